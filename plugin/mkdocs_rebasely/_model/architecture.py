@@ -1,0 +1,100 @@
+"""The map of a system: components, views and flows."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from .findings import Finding
+from .patterns import Pattern
+
+KINDS = ("worker", "durable-object", "r2-bucket", "d1", "kv", "queue", "container", "library", "external")
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    source: str
+    target: str
+    via: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Component:
+    name: str
+    path: str
+    line: int
+    kind: str = ""
+    """One of `KINDS`; anything else has been reported."""
+    description: str = ""
+    binding: str = ""
+    binding_line: int = 0
+    owns: tuple[Pattern, ...] = ()
+    talks_to: tuple[Connection, ...] = ()
+    is_damaged: bool = False
+    """Part of its entry could not be read, so what it lacks proves nothing."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class View:
+    name: str
+    path: str
+    description: str
+    components: Mapping[str, int]
+    """Each name, with its line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    source: str
+    target: str
+    label: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Flow:
+    name: str
+    path: str
+    title: str
+    description: str = ""
+    actors: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    is_damaged: bool = False
+    """Its actors could not be read."""
+
+    @property
+    def participants(self) -> tuple[str, ...]:
+        """In order of appearance."""
+        return tuple(dict.fromkeys(name for step in self.steps for name in (step.source, step.target)))
+
+
+@dataclass(frozen=True, eq=False)
+class Architecture:
+    path: str
+    """Of system.yaml, present or not."""
+    components: Mapping[str, Component]
+    views: tuple[View, ...] = ()
+    flows: tuple[Flow, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    is_damaged: bool = False
+    """system.yaml could not be read, so a name that it lacks proves nothing."""
+
+    @cached_property
+    def connections(self) -> tuple[Connection, ...]:
+        """Those whose target exists."""
+        declared = (each for component in self.components.values() for each in component.talks_to)
+        return tuple(each for each in declared if each.target in self.components)
+
+    @cached_property
+    def _by_target(self) -> Mapping[str, list[Connection]]:
+        by_target = defaultdict(list)
+        for connection in self.connections:
+            by_target[connection.target].append(connection)
+        return by_target
+
+    def outgoing(self, name: str) -> list[Connection]:
+        return [each for each in self.components[name].talks_to if each.target in self.components]
+
+    def incoming(self, name: str) -> list[Connection]:
+        return self._by_target.get(name, [])

@@ -1,0 +1,60 @@
+"""One knowledge base, with all that was read about it."""
+
+import posixpath
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .architecture import Architecture
+from .code import Code
+from .files import FileSet
+from .findings import Finding
+from .history import Freshness, History
+from .notes import Note, Notebook
+from .workflows import Workflow
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where the repository is hosted, as far as git knows."""
+
+    url: str = ""
+    """A web address without credentials."""
+    branch: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Base:
+    name: str
+    """Empty unless it is one of `bases`."""
+    format: str
+    root: Path
+    files: FileSet
+    location: str = "."
+    """Its root, relative to the root that reports use."""
+    notebook: Notebook | None = None
+    architecture: Architecture | None = None
+    workflows: tuple[Workflow, ...] = ()
+    history: History = field(default_factory=History)
+    code: Code = field(default_factory=Code)
+    origin: Origin = field(default_factory=Origin)
+    findings: tuple[Finding, ...] = ()
+    """About the folder as a whole."""
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.notebook.notes if self.notebook else ()
+
+    @property
+    def notes_with_index(self) -> tuple[Note, ...]:
+        return self.notebook.with_index if self.notebook else ()
+
+    @property
+    def top(self) -> Path:
+        """The top of its repository."""
+        return self.root.parents[depth - 1] if (depth := self.files.prefix.count("/")) else self.root
+
+    def freshness(self, note: Note) -> Freshness | None:
+        return self.history.freshness.get(note.path)
+
+    def reported_path(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self.location, path))

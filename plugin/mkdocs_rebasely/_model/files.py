@@ -1,0 +1,69 @@
+"""The files of a repository, seen from the root of a base."""
+
+import posixpath
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from .patterns import Pattern
+
+
+class FileSet:
+    """Paths given and returned are relative to the root; `../` reaches the rest of the repository."""
+
+    def __init__(self, repository_paths: Iterable[str], prefix: str = "") -> None:
+        self.repository_paths = frozenset(repository_paths)
+        self.prefix = prefix
+        """The root as seen from the top of the repository: empty, or ending in a slash."""
+        self._matches: dict[str, list[str]] = {}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """The files at or below the root, sorted."""
+        return sorted(p.removeprefix(self.prefix) for p in self.repository_paths if p.startswith(self.prefix))
+
+    @cached_property
+    def _repository_folders(self) -> set[str]:
+        folders = {"."}
+        for path in self.repository_paths:
+            while (path := posixpath.dirname(path)) and path not in folders:
+                folders.add(path)
+        return folders
+
+    def from_top(self, path: str) -> str:
+        return posixpath.normpath(self.prefix + path)
+
+    def from_root(self, repository_path: str) -> str:
+        if repository_path.startswith(self.prefix):
+            return repository_path.removeprefix(self.prefix)
+        return posixpath.relpath(f"/{repository_path}", f"/{self.prefix}")
+
+    def __contains__(self, path: str) -> bool:
+        return self.from_top(path) in self.repository_paths
+
+    def is_folder(self, path: str) -> bool:
+        return self.from_top(path) in self._repository_folders
+
+    def below(self, folder: str) -> list[str]:
+        """The files in a folder at any depth, sorted. `.` is the root."""
+        if folder.split("/")[0] == "..":
+            start = f"{self.from_top(folder)}/".removeprefix("./")
+            return sorted(self.from_root(path) for path in self.repository_paths if path.startswith(start))
+        return self._starting_with("" if folder in ("", ".") else f"{folder}/")
+
+    def matching(self, pattern: Pattern) -> list[str]:
+        """The files that fit one pattern, whether or not it is an exclusion."""
+        if pattern.glob not in self._matches:
+            self._matches[pattern.glob] = list(filter(pattern.matches, self._starting_with(pattern.prefix)))
+        return self._matches[pattern.glob]
+
+    def select(self, patterns: Sequence[Pattern]) -> list[str]:
+        """The files that a list of patterns covers, sorted."""
+        selected: set[str] = set()
+        for pattern in patterns:
+            apply = selected.difference_update if pattern.is_exclusion else selected.update
+            apply(self.matching(pattern))
+        return sorted(selected)
+
+    def _starting_with(self, start: str) -> list[str]:
+        return self.paths[bisect_left(self.paths, start) : bisect_left(self.paths, f"{start}\U0010ffff")]

@@ -1,0 +1,90 @@
+"""All the bases of a site, and how their notes relate."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from .base import Base
+from .body import Link, Phrase
+from .notes import Note, SitePage
+from .resolver import Resolver, Target
+
+Source = Note | SitePage
+
+
+@dataclass(frozen=True, slots=True)
+class Backlink:
+    source: Source
+    sentence: Phrase
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    bases: tuple[Base, ...]
+    site_pages: tuple[SitePage, ...] = ()
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.bases)
+
+    @cached_property
+    def base_of(self) -> Mapping[Note, Base]:
+        return {note: base for base in self.bases for note in base.notes_with_index}
+
+    @cached_property
+    def _targets(self) -> Mapping[Source, Mapping[Link, Target]]:
+        targets: dict[Source, Mapping[Link, Target]] = {
+            note: {link: self.resolver.target(link, note, base) for link in note.body.links}
+            for note, base in self.base_of.items()
+        }
+        for page in self.site_pages:
+            wiki_links = (link for link in page.body.links if link.kind == "wiki")
+            targets[page] = {link: self.resolver.note(link.target, None) for link in wiki_links}
+        return targets
+
+    def targets(self, source: Source) -> Mapping[Link, Target]:
+        """Where each of its links leads."""
+        return self._targets[source]
+
+    def linked_notes(self, source: Source) -> Iterator[tuple[Link, Note]]:
+        for link, target in self._targets[source].items():
+            if isinstance(target, Note) and target is not source:
+                yield link, target
+
+    @cached_property
+    def _backlinks(self) -> Mapping[Note, Sequence[Backlink]]:
+        found: dict[Note, dict[Source, Backlink]] = defaultdict(dict)
+        for source in self._targets:
+            for link, target in self.linked_notes(source):
+                if source not in found[target]:
+                    found[target][source] = Backlink(source, source.body.sentences.get(link, ()))
+        return {note: list(backlinks.values()) for note, backlinks in found.items()}
+
+    def backlinks(self, note: Note) -> Sequence[Backlink]:
+        """One for each note or page that links to it."""
+        return self._backlinks.get(note, ())
+
+    @cached_property
+    def successors(self) -> Mapping[Note, Note]:
+        named = ((note, base) for note, base in self.base_of.items() if note.superseded_by)
+        found = ((note, self.resolver.note(note.superseded_by, base)) for note, base in named)
+        return {note: successor for note, successor in found if successor}
+
+    @cached_property
+    def predecessors(self) -> Mapping[Note, Sequence[Note]]:
+        found = defaultdict(list)
+        for note, successor in self.successors.items():
+            found[successor].append(note)
+        return dict(found)
+
+    @cached_property
+    def chain_ends(self) -> Mapping[Note, Note]:
+        """For each note with a successor, the last of its chain. A chain that loops has none."""
+        ends: dict[Note, Note] = {}
+        for end in self.predecessors.keys() - self.successors.keys():
+            waiting = list(self.predecessors[end])
+            while waiting:
+                ends[note := waiting.pop()] = end
+                waiting += self.predecessors.get(note, ())
+        return ends

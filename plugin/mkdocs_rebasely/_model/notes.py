@@ -1,0 +1,99 @@
+"""Notes, and the pages of the site that link to them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from .body import Body
+from .findings import Finding
+from .patterns import Pattern
+
+FOLDERS = {"concept": "concepts", "guide": "guides", "decision": "decisions"}
+STATUSES = ("accepted", "proposed", "draft", "rejected", "deprecated", "superseded")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Note:
+    id: str
+    path: str
+    type: str
+    """`concept`, `guide`, `decision` or `index`; other formats bring words of their own."""
+    title: str
+    body: Body
+    group: str = ""
+    """The route of the list that it is in."""
+    route: str = ""
+    """Its address below `kb/`, before it is made safe for a URL."""
+    aliases: tuple[str, ...] = ()
+    """Other names that a `[[link]]` may use, where no other note has them."""
+    owner: str = ""
+    reviewed: date | None = None
+    component: str = ""
+    describes: tuple[Pattern, ...] = ()
+    number: str = ""
+    status: str = ""
+    """One of `STATUSES`, or else as typed."""
+    superseded_by: str = ""
+    """The successor, named as in a `[[link]]`."""
+    details: tuple[tuple[str, str], ...] = ()
+    """Further labels and values for its header, in formats that have them."""
+    lines: Mapping[str, int] = field(default_factory=dict)
+    """The line of each frontmatter key."""
+    is_damaged: bool = False
+    """Its file or frontmatter could not be read, so what it lacks proves nothing."""
+
+    @property
+    def is_superseded(self) -> bool:
+        return self.status == "superseded" or bool(self.superseded_by)
+
+    @property
+    def standing(self) -> str:
+        """The status to show: a note that names a successor never passes for current."""
+        return "superseded" if self.is_superseded else self.status
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.standing not in ("superseded", "proposed", "draft", "rejected", "deprecated", "archived")
+
+    def line_of(self, key: str) -> int:
+        return self.lines.get(key, 1)
+
+    def finding(self, rule: str, line: int, message: str, hint: str) -> Finding:
+        return Finding(rule, self.path, line, self.id, message, hint)
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A list of notes with a page of its own."""
+
+    route: str
+    title: str
+    is_decision_log: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Notebook:
+    """The notes of one base."""
+
+    folder: str
+    index: Note | None
+    notes: tuple[Note, ...]
+    """In the order that lists show them, without the index."""
+    groups: tuple[Group, ...]
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def with_index(self) -> tuple[Note, ...]:
+        return (self.index, *self.notes) if self.index else self.notes
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SitePage:
+    """One of the site's ordinary pages."""
+
+    uri: str
+    """Relative to `docs_dir`."""
+    path: str
+    """Relative to the root."""
+    title: str
+    body: Body

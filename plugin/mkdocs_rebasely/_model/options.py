@@ -1,0 +1,45 @@
+"""The user's settings, the same for every front door."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .findings import Severity
+from .patterns import Pattern
+
+FORMATS = ("rebasely", "mage", "adr", "notes", "based")
+
+
+@dataclass(frozen=True, slots=True)
+class BaseOptions:
+    root: Path | None = None
+    """Without one, the base is searched for upwards."""
+    name: str = ""
+    format: str = ""
+    """Without one, it is told from what the root holds."""
+    memory: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Exemption:
+    """An `ignore` entry. A finding must fit every part that is given."""
+
+    rule: str = ""
+    path: Pattern | None = None
+    subject: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    folder: Path
+    """That of mkdocs.yml, or else the working directory."""
+    root: Path | None = None
+    bases: tuple[BaseOptions, ...] = (BaseOptions(),)
+    checks: Mapping[str, Severity] = field(default_factory=dict)
+    ignore: tuple[Exemption, ...] = ()
+    prefix: str = ""
+    wrangler: tuple[str, ...] = ()
+    """As typed."""
+    fail_on_error: bool = True
+    diagrams: str = "builtin"
+    compare_to: str = ""

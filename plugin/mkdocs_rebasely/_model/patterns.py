@@ -1,0 +1,129 @@
+"""The path patterns of `owns`, `describes` and `ignore`.
+
+A pattern runs as an automaton, not as a regular expression, so that neither many `**` nor many
+braces can make matching slow.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+_TOKEN = re.compile(r"(?:(?<![^/{,])\*\*+/)+|\*\*+|.", re.DOTALL)
+_SPECIAL = re.compile(r"[*?{]")
+
+# A place in the pattern, and whether the current folder or file name has met a wildcard.
+_Position = tuple[int, bool]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    text: str
+    line: int = 1
+
+    @property
+    def is_exclusion(self) -> bool:
+        return self.text.startswith("!")
+
+    @cached_property
+    def glob(self) -> str:
+        """The pattern less its `!`, its leading `./` or `/`, and with Windows' separators turned."""
+        glob = re.sub(r"\\(?=[\[\]()])", "", self.text.removeprefix("!")).replace("\\", "/")
+        glob = re.sub(r"^(\.?/)+", "", re.sub(r"//+", "/", glob))
+        if glob in ("", "."):
+            return "**"
+        return f"{glob}**" if glob.endswith("/") else glob
+
+    @cached_property
+    def prefix(self) -> str:
+        """What every matching path starts with."""
+        return _SPECIAL.split(self.glob, maxsplit=1)[0]
+
+    def matches(self, path: str) -> bool:
+        """Whether the path fits, whether or not this is an exclusion."""
+        return path.startswith(self.prefix) and _automaton(self.glob).accepts(path)
+
+
+def covers(patterns: Sequence[Pattern], path: str) -> bool:
+    """Whether a list takes in the path. The last match decides, as in .gitignore."""
+    return next((not each.is_exclusion for each in reversed(patterns) if each.matches(path)), False)
+
+
+class _State:
+    __slots__ = ("is_match", "names_folder", "next", "positions")
+
+    def __init__(self, positions: frozenset[_Position], end: int) -> None:
+        self.positions = positions
+        self.names_folder = (end, False) in positions
+        self.is_match = self.names_folder or (end, True) in positions
+        self.next: dict[str, _State] = {}
+
+
+class _Automaton:
+    def __init__(self, glob: str) -> None:
+        self._tokens: list[str] = []
+        for token in _TOKEN.findall(glob):
+            # `**/` is no folder at all, or anything up to a slash.
+            self._tokens += ["**/", "**", "/"] if token.endswith("*/") else [token[:2]]
+        self._jumps = _brace_jumps(self._tokens)
+        self._states: dict[frozenset[_Position], _State] = {}
+        self._start = self._state([(0, False)])
+
+    def accepts(self, path: str) -> bool:
+        state = self._start
+        for character in path:
+            if character == "/" and state.names_folder:
+                return True
+            if character not in state.next:
+                state.next[character] = self._state(self._after(state, character))
+            state = state.next[character]
+            if not state.positions:
+                return False
+        return state.is_match
+
+    def _after(self, state: _State, character: str) -> Iterable[_Position]:
+        for index, wild in state.positions:
+            token = self._tokens[index] if index < len(self._tokens) else ""
+            if token == "**" or (token == "*" and character != "/"):
+                yield index, True
+            elif token == "?" and character != "/":
+                yield index + 1, True
+            elif token == character:
+                yield index + 1, wild and character != "/"
+
+    def _state(self, starts: Iterable[_Position]) -> _State:
+        seen: set[_Position] = set()
+        waiting = list(starts)
+        while waiting:
+            if (position := waiting.pop()) in seen:
+                continue
+            seen.add(position)
+            index, wild = position
+            token = self._tokens[index] if index < len(self._tokens) else ""
+            if index in self._jumps:
+                waiting += [(target, wild) for target in self._jumps[index]]
+            elif token == "**/":
+                waiting += [(index + 1, wild), (index + 3, wild)]
+            elif token in ("*", "**"):
+                waiting.append((index + 1, True))
+        positions = frozenset(position for position in seen if position[0] not in self._jumps)
+        return self._states.setdefault(positions, _State(positions, len(self._tokens)))
+
+
+def _brace_jumps(tokens: list[str]) -> dict[int, list[int]]:
+    """Where to go on from each brace and comma. One that has no partner is an ordinary character."""
+    jumps: dict[int, list[int]] = {}
+    open_groups: list[list[int]] = []
+    for index, token in enumerate(tokens):
+        if token == "{":
+            open_groups.append([index])
+        elif token == "," and open_groups:
+            open_groups[-1].append(index)
+        elif token == "}" and open_groups:
+            opening, *commas = open_groups.pop()
+            jumps[opening] = [each + 1 for each in (opening, *commas)]
+            jumps.update({each: [index + 1] for each in (*commas, index)})
+    return jumps
+
+
+_automaton = lru_cache(maxsize=1024)(_Automaton)

@@ -1,0 +1,1 @@
+"""Files, git and code in; the model out. What is wrong with the input becomes a finding."""

@@ -1,0 +1,92 @@
+"""Takes values of the expected shape from a YAML mapping, and reports any other."""
+
+import re
+from collections.abc import Collection
+
+from .._model.findings import Severity
+from .._model.patterns import Pattern
+from .._model.spelling import Vocabulary
+from .problems import Problems, UnreadableError
+from .yaml_nodes import QUOTE_HINT, Items, Node, Scalar, Table
+
+
+class Fields:
+    def __init__(
+        self,
+        node: Node,
+        problems: Problems,
+        what: str,
+        known: Collection[str] | None = None,
+        rule: str = "unreadable",
+    ) -> None:
+        """`what` names the mapping in messages, and `rule` reports a value of the wrong shape.
+
+        Keys outside `known` are reported, if it is given. Raises `UnreadableError` for no mapping.
+        """
+        if isinstance(node, Scalar) and not node.text and not node.fault:
+            node = Table(node.line)
+        if not isinstance(node, Table):
+            hint = (
+                f"Write it with the keys {', '.join(known)}." if known else "Write it as `key: value` lines."
+            )
+            raise UnreadableError(node.line, f"{what} must be keys with values", hint, rule)
+        self.line = node.line
+        self.values: dict[str, Node] = {}
+        self.lines: dict[str, int] = {}
+        self.misread: set[str] = set()
+        """The keys whose values were reported, and so are not simply absent."""
+        self._problems, self._rule = problems, rule
+        for stray in node.strays:
+            message = f"`{stray.text}` is not a `key: value` pair: a comma ends a value within braces"
+            problems.add(rule, stray.line, message, "Quote a label or any other value that holds a comma.")
+        for typed, value in node.values.items():
+            self._take(typed, value, node.lines[typed], what, known)
+
+    def _take(self, typed: str, value: Node, line: int, what: str, known: Collection[str] | None) -> None:
+        key = next((each for each in known or () if _fold(each) == _fold(typed)), typed)
+        if key in self.values:
+            message = f"`{key}` is given twice, on line {self.lines[key]} and line {line}"
+            self._problems.add("unreadable", line, message, "Remove one of them.")
+        elif known is None or key in known:
+            self.values[key], self.lines[key] = value, line
+        else:
+            hint = Vocabulary(known).hint(key, f"The keys are {', '.join(known)}.")
+            self._problems.add("unknown-key", line, f"`{key}` is not a key of {what}, and is not read", hint)
+
+    def line_of(self, key: str) -> int:
+        return self.lines.get(key, self.line)
+
+    def text(self, key: str) -> str:
+        """Empty if it is absent or was reported."""
+        return self.scalar(self.values[key], key) if key in self.values else ""
+
+    def items(self, key: str) -> list[Node]:
+        """A lone value stands for a list of one."""
+        node = self.values.get(key)
+        if node is None or (isinstance(node, Scalar) and not node.text and not node.fault):
+            return []
+        return node.items if isinstance(node, Items) else [node]
+
+    def texts(self, key: str) -> list[Scalar]:
+        found = (Scalar(self.scalar(node, key), node.line) for node in self.items(key))
+        return [each for each in found if each.text]
+
+    def patterns(self, key: str) -> tuple[Pattern, ...]:
+        return tuple(Pattern(each.text, each.line) for each in self.texts(key))
+
+    def scalar(self, node: Node, key: str) -> str:
+        if not isinstance(node, Scalar) or node.fault:
+            shape = "a list" if isinstance(node, Items) else "keys with values"
+            reason = node.fault if isinstance(node, Scalar) else f"YAML reads it as {shape}"
+            self._problems.add(self._rule, node.line, f"`{key}` must be text, but {reason}", QUOTE_HINT)
+            self.misread.add(key)
+            return ""
+        if node.is_cut and key in ("label", "title", "description", "via"):
+            message = f"`{key}` ends at `{node.text[-30:]}`, because YAML reads the `#` after it as a comment"
+            hint = "Quote the value; or, if it is a comment, put a space after the `#`."
+            self._problems.add("unreadable", node.line, message, hint, Severity.WARNING)
+        return node.text.strip()
+
+
+def _fold(key: str) -> str:
+    return re.sub(r"[-_ ]", "", key.lower()).replace("superceded", "superseded")

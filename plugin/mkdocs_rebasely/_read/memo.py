@@ -1,0 +1,22 @@
+"""Results kept from one build to the next, while a site is served."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+T = TypeVar("T")
+
+
+class Memo:
+    """A key must hold all that its result depends on. What a round does not use is dropped."""
+
+    def __init__(self) -> None:
+        self._current: dict[Hashable, Any] = {}
+        self._previous: dict[Hashable, Any] = {}
+
+    def start_round(self) -> None:
+        self._previous, self._current = self._current, {}
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._current:
+            self._current[key] = self._previous.pop(key) if key in self._previous else compute()
+        return cast(T, self._current[key])

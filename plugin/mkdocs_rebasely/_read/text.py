@@ -1,0 +1,48 @@
+"""Turns a file into text, however it was saved."""
+
+import codecs
+
+from .problems import UnreadableError, past_limit
+from .tree import Tree
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# UTF-32 comes first, as its little-endian mark starts with that of UTF-16.
+_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+)
+
+
+def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
+    """Raises `UnreadableError`."""
+    try:
+        content = tree.read(path, limit + 1)
+    except OSError as error:
+        hint = "Check that it is a file and that its permissions let you read it."
+        raise UnreadableError(1, f"the file can't be opened: {error.strerror}", hint) from error
+    if len(content) > limit:
+        size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
+        raise past_limit("the file's size", size, "Split it, or move the bulk to another file.")
+    return decode(content)
+
+
+def decode(content: bytes) -> str:
+    """Text with no byte order mark and `\\n` line ends. Raises `UnreadableError`."""
+    encoding = next((name for marks, name in _MARKS if content.startswith(marks)), "utf-8")
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = f"the file is not valid {encoding.upper()} (byte 0x{content[error.start]:02X})"
+        hint = "It may be in an older encoding such as Windows-1252. Save it as UTF-8."
+        raise UnreadableError(content.count(b"\n", 0, error.start) + 1, message, hint) from error
+    if "\0" in text:
+        message = "the file holds NUL bytes: it is binary, or UTF-16 with no byte order mark"
+        raise UnreadableError(text.count("\n", 0, text.index("\0")) + 1, message, "Save it as UTF-8.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_editor_litter(path: str) -> bool:
+    """Lock, swap and resource files that keep the extension of the file they stand beside."""
+    return any(name.startswith((".", "~$", "#")) for name in path.split("/"))
