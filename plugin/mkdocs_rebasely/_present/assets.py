@@ -1,0 +1,61 @@
+"""The stylesheet, the script and the browser libraries that a site needs."""
+
+import json
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_SHIPPED = _PACKAGE / "theme_overrides"
+
+THEME = _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parent.parent / "theme_overrides"
+_FOLDER = "assets/rebasely"
+STYLESHEET = f"{_FOLDER}/rebasely.css"
+SCRIPT = f"{_FOLDER}/rebasely.js"
+
+
+def site_assets() -> dict[str, bytes | Path]:
+    """Each file by its destination in the site."""
+    vendored = sorted((THEME / _FOLDER / "vendor").glob("*"))
+    return {
+        STYLESHEET: _joined("styles", first="base.css").encode(),
+        SCRIPT: _script().encode(),
+        **{path.relative_to(THEME).as_posix(): path for path in vendored},
+    }
+
+
+def missing_libraries() -> list[str]:
+    """Those that the install could not fetch, and that pages load from a CDN instead."""
+    return [name for name in _pins() if not (THEME / _vendored(name)).is_file()]
+
+
+def library_address(name: str) -> str:
+    """Relative to the top of the site, unless the library is missing."""
+    if name not in missing_libraries():
+        return _vendored(name)
+    return "https://cdn.jsdelivr.net/npm/{package}@{version}/{file}".format_map(_pins()[name])
+
+
+def _vendored(name: str) -> str:
+    return f"{_FOLDER}/vendor/{name}.js"
+
+
+def _pins() -> dict[str, dict[str, str]]:
+    pins = json.loads((THEME / "libraries.json").read_text("utf-8-sig"))
+    return {name: pin for name, pin in pins.items() if not pin.get("tests_only")}
+
+
+def _script() -> str:
+    """One classic script, since a page opened from disk can load no modules."""
+    missing = missing_libraries()
+    # A browser can't check the integrity of a file on disk, and would refuse it.
+    libraries = {
+        name: {"address": library_address(name), "integrity": pin["integrity"] if name in missing else ""}
+        for name, pin in _pins().items()
+    }
+    scripts = _joined("scripts", first="core.js")
+    return f'(() => {{\n"use strict";\nconst LIBRARIES = {json.dumps(libraries)};\n{scripts}}})();\n'
+
+
+def _joined(folder: str, *, first: str) -> str:
+    paths = (THEME / _FOLDER / folder).glob(f"*{Path(first).suffix}")
+    ordered = sorted(paths, key=lambda path: (path.name != first, path.name))
+    return "\n".join(path.read_text("utf-8") for path in ordered)
