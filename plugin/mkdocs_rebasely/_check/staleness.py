@@ -1,0 +1,35 @@
+"""Notes whose code has changed since they were last edited."""
+
+from collections.abc import Iterator
+
+from .._model.base import Base
+from .._model.findings import Finding
+from .._model.history import Change
+
+_COMMITS_NAMED = 3
+_PATHS_NAMED = 3
+
+
+def check_staleness(base: Base) -> Iterator[Finding]:
+    yield from base.history.findings
+    for note in base.notes_with_index:
+        freshness = base.freshness(note)
+        if freshness is None or freshness.state != "stale":
+            continue
+        count = freshness.change_count
+        commits = [_describe(change) for change in freshness.changes[:_COMMITS_NAMED]]
+        if count > len(commits):
+            commits.append(f"and {count - len(commits):,} more")
+        message = (
+            f"`{note.id}` is stale: {count:,} commit{'s' if count > 1 else ''} changed the code that it "
+            f"describes since its last edit: {'; '.join(commits)}"
+        )
+        hint = "Check the note against the code. Then update it or, if it holds, set `reviewed` to today."
+        yield note.finding("stale", note.line_of("describes"), message, hint)
+
+
+def _describe(change: Change) -> str:
+    paths = ", ".join(change.paths[:_PATHS_NAMED])
+    if (others := len(change.paths) - _PATHS_NAMED) > 0:
+        paths += f" and {others:,} more"
+    return f"{change.commit.sha[:7]} ({change.commit.day}) changed {paths}"
