@@ -1,0 +1,116 @@
+// What a drawing means: kinds, links, neighbours and steps.
+
+/** Finds the parts of our graph in Mermaid's drawing, and marks them for the stylesheet. */
+function annotate(svg, graph, type) {
+  const nodes = new Map();
+  const isFlow = type === "flow";
+  // A flow's participants get a layer of their own, which stays in sight above its steps.
+  const heads = svgElement("g", { class: "rb-heads" });
+  for (const shape of all(svg, isFlow ? "g.actor-top[data-id]" : "g.node[data-id]")) {
+    const { id } = shape.dataset;
+    const node = graph.nodes[id];
+    if (!node?.name) continue;
+    const group = svgElement(node.href ? "a" : "g", { class: "rb-node", "data-kind": node.kind });
+    if (node.href) {
+      const label = `${node.name}, ${node.caption}. ${node.description}`.trim();
+      setAttributes(group, { href: new URL(node.href, location.href), "aria-label": label });
+    }
+    const link = shape.querySelector("a");
+    link?.replaceWith(...link.childNodes);
+    if (isFlow) heads.append(group);
+    else shape.before(group);
+    group.append(shape);
+    group.classList.toggle("rb-is-focus", node.isFocus);
+    if (node.caption && !isFlow) shape.querySelector("text > tspan:last-child")?.classList.add("rb-caption");
+    nodes.set(id, group);
+  }
+  if (heads.firstChild) {
+    const { x, y, width } = sizeOf(svg);
+    svg.append(heads);
+    const height = heads.getBBox().height - y + 6;
+    heads.prepend(svgElement("rect", { class: "rb-backdrop", x, y: y - 16, width, height: height + 16 }));
+  }
+
+  const labels = new Map(all(svg, "g.edgeLabel").map((label) => [label.dataset.id, label]));
+  const edges = isFlow
+    ? all(svg, "g.message").map((line, index) => ({ ends: graph.edges[index], parts: [line] }))
+    : all(svg, "g.edge").map((line) => ({
+        ends: line.dataset.id?.match(/n\d+/g) ?? [],
+        parts: [line, labels.get(line.dataset.id) ?? line],
+      }));
+  return { nodes, edges, heads };
+}
+
+/** Lights up neighbours and steps, and returns the actions that this adds. */
+function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say) {
+  if (!nodes.size) return {};
+  const [view, frame] = [part(figure, "view"), part(figure, "frame")];
+  const items = all(figure, ".rb-diagram__steps > li");
+  const ids = new Map([...nodes].map(([id, group]) => [group, id]));
+  const card = element("div", { class: "rb-diagram__card", role: "tooltip", hidden: "" });
+  frame.append(card);
+  let step = -1;
+
+  function light(chosen, id) {
+    for (const each of all(svg, ".rb-is-lit")) each.classList.remove("rb-is-lit");
+    const lit = chosen.flatMap(({ ends, parts }) => [...parts, ...ends.map((end) => nodes.get(end))]);
+    for (const each of [...lit, nodes.get(id)]) each?.classList.add("rb-is-lit");
+    svg.classList.toggle("rb-is-dimmed", lit.length > 0 || id !== undefined);
+  }
+
+  function rest() {
+    card.hidden = true;
+    light(step < 0 ? [] : [edges[step]]);
+  }
+
+  function point(event) {
+    const group = event.target.closest(".rb-node");
+    if (!group) return rest();
+    const id = ids.get(group);
+    light(edges.filter(({ ends }) => ends.includes(id)), id);
+    const { name, caption, description } = graph.nodes[id];
+    card.replaceChildren(element("b", {}, name), " ", element("small", {}, caption));
+    card.append(element("div", {}, description));
+    card.hidden = !description;
+    if (event.type === "focusin" && group.matches(":focus-visible")) viewer.reveal(group);
+    const box = group.getBoundingClientRect();
+    const room = frame.getBoundingClientRect();
+    const left = Math.min(centreOf(group)[0] - card.offsetWidth / 2, room.right - card.offsetWidth - 4);
+    const fitsAbove = box.top - card.offsetHeight - 8 > Math.max(room.top, 64);
+    const top = fitsAbove ? box.top - card.offsetHeight - 8 : box.bottom + 8;
+    card.style.translate = `${Math.max(left - room.left, 4)}px ${top - room.top}px`;
+  }
+
+  function goTo(index) {
+    items[step]?.removeAttribute("aria-current");
+    step = index < items.length ? index : -1;
+    rest();
+    const item = items[step];
+    say(item ? `Step ${step + 1} of ${items.length}: ${item.lastElementChild.textContent}` : "");
+    if (!item) return;
+    item.setAttribute("aria-current", "step");
+    const [line] = edges[step].parts;
+    viewer.reveal(line, heads.getBBox().height);
+    viewer.reveal(line.querySelector("text") ?? line);
+    // Only the list scrolls; the page stays with the buttons.
+    const list = item.parentElement;
+    list.scrollBy(0, centreOf(item)[1] - centreOf(list)[1]);
+  }
+
+  for (const type of ["pointerover", "focusin"]) view.addEventListener(type, point);
+  for (const type of ["pointerleave", "focusout"]) view.addEventListener(type, rest);
+  // Escape goes on its way, since it also leaves full screen.
+  frame.addEventListener("keydown", (event) => event.key === "Escape" && goTo(-1));
+  if (!items.length) return {};
+
+  view.addEventListener("scroll", () => {
+    const scale = svg.getBoundingClientRect().height / sizeOf(svg).height;
+    heads.style.translate = `0 ${view.scrollTop / scale}px`;
+  });
+  items.forEach((item, index) => {
+    const choose = (event) => event.target.closest("a") || goTo(index === step ? -1 : index);
+    for (const each of [item, ...edges[index].parts]) each.addEventListener("click", choose);
+  });
+  say(`${items.length} step${items.length > 1 ? "s" : ""}`);
+  return { next: () => goTo(step + 1), previous: () => goTo((step < 0 ? items.length : step) - 1) };
+}

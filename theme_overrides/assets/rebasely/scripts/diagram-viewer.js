@@ -1,0 +1,169 @@
+// Zoom, pan and full screen. The view is a plain scrolling box that the wheel and one finger can't
+// scroll vertically, so they always move the page.
+
+// Mermaid's text is 14 pixels high; this keeps it above 11.
+const READABLE_SCALE = 0.82;
+
+function createViewer(figure, svg, signal) {
+  const [view, layout, frame] = ["view", "layout", "frame"].map((name) => part(figure, name));
+  const { width, height } = sizeOf(svg);
+  let scale, dialog, isUntouched;
+
+  const fittingScale = () => {
+    const room = dialog ? view.clientHeight : parseFloat(getComputedStyle(view).maxHeight) || Infinity;
+    return Math.min((view.clientWidth - 24) / width, (room - 24) / height, dialog ? 1.5 : 1);
+  };
+
+  function setScale(wanted) {
+    scale = Math.min(Math.max(wanted, Math.min(fittingScale(), 0.5)), 4);
+    Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+    const isCut = view.scrollWidth > view.clientWidth + 1 || view.scrollHeight > view.clientHeight + 1;
+    frame.classList.toggle("rb-is-cut", isCut);
+  }
+
+  /** Keeps the point under x and y where it is. */
+  function zoom(factor, [x, y] = centreOf(view)) {
+    // The page must not move under the pointer.
+    if (isUntouched && !dialog) view.style.height = `${Math.max(view.offsetHeight, 160)}px`;
+    isUntouched = false;
+    const before = svg.getBoundingClientRect();
+    setScale(scale * factor);
+    const after = svg.getBoundingClientRect();
+    view.scrollBy(
+      after.left + ((x - before.left) * after.width) / before.width - x,
+      after.top + ((y - before.top) * after.height) / before.height - y,
+    );
+  }
+
+  function reset() {
+    isUntouched = true;
+    view.style.height = "";
+    // Somewhat taller than the window is better scrolled with the page than cut off.
+    const inColumn = Math.max(Math.min((view.clientWidth - 24) / width, 1), READABLE_SCALE);
+    frame.classList.toggle("rb-is-tall", height * READABLE_SCALE > innerHeight * 1.5);
+    setScale(Math.min(Math.max(fittingScale(), READABLE_SCALE), dialog ? Infinity : inColumn));
+    view.scrollTo(0, 0);
+    const start = svg.querySelector(".rb-is-focus") ?? svg.querySelector(".node");
+    if (start) reveal(start);
+  }
+
+  /** Pans to something, unless it is in sight. */
+  function reveal(target, margin = 0) {
+    const box = target.getBoundingClientRect();
+    const room = view.getBoundingClientRect();
+    const [[x, y], [toX, toY]] = [centreOf(target), centreOf(view)];
+    view.scrollBy(
+      box.left < room.left || box.right > room.right ? x - toX : 0,
+      box.top < room.top + margin * scale || box.bottom > room.bottom ? y - toY : 0,
+    );
+  }
+
+  function toggleFullScreen() {
+    if (dialog) return dialog.close();
+    const focused = document.activeElement;
+    const button = layout.querySelector("[data-action=full]");
+    const move = (parent, isFull) => {
+      parent.append(layout);
+      button.setAttribute("aria-pressed", isFull);
+    };
+    figure.style.height = `${figure.offsetHeight}px`;
+    // A dialog, since phones grant real full screen only to videos.
+    dialog = element("dialog", { class: "rb-diagram__full", "aria-label": figure.getAttribute("aria-label") });
+    dialog.onclose = () => {
+      move(figure, false);
+      dialog = dialog.remove();
+      figure.style.height = "";
+      reset();
+      focused.focus({ preventScroll: true });
+    };
+    figure.append(dialog);
+    move(dialog, true);
+    dialog.showModal();
+    view.focus();
+    reset();
+  }
+
+  listenForGestures(view, zoom);
+  // Lets the steps of a flow stand beside it only where that leaves it readable.
+  frame.style.setProperty("--rb-needed", `${width * READABLE_SCALE + 26}px`);
+  svg.style.setProperty("--rb-natural", `${width}px`);
+  reset();
+  let lastWidth = view.offsetWidth;
+  const observer = new ResizeObserver(() => {
+    if (view.offsetWidth !== lastWidth && isUntouched) requestAnimationFrame(reset);
+    lastWidth = view.offsetWidth;
+  });
+  observer.observe(view);
+  signal.addEventListener("abort", () => observer.disconnect());
+
+  const pan = (x, y) => () => view.scrollBy(x * 80, y * 80);
+  const actions = {
+    in: () => zoom(1.3),
+    out: () => zoom(1 / 1.3),
+    fit() {
+      view.style.height = "";
+      isUntouched = true;
+      const isWhole = !frame.classList.contains("rb-is-cut") && scale < READABLE_SCALE;
+      if (isWhole) reset();
+      else zoom(fittingScale() / scale);
+    },
+    full: toggleFullScreen,
+    ArrowLeft: pan(-1, 0),
+    ArrowRight: pan(1, 0),
+    ArrowUp: pan(0, -1),
+    ArrowDown: pan(0, 1),
+  };
+  return { actions, reveal };
+}
+
+function centreOf(target) {
+  const { left, top, width, height } = target.getBoundingClientRect();
+  return [left + width / 2, top + height / 2];
+}
+
+function listenForGestures(view, zoom) {
+  const on = (type, listener) => view.addEventListener(type, listener, { passive: false, capture: true });
+
+  // A pinch on a trackpad arrives as the wheel with Ctrl.
+  on("wheel", (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    zoom(Math.exp(-Math.max(-25, Math.min(event.deltaY, 25)) / 100), [event.clientX, event.clientY]);
+  });
+
+  let grip, hasDragged;
+  on("dragstart", (event) => event.preventDefault());
+  on("pointerdown", (event) => {
+    hasDragged = false;
+    // A press on the scroll bar lands on the view, below its content.
+    const isOnBar = event.target === view && event.offsetY >= view.clientHeight;
+    grip = event.pointerType === "touch" || event.button || isOnBar ? null : event;
+  });
+  on("pointermove", (event) => {
+    if (!event.buttons) grip = null;
+    if (!grip) return;
+    const [x, y] = [grip.clientX - event.clientX, grip.clientY - event.clientY];
+    if (!hasDragged && Math.hypot(x, y) < 5) return;
+    // Capturing also keeps the drag from ending in a click on a link.
+    view.setPointerCapture(event.pointerId);
+    hasDragged = true;
+    view.scrollBy(x, y);
+    grip = event;
+  });
+
+  let pinch;
+  const touch = (event) => {
+    const last = pinch;
+    const [a, b] = event.touches;
+    pinch = b && {
+      centre: [(a.clientX + b.clientX) / 2, (a.clientY + b.clientY) / 2],
+      span: Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) || 1,
+    };
+    if (pinch && event.cancelable) event.preventDefault();
+    if (!pinch || !last || event.type !== "touchmove") return;
+    view.scrollBy(last.centre[0] - pinch.centre[0], last.centre[1] - pinch.centre[1]);
+    zoom(pinch.span / last.span, pinch.centre);
+  };
+  on("touchstart", touch);
+  on("touchmove", touch);
+}

@@ -1,0 +1,109 @@
+// Draws each diagram of a page, and wires up its tools.
+
+const part = (figure, name) => figure.querySelector(`.rb-diagram__${name}`);
+
+onPage(async (signal) => {
+  const figures = all(document, ".rb-diagram[data-engine]");
+  const isInstant = hasLeftFirstPage;
+  signal.addEventListener("abort", () => (hasLeftFirstPage = true));
+  for (const figure of figures) {
+    if (figure.dataset.engine === "mermaid2") watchMermaid2(figure, isInstant, signal);
+    else if (!signal.aborted) await drawFigure(figure, signal);
+  }
+});
+
+let hasLeftFirstPage = false;
+
+async function drawFigure(figure, signal) {
+  const source = part(figure, "source");
+  const view = part(figure, "view");
+  figure.dataset.state = "drawing";
+  try {
+    const svg = await drawSvg(source.textContent, figure.dataset.type, view.clientWidth);
+    if (signal.aborted) return;
+    view.append(svg);
+    source.hidden = true;
+    equip(figure, svg, signal);
+  } catch (error) {
+    const reason = element("span", {}, String(error.shortMessage ?? error.message));
+    const where = error.line ? ` (line ${error.line})` : "";
+    const heading = element("b", {}, `This diagram could not be drawn${where}. `);
+    view.replaceChildren(element("p", { class: "rb-diagram__error" }, heading, reason));
+    source.hidden = false;
+    figure.dataset.state = "failed";
+  }
+}
+
+function watchMermaid2(figure, isInstant, signal) {
+  const view = part(figure, "view");
+  const target = view.querySelector("div.mermaid");
+  // A site can set mermaid2 up to leave the drawing to Material, which lets nobody near it.
+  if (!target) return;
+  const check = () => {
+    const svg = target.querySelector(":scope > svg[viewBox]");
+    if (!svg) return;
+    observer.disconnect();
+    equip(figure, svg, signal);
+  };
+  const observer = new MutationObserver(check);
+  observer.observe(target, { childList: true });
+  check();
+  if (!isInstant) return;
+  // mermaid2 puts its scripts where instant navigation doesn't run them.
+  if (window.mermaid?.run) window.mermaid.run({ nodes: [target], suppressErrors: true });
+  else location.reload();
+}
+
+function equip(figure, svg, signal) {
+  const graph = JSON.parse(figure.dataset.graph ?? '{"nodes": {}, "edges": []}');
+  const [view, tools, status] = ["view", "tools", "status"].map((name) => part(figure, name));
+  const title = figure.getAttribute("aria-label");
+  const say = (words) => (status.textContent = words);
+  figure.dataset.state = "drawn";
+  tools.hidden = false;
+
+  const drawing = annotate(svg, graph, figure.dataset.type);
+  // An image's links are hidden from screen readers.
+  setAttributes(svg, { role: svg.querySelector("a") ? "group" : "img" });
+  if (!svg.hasAttribute("aria-labelledby")) svg.setAttribute("aria-label", title);
+  setAttributes(view, { tabindex: 0, role: "group", "aria-label": "Arrow keys pan; plus and minus zoom" });
+
+  const viewer = createViewer(figure, svg, signal);
+  const actions = {
+    ...viewer.actions,
+    ...explore(figure, svg, graph, drawing, viewer, say),
+    download: () => downloadSvg(svg, title, getComputedStyle(part(figure, "frame")).backgroundColor),
+    copy: async () => say((await copyText(part(figure, "source"))) ? "Copied" : "Select the source below"),
+  };
+  tools.addEventListener("click", (event) => actions[event.target.closest("button")?.dataset.action]?.());
+
+  const keys = { "+": "in", "=": "in", "-": "out", 0: "fit", f: "full", n: "next", p: "previous" };
+  part(figure, "layout").addEventListener("keydown", (event) => {
+    const action = actions[keys[event.key] ?? event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    action();
+    event.preventDefault();
+    // Themes have keys of their own: f searches, and n and p turn the page.
+    event.stopPropagation();
+  });
+
+  svg.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    navigate(link.getAttribute("href"));
+  });
+}
+
+/** A page served over plain HTTP has no clipboard, so there the source is shown instead. */
+async function copyText(source) {
+  try {
+    await navigator.clipboard.writeText(source.textContent);
+    return true;
+  } catch {
+    source.hidden = false;
+    getSelection().selectAllChildren(source);
+    return document.execCommand("copy") && (source.hidden = true);
+  }
+}
