@@ -1,0 +1,54 @@
+"""Each binding is in a wrangler config, with the right kind."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..._model.architecture import KINDS, Architecture, Component
+from ..._model.code import Binding, Code
+from ..._model.findings import Finding
+from ..._model.spelling import Vocabulary
+
+_MOST_NAMED = 3
+
+
+def check_bindings(architecture: Architecture, code: Code) -> Iterator[Finding]:
+    if code.lacks_a_config:
+        return
+    by_name = defaultdict(list)
+    for config in code.configs:
+        for binding in config.bindings:
+            by_name[binding.name].append(binding)
+    known = Vocabulary(by_name)
+    for each in architecture.components.values():
+        found = by_name.get(each.binding, [])
+        if not each.binding or any(each.kind not in KINDS or binding.suits(each.kind) for binding in found):
+            continue
+        message, hint = _wrong_kind(each, found[0]) if found else _absent(each, code, known)
+        yield Finding("binding", each.path, each.binding_line, each.name, message, hint, each.name)
+
+
+def _wrong_kind(component: Component, binding: Binding) -> tuple[str, str]:
+    message = (
+        f"`{component.name}` has the kind {component.kind}, but its binding `{binding.name}` is "
+        f"under `{binding.section}` in {binding.path}:{binding.line}"
+    )
+    if (component.kind, binding.kind) == ("container", "durable-object"):
+        return (
+            message,
+            f"List the class `{binding.resource}` under `containers` there, or write `kind: durable-object`.",
+        )
+    return message, f"Write `kind: {binding.kind}`, or name another binding."
+
+
+def _absent(component: Component, code: Code, known: Vocabulary) -> tuple[str, str]:
+    start = f"`{component.name}` has the binding `{component.binding}`"
+    option = "name the config with the `wrangler` option in mkdocs.yml"
+    if not code.configs:
+        return (
+            f"{start}, but no wrangler config was found",
+            f"Commit a wrangler.jsonc or wrangler.toml, or {option}.",
+        )
+    paths = ", ".join(config.path for config in code.configs[:_MOST_NAMED])
+    more = f" or {len(code.configs) - _MOST_NAMED} more" if len(code.configs) > _MOST_NAMED else ""
+    hint = known.hint(component.binding, f"Add the binding there, correct it here, or {option}.")
+    return f"{start}, which is not in {paths}{more}", hint

@@ -1,0 +1,42 @@
+"""Reads what the code and the wrangler configs say about the map."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..._model.architecture import Architecture
+from ..._model.code import Code, Unscanned
+from ..._model.findings import Severity
+from ..memo import Memo
+from ..tree import Tree
+from .evidence import EvidenceFinder
+from .owners import Owners
+from .sources import Sources
+from .wrangler import read_configs
+
+
+def read_code(tree: Tree, architecture: Architecture, wrangler: Sequence[str], memo: Memo) -> Code:
+    components = architecture.components.values()
+    if not components:
+        return Code()
+    uses_wrangler = bool(wrangler) or any(each.binding or each.kind == "worker" for each in components)
+    configs, findings = read_configs(tree, wrangler, architecture.path) if uses_wrangler else ([], [])
+    owners, sources = Owners(tree.files, architecture), Sources(tree, memo)
+    scanned: set[str] = set()
+    unscanned = defaultdict(list)
+    for path, names in owners.by_file.items():
+        if sources.scan(path):
+            scanned.update(names)
+        elif reason := sources.why_unscanned(path):
+            for name in names:
+                unscanned[name].append(Unscanned(path, reason))
+    finder = EvidenceFinder(tree, architecture, configs, owners, sources)
+    return Code(
+        evidence=finder.find(),
+        owners=owners.by_file,
+        configs=tuple(configs),
+        lacks_a_config=any(each.severity is Severity.ERROR for each in findings),
+        scanned=frozenset(scanned),
+        unscanned={name: tuple(files) for name, files in unscanned.items()},
+        unresolved=frozenset(name for path in finder.modules.hindered for name in owners.of(path)),
+        findings=(*findings, *finder.modules.findings),
+    )

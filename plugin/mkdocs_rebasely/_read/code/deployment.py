@@ -1,0 +1,176 @@
+"""Matches the Workers and bindings of the wrangler configs with the components of the map."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ..._model.architecture import Architecture, Component
+from ..._model.code import Binding, Evidence, WranglerConfig
+from .languages import is_test
+from .owners import Owners
+from .paths import ancestors, folder_of
+from .sources import Sources
+from .wrangler import is_sample
+
+_VIA = {
+    "durable-object": "rpc",
+    "container": "rpc",
+    "worker": "service",
+    "r2-bucket": "r2",
+    "external": "binding",
+}
+_HAVE_CLASSES = ("durable-object", "container")
+
+# Components, each with whether it is surely the one that is meant.
+Targets = dict[str, bool]
+
+
+class Deployment:
+    def __init__(
+        self, architecture: Architecture, configs: Sequence[WranglerConfig], owners: Owners, sources: Sources
+    ) -> None:
+        self._components, self._configs = architecture.components, configs
+        self._owners, self._sources = owners, sources
+        self._declared = {(each.source, each.target) for each in architecture.connections}
+        self.classes = {name for config in configs for name in config.classes}
+        self._folders = {folder_of(config.path) for config in configs}
+        self._bindings: dict[str, dict[str, list[Binding]]] = defaultdict(lambda: defaultdict(list))
+        """By name, then by the folder of the config."""
+        for config in configs:
+            for binding in config.bindings:
+                self._bindings[binding.name][folder_of(config.path)].append(binding)
+        self._claimants: dict[str, list[Component]] = defaultdict(list)
+        for component in self._components.values():
+            self._claimants[component.binding].append(component)
+
+    def via(self, target: str) -> str:
+        kind = self._components[target].kind
+        return _VIA.get(kind, kind)
+
+    def reached(self, source: str, path: str, name: str) -> Targets:
+        """What a component reaches by reading a binding in one of its files."""
+        by_folder = self._bindings.get(name, {})
+        nearest = next((by_folder[each] for each in ancestors(path) if each in by_folder), None)
+        if nearest is None and not by_folder:
+            return self._choose(source, self._claimants.get(name, []), "")
+        targets: Targets = {}
+        for binding in nearest or (each for listed in by_folder.values() for each in listed):
+            for target, is_certain in self._behind(source, binding).items():
+                targets[target] = targets.get(target, False) or is_certain
+        # Shared code runs in several Workers, and each may mean something else by the name.
+        return targets if sum(targets.values()) < 2 else dict.fromkeys(targets, False)
+
+    def evidence(self) -> Iterator[Evidence]:
+        """What the configs show by themselves."""
+        for config in self._configs:
+            if worker := self._workers[config.path]:
+                yield from self._service_bindings(worker, config)
+                yield from self._consumers(worker, config)
+                yield from self._hosted_classes(worker, config)
+
+    def _service_bindings(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
+        is_deployed = not is_sample(config.path) and not any(map(is_test, config.entries))
+        for binding in config.bindings:
+            for target, is_certain in (
+                self._behind(worker, binding).items() if binding.kind == "worker" else ()
+            ):
+                description = f"has the service binding {binding.name}"
+                yield Evidence(
+                    worker,
+                    target,
+                    config.path,
+                    binding.line,
+                    description,
+                    is_certain and is_deployed,
+                    "service",
+                )
+
+    def _consumers(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
+        # Maps draw this arrow either way.
+        for queue, line in config.consumed_queues.items():
+            for name in self._by_resource.get(("queue", queue), ()):
+                yield Evidence(worker, name, config.path, line, f"consumes the queue {queue}", False, "queue")
+                yield Evidence(name, worker, config.path, line, f"delivers the queue {queue}", False, "queue")
+
+    def _hosted_classes(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
+        """A class that the entry exports counts for its component, even where that owns no file."""
+        for entry in config.entries:
+            if scan := self._owners.of(entry) and self._sources.scan(entry):
+                exported = {**scan.exports, **{each.exported_as: each.line for each in scan.imports}}
+                for name in sorted(config.classes & exported.keys()):
+                    for target in self._by_resource.get(("class", name), ()):
+                        yield Evidence(
+                            worker, target, entry, exported[name], f"exports the class {name}", False, "rpc"
+                        )
+
+    def _behind(self, source: str, binding: Binding) -> Targets:
+        worker = self._services.get(binding.service)
+        claimants = [each for each in self._claimants.get(binding.name, ()) if binding.suits(each.kind)]
+        targets = dict.fromkeys(self._by_resource.get(_resource(binding), ()), False)
+        targets |= self._choose(source, claimants, binding.resource or binding.service)
+        if worker and binding.kind == "worker" and not (binding.resource and claimants):
+            return dict.fromkeys(targets, False) | {worker: True}
+        return ({worker: False} if worker else {}) | targets
+
+    def _choose(self, source: str, claimants: list[Component], resource: str) -> Targets:
+        """Two Workers may each have a `DB`. One of those must be declared, but we may not know which."""
+        names = [each.name for each in claimants]
+        declared = [name for name in names if name == source or (source, name) in self._declared]
+        if len(names) > 1 and declared:
+            return dict.fromkeys(declared, False)
+        likeliest = max(names, key=lambda name: (name == resource, name in resource), default=None)
+        return {likeliest: True} if likeliest else {}
+
+    @cached_property
+    def _by_resource(self) -> dict[tuple[str, str], list[str]]:
+        """The components that a bucket, queue or class stands for, under whatever name it is bound."""
+        found: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        for config in self._configs:
+            for binding in config.bindings:
+                for component in self._claimants.get(binding.name, ()) if binding.resource else ():
+                    if binding.suits(component.kind):
+                        found[_resource(binding)][component.name] = None
+        for component in self._components.values():
+            if component.kind == "queue":
+                found["queue", component.name][component.name] = None
+        for path, owners in self._owners.by_file.items():
+            hosts = [name for name in owners if self._components[name].kind in _HAVE_CLASSES]
+            if scan := hosts and self._sources.scan(path):
+                for name in scan.exports.keys() & self.classes:
+                    found["class", name] |= dict.fromkeys(hosts)
+        return {resource: list(names) for resource, names in found.items()}
+
+    @cached_property
+    def _services(self) -> dict[str, str]:
+        """The component of each Worker's name."""
+        services = {name: name for name, each in self._components.items() if each.kind == "worker"}
+        for config in reversed(self._configs):
+            if worker := self._workers[config.path]:
+                services |= dict.fromkeys(config.names, worker)
+        return services
+
+    @cached_property
+    def _workers(self) -> dict[str, str | None]:
+        """The component that each config deploys."""
+        nearby: dict[str | None, set[str]] = defaultdict(set)
+        for path, owners in self._owners.by_file.items():
+            folder = next((each for each in ancestors(path) if each in self._folders), None)
+            nearby[folder].update(filter(self._is_worker, owners))
+        return {config.path: self._worker(config, nearby[folder_of(config.path)]) for config in self._configs}
+
+    def _worker(self, config: WranglerConfig, nearby: set[str]) -> str | None:
+        by_entry = {name for entry in config.entries for name in self._owners.by_file.get(entry, ())}
+        by_name = set(filter(self._is_worker, config.names))
+        # An entry that is there, but that the map leaves out, is a Worker that the map leaves out.
+        is_built = not any(self._owners.is_file(entry) for entry in config.entries)
+        clues = (set(filter(self._is_worker, by_entry)), by_name, by_entry, nearby if is_built else set())
+        return next((min(names) for names in clues if len(names) == 1), None)
+
+    def _is_worker(self, name: str) -> bool:
+        return name in self._components and self._components[name].kind == "worker"
+
+
+def _resource(binding: Binding) -> tuple[str, str]:
+    if binding.kind == "worker":
+        return f"entrypoint of {binding.service}", binding.resource
+    return "class" if binding.kind in _HAVE_CLASSES else binding.kind, binding.resource

@@ -1,0 +1,144 @@
+"""Finds where a script reads a property of a Worker's environment."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from tree_sitter import Node
+
+from .scan import Read
+from .syntax import line_of, parts_of, string_value, text_of
+
+# The nodes that give a name or a pattern its value, with the fields that hold the two.
+_ASSIGNMENTS = {
+    "variable_declarator": ("name", "value"),
+    "assignment_expression": ("left", "right"),
+    "required_parameter": ("pattern", "value"),
+    "optional_parameter": ("pattern", "value"),
+    "public_field_definition": ("name", "value"),
+    "pair_pattern": ("value", "key"),
+}
+READ_KINDS = ("member_expression", "subscript_expression", *_ASSIGNMENTS)
+
+_NAME = re.compile(r"[#_$]?(?:env|ENV|environment|bindings)|\w*[a-z](?:Env|Bindings)")
+_TYPE = re.compile(r"(?<!\w)(?!ProcessEnv|ImportMetaEnv)\w*(?:Env|Bindings)\b(?![\[.'\"])")
+_HOSTS = ("process", "import.meta", "Deno", "Bun")
+_HOST_MODULES = re.compile(r"(?:node:)?process|std-env|\$env/.*")
+_WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
+_QUOTED_NAME = re.compile(r"""["'`](\w+)(?=["'`])""")
+_MOST_WRAPPERS = 20
+_LONGEST_NAME = 100
+
+
+def find_reads(
+    nodes: Mapping[str, list[Node]],
+    imported: Mapping[str, tuple[str, str]],
+    is_inert: Callable[[Node], bool],
+    text: str,
+) -> tuple[Read, ...]:
+    """`imported` holds the module and the name there of each imported name."""
+    environment = _Environment(imported)
+    reads: list[Read] = []
+    assignments = (node for kind in _ASSIGNMENTS for node in nodes[kind] if not is_inert(node))
+    for node in sorted(assignments, key=lambda each: each.start_byte):
+        reads += environment.assign(node)
+    computed = []
+    for node in nodes["member_expression"] + nodes["subscript_expression"]:
+        if environment.is_held_by(node.child_by_field_name("object")) and not is_inert(node):
+            key = node.child_by_field_name("property") or node.child_by_field_name("index") or node
+            if name := _property(node):
+                reads.append(Read(name, line_of(key)))
+            else:
+                computed.append(line_of(key))
+    if computed:
+        # `env[name]` may stand for any name that the file spells out.
+        first = min(computed)
+        reads += [Read(name, first, is_certain=False) for name in _QUOTED_NAME.findall(text)]
+    return tuple(sorted(set(reads), key=lambda each: (each.line, each)))
+
+
+class _Environment:
+    """Knows which names hold the environment. A name means the same throughout a file."""
+
+    def __init__(self, imported: Mapping[str, tuple[str, str]]) -> None:
+        self._known = {
+            local: not _HOST_MODULES.fullmatch(module)
+            for local, (module, name) in imported.items()
+            if name == "env"
+        }
+
+    def assign(self, node: Node) -> Iterator[Read]:
+        target, value = map(node.child_by_field_name, _ASSIGNMENTS[node.type])
+        if target and target.type == "assignment_pattern":
+            target = target.child_by_field_name("left")
+        if not target:
+            return
+        value = _unwrap(value)
+        if _is_environment_type(node.child_by_field_name("type")) or self.is_held_by(value):
+            if target.type == "object_pattern":
+                yield from (Read(name, line_of(key)) for key in _keys(target) if (name := _word(key)))
+            elif name := _property(target) or _word(target):
+                self._known[name] = True
+        elif _is_host_environment(value) and target.type == "identifier":
+            self._known.setdefault(_word(target), False)
+        elif _is_host(value) and "env" in map(_word, _keys(target)):
+            self._known.setdefault("env", False)
+
+    def is_held_by(self, node: Node | None) -> bool:
+        node = _unwrap(node)
+        if node and node.type == "call_expression":
+            node = node.child_by_field_name("function")  # `getEnv()`, and Hono's `env(c)`
+        if not node:
+            return False
+        if name := _property(node):
+            is_named_so = self._known.get(name) or _NAME.fullmatch(name)
+            return bool(is_named_so) and not _is_host(node.child_by_field_name("object"))
+        name = _word(node)
+        return self._known.get(name, bool(_NAME.fullmatch(name)))
+
+
+def _unwrap(node: Node | None) -> Node | None:
+    for _ in range(_MOST_WRAPPERS):
+        if node and node.type in _WRAPPERS:
+            node = next(iter(parts_of(node)), None)
+        elif node and node.type in ("type_assertion", "await_expression"):
+            node = next(reversed(parts_of(node)), None)
+        else:
+            break
+    return node
+
+
+def _short_text(node: Node | None) -> str:
+    return text_of(node) if node and node.end_byte - node.start_byte <= _LONGEST_NAME else ""
+
+
+def _word(node: Node) -> str:
+    return _short_text(node) if "identifier" in node.type else string_value(node)
+
+
+def _property(node: Node) -> str:
+    """The `b` of `a.b` or `a["b"]`."""
+    if node.type == "member_expression":
+        return _short_text(node.child_by_field_name("property"))
+    return string_value(node.child_by_field_name("index")) if node.type == "subscript_expression" else ""
+
+
+def _keys(pattern: Node) -> Iterator[Node]:
+    for part in parts_of(pattern) if pattern.type == "object_pattern" else ():
+        yield part.child_by_field_name("key") or part.child_by_field_name("left") or part
+
+
+def _is_environment_type(annotation: Node | None) -> bool:
+    """`Env`, `Cloudflare.Env` or `Pick<Env, "DB">`, but not `Context<Env>` or `{ env: Env }`."""
+    written = re.sub(
+        r"^:\s*(?:(?:Pick|Omit|Partial|Readonly|Required)<)?(?:\w+\.)?", "", _short_text(annotation)
+    )
+    return bool(_TYPE.match(written))
+
+
+def _is_host(node: Node | None) -> bool:
+    """Something whose `env` holds the variables of a process or a bundler."""
+    return _short_text(_unwrap(node)).removeprefix("globalThis.") in _HOSTS
+
+
+def _is_host_environment(node: Node | None) -> bool:
+    return bool(node and _property(node) == "env" and _is_host(node.child_by_field_name("object")))

@@ -1,0 +1,31 @@
+"""Which components own a file."""
+
+from collections import defaultdict
+
+from ..._model.architecture import Architecture
+from ..._model.files import FileSet
+from .languages import is_readable_code, is_test
+
+
+class Owners:
+    def __init__(self, files: FileSet, architecture: Architecture) -> None:
+        claims = defaultdict(list)
+        for component in architecture.components.values():
+            for path in files.select(component.owns):
+                claims[path].append(component.name)
+        self.by_file = {path: tuple(claims[path]) for path in sorted(claims)}
+        self._files = files
+        self._by_folder: dict[str, tuple[str, ...]] = {}
+
+    def is_file(self, path: str) -> bool:
+        return path in self._files
+
+    def of(self, path: str) -> tuple[str, ...]:
+        """The owners of a file, or of the code in a folder."""
+        if path in self.by_file:
+            return self.by_file[path]
+        if path not in self._by_folder:
+            code = (each for each in self._files.below(path) if is_readable_code(each) and not is_test(each))
+            names = (name for each in code for name in self.by_file.get(each, ()))
+            self._by_folder[path] = tuple(dict.fromkeys(names))
+        return self._by_folder[path]
