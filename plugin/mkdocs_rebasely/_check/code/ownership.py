@@ -30,7 +30,6 @@ def _pattern_hint(pattern: Pattern, files: FileSet, places: Vocabulary) -> str:
     if closest and files.matching(guess := Pattern(closest + pattern.glob.removeprefix(fixed))):
         return f"Did you mean `{guess.text}`?"
     return files.unmatched_hint(pattern)
-    )
 
 
 def shared_files(architecture: Architecture, code: Code) -> Iterator[Finding]:
