@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from helpers import ENVIRONMENT, Repo
 
+pytest_plugins = ["browser"]
+
 os.environ.update(ENVIRONMENT)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
