@@ -15,6 +15,7 @@ _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",  # For a git too old to know the line above.
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_FLUSH": "0",  # Or it writes to the pipe once for every commit.
     "LC_ALL": "C",
 }
 

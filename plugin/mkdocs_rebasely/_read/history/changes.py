@@ -1,5 +1,6 @@
 """Which commits changed the files that a list of patterns covers."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
@@ -10,6 +11,8 @@ from ..._model.history import Change
 from ..._model.patterns import Pattern
 from .graph import as_bits
 from .log import Log
+
+_BLOCK_SIZE = 64
 
 
 class Commits(NamedTuple):
@@ -24,16 +27,19 @@ class Changes:
     def __init__(self, log: Log, prefix: str) -> None:
         self.log = log
         self._files = FileSet(log.by_path.keys() | log.blobs.keys(), prefix)
+        paths, size = self._files.paths, _BLOCK_SIZE
+        self._blocks = [frozenset(paths[start : start + size]) for start in range(0, len(paths), size)]
+        """Neighbouring paths, which lists that differ only by a few exclusions take in alike."""
         self._submodules = [self._files.from_root(path) for path in log.submodules]
         self._matches: dict[str, frozenset[str]] = {}
-        self._of_path: dict[str, Commits] = {}
+        self._of_paths: dict[frozenset[str], Commits] = {}
         self._of_patterns: dict[tuple[str, ...], Commits] = {}
         self._paths_of_commit: dict[int, frozenset[str]] = {}
         self._changes: dict[tuple[int, tuple[str, ...]], Change] = {}
 
     def examine(self, merges: Iterable[int]) -> None:
         if self.log.examine(merges):
-            for answers in (self._of_path, self._of_patterns, self._paths_of_commit, self._changes):
+            for answers in (self._of_paths, self._of_patterns, self._paths_of_commit, self._changes):
                 answers.clear()
 
     def commits(self, patterns: Sequence[Pattern]) -> Commits:
@@ -42,7 +48,8 @@ class Changes:
             if len(patterns) > 1 and not any(each.is_exclusion for each in patterns):
                 parts = [self.commits([each]) for each in patterns]
             else:
-                parts = [self._commits_of(path) for path in self._select(patterns)]
+                selected = self._select(patterns)
+                parts = [self._commits_of(paths) for block in self._blocks if (paths := block & selected)]
             self._of_patterns[key] = Commits(
                 reduce(or_, (each.certain for each in parts), 0),
                 reduce(or_, (each.doubtful for each in parts), 0),
@@ -67,18 +74,23 @@ class Changes:
         if pattern.glob not in self._matches:
             # All that this history knows of a submodule's files is that it moved to another commit.
             entered = [path for path in self._submodules if pattern.prefix.startswith(f"{path}/")]
-            self._matches[pattern.glob] = frozenset([*self._files.matching(pattern), *entered])
+            # Looking for the longest plain part first spares most paths the slower matching.
+            plain = max(re.split(r"[*?/]", pattern.glob.partition("{")[0]), key=len)
+            likely = [path for path in self._files.paths if plain in path]
+            self._matches[pattern.glob] = frozenset([*filter(pattern.matches, likely), *entered])
         return self._matches[pattern.glob]
 
-    def _commits_of(self, path: str) -> Commits:
-        if path not in self._of_path:
-            touches = self.log.by_path.get(self._files.from_top(path), ())
+    def _commits_of(self, paths: frozenset[str]) -> Commits:
+        if paths not in self._of_paths:
+            touches = (
+                each for path in paths for each in self.log.by_path.get(self._files.from_top(path), ())
+            )
             verdicts = [(each.commit, self.log.is_own_work(each)) for each in touches]
-            self._of_path[path] = Commits(
+            self._of_paths[paths] = Commits(
                 as_bits(number for number, is_own_work in verdicts if is_own_work),
                 as_bits(number for number, is_own_work in verdicts if is_own_work is None),
             )
-        return self._of_path[path]
+        return self._of_paths[paths]
 
     def _paths_of(self, number: int) -> frozenset[str]:
         if number not in self._paths_of_commit:

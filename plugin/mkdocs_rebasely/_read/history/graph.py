@@ -4,9 +4,12 @@ Commits are numbered so that parents come first, and a set of commits is an int 
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from itertools import accumulate
+from operator import or_
 
 from ..._model.history import Commit
 from ..git import Git
@@ -21,12 +24,13 @@ class Graph:
         self.cuts = as_bits(cuts)
         """The commits whose parents a shallow clone lacks. What they changed is not known."""
         self._lines = _lines(parents)
-        self._since: dict[date, int] = {}
-        self._by_day: dict[date, list[int]] = defaultdict(list)
+        by_day = defaultdict(list)
         for number, commit in enumerate(commits):
-            self._by_day[commit.day].append(number)
-        self.everything = (1 << len(commits)) - 1
-        self.after_cuts = self.everything
+            by_day[commit.day].append(number)
+        self._days = sorted(by_day)
+        latest_first = (as_bits(by_day[day]) for day in reversed(self._days))
+        self._since = list(accumulate(latest_first, or_, initial=0))[::-1]
+        self.after_cuts = self.since(None)
         """The commits that descend from every cut, and so can be no ancestor of a missing commit."""
         if cuts:
             after = (each for each in range(len(commits)) if not self.cuts & ~self.ancestry([each]))
@@ -46,11 +50,7 @@ class Graph:
 
     def since(self, day: date | None) -> int:
         """The commits of that day and later, wherever they stand: clocks can be wrong."""
-        if day is None:
-            return self.everything
-        if day not in self._since:
-            self._since[day] = as_bits(n for each, ns in self._by_day.items() if each >= day for n in ns)
-        return self._since[day]
+        return self._since[bisect_left(self._days, day or date.min)]
 
 
 def as_bits(numbers: Iterable[int]) -> int:

@@ -2,14 +2,17 @@
 
 import os
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from ..git import Git, GitError
 from .graph import Graph, newest_first, read_graph
 
 _SUBMODULE = "160000"
+_COMMITS_PER_PROCESS = 4000
 _BLOBS = re.compile(rb"^index ([0-9a-f,]+)\.\.([0-9a-f]+)$", re.MULTILINE)
 
 
@@ -100,8 +103,12 @@ class Log:
         numbers = {each.sha: n for n, each in enumerate(self.graph.commits) if n not in cuts}
         # Exact renames are told from the trees alone, so a blobless clone has all that this needs.
         options = ("--root", "-c", "--combined-all-paths", "-M100%", "--ignore-submodules=none")
-        output = self._diff(numbers.values(), "--raw", "-z", "--no-abbrev", *options)
-        return _parse(os.fsdecode(output), numbers)
+        listed, size = list(numbers.values()), _COMMITS_PER_PROCESS
+        batches = [listed[start : start + size] for start in range(0, len(listed), size)]
+        # Comparing trees is most of the work, and git does it on one core.
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            for output in pool.map(lambda each: self._diff(each, "--raw", "-z", *options), batches):
+                yield from _parse(os.fsdecode(output), numbers)
 
 
 def _parse(output: str, numbers: Mapping[str, int]) -> Iterator[Touch]:
@@ -117,6 +124,6 @@ def _parse(output: str, numbers: Mapping[str, int]) -> Iterator[Touch]:
             yield Touch(commit, status, before, Version(next(fields), blob))
         else:
             _, _, old, blob, status = field.split(" ")
-            source = next(fields)
+            source = sys.intern(next(fields))
             path = next(fields) if status[0] == "R" else source
             yield Touch(commit, status[0], (Version(source, old),), Version(path, blob))
