@@ -50,10 +50,7 @@ class Changes:
             else:
                 selected = self._select(patterns)
                 parts = [self._commits_of(paths) for block in self._blocks if (paths := block & selected)]
-            self._of_patterns[key] = Commits(
-                reduce(or_, (each.certain for each in parts), 0),
-                reduce(or_, (each.doubtful for each in parts), 0),
-            )
+            self._of_patterns[key] = _union(parts)
         return self._of_patterns[key]
 
     def change(self, number: int, patterns: Sequence[Pattern]) -> Change:
@@ -81,16 +78,18 @@ class Changes:
         return self._matches[pattern.glob]
 
     def _commits_of(self, paths: frozenset[str]) -> Commits:
-        if paths not in self._of_paths:
-            touches = (
-                each for path in paths for each in self.log.by_path.get(self._files.from_top(path), ())
-            )
+        if paths in self._of_paths:
+            return self._of_paths[paths]
+        if len(paths) > 1:
+            commits = _union([self._commits_of(frozenset([path])) for path in paths])
+        else:
+            touches = self.log.by_path.get(self._files.from_top(*paths), ())
             verdicts = [(each.commit, self.log.is_own_work(each)) for each in touches]
-            self._of_paths[paths] = Commits(
+            commits = Commits(
                 as_bits(number for number, is_own_work in verdicts if is_own_work),
                 as_bits(number for number, is_own_work in verdicts if is_own_work is None),
             )
-        return self._of_paths[paths]
+        return self._of_paths.setdefault(paths, commits)
 
     def _paths_of(self, number: int) -> frozenset[str]:
         if number not in self._paths_of_commit:
@@ -99,6 +98,12 @@ class Changes:
             paths += [each.before[0].path for each in touches if each.status == "R"]
             self._paths_of_commit[number] = frozenset(map(self._files.from_root, paths))
         return self._paths_of_commit[number]
+
+
+def _union(parts: Sequence[Commits]) -> Commits:
+    return Commits(
+        reduce(or_, (each.certain for each in parts), 0), reduce(or_, (each.doubtful for each in parts), 0)
+    )
 
 
 def _printable(path: str) -> str:
