@@ -10,8 +10,10 @@ from .kinds import ACTOR, Look
 
 _LABEL_COLUMNS = 24
 _URL_MARKS = "/:%#?=&"
-# Mermaid takes "direction LR" for a statement even inside quotes, and trims and joins other spaces.
-_SYNTAX = re.compile(r"[^\w ]|_|(?<=direction) |(?<![^ ]) | $", re.IGNORECASE)
+# Mermaid takes "direction LR" for a statement even inside quotes.
+_SYNTAX = re.compile(r"[^\w ]|_|(?<=direction) ", re.IGNORECASE)
+# It drops these however they are written, but keeps a no-break space.
+_EXTRA_SPACE = re.compile(r"(?<![^ ]) | $")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -37,7 +39,8 @@ class Edge:
 
 def escape(text: str) -> str:
     """Text that Mermaid shows as typed wherever it stands. Control characters become spaces."""
-    return _SYNTAX.sub(lambda match: f"#{ord(match[0])};", _UNPRINTABLE.sub(" ", text) or " ")
+    printable = _EXTRA_SPACE.sub("\N{NO-BREAK SPACE}", _UNPRINTABLE.sub(" ", text) or " ")
+    return _SYNTAX.sub(lambda match: f"#{ord(match[0])};", printable)
 
 
 def write_flowchart(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:

@@ -12,8 +12,7 @@ function annotate(svg, graph, type) {
     if (!node?.name) continue;
     const group = svgElement(node.href ? "a" : "g", { class: "rb-node", "data-kind": node.kind });
     if (node.href) {
-      const label = `${node.name}, ${node.caption}. ${node.description}`.trim();
-      setAttributes(group, { href: new URL(node.href, location.href), "aria-label": label });
+      setAttributes(group, { href: new URL(node.href, location.href), "aria-description": node.description });
     }
     const link = shape.querySelector("a");
     link?.replaceWith(...link.childNodes);
@@ -21,7 +20,12 @@ function annotate(svg, graph, type) {
     else shape.before(group);
     group.append(shape);
     group.classList.toggle("rb-is-focus", node.isFocus);
-    if (node.caption && !isFlow) shape.querySelector("text > tspan:last-child")?.classList.add("rb-caption");
+    const lastLine = node.caption && !isFlow && shape.querySelector("tspan + tspan:last-child");
+    if (lastLine) {
+      // A text of its own, or a screen reader would run it into the name.
+      const caption = setAttributes(lastLine.parentNode.cloneNode(), { class: "rb-caption" });
+      shape.appendChild(caption).append(lastLine);
+    }
     nodes.set(id, group);
   }
   if (heads.firstChild) {
@@ -86,8 +90,9 @@ function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say) {
     step = index < items.length ? index : -1;
     rest();
     const item = items[step];
-    say(item ? `Step ${step + 1} of ${items.length}: ${item.lastElementChild.textContent}` : "");
-    if (!item) return;
+    if (!item) return say(items.length ? `${items.length} step${items.length > 1 ? "s" : ""}` : "");
+    const [ends, label] = [...item.children].map((each) => each.textContent);
+    say(`${step + 1} of ${items.length}, ${ends}: ${label}`);
     item.setAttribute("aria-current", "step");
     const [line] = edges[step].parts;
     viewer.reveal(line, heads.getBBox().height);
@@ -111,6 +116,6 @@ function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say) {
     const choose = (event) => event.target.closest("a") || goTo(index === step ? -1 : index);
     for (const each of [item, ...edges[index].parts]) each.addEventListener("click", choose);
   });
-  say(`${items.length} step${items.length > 1 ? "s" : ""}`);
+  goTo(-1);
   return { next: () => goTo(step + 1), previous: () => goTo((step < 0 ? items.length : step) - 1) };
 }

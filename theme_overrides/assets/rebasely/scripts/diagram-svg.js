@@ -11,28 +11,35 @@ const MERMAID_SETTINGS = {
   maxEdges: 1e5,
   // The one theme that derives all its colours from the variables that our stylesheet sets.
   theme: "base",
+  themeVariables: { fontSize: "14px" },
 };
 // A fence can change none of these.
 MERMAID_SETTINGS.secure = [
   ...Object.keys(MERMAID_SETTINGS),
-  ...["secure", "themeVariables", "darkMode", "fontFamily", "imageLabels"],
+  ...["secure", "darkMode", "fontFamily", "imageLabels"],
 ];
-const COMPACT = {
-  flowchart: { nodeSpacing: 24, rankSpacing: 36, minNodeWidth: 84, padding: 12, wrappingWidth: 1e4 },
-  sequence: { mirrorActors: false, width: 96, height: 44, actorMargin: 24, diagramMarginX: 12 },
-};
+
+/** Tighter than Mermaid's own, to suit a column of text. Our labels come already wrapped. */
+const spacingFor = (isOurs, width) => ({
+  flowchart: {
+    ...{ nodeSpacing: 22, rankSpacing: 34, minNodeWidth: 76, padding: 12 },
+    wrappingWidth: isOurs ? 9999 : 200,
+  },
+  sequence: { mirrorActors: !isOurs, width: 92, height: 44, actorMargin: 20, diagramMarginX: 8 },
+  gantt: { useWidth: Math.max(width - 24, 600) },
+});
 
 let drawings = 0;
 
 async function drawSvg(source, type, width) {
   const { mermaid } = await loadLibrary("mermaid");
   const render = async (text) => {
-    mermaid.initialize({ ...MERMAID_SETTINGS, ...(type === "fence" ? {} : COMPACT) });
+    mermaid.initialize({ ...MERMAID_SETTINGS, ...spacingFor(type !== "fence", width) });
     return disarm((await mermaid.render(`rb-drawing-${++drawings}`, text)).svg);
   };
   const across = await render(source);
-  const isOurChart = type === "map" || type === "jobs";
-  if (!isOurChart || sizeOf(across).width * 0.9 <= width) return across;
+  if (type === "fence") contrastWithFills(across);
+  if (type === "fence" || type === "flow" || sizeOf(across).width * 0.9 <= width) return across;
   // Too wide for the column: turn it, if more of it shows that way.
   const down = await render(source.replace("LR", "TB"));
   return sizeOf(down).width < sizeOf(across).width ? down : across;
@@ -62,6 +69,17 @@ function disarm(markup) {
   return svg;
 }
 
+/** A fence that picks a fill rarely picks the text's colour too, and the page's may not show on it. */
+function contrastWithFills(svg) {
+  for (const group of all(svg, ".node, .cluster")) {
+    const fill = group.querySelector("[fill]:not(text, g)")?.getAttribute("fill") ?? "";
+    if (!/^(#(\w{3}){1,2}|rgb\(.*|(?!none|transparent)[a-z]+)$/i.test(fill)) continue;
+    for (const text of all(group, "text:not([fill]), text[fill^=var]")) {
+      text.style.fill = `oklch(from ${fill} clamp(0, (0.6 - l) * 999, 1) 0 0)`;
+    }
+  }
+}
+
 const PAINTS = ["fill", "stroke", "stop-color"];
 const LOOKS = ["stroke-width", "stroke-dasharray", "font-family", "font-size", "font-weight", "white-space"];
 
@@ -76,6 +94,8 @@ function downloadSvg(svg, title, background) {
     const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
     return alpha < 255 ? `rgba(${red},${green},${blue},${alpha / 255})` : `rgb(${red},${green},${blue})`;
   };
+  const classes = svg.getAttribute("class") ?? "";
+  svg.classList.remove("rb-is-dimmed");
   const copy = svg.cloneNode(true);
   const copies = [copy, ...all(copy, "*")];
   [svg, ...all(svg, "*")].forEach((original, index) => {
@@ -89,6 +109,7 @@ function downloadSvg(svg, title, background) {
     for (const name of PAINTS) each.setAttribute(name, plain(style.getPropertyValue(name)));
     for (const name of LOOKS) each.style.setProperty(name, style.getPropertyValue(name));
   });
+  svg.setAttribute("class", classes);
   const { x, y, width, height } = sizeOf(svg);
   setAttributes(copy, { width, height }).prepend(
     svgElement("rect", { x, y, width, height, fill: plain(background) }),
