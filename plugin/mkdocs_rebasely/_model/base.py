@@ -1,6 +1,7 @@
 """One knowledge base, with all that was read about it."""
 
 import posixpath
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class Base:
     workflows: tuple[Workflow, ...] = ()
     history: History = field(default_factory=History)
     code: Code = field(default_factory=Code)
+    line_counts: Mapping[str, int] = field(default_factory=dict)
+    """Of the files that notes link to by line."""
     origin: Origin = field(default_factory=Origin)
     findings: tuple[Finding, ...] = ()
     """About the folder as a whole."""
@@ -55,6 +58,14 @@ class Base:
 
     def freshness(self, note: Note) -> Freshness | None:
         return self.history.freshness.get(note.path)
+
+    def state(self, note: Note) -> str | None:
+        """`fresh`, `stale` or `unknown`; None for a note that describes no code."""
+        return freshness.state if (freshness := self.freshness(note)) else None
+
+    def qualified(self, name: str) -> str:
+        """A name as the rest of the site says it."""
+        return f"{self.name}/{name}" if self.name else name
 
     def reported_path(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self.location, path))

@@ -65,5 +65,12 @@ class FileSet:
             apply(self.matching(pattern))
         return sorted(selected)
 
+    def unmatched_hint(self, pattern: Pattern) -> str:
+        """What to do about a pattern that matches nothing."""
+        for guess in (f"{pattern.glob}/**", f"**/{pattern.glob}"):
+            if len(guess) < 200 and self.matching(Pattern(guess)):
+                return f"Did you mean `{guess}`? Patterns start at the root, and `*` stays within a folder."
+        return "Correct it if the code has moved, or remove it. Files that git ignores don't count."
+
     def _starting_with(self, start: str) -> list[str]:
         return self.paths[bisect_left(self.paths, start) : bisect_left(self.paths, f"{start}\U0010ffff")]

@@ -1,6 +1,6 @@
 """What a check reports, and how serious each rule is unless the user says otherwise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -68,7 +68,7 @@ RULES: dict[str, Severity] = {
 class Finding:
     rule: str
     path: str
-    """Relative to the root of the base, with forward slashes."""
+    """Relative to the root of its base; once checked, to the root of the report."""
     line: int
     subject: str
     """The name that an `ignore` entry can match: a note's id, a component, `api -> blobs`."""
@@ -85,6 +85,9 @@ class Finding:
     @property
     def severity(self) -> Severity:
         return self.level or RULES[self.rule]
+
+    def in_base(self, name: str) -> "Finding":
+        return replace(self, base=name) if name else self
 
 
 class UsageError(Exception):

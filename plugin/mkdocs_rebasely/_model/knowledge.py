@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from .base import Base
 from .body import Link, Phrase
@@ -21,6 +22,8 @@ class Backlink:
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
+    root: Path
+    """What the paths in a report are relative to."""
     bases: tuple[Base, ...]
     site_pages: tuple[SitePage, ...] = ()
 

@@ -43,6 +43,10 @@ class Note:
     """Its file or frontmatter could not be read, so what it lacks proves nothing."""
 
     @property
+    def has_title(self) -> bool:
+        return bool(self.body.title) or "title" in self.lines
+
+    @property
     def is_superseded(self) -> bool:
         return self.status == "superseded" or bool(self.superseded_by)
 

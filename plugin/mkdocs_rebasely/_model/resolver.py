@@ -10,12 +10,19 @@ from .base import Base
 from .body import Link
 from .notes import Note
 
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".apng", ".bmp", ".ico")
+
 
 @dataclass(frozen=True, slots=True)
 class FileTarget:
     base: Base
     path: str
     is_folder: bool
+
+    @property
+    def is_image(self) -> bool:
+        """Only these are copied into the site: a browser would run what is in an HTML file."""
+        return not self.is_folder and self.path.lower().endswith(_IMAGE_SUFFIXES)
 
 
 Target = Note | FileTarget | None
@@ -49,20 +56,26 @@ class Resolver:
             return note
         if link.kind == "wiki":
             return self.note(link.target, base)
-        if link.target.startswith("/"):
-            # A forge starts such a link at the top of the repository; a root below it is the next guess.
-            path = link.target.lstrip("/")
-            paths = ["../" * base.files.prefix.count("/") + path, path]
-        else:
-            paths = [posixpath.join(posixpath.dirname(note.path), link.target)]
-        for path in paths:
-            if link.kind == "link" and (other := self._by_file.get(_file(base, path))):
-                return other
-            if path in base.files or base.files.is_folder(path):
-                return FileTarget(
-                    base, base.files.from_root(base.files.from_top(path)), path not in base.files
-                )
-        return None
+        if link.kind == "link":
+            for path in _paths(link, note, base):
+                if other := self._by_file.get(_file(base, path)):
+                    return other
+        return file_target(link, note, base)
+
+
+def file_target(link: Link, note: Note, base: Base) -> FileTarget | None:
+    for path in _paths(link, note, base):
+        if path in base.files or base.files.is_folder(path):
+            return FileTarget(base, base.files.from_root(base.files.from_top(path)), path not in base.files)
+    return None
+
+
+def _paths(link: Link, note: Note, base: Base) -> list[str]:
+    if not link.target.startswith("/"):
+        return [posixpath.join(posixpath.dirname(note.path), link.target)]
+    # A forge starts such a link at the top of the repository; a root below it is the next guess.
+    path = link.target.lstrip("/")
+    return ["../" * base.files.prefix.count("/") + path, path]
 
 
 def _names(base: Base) -> dict[str, Note]:

@@ -73,6 +73,12 @@ class WorkTree:
                 yield path  # A submodule that is not checked out.
 
 
+def folders_upwards(start: Path) -> list[Path]:
+    """A folder and those above it, as far as the top of its repository."""
+    top = repository_top(start)
+    return [folder for folder in (start, *start.parents) if not top or folder.is_relative_to(top)]
+
+
 def _is_ignored(top: Path, folder: Path) -> bool:
     relative = folder.relative_to(top).as_posix()
     listing = ("ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z", "--", relative)

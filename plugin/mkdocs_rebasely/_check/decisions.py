@@ -1,0 +1,64 @@
+"""Checks of the numbers and the supersession of decisions."""
+
+from collections.abc import Iterator
+
+from .._model.base import Base
+from .._model.findings import Finding
+from .._model.knowledge import Knowledge
+from .._model.notes import Note
+from .._model.spelling import Vocabulary
+
+_SHOWN_OF_LOOP = 6
+
+
+def unique_numbers(base: Base) -> Iterator[Finding]:
+    first: dict[tuple[str, str], Note] = {}
+    for note in base.notes:
+        other = first.setdefault((note.group, note.number.lstrip("0")), note) if note.number else note
+        if other.id != note.id:
+            message = f"the number {note.number} is used by both {other.path} and {note.path}"
+            yield note.finding("duplicate-number", 1, message, "Give the later one the next free number.")
+
+
+def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    decisions = Vocabulary(note.id for note in base.notes if note.type == "decision")
+    for note in base.notes:
+        successor, line = knowledge.successors.get(note), note.line_of("superseded-by")
+        if note.status == "superseded" and not note.superseded_by and not note.is_damaged:
+            message = "the decision is superseded, but does not say by what"
+            hint = "Add `superseded-by: <id>`." if base.format == "rebasely" else "Link to its successor."
+            yield note.finding("supersession", note.line_of("status"), message, hint)
+        if note.superseded_by and note.status not in ("", "superseded"):
+            message = f"the decision names a successor, but its status is `{note.status}`"
+            hint = "Write `status: superseded`, or remove `superseded-by`."
+            yield note.finding("decision-status", note.line_of("status"), message, hint)
+        if note.superseded_by and not successor:
+            hint = decisions.hint(note.superseded_by, "Give the whole id of the decision that replaces it.")
+            yield note.finding(
+                "supersession", line, f"the successor `{note.superseded_by}` does not exist", hint
+            )
+        elif successor and note.type == "decision" and successor.type != "decision":
+            message = f"the successor `{successor.id}` is a {successor.type}, not a decision"
+            yield note.finding("supersession", line, message, "Name the decision that replaces it.")
+        elif successor and successor.standing in ("proposed", "draft", "rejected"):
+            message = f"the successor `{successor.id}` is {successor.status}, so no decision is in force"
+            hint = "Accept the successor, or keep this one accepted until then."
+            yield note.finding("decision-status", line, message, hint)
+
+
+def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    """Each loop once, at the first of its members."""
+    seen: set[Note] = set()
+    for start in knowledge.successors:
+        walk: list[Note] = []
+        note = start
+        while note not in seen and note in knowledge.successors and note not in knowledge.chain_ends:
+            seen.add(note)
+            walk.append(note)
+            note = knowledge.successors[note]
+        if note in walk and knowledge.base_of[note] is base:
+            ids = [each.id for each in walk[walk.index(note) :]]
+            shown = [*ids[:_SHOWN_OF_LOOP], *["..."] * (len(ids) > _SHOWN_OF_LOOP), note.id]
+            message = f"supersession goes round in a loop: {' -> '.join(shown)}"
+            hint = "Remove `superseded-by` from the decision that is in force."
+            yield note.finding("supersession", note.line_of("superseded-by"), message, hint)

@@ -1,0 +1,100 @@
+"""Checks of where links lead, and of what nothing links to."""
+
+import posixpath
+from collections.abc import Iterator
+from itertools import islice
+
+from .._model.base import Base
+from .._model.body import Link
+from .._model.findings import Finding, Severity
+from .._model.knowledge import Knowledge, Source
+from .._model.notes import Note
+from .._model.resolver import FileTarget
+from .._model.spelling import Vocabulary
+
+
+def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    names = Vocabulary(knowledge.resolver.names(base))
+    for note in base.notes_with_index:
+        for link, target in knowledge.targets(note).items():
+            if isinstance(target, Note):
+                yield from _heading(note, link, target)
+            elif link.kind == "wiki":
+                yield _missing_note(note, link, names)
+            elif problem := _file_problem(link, target):
+                yield Finding("missing-file", note.path, link.line, link.target, *problem)
+
+
+def site_page_targets(knowledge: Knowledge) -> Iterator[Finding]:
+    """There, brackets may mean something else."""
+    names = Vocabulary(knowledge.resolver.names(None))
+    for page in knowledge.site_pages:
+        for link, target in knowledge.targets(page).items():
+            if isinstance(target, Note):
+                yield from _heading(page, link, target)
+            elif link.target:
+                yield _missing_note(page, link, names, Severity.INFO)
+
+
+def _missing_note(source: Source, link: Link, names: Vocabulary, level: Severity | None = None) -> Finding:
+    hint = names.hint(link.target, "Write the note, correct the id, or put the brackets in backticks.")
+    message = f"`[[{link.target}]]` names no note"
+    return Finding("missing-note", source.path, link.line, link.target, message, hint, level=level)
+
+
+def _heading(source: Source, link: Link, target: Note) -> Iterator[Finding]:
+    if not link.fragment or link.lines or link.fragment == "top" or target.is_damaged:
+        return
+    if not target.body.heading(link.fragment):
+        # A long note is compared with few enough headings to keep this linear.
+        anchors = Vocabulary(islice(target.body.anchors, 200))
+        hint = anchors.hint(link.fragment, "Correct the part after `#`, or remove it.")
+        message = f"`{target.id}` has no heading `{link.fragment}`"
+        yield Finding("missing-heading", source.path, link.line, link.written_target, message, hint)
+
+
+def _file_problem(link: Link, target: FileTarget | None) -> tuple[str, str] | None:
+    if target is None:
+        hint = "Correct the path, which starts at the note's folder. Files that git ignores don't count."
+        return f"`{link.target}` is not a file or folder of the repository", hint
+    if link.kind == "image" and not target.is_image:
+        return (
+            f"`{posixpath.basename(link.target)}` is not an image",
+            "Link to it instead: leave out the `!`.",
+        )
+    length = target.base.line_counts.get(target.path)
+    if link.lines and length is not None and link.lines[1] > length:
+        message = f"`#{link.fragment}` lies past the end of {target.path}, which has {length} lines"
+        return message, "Point the link at where that code is now."
+    return None
+
+
+def links_to_superseded(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    for note in base.notes:
+        for link, target in knowledge.linked_notes(note):
+            if target.is_superseded and not _are_in_one_chain(note, target, knowledge):
+                end = knowledge.chain_ends.get(target)
+                hint = (
+                    f"Link to `{end.id}` unless the history is what you mean." if end else "Check the text."
+                )
+                yield note.finding("links-to-superseded", link.line, f"`{target.id}` is superseded", hint)
+
+
+def _are_in_one_chain(note: Note, target: Note, knowledge: Knowledge) -> bool:
+    ends = knowledge.chain_ends
+    return knowledge.successors.get(target) is note or ends.get(note, note) is ends.get(target)
+
+
+def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    index = base.notebook.index if base.notebook else None
+    # The links of a note that could not be read are unknown.
+    if any(note.is_damaged and not note.body.source for note in base.notes_with_index):
+        return
+    for note in base.notes:
+        sources = [backlink.source for backlink in knowledge.backlinks(note)]
+        if index and index not in sources and base.format == "rebasely":
+            yield note.finding("unindexed", 1, "index.md does not link to it", f"Add `[[{note.id}]]` there.")
+        in_chain = note in knowledge.successors or note in knowledge.predecessors
+        if all(source is index for source in sources) and not in_chain:
+            hint = f"Add `[[{note.id}]]` where a reader would want it."
+            yield note.finding("orphan", 1, "no other note links to it", hint)

@@ -1,0 +1,160 @@
+"""The command line. A command imports its work only when it runs, which keeps `--help` quick."""
+
+import io
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+_Command = Callable[..., None]
+_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        from .._model.findings import UsageError
+        from .._present.report import printable
+
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(2)
+
+
+def _with_settings(command: _Command) -> _Command:
+    """The options that say which knowledge base to read, and how strictly."""
+    options = (
+        click.option(
+            "--root", type=_FOLDER, help="The folder that holds .rebasely/. Default: the nearest upwards."
+        ),
+        click.option(
+            "-f", "--config-file", type=_FILE, help="The mkdocs.yml to obey. Default: the nearest upwards."
+        ),
+        click.option(
+            "--check",
+            "checks",
+            multiple=True,
+            metavar="RULE=LEVEL",
+            help="Set a rule to error, warning, info or ignore.",
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _with_format(*formats: str) -> Callable[[_Command], _Command]:
+    return click.option("--format", "format_", type=click.Choice(formats), default="text", show_default=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mkdocs-rebasely")
+def main() -> None:
+    """Check a .rebasely folder against itself and against the code.
+
+    Exits with 0 if all is well, 1 for an error or a stale note, and 2 for wrong usage or no knowledge base.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        # A console may lack a character of somebody's title.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+@main.group()
+def kb() -> None:
+    """Check or list the notes."""
+
+
+@main.group()
+def arch() -> None:
+    """Check the map."""
+
+
+def _add_check(group: click.Group, summary: str, *parts: str) -> None:
+    @group.command("check", help=summary)
+    @_with_settings
+    @_with_format("text", "json", "github")
+    def check(format_: str, **settings: Any) -> None:
+        from .check import run_check
+        from .settings import read_settings
+
+        sys.exit(run_check(read_settings(**settings), parts, format_))
+
+
+_add_check(main, "Check the notes, the map and the code.", "kb", "architecture", "workflows")
+_add_check(kb, "Check the notes, their links and their freshness.", "kb")
+_add_check(arch, "Check the map against the code and the wrangler configs.", "architecture")
+
+
+@kb.command("list")
+@_with_settings
+@_with_format("text", "json", "github")
+def list_notes(format_: str, **settings: Any) -> None:
+    """List the notes, each with its status and freshness."""
+    from .listing import run_list
+    from .settings import read_settings
+
+    run_list(read_settings(**settings), format_)
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_with_settings
+@_with_format("text", "json")
+def context(paths: tuple[str, ...], format_: str, **settings: Any) -> None:
+    """Say what to read before changing these files."""
+    from .context import run_context
+    from .settings import read_settings
+
+    run_context(read_settings(**settings), paths, format_)
+
+
+@main.command()
+@click.option(
+    "--base", "revision", required=True, metavar="REV", help="Compare with the merge base of this and HEAD."
+)
+@_with_settings
+@_with_format("text", "json", "markdown")
+def diff(revision: str, format_: str, **settings: Any) -> None:
+    """Show what the working tree changes in the notes, the map and the flows."""
+    from .diff import run_diff
+    from .settings import read_settings
+
+    sys.exit(run_diff(read_settings(**settings), revision, format_))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@_with_settings
+def export(folder: Path, **settings: Any) -> None:
+    """Write the whole site as plain Markdown."""
+    from .export import run_export
+    from .settings import read_settings
+
+    sys.exit(run_export(read_settings(**settings), folder))
+
+
+@main.command()
+@click.option("--root", type=_FOLDER, help="Where to start it. Default: the top of the repository.")
+def init(root: Path | None) -> None:
+    """Start a knowledge base and its site. Overwrites nothing."""
+    from .init import run_init
+
+    run_init(root)
+
+
+@main.command()
+@click.option(
+    "--underscores", is_flag=True, help="Name the tools kb_list and so on, for clients that refuse dots."
+)
+@_with_settings
+def mcp(underscores: bool, **settings: Any) -> None:
+    """Serve the knowledge base to an agent, over standard input and output."""
+    from .mcp import run_mcp
+    from .settings import read_settings
+
+    run_mcp(read_settings(**settings), underscores=underscores)

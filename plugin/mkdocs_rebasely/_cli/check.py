@@ -1,0 +1,38 @@
+"""`check`, `kb check` and `arch check`."""
+
+import json
+from collections.abc import Collection, Sequence
+
+import click
+
+from .._check import run_checks
+from .._model.findings import Finding, Severity
+from .._model.knowledge import Knowledge
+from .._present.report import as_annotation, as_json, as_text, tally
+from .._read.git import repository_top
+from .settings import Settings
+
+
+def run_check(settings: Settings, parts: Collection[str], format_: str) -> int:
+    knowledge = settings.load(parts)
+    findings = run_checks(knowledge, settings.options, parts)
+    print_findings(findings, knowledge, format_)
+    return int(any(map(_fails, findings)))
+
+
+def _fails(finding: Finding) -> bool:
+    return finding.severity is Severity.ERROR or (finding.rule, finding.severity) == (
+        "stale",
+        Severity.WARNING,
+    )
+
+
+def print_findings(findings: Sequence[Finding], knowledge: Knowledge, format_: str = "text") -> None:
+    if format_ == "json":
+        click.echo(json.dumps({"findings": [as_json(each) for each in findings]}, indent=2))
+        return
+    # A CI runner finds a file from the top of the checkout.
+    start = knowledge.root.relative_to(repository_top(knowledge.root) or knowledge.root)
+    for each in findings:
+        click.echo(as_annotation(each, start) if format_ == "github" else as_text(each))
+    click.echo(f"Checked: {tally(findings)}.")

@@ -1,0 +1,53 @@
+"""`context`."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .._model.knowledge import Knowledge
+from .._present.context import context_record
+from .._present.report import printable
+from .settings import Settings
+
+
+def run_context(settings: Settings, paths: Sequence[str], format_: str) -> None:
+    knowledge = settings.load(["kb"])
+    records = [context_record(knowledge, _from_root(path, knowledge)) for path in paths]
+    if format_ == "json":
+        click.echo(json.dumps({"context": records}, indent=2))
+    else:
+        click.echo("\n\n".join("\n".join(map(printable, _lines(record))) for record in records))
+
+
+def _from_root(typed: str, knowledge: Knowledge) -> str:
+    """From the working directory, as a shell completes it; else from the root, as a report prints it."""
+    path = Path(typed).absolute()
+    path = path.parent.resolve() / path.name
+    is_within = path.is_relative_to(knowledge.root) or Path(typed).is_absolute()
+    if path.exists() or (is_within and not (knowledge.root / typed).exists()):
+        return Path(os.path.relpath(path, knowledge.root)).as_posix()
+    return typed
+
+
+def _lines(record: dict[str, Any]) -> Iterator[str]:
+    sections = {
+        "Component": [
+            f"{each['name']} ({each['kind']})  {each['description']}".strip() for each in record["components"]
+        ],
+        "Notes": [_note(each) for each in record["notes"]],
+        "Decisions in force": [_note(each) for each in record["decisions"]],
+        "Flows": [f"{each['title']}  {each['path']}" for each in record["flows"]],
+    }
+    yield record["path"]
+    for heading, entries in sections.items():
+        yield from (f"  {heading}", *(f"    {entry}" for entry in entries)) if entries else ()
+    if not any(sections.values()):
+        yield "  No component owns it, and no note describes it."
+
+
+def _note(record: dict[str, Any]) -> str:
+    return f"{record['title']}{' (stale)' if record['state'] == 'stale' else ''}  {record['path']}"

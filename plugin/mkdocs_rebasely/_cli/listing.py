@@ -1,0 +1,33 @@
+"""`kb list`."""
+
+import json
+
+import click
+
+from .._check import run_checks
+from .._present.records import note_record
+from .._present.report import as_text, printable
+from .check import print_findings
+from .settings import Settings
+
+_COLUMNS = ("id", "type", "status", "state", "owner", "title")
+
+
+def run_list(settings: Settings, format_: str) -> None:
+    knowledge = settings.load(["kb"])
+    records = [note_record(note, base) for base in knowledge.bases for note in base.notes]
+    if format_ == "json":
+        click.echo(json.dumps({"notes": records}, indent=2))
+    else:
+        rows = [[each.upper() for each in _COLUMNS]]
+        rows += ([printable(record[key] or "-") for key in _COLUMNS] for record in records)
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    findings = run_checks(knowledge, settings.options, ["kb"])
+    if format_ == "github":
+        print_findings([each for each in findings if each.rule == "stale"], knowledge, format_)
+    # These explain a row that is blank or `unknown`.
+    for finding in findings:
+        if finding.rule in ("history-unavailable", "unreadable", "limit"):
+            click.echo(as_text(finding), err=True)

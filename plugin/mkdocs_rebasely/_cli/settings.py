@@ -1,0 +1,67 @@
+"""Works out the options of a command from its flags and from mkdocs.yml."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .._model.findings import UsageError
+from .._model.knowledge import Knowledge
+from .._model.options import BaseOptions, Options
+from .._read.formats import locate_bases
+from .._read.load import load
+from .._read.memo import Memo
+from .._read.options import parse_level, parse_options
+from .._read.rebasely import PARTS
+from .._read.site_config import SiteConfig, read_site_config
+from .._read.tree import folders_upwards
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    options: Options
+    site: SiteConfig | None = None
+    """The mkdocs.yml that is obeyed, if any."""
+
+    def load(self, parts: Collection[str] = PARTS, memo: Memo | None = None) -> Knowledge:
+        pages = self.site.pages() if self.site and "kb" in parts else {}
+        return load(self.options, memo, pages, parts)
+
+
+def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[str]) -> Settings:
+    """Raises `UsageError`."""
+    here = Path.cwd().resolve()
+    if config_file:
+        site = read_site_config(config_file)
+        settings = Settings(parse_options(site.plugin or {}, site.folder), site)
+    else:
+        found = (each for start in filter(None, (here, root)) for each in _nearest(start))
+        settings = next(
+            (each for each in found if not root or _names(each.options, root)), Settings(Options(here))
+        )
+    options = settings.options
+    if root and not _names(options, root):
+        options = replace(options, root=root, bases=(BaseOptions(root),))
+    levels = dict(options.checks)
+    for entry in checks:
+        rule, is_pair, level = entry.partition("=")
+        if not is_pair:
+            raise UsageError(f"`--check {entry}` must be RULE=LEVEL, like `--check stale=error`.")
+        levels[rule.lower()] = parse_level(rule, level)
+    return replace(settings, options=replace(options, checks=levels))
+
+
+def _nearest(start: Path) -> Iterator[Settings]:
+    """The nearest mkdocs.yml, if it lists the plugin."""
+    files = (folder / name for folder in folders_upwards(start) for name in ("mkdocs.yml", "mkdocs.yaml"))
+    site = next((read_site_config(file) for file in files if file.is_file()), None)
+    if site and site.plugin is not None:
+        yield Settings(parse_options(site.plugin, site.folder), site)
+
+
+def _names(options: Options, root: Path) -> bool:
+    if options.bases[0].name:
+        return root == (options.root or options.folder)
+    with suppress(UsageError):
+        return root == locate_bases(options)[0].root
+    return False

@@ -1,0 +1,5 @@
+"""The MkDocs front door."""
+
+from .plugin import RebaselyPlugin
+
+__all__ = ["RebaselyPlugin"]

@@ -1,0 +1,137 @@
+"""Puts our sections into the site's navigation, and keeps what each page shows of them small."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from markupsafe import escape
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure import StructureItem
+from mkdocs.structure.nav import Link, Navigation, Section
+from mkdocs.structure.pages import Page
+
+from .._present import outline
+
+# An address with a scheme passes MkDocs' own check of `nav:`.
+_PLACE = "rebasely:"
+ALWAYS_SHOWN = 48
+"""How many entries of our lists every page may carry."""
+SHOWN_WHOLE = 36
+"""The longest list that its own pages show whole."""
+WINDOW = 12
+
+
+@dataclass(frozen=True, slots=True)
+class _LongList:
+    section: Section
+    lead: Page
+    members: Sequence[Page]
+
+
+class SiteNavigation:
+    def __init__(self, site: outline.Outline, config: MkDocsConfig) -> None:
+        self.pages: dict[outline.Page, Page] = {}
+        self._outline, self._config = site, config
+        self._routes = {section.route: section for section in reversed(list(_sections(site.sections)))}
+        self._placed: set[outline.Section | outline.Page] = set()
+        self._lists: list[_LongList] = []
+        self._positions: dict[str, tuple[_LongList, int]] = {}
+        self._unfolded: _LongList | None = None
+
+    def mark_places(self) -> None:
+        """Notes where an explicit `nav:` wants our sections and pages."""
+        by_address = {page.address: page for page in self.pages}
+
+        def marked(entry: Any, title: str = "") -> Any:
+            if isinstance(entry, list):
+                return [marked(each) for each in entry]
+            if isinstance(entry, dict):
+                return {key: marked(each, key) for key, each in entry.items()}
+            if page := by_address.get(entry):
+                self._placed.add(page)
+                self.pages[page].title = title or self.pages[page].title
+            elif isinstance(entry, str) and (section := self._named(entry)):
+                self._placed.add(section)
+                return _PLACE + section.route
+            return entry
+
+        self._config.nav = marked(self._config.nav)
+
+    def add_to(self, nav: Navigation) -> None:
+        self._expand(nav.items)
+        for section in self._outline.sections:
+            if section not in self._placed:
+                nav.items += self._item(section)
+        nav.pages = list(_adopt(nav.items, None))
+        for previous, following in pairwise(nav.pages):
+            previous.next_page, following.previous_page = following, previous
+        self._fold()
+
+    def arrange_for(self, page: Page) -> None:
+        """Shows the page's neighbours in its own list, and only the lead of each other long list."""
+        if self._unfolded:
+            self._unfolded.section.children = [self._unfolded.lead]
+        self._unfolded, position = self._positions.get(page.file.src_uri, (None, 0))
+        if self._unfolded:
+            members = self._unfolded.members
+            size = WINDOW if len(members) > SHOWN_WHOLE else len(members)
+            start = max(min(position - size // 2, len(members) - size), 0)
+            self._unfolded.section.children = [self._unfolded.lead, *members[start : start + size]]
+
+    def _named(self, entry: str) -> outline.Section | None:
+        """An entry may leave out the `prefix`."""
+        route = entry.removeprefix("./").strip("/")
+        return self._routes.get(route) or self._routes.get(self._outline.folder(None, route) if route else "")
+
+    def _expand(self, items: list[Any]) -> None:
+        expanded = []
+        for item in items:
+            if isinstance(item, Link) and item.url.startswith(_PLACE):
+                expanded += self._item(self._routes[item.url.removeprefix(_PLACE)], item.title)
+                continue
+            if item.children:
+                self._expand(item.children)
+            expanded.append(item)
+        items[:] = expanded
+
+    def _item(self, ours: outline.Section | outline.Page, title: str = "") -> list[Any]:
+        """Empty if nothing of it is published."""
+        if isinstance(ours, outline.Page):
+            return [self.pages[ours]] if ours in self.pages else []
+        children = [item for each in ours.items if each not in self._placed for item in self._item(each)]
+        if len(ours.items) == 1 and children and isinstance(children[0], Page):
+            children[0].title = title or escape(ours.title)
+            return children
+        section = Section(title or escape(ours.title), children)
+        if ours.is_list and children:
+            self._lists.append(_LongList(section, children[0], children[1:]))
+        return [section] if children else []
+
+    def _fold(self) -> None:
+        """The shortest lists stay whole on every page, as far as the allowance goes."""
+        allowance = ALWAYS_SHOWN
+        for each in sorted(self._lists, key=lambda each: len(each.members)):
+            allowance -= len(each.members)
+            if allowance < 0 or len(each.members) > SHOWN_WHOLE:
+                each.section.children = [each.lead]
+                each.lead.title = f"{each.lead.title} ({len(each.members):,})"
+                for position, page in enumerate((each.lead, *each.members), -1):
+                    self._positions[page.file.src_uri] = (each, position)
+
+
+def _sections(items: Sequence[outline.Section | outline.Page]) -> Iterator[outline.Section]:
+    for item in items:
+        if isinstance(item, outline.Section):
+            yield item
+            yield from _sections(item.items)
+
+
+def _adopt(items: Sequence[StructureItem], parent: Section | None) -> Iterator[Page]:
+    """Sets each item's parent, and gives the pages in order."""
+    for item in items:
+        item.parent = parent
+        if isinstance(item, Section):
+            yield from _adopt(item.children, item)
+        elif isinstance(item, Page):
+            yield item

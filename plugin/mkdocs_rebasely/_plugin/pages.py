@@ -1,0 +1,69 @@
+"""Our pages as MkDocs pages, which its Markdown never sees."""
+
+from dataclasses import replace
+from html import unescape
+from typing import Any
+
+from markdown.extensions.toc import nest_toc_tokens
+from markupsafe import Markup, escape
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import get_toc
+
+from .._model.notes import Note
+from .._present import outline
+from .._present.pages import PageRenderer, headings_of
+from .._present.search_text import searchable_html
+
+_UNSEARCHED = ("backlinks", "components", "views", "flows")
+HOME = "index.md"
+
+
+def home_page(site: outline.Outline) -> outline.Page:
+    """For a site with none of its own: our first page, at the top too."""
+    return replace(next(site.sections[0].pages()), address=HOME)
+
+
+class GeneratedPage(Page):
+    def __init__(self, page: outline.Page, renderer: PageRenderer, config: MkDocsConfig) -> None:
+        file = File.generated(config, page.address, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        # Themes print titles as they are given.
+        super().__init__(escape(page.label or page.title), file, config)
+        self._page, self._renderer = page, renderer
+        self._shown = ""
+        self.sidebar = Markup()
+        if page.base and page.source and config.edit_uri != "":
+            self.edit_url = renderer.site.forges[page.base].edit(page.source) or None
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
+        self.markdown = ""
+        self.meta = {"title": escape(self._page.title), "render_macros": False}
+        if self._renderer.look.is_material:
+            self.meta["template"] = "rebasely/material.html"
+        note = self._page.subject
+        if isinstance(note, Note) and (summary := self._renderer.vantage(self._page.address).summary(note)):
+            self.meta["description"] = escape(summary)
+        if self._page.template in _UNSEARCHED or self._page.address == HOME:
+            self.meta["search"] = {"exclude": True}
+        elif isinstance(note, Note) and note.is_superseded:
+            self.meta["search"] = {"boost": 0.1}
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content = self._renderer.content(self._page)
+        headings = headings_of(self.content)
+        entries: Any = [{"level": level, "id": id_, "name": Markup(text)} for level, id_, text in headings]
+        self.toc = get_toc(nest_toc_tokens(entries))  # type: ignore[arg-type]
+        self.present_anchor_ids = {unescape(id_) for _, id_, _ in headings}
+
+    def show_to_search(self) -> None:
+        self._shown = self.content or ""
+        is_excluded = self.meta.get("search", {}).get("exclude")
+        self.content = (
+            "" if is_excluded else searchable_html(self._page, self._renderer.vantage(self._page.address))
+        )
+
+    def show_to_theme(self) -> None:
+        self.sidebar = Markup(self._renderer.sidebar(self._page))
+        self.content = self._shown if self.meta.get("template") else self._shown + str(self.sidebar)

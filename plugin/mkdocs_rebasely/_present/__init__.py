@@ -1,0 +1,1 @@
+"""The model and its findings as pages, diagrams and reports. Nothing here knows MkDocs, or prints."""

@@ -1,0 +1,62 @@
+"""The repository's images that notes show, made safe to serve from the site's own origin."""
+
+import base64
+import posixpath
+from html import escape
+from pathlib import Path
+from xml.parsers import expat
+
+from .._model.resolver import FileTarget
+from .addresses import digest, slug
+
+_SVG = "http://www.w3.org/2000/svg"
+_ACTIVE_ELEMENTS = {"script", "foreignobject", "a", "set", "animate", "handler", "listener"}
+
+
+def image_address(image: FileTarget, folder: str) -> str:
+    stem, suffix = posixpath.splitext(posixpath.basename(image.path))
+    return f"{folder}/{digest(image.path)}/{slug(stem)}{suffix.lower()}"
+
+
+def image_content(image: FileTarget) -> Path | bytes:
+    """An SVG that could run script when opened by itself goes inside one that only shows it."""
+    path = image.base.top / image.base.files.from_top(image.path)
+    if path.suffix.lower() != ".svg":
+        return path
+    content = path.read_bytes()
+    is_inert, attributes = _inspect(content)
+    if is_inert:
+        return path
+    size = "".join(
+        f' {name}="{escape(attributes[name])}"' for name in ("width", "height") if name in attributes
+    )
+    if len(box := attributes.get("viewBox", "").replace(",", " ").split()) == 4:
+        size += f' viewBox="0 0 {escape(box[2])} {escape(box[3])}"'
+    address = f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}"
+    return f'<svg xmlns="{_SVG}"{size}><image width="100%" height="100%" href="{address}"/></svg>'.encode()
+
+
+def _inspect(content: bytes) -> tuple[bool, dict[str, str]]:
+    """Whether it is only a drawing, and the attributes of its outer element."""
+    elements: list[tuple[str, dict[str, str]]] = []
+    oddities: list[object] = []
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.StartElementHandler = lambda name, attributes: elements.append((name, attributes))
+    parser.ProcessingInstructionHandler = lambda *instruction: oddities.append(instruction)
+    parser.StartDoctypeDeclHandler = lambda *declaration: oddities.append(declaration)
+    try:
+        parser.Parse(content, True)
+    except (expat.ExpatError, LookupError, ValueError) as error:
+        oddities.append(error)
+    is_inert = not oddities and all(_is_inert(name, attributes) for name, attributes in elements)
+    return is_inert, elements[0][1] if elements else {}
+
+
+def _is_inert(name: str, attributes: dict[str, str]) -> bool:
+    namespace, _, tag = name.rpartition(" ")
+    return (
+        namespace == _SVG
+        and tag.lower() not in _ACTIVE_ELEMENTS
+        and not any(key.rpartition(" ")[2].lower().startswith("on") for key in attributes)
+        and all(value.startswith("#") for key, value in attributes.items() if key.endswith("href"))
+    )

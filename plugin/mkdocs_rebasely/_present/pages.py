@@ -1,0 +1,97 @@
+"""Renders pages from the templates in theme_overrides/rebasely, or from the user's own of the same names."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from .._model.body import CodeBlock
+from . import diagrams
+from .addresses import UrlStyle
+from .assets import THEME
+from .body_html import BodyWriter
+from .outline import BACKLINKS_SHOWN, Page
+from .report import plural
+from .site import Site
+from .vantage import Vantage
+
+_HEADING = re.compile(r'<h([1-6]) id="([^"]+)"[^>]*>(.*?)(?:<a class="headerlink".*?)?</h\1>', re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How the host's own pages look."""
+
+    style: UrlStyle
+    highlight: Callable[[CodeBlock, int], str]
+    template_folders: Sequence[str] = ()
+    permalink: str = ""
+    is_material: bool = False
+    has_edit_button: bool = False
+
+
+class PageRenderer:
+    def __init__(self, site: Site, look: Look) -> None:
+        self.site, self.look = site, look
+        self._templates = Environment(
+            loader=FileSystemLoader([*look.template_folders, THEME]),
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            undefined=StrictUndefined,
+        )
+        self._templates.globals |= {
+            "site": site,
+            "knowledge": site.knowledge,
+            "look": look,
+            "draw": diagrams,
+            "engine": site.outline.options.diagrams,
+            "backlinks_shown": BACKLINKS_SHOWN,
+        }
+        self._templates.filters |= {"plural": plural, "code_spans": _code_spans}
+
+    def vantage(self, address: str) -> Vantage:
+        return Vantage(self.site, self.look.style, address)
+
+    def content(self, page: Page) -> str:
+        return self._render(page.template, page)
+
+    def sidebar(self, page: Page) -> str:
+        """Empty for a page that has none."""
+        return self._render("sidebar", page) if page.template == "note" else ""
+
+    def _render(self, template: str, page: Page) -> str:
+        here = self.vantage(page.address)
+        base = page.base
+        components = base.architecture.components if base and base.architecture else {}
+        return self._templates.get_template(f"rebasely/{template}.html").render(
+            page=page,
+            base=base,
+            here=here,
+            write=BodyWriter(here, self._code, self.look.permalink),
+            forge=self.site.forges[base] if base else None,
+            components=components,
+            component_href=lambda name: here.href(components[name]),
+        )
+
+    def _code(self, block: CodeBlock, number: int) -> str:
+        if not block.is_diagram:
+            return self.look.highlight(block, number)
+        macros: Any = self._templates.get_template("rebasely/diagram.html").module
+        return str(macros.figure(diagrams.fence(block.code)))
+
+
+def headings_of(html: str) -> list[tuple[int, str, str]]:
+    """The level, id and text (as HTML) of each heading of a rendered page."""
+    return [
+        (int(level), id_, re.sub("<[^>]*>", "", text).strip()) for level, id_, text in _HEADING.findall(html)
+    ]
+
+
+def _code_spans(message: str) -> Markup:
+    """Findings quote names in backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))

@@ -1,0 +1,63 @@
+"""Findings as text, JSON and GitHub annotations."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from .._model.findings import Finding, Severity
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# CI runners obey `::` at the start of a line, and `##[` or `##vso[` anywhere in it.
+_CI_COMMAND = re.compile(r"^\s*:(?=:)|##(?:vso)?(?=\[)")
+
+
+def printable(text: str) -> str:
+    """One line that neither a terminal nor a CI runner takes for a command."""
+    visible = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _CI_COMMAND.sub(r"\g<0>\\", visible)
+
+
+def as_text(finding: Finding) -> str:
+    first = f"{finding.path}:{finding.line}: {finding.severity}[{finding.rule}]: {finding.message}"
+    return f"{printable(first)}\n    hint: {printable(finding.hint)}"
+
+
+def as_json(finding: Finding) -> dict[str, str | int]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "path": finding.path,
+        "line": finding.line,
+        "subject": finding.subject,
+        "message": finding.message,
+        "hint": finding.hint,
+    }
+
+
+def as_annotation(finding: Finding, root: PurePath) -> str:
+    """`root` is relative to the top of the repository."""
+    path_from_top = posixpath.normpath(f"{root.as_posix()}/{finding.path}")
+    command = "notice" if finding.severity is Severity.INFO else finding.severity.value
+    file = printable(_encoded(path_from_top, "%\r\n:,"))
+    message = "%0A".join(printable(_encoded(each, "%\r\n")) for each in (finding.message, finding.hint))
+    return f"::{command} file={file},line={finding.line},title={finding.rule}::{message}"
+
+
+def _encoded(text: str, special: str) -> str:
+    return "".join(f"%{ord(character):02X}" if character in special else character for character in text)
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    """Such as "2 errors, 1 warning"."""
+    counts = Counter(finding.severity for finding in findings)
+    names = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
+    return (
+        ", ".join(plural(counts[level], name) for level, name in names.items() if counts[level])
+        or "no findings"
+    )
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,0 +1,47 @@
+"""Splits a Markdown file into its frontmatter and its text."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from .._model.body import Body
+from .fields import Fields
+from .markdown import parse_markdown
+from .problems import Problems, UnreadableError
+from .yaml_nodes import parse_yaml
+
+_OPENING = re.compile(r"(?:[ \t]*\n)*+---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*[\"'{]?[\w -]+[\"']?:")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    fields: Fields | None
+    """None where there is no frontmatter, or it could not be read."""
+    body: Body
+    is_damaged: bool = False
+
+
+def parse_document(
+    text: str, problems: Problems, known: Collection[str] | None = None, *, for_site_page: bool = False
+) -> Document:
+    """Broken frontmatter is reported, and the text below it is still read. Raises `UnreadableError`."""
+    fields, start, is_damaged = None, 0, False
+    if opening := _OPENING.match(text):
+        closing = _CLOSING.search(text, opening.end())
+        header = text[opening.end() : closing.start() if closing else None]
+        # With no key in it, this is a rule above a heading or a paragraph.
+        if not header.strip() or _STARTS_WITH_KEY.match(header):
+            first_line = text.count("\n", 0, opening.end()) + 1
+            try:
+                if not closing:
+                    hint = "End it with a line of `---`."
+                    raise UnreadableError(first_line - 1, "the frontmatter is never closed", hint)
+                start = closing.end()
+                fields = Fields(parse_yaml(header, problems, first_line), problems, "the frontmatter", known)
+            except UnreadableError as error:
+                problems.add_error(error)
+                is_damaged = True
+    body = parse_markdown(text[start:], text.count("\n", 0, start) + 1, for_site_page=for_site_page)
+    return Document(fields, body, is_damaged)

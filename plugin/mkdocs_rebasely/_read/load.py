@@ -1,0 +1,87 @@
+"""Reads all that the options name."""
+
+import os
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from .._model.base import Base
+from .._model.findings import UsageError
+from .._model.knowledge import Knowledge
+from .._model.options import BaseOptions, Options
+from .._model.resolver import file_target
+from .code import read_code
+from .formats import locate_bases, reader_for
+from .history import read_history
+from .memo import Memo
+from .origin import read_origin
+from .rebasely import PARTS
+from .site_pages import read_site_pages
+from .text import MIB
+from .tree import WorkTree
+
+_LARGEST_COUNTED = 16 * MIB
+
+
+def load(
+    options: Options,
+    memo: Memo | None = None,
+    site_pages: Mapping[str, Path] | None = None,
+    parts: Collection[str] = PARTS,
+) -> Knowledge:
+    """History is read only for the part `kb`, and code only for `architecture`. Raises `UsageError`."""
+    memo = memo or Memo()
+    located = locate_bases(options)
+    trees = [WorkTree(base.root or options.folder) for base in located]
+    # Reports on several bases need one root that all of them can be named from.
+    root = trees[0].root if not located[0].name else options.root or options.folder
+    bases = tuple(
+        _load_base(tree, base, root, options, memo, parts) for tree, base in zip(trees, located, strict=True)
+    )
+    return Knowledge(root, bases, read_site_pages(site_pages or {}, bases, root, memo))
+
+
+def _load_base(
+    tree: WorkTree, located: BaseOptions, root: Path, options: Options, memo: Memo, parts: Collection[str]
+) -> Base:
+    location = _relative(tree.root, root)
+    base = Base(located.name, located.format, tree.root, tree.files, location, origin=read_origin(tree.git))
+    base = reader_for(located)(tree, base, memo)
+    if not (base.notebook or base.architecture or base.workflows):
+        raise UsageError(
+            f"The knowledge base in {tree.root} holds nothing to publish. Add a note, such as "
+            ".rebasely/kb/index.md, or run `mkdocs-rebasely init`. Files that git ignores, and "
+            "symbolic links that leave the repository, are not read."
+        )
+    if base.notebook and "kb" in parts:
+        history = read_history(tree, base.notes_with_index, memo)
+        base = replace(base, history=history, line_counts=_line_counts(tree, base))
+    if base.architecture and "architecture" in parts:
+        base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), memo))
+    return base
+
+
+def _line_counts(tree: WorkTree, base: Base) -> dict[str, int]:
+    by_line = ((link, note) for note in base.notes_with_index for link in note.body.links if link.lines)
+    targets = (file_target(link, note, base) for link, note in by_line if link.kind == "link")
+    counts = {}
+    for path in {target.path for target in targets if target}:
+        with suppress(OSError):
+            if len(content := tree.read(path, _LARGEST_COUNTED)) < _LARGEST_COUNTED:
+                counts[path] = len(content.splitlines())
+    return counts
+
+
+def _wrangler(tree: WorkTree, root: Path, options: Options) -> list[str]:
+    """A config may be named from the root or, as `root` itself is, from mkdocs.yml."""
+    paths = []
+    for typed in options.wrangler:
+        choices = [_relative(start / typed, tree.root) for start in (root, options.folder)]
+        paths.append(next((path for path in choices if path in tree.files), choices[0]))
+    is_one_of_several = len(options.bases) > 1
+    return [path for path in paths if not (is_one_of_several and path.startswith("../"))]
+
+
+def _relative(path: Path, start: Path) -> str:
+    return Path(os.path.relpath(path, start)).as_posix()

@@ -1,0 +1,125 @@
+"""GitHub's Markdown with `[[links]]`: what markdown-it needs added for it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import cache
+
+from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.gfm import gfm_plugin
+
+from ..._model.body import WIKI_LINK, split_wiki_link
+
+MAX_NESTING = 100
+
+_UNESCAPED_PIPE = re.compile(
+    r"(\[\[[^\s\[\]|\\]{1,400}(?: [^\s\[\]|\\]{1,100}){0,20})\|(?=[^\[\]|\n]{1,400}\]\])"
+)
+# A noncharacter, which no text holds.
+_MASKED_PIPE = "\ufdd0"
+
+
+@cache
+def parser(*, for_site_page: bool = False) -> MarkdownIt:
+    """The site's own pages are Python-Markdown's: they have raw HTML and indented admonitions."""
+    md = MarkdownIt("commonmark", {"html": for_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING})
+    md.use(gfm_plugin)
+    # The autolink plugin stops at every `w`, which doubles the time that prose takes.
+    md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern.replace("w", "") + r"|www\.")
+    md.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.before("html_block", "comment", _block_comment, {"alt": ["paragraph", "reference"]})
+    md.inline.ruler.before("autolink", "comment", _inline_comment)
+    md.inline.ruler.before("link", "wiki_link", _wiki_link)
+    md.inline.ruler.at("link", _locating(rules_inline.link, "link_open"))
+    md.inline.ruler.at("image", _locating(rules_inline.image, "image"))
+    if for_site_page:
+        md.use(admon_plugin)
+    return md
+
+
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    # Links don't nest, so within the label of another this is text.
+    if silent or state.linkLevel or not (match := WIKI_LINK.match(state.src, state.pos, state.posMax)):
+        return False
+    target, fragment, label = split_wiki_link(match)
+    if not target and not fragment:
+        return False
+    token = state.push("wiki_link", "", 0)
+    token.content = match[0]
+    token.meta = {"parts": (target, fragment, label), "start": state.pos, "tail": match.span()}
+    state.pos = match.end()
+    return True
+
+
+def _locating(rule: Callable[[StateInline, bool], bool], kind: str) -> Callable[[StateInline, bool], bool]:
+    """markdown-it keeps no positions within a block; this notes them on a link or an image."""
+    opening = "![" if kind == "image" else "["
+
+    def located(state: StateInline, silent: bool) -> bool:
+        start, first_new = state.pos, len(state.tokens)
+        if not state.src.startswith(opening, start) or not _closes(state, "]") or not rule(state, silent):
+            return False
+        if not silent:
+            label_end = state.md.helpers.parseLinkLabel(state, start + len(opening) - 1)
+            token = next(each for each in state.tokens[first_new:] if each.type == kind)
+            token.meta |= {"start": start, "tail": (label_end, state.pos)}
+        return True
+
+    return located
+
+
+def _closes(state: StateInline | StateBlock, closer: str, start: int | None = None) -> int:
+    """The end of the next `closer`, or 0. It is remembered, or a run of openers would be quadratic."""
+    start = getattr(state, "pos", 0) if start is None else start
+    searched_from, found = vars(state).get(closer, (len(state.src) + 1, -1))
+    if start < searched_from or 0 <= found < start:
+        found = state.src.find(closer, start)
+        vars(state)[closer] = (start, found)
+    return found + len(closer) if found >= 0 else 0
+
+
+def _inline_comment(state: StateInline, silent: bool) -> bool:
+    if not state.src.startswith("<!--", state.pos):
+        return False
+    end = _closes(state, "-->", state.pos + 2)
+    if not 0 < end <= state.posMax:
+        return False
+    state.pos = end
+    return True
+
+
+def _block_comment(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
+    start = state.bMarks[first] + state.tShift[first]
+    if not state.src.startswith("<!--", start) or state.is_code_block(first):
+        return False
+    end = _closes(state, "-->", start + 2)
+    last = bisect_left(state.eMarks, end)
+    if not end or last >= limit or state.sCount[last] < state.blkIndent:
+        return False
+    rest = state.src[end : state.eMarks[last]].strip()
+    if rest and last == first:
+        return False  # The start of a paragraph, whose inline rules drop the comment.
+    if not silent:
+        state.line = last + 1
+        if rest:
+            state.push("paragraph_open", "p", 1)
+            inline = state.push("inline", "", 0)
+            inline.content, inline.map, inline.children = rest, [last, last + 1], []
+            state.push("paragraph_close", "p", -1)
+    return True
+
+
+def _table(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
+    """A table in which the pipe of `[[id|label]]` ends no cell, escaped or not."""
+    source, first_new = state.src, len(state.tokens)
+    if "masked" not in vars(state):
+        vars(state)["masked"] = _UNESCAPED_PIPE.sub(rf"\1{_MASKED_PIPE}", source)
+    state.src = vars(state)["masked"]
+    is_table = rules_block.table(state, first, limit, silent)
+    state.src = source
+    for token in state.tokens[first_new:]:
+        token.content = token.content.replace(_MASKED_PIPE, "|")
+    return is_table

@@ -1,0 +1,92 @@
+"""Reads mkdocs.yml without MkDocs, and so without running any of it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pathspec import GitIgnoreSpec
+
+from .._model.findings import UsageError
+from .problems import UnreadableError
+from .rebasely import FOLDER_NAMES
+from .text import decode
+
+
+@dataclass(frozen=True, slots=True)
+class SiteConfig:
+    folder: Path
+    values: dict[str, Any]
+
+    @property
+    def plugin(self) -> dict[str, Any] | None:
+        """Our options, or None if we are not listed."""
+        plugins = self.values.get("plugins")
+        for entry in plugins if isinstance(plugins, list) else [plugins]:
+            if entry == "rebasely":
+                return {}
+            if isinstance(entry, dict) and "rebasely" in entry:
+                options = entry["rebasely"] or {}
+                # MkDocs' own switch for any plugin.
+                return (
+                    {k: v for k, v in options.items() if k != "enabled"}
+                    if isinstance(options, dict)
+                    else options
+                )
+        return None
+
+    def text(self, key: str) -> str:
+        return str(self.values.get(key) or "")
+
+    def pages(self) -> dict[str, Path]:
+        """The site's ordinary pages, by their paths within `docs_dir`."""
+        docs = (self.folder / (self.text("docs_dir") or "docs")).resolve()
+        if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
+            return {}
+        lines = f".*\n/templates/\n{self.text('exclude_docs')}\n{self.text('draft_docs')}".splitlines()
+        excluded = GitIgnoreSpec.from_lines(lines)
+        pages = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob("*.md"))}
+        return {uri: path for uri, path in pages.items() if not excluded.match_file(uri)}
+
+
+class _Loader(yaml.SafeLoader):
+    """Knows `!ENV`, and passes over any other tag."""
+
+
+def _from_environment(loader: _Loader, node: yaml.Node) -> Any:
+    names = node.value if isinstance(node, yaml.SequenceNode) else [node]
+    default = loader.construct_object(names[-1], deep=True) if len(names) > 1 else None
+    for name in names[: max(len(names) - 1, 1)]:
+        if (value := os.environ.get(str(name.value))) is not None:
+            tag = loader.resolve(yaml.ScalarNode, value, (True, False))  # type: ignore[no-untyped-call]
+            return loader.construct_object(yaml.ScalarNode(tag, value))
+    return default
+
+
+_Loader.add_constructor("!ENV", _from_environment)
+_Loader.add_multi_constructor("", lambda *_: None)
+
+
+def read_site_config(file: Path) -> SiteConfig:
+    """Raises `UsageError`."""
+    return SiteConfig(file.absolute().parent.resolve(), _values(file, ()))
+
+
+def _values(file: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+    if file.resolve() in heirs:
+        raise UsageError(f"{file} inherits from itself. Remove one `INHERIT`.")
+    try:
+        values = yaml.load(decode(file.read_bytes()), _Loader) or {}
+    except (OSError, UnreadableError, yaml.YAMLError, ValueError, RecursionError) as error:
+        raise UsageError(f"{file} can't be read: {' '.join(str(error).split())}") from error
+    if not isinstance(values, dict):
+        raise UsageError(f"{file} must be keys with values.")
+    if parent := values.pop("INHERIT", None):
+        return _merged(_values(file.parent / str(parent), (*heirs, file.resolve())), values)
+    return values
+
+
+def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
+    nested = (key for key in child if isinstance(child[key], dict) and isinstance(parent.get(key), dict))
+    return parent | child | {key: _merged(parent[key], child[key]) for key in nested}

@@ -1,0 +1,41 @@
+"""Finds the `[[links]]` on the site's ordinary pages, before the site's own Markdown renders them."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from .._model.base import Base
+from .._model.notes import SitePage
+from .frontmatter import parse_document
+from .memo import Memo
+from .problems import Problems, UnreadableError
+from .text import decode
+
+# The content of a tab is indented like that of an admonition, and is no more code than that is.
+_TAB = re.compile(r'^([ \t]*)===[!+]* +"', re.MULTILINE)
+
+
+def read_site_pages(
+    files: Mapping[str, Path], bases: Sequence[Base], root: Path, memo: Memo
+) -> tuple[SitePage, ...]:
+    """`files` holds the pages by their paths within `docs_dir`."""
+    notes = {base.root / note.path for base in bases for note in base.notes_with_index}
+    pages = []
+    for uri, file in files.items():
+        try:
+            text = "" if file in notes else decode(file.read_bytes())
+            if "[[" in text:
+                path = Path(os.path.relpath(file, root)).as_posix()
+                pages.append(memo.get(("site page", uri, path, text), partial(_read, text, uri, path)))
+        except (OSError, UnreadableError):
+            continue  # The page is MkDocs' to complain about.
+    return tuple(pages)
+
+
+def _read(text: str, uri: str, path: str) -> SitePage:
+    document = parse_document(_TAB.sub(r'\1!!! tab "', text), Problems(path, uri), for_site_page=True)
+    title = document.fields.text("title") if document.fields else ""
+    heading = document.body.title.text if document.body.title else ""
+    return SitePage(uri, path, title or heading or uri, document.body)
