@@ -52,6 +52,7 @@ class WranglerConfig:
     """Of Durable Objects and containers."""
     consumed_queues: Mapping[str, int]
     """Each name, with its line."""
+    tail_workers: Mapping[str, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ class Unscanned:
 @dataclass(frozen=True, slots=True)
 class Code:
     evidence: tuple[Evidence, ...] = ()
-    """The most telling first, for each pair of components."""
+    """The most telling first, for each pair of components. Not every place is listed."""
     owners: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The components that own each owned file, in the order of the map."""
     configs: tuple[WranglerConfig, ...] = ()

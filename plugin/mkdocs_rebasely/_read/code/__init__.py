@@ -9,6 +9,7 @@ from ..._model.findings import Severity
 from ..memo import Memo
 from ..tree import Tree
 from .evidence import EvidenceFinder
+from .languages import is_readable_code, is_test
 from .owners import Owners
 from .sources import Sources
 from .wrangler import read_configs
@@ -21,17 +22,18 @@ def read_code(tree: Tree, architecture: Architecture, wrangler: Sequence[str], m
     uses_wrangler = bool(wrangler) or any(each.binding or each.kind == "worker" for each in components)
     configs, findings = read_configs(tree, wrangler, architecture.path) if uses_wrangler else ([], [])
     owners, sources = Owners(tree.files, architecture), Sources(tree, memo)
+    finder = EvidenceFinder(tree, architecture, configs, owners, sources)
+    evidence = finder.find()
     scanned: set[str] = set()
     unscanned = defaultdict(list)
     for path, names in owners.by_file.items():
-        if sources.scan(path):
-            scanned.update(names)
-        elif reason := sources.why_unscanned(path):
+        if path in sources.refused and not is_test(path):
             for name in names:
-                unscanned[name].append(Unscanned(path, reason))
-    finder = EvidenceFinder(tree, architecture, configs, owners, sources)
+                unscanned[name].append(Unscanned(path, sources.refused[path]))
+        elif is_readable_code(path) and path not in sources.refused:
+            scanned.update(names)
     return Code(
-        evidence=finder.find(),
+        evidence=evidence,
         owners=owners.by_file,
         configs=tuple(configs),
         lacks_a_config=any(each.severity is Severity.ERROR for each in findings),

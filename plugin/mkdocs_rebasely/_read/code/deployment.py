@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..._model.architecture import Architecture, Component
 from ..._model.code import Binding, Evidence, WranglerConfig
+from .clues import mentioned
 from .languages import is_test
 from .owners import Owners
 from .paths import ancestors, folder_of
@@ -42,6 +43,7 @@ class Deployment:
         self._claimants: dict[str, list[Component]] = defaultdict(list)
         for component in self._components.values():
             self._claimants[component.binding].append(component)
+        self.binding_names = self._bindings.keys() | self._claimants.keys()
 
     def via(self, target: str) -> str:
         kind = self._components[target].kind
@@ -86,6 +88,9 @@ class Deployment:
                 )
 
     def _consumers(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
+        for service, line in config.tail_workers.items():
+            if name := self._services.get(service):
+                yield Evidence(worker, name, config.path, line, f"sends its logs to {service}", False, "tail")
         # Maps draw this arrow either way.
         for queue, line in config.consumed_queues.items():
             for name in self._by_resource.get(("queue", queue), ()):
@@ -135,7 +140,8 @@ class Deployment:
                 found["queue", component.name][component.name] = None
         for path, owners in self._owners.by_file.items():
             hosts = [name for name in owners if self._components[name].kind in _HAVE_CLASSES]
-            if scan := hosts and self._sources.scan(path):
+            mentions_a_class = hosts and mentioned(self._sources.text(path), self.classes)
+            if scan := mentions_a_class and self._sources.scan(path):
                 for name in scan.exports.keys() & self.classes:
                     found["class", name] |= dict.fromkeys(hosts)
         return {resource: list(names) for resource, names in found.items()}

@@ -1,12 +1,13 @@
 """Finds where a script reads a property of a Worker's environment."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
+from .clues import ENVIRONMENT
 from .scan import Read
-from .syntax import line_of, parts_of, string_value, text_of
+from .syntax import Script, line_of, parts_of, string_value, text_of
 
 # The nodes that give a name or a pattern its value, with the fields that hold the two.
 _ASSIGNMENTS = {
@@ -17,43 +18,36 @@ _ASSIGNMENTS = {
     "public_field_definition": ("name", "value"),
     "pair_pattern": ("value", "key"),
 }
-READ_KINDS = ("member_expression", "subscript_expression", *_ASSIGNMENTS)
+_ACCESSES = ("member_expression", "subscript_expression")
 
+_CLUE = re.compile("|".join(ENVIRONMENT).encode())
 _NAME = re.compile(r"[#_$]?(?:env|ENV|environment|bindings)|\w*[a-z](?:Env|Bindings)")
 _TYPE = re.compile(r"(?<!\w)(?!ProcessEnv|ImportMetaEnv)\w*(?:Env|Bindings)\b(?![\[.'\"])")
 _HOSTS = ("process", "import.meta", "Deno", "Bun")
 _HOST_MODULES = re.compile(r"(?:node:)?process|std-env|\$env/.*")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
-_QUOTED_NAME = re.compile(r"""["'`](\w+)(?=["'`])""")
 _MOST_WRAPPERS = 20
 _LONGEST_NAME = 100
 
 
-def find_reads(
-    nodes: Mapping[str, list[Node]],
-    imported: Mapping[str, tuple[str, str]],
-    is_inert: Callable[[Node], bool],
-    text: str,
-) -> tuple[Read, ...]:
+def find_reads(script: Script, imported: Mapping[str, tuple[str, str]]) -> tuple[Read, ...]:
     """`imported` holds the module and the name there of each imported name."""
+    places = list(script.places(_CLUE))
     environment = _Environment(imported)
-    reads: list[Read] = []
-    assignments = (node for kind in _ASSIGNMENTS for node in nodes[kind] if not is_inert(node))
-    for node in sorted(assignments, key=lambda each: each.start_byte):
-        reads += environment.assign(node)
-    computed = []
-    for node in nodes["member_expression"] + nodes["subscript_expression"]:
-        if environment.is_held_by(node.child_by_field_name("object")) and not is_inert(node):
-            key = node.child_by_field_name("property") or node.child_by_field_name("index") or node
-            if name := _property(node):
-                reads.append(Read(name, line_of(key)))
-            else:
-                computed.append(line_of(key))
-    if computed:
-        # `env[name]` may stand for any name that the file spells out.
-        first = min(computed)
-        reads += [Read(name, first, is_certain=False) for name in _QUOTED_NAME.findall(text)]
-    return tuple(sorted(set(reads), key=lambda each: (each.line, each)))
+    reads = set(_reads_at(script, places, environment))
+    if aliases := environment.aliases:
+        reads |= set(_reads_at(script, script.mentions(aliases), environment))
+    return tuple(sorted(reads, key=lambda each: (each.line, each.name)))
+
+
+def _reads_at(script: Script, places: Iterable[int], environment: "_Environment") -> Iterator[Read]:
+    for node, is_inert in script.nodes_at(places):
+        if is_inert:
+            continue
+        if node.type in _ASSIGNMENTS:
+            yield from environment.assign(node)
+        elif node.type in _ACCESSES and environment.is_held_by(node.child_by_field_name("object")):
+            yield Read(_property(node), node.end_point[0] + 1)
 
 
 class _Environment:
@@ -65,6 +59,12 @@ class _Environment:
             for local, (module, name) in imported.items()
             if name == "env"
         }
+
+    @property
+    def aliases(self) -> set[bytes]:
+        """The names that hold it without saying so."""
+        held = (name for name, holds in self._known.items() if holds and not _NAME.fullmatch(name))
+        return {name.removeprefix("#").encode() for name in held}
 
     def assign(self, node: Node) -> Iterator[Read]:
         target, value = map(node.child_by_field_name, _ASSIGNMENTS[node.type])

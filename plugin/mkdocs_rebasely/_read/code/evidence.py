@@ -1,18 +1,19 @@
 """Finds the places where one component uses another."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..._model.architecture import Architecture
 from ..._model.code import Evidence, WranglerConfig
 from ..tree import Tree
+from .clues import possible_imports, possible_reads, quoted
 from .deployment import Deployment
 from .exports import Exports
-from .languages import is_declaration, is_test
+from .languages import is_declaration, is_readable_code, is_test
 from .modules import Modules
 from .owners import Owners
-from .scan import Import, Use
+from .scan import Import, Read, Use
 from .sources import Sources
 
 
@@ -30,25 +31,75 @@ class EvidenceFinder:
         self._deployment = Deployment(architecture, configs, owners, sources)
         self._exports = Exports(sources, self.modules)
         self._unowned_imports: dict[str, dict[str, None]] = defaultdict(dict)
+        self._computed_reads: dict[str, tuple[str, int]] = {}
+        self._found: list[Evidence] = []
+        self._seen: set[tuple[str, str]] = set()
+        self._proved: set[tuple[str, str, bool]] = set()
+        """Each source and target with evidence that requires a declaration, and whether that is an import."""
 
     def find(self) -> tuple[Evidence, ...]:
-        """The best that each file shows of each pair of components."""
-        found = list(self._deployment.evidence())
-        for path, owners in self._owners.by_file.items():
-            for owner in owners:
-                shown = self._in_file(owner, path)
-                found += shown if len(owners) == 1 and not is_test(path) else _as_support(shown)
-        pairs = {(each.source, each.target) for each in found}
-        lacking = {
-            each.source for each in self._architecture.connections if (each.source, each.target) not in pairs
-        }
-        for source in sorted(lacking):
-            found += _as_support(self._through_unowned(source))
+        """For each pair of components, the best that some files show, one place a file."""
+        self._add(self._deployment.evidence())
+        files = defaultdict(list)
+        for path in sorted(self._owners.by_file, key=is_test):
+            text = self._sources.text(path)
+            for owner in self._owners.by_file[path] if is_readable_code(path) else ():
+                files[owner].append(path)
+                if self._may_add(owner, path, text):
+                    self._add_file(owner, path)
+        lacking = (
+            each for each in self._architecture.connections if (each.source, each.target) not in self._seen
+        )
+        # Before a declared connection is called unused, every file and every indirect way is tried.
+        for source in sorted({each.source for each in lacking if self._has_traces(each.target, files)}):
+            for path in files.get(source, ()):
+                self._add_file(source, path)
+            self._add(_as_support(self._through_unowned(source)))
+            self._add(_as_support(self._by_computed_name(source, files.get(source, []))))
         best: dict[tuple[str, str, str], Evidence] = {}
-        for each in sorted(found, key=_rank):
-            if each.source != each.target:
-                best.setdefault((each.source, each.target, each.path), each)
+        for each in sorted(self._found, key=_rank):
+            best.setdefault((each.source, each.target, each.path), each)
         return tuple(best.values())
+
+    def _has_traces(self, name: str, files: Container[str]) -> bool:
+        component = self._architecture.components[name]
+        return component.kind != "external" and (name in files or bool(component.binding))
+
+    def _add(self, shown: Iterable[Evidence]) -> None:
+        for each in shown:
+            if each.source != each.target:
+                self._found.append(each)
+                self._seen.add((each.source, each.target))
+                if each.requires_declaration:
+                    self._proved.add((each.source, each.target, each.via == "import"))
+
+    def _can_require(self, path: str) -> bool:
+        return len(self._owners.by_file[path]) == 1 and not is_test(path)
+
+    def _add_file(self, source: str, path: str) -> None:
+        shown = self._in_file(source, path)
+        self._add(shown if self._can_require(path) else _as_support(shown))
+
+    def _may_add(self, source: str, path: str, text: str) -> bool:
+        """Whether a file may show more than is known. One proof of a connection is enough, so most do not."""
+        can_require = self._can_require(path)
+
+        def is_new(target: str, is_value: bool, is_import: bool) -> bool:
+            if target == source or (source, target, is_import) in self._proved:
+                return False
+            return (can_require and is_value) or (source, target) not in self._seen
+
+        for each in possible_imports(path, text):
+            found = self.modules.resolve(path, each)
+            if found and any(
+                is_new(name, each.use is Use.VALUE, True) for name in self._owners.of(found.path)
+            ):
+                return True
+        names = possible_reads(text, self._deployment.binding_names)
+        reached = (
+            target for name in names for target in self._deployment.reached(source, path, name).items()
+        )
+        return any(is_new(target, is_certain, False) for target, is_certain in reached)
 
     def _in_file(self, source: str, path: str) -> Iterator[Evidence]:
         if not (scan := self._sources.scan(path)):
@@ -65,12 +116,17 @@ class EvidenceFinder:
                     requires = is_value and found.is_certain and len(targets) == 1
                     yield Evidence(source, target, path, imported.line, f"{verb} {found.path}", requires)
         for read in scan.reads if scan.reads and not is_test(path) else ():
-            for target, is_certain in self._deployment.reached(source, path, read.name).items():
-                description = f"{'reads' if read.is_certain else 'may read'} the binding {read.name}"
-                via = self._deployment.via(target)
-                yield Evidence(
-                    source, target, path, read.line, description, is_certain and read.is_certain, via
-                )
+            if read.name:
+                yield from self._read(source, path, read, "reads")
+            else:
+                self._computed_reads.setdefault(source, (path, read.line))
+
+    def _read(self, source: str, path: str, read: Read, verb: str) -> Iterator[Evidence]:
+        for target, is_certain in self._deployment.reached(source, path, read.name).items():
+            description = f"{verb} the binding {read.name}"
+            yield Evidence(
+                source, target, path, read.line, description, is_certain, self._deployment.via(target)
+            )
 
     def _use(self, imported: Import, path: str, target: str) -> tuple[str, bool]:
         """How to say what an import does, and whether the importer then depends on a value."""
@@ -97,6 +153,16 @@ class EvidenceFinder:
                 seen.add(path)
                 for each in self._in_file(source, path):
                     yield replace(each, description=f"uses a file that {each.description}")
+
+    def _by_computed_name(self, source: str, files: list[str]) -> Iterator[Evidence]:
+        """`env[name]` may read any binding whose name the component spells out."""
+        if source in self._computed_reads:
+            path, line = self._computed_reads[source]
+            texts = (self._sources.text(each) for each in files if not is_test(each))
+            for name in sorted(
+                {name for text in texts for name in quoted(text, self._deployment.binding_names)}
+            ):
+                yield from self._read(source, path, Read(name, line), "may read")
 
 
 def _as_support(shown: Iterable[Evidence]) -> Iterator[Evidence]:

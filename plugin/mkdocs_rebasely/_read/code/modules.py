@@ -82,7 +82,9 @@ class Modules:
         return None
 
     def _resolve_relative(self, path: str) -> Resolved | None:
-        if found := find_module(self._files.repository_paths, path):
+        files = self._files.repository_paths
+        # Only here is `.json` implied: with `baseUrl`, the package `wrangler` is not wrangler.json.
+        if found := find_module(files, path) or find_module(files, f"{path}.json"):
             return Resolved(found)
         if self._packages.manifest(path):
             return Resolved(self._packages.entry(path) or path)

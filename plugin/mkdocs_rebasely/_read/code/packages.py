@@ -15,6 +15,10 @@ from .scan import Resolved
 
 _SPECIFIER = re.compile(r"((?:@[^/]+/)?[^/]*)/?(.*)", re.DOTALL)
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_OF_NODE = (
+    "assert", "buffer", "cluster", "console", "constants", "crypto", "dns", "domain", "events", "fs",
+    "http", "module", "net", "os", "path", "process", "stream", "timers", "url", "util",
+)  # fmt: skip
 _LINK = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.))(.+)")
 _OUTPUT = re.compile(r"(?:^|(?<=/))(?:dist|build|out|lib)/(?:(?:esm?|cjs|mjs|module|types|src)/)?")
 
@@ -22,27 +26,24 @@ _OUTPUT = re.compile(r"(?:^|(?<=/))(?:dist|build|out|lib)/(?:(?:esm?|cjs|mjs|mod
 class Packages:
     def __init__(self, manifests: Manifests) -> None:
         self._manifests = manifests
+        self._holders = {folder_of(path) for path in manifests.files if f"/{path}".endswith("/package.json")}
 
     @cached_property
     def folders(self) -> dict[str, list[str]]:
         """Where the packages of each name are."""
         by_name = defaultdict(list)
-        for path in sorted(self._paths):
-            for name in texts(self._manifests.read(path).get("name")):
-                by_name[name].append(folder_of(path))
+        for folder in sorted(self._holders):
+            if not is_installed(f"{folder}/") and not is_test(f"{folder}/"):
+                for name in texts(self.manifest(folder).get("name")):
+                    by_name[name].append(folder)
         return dict(by_name)
-
-    @cached_property
-    def _paths(self) -> list[str]:
-        found = (path for path in self._manifests.files if f"/{path}".endswith("/package.json"))
-        return [path for path in found if not is_installed(path) and not is_test(path)]
 
     def around(self, path: str) -> list[str]:
         """The folders of the packages that hold a file, the nearest first."""
-        return [each for each in ancestors(path) if join(each, "package.json") in self._manifests.files]
+        return [each for each in ancestors(path) if each in self._holders]
 
     def manifest(self, folder: str) -> dict[str, Any]:
-        return self._manifests.read(join(folder, "package.json"))
+        return self._manifests.read(f"{folder}/package.json".removeprefix("./"))
 
     def locate(self, importer: str, specifier: str) -> tuple[Resolved, str] | None:
         """The folder of the package that a specifier names, and the path within it."""
@@ -64,7 +65,7 @@ class Packages:
             own_version = self.manifest(folder).get("version")
             is_ours = version.startswith(("workspace:", "*")) or version.lstrip("^~=>") == own_version
         else:
-            is_ours = name.startswith("@") or self._is_in_workspace(folder)
+            is_ours = name.startswith("@") or (name not in _OF_NODE and self._is_in_workspace(folder))
         return Resolved(folder, is_ours), subpath
 
     def resolve(self, importer: str, specifier: str) -> Resolved | None:

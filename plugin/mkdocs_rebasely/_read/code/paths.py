@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
-_IMPLIED = (*_SCRIPTS, ".d.ts", ".json", ".vue", ".svelte")
+_IMPLIED = (*_SCRIPTS, ".d.ts", ".vue", ".svelte")
 # TypeScript has an import name the file that the compiler will write.
 _WRITTEN_FROM = {
     ".js": (".ts", ".tsx", ".jsx", ".d.ts"),
@@ -37,7 +37,7 @@ def find_module(files: Set[str], path: str) -> str | None:
     if path in files:
         return path
     stem, suffix = posixpath.splitext(path)
-    index = join(path, "index")
+    index = "index" if path == "." else f"{path}/index"
     for start, ends in ((stem, _WRITTEN_FROM.get(suffix, ())), (path, _IMPLIED), (index, _IMPLIED)):
         for end in ends:
             if start + end in files:

@@ -27,8 +27,8 @@ class Read(NamedTuple):
     """Of a property of a Worker's environment."""
 
     name: str
+    """Empty where it is computed, as in `env[name]`."""
     line: int
-    is_certain: bool = True
 
 
 @dataclass(frozen=True, slots=True)

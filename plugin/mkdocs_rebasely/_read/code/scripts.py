@@ -1,90 +1,73 @@
 """Finds what a JavaScript or TypeScript file imports and exports."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
-from .environment import READ_KINDS, find_reads
+from .environment import find_reads
 from .scan import Import, Scan, Use
-from .syntax import find, line_of, parse, parts_of, string_value, text_of
+from .syntax import TYPE_DECLARATIONS, Script, line_of, parts_of, string_value, text_of
 
-_NAMES = ("identifier", "shorthand_property_identifier")
-# Within these, a name is no use of a value.
-_INERT = (
-    "import_statement",
-    "export_clause",
-    "type_query",
-    "nested_type_identifier",
-    "type_annotation",
-    "type_arguments",
-    "function_type",
-    "type_alias_declaration",
-    "interface_declaration",
-    "ambient_declaration",
-)
-_TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "ambient_declaration")
-_LOADS = re.compile(r"(?:import|require)\s*\(")
-_MAY_READ = re.compile(r"[eE]nv|ENV|[bB]indings")
+_KEYWORD = re.compile(rb"import|export|require")
 _TYPE_ONLY = re.compile(rb"(?:import|export)\s+type\b(?!\s*(?:,|=|from\s*['\"]))")
-_AFTER_A_TYPE = re.compile(rb"\s*\.\s*(?!then\b|catch\b|finally\b)")
+# `import("a").B` is a type, as a promise has no such property.
+_AFTER_A_TYPE = re.compile(rb"\s*\.\s*+(?!then\b|catch\b|finally\b)")
 
 
 def scan_script(text: str, grammar: str, has_markup: bool = False) -> Scan:
     """With `has_markup`, a template that we do not see may use what the script imports."""
-    root = parse(text, grammar)
-    kinds: tuple[str, ...] = (*_NAMES, *_INERT, "export_statement")
-    kinds += ("call_expression",) if _LOADS.search(text) else ()
-    kinds += READ_KINDS if (may_read := bool(_MAY_READ.search(text))) else ()
-    kinds += ("type_identifier",) if has_markup else ()
-    nodes = find(root, grammar, kinds)
-    inert = _Spans(node for kind in _INERT for node in nodes[kind])
-    declared = _Spans(nodes["ambient_declaration"])
-    source = text.encode()
-    values = {source[n.start_byte : n.end_byte] for kind in _NAMES for n in nodes[kind] if n not in inert}
-    types = {text_of(node) for node in nodes["type_identifier"]}
+    script = Script(text, grammar)
+    imports: list[Import] = []
+    named: list[tuple[Import, dict[str, str]]] = []
+    export_statements: list[tuple[Node, bool]] = []
+    for node, is_inert in script.nodes_at(script.places(_KEYWORD)):
+        is_type = is_inert or bool(_TYPE_ONLY.match(script.source, node.start_byte))
+        if node.type == "import_statement":
+            specifier, names = _imported(node)
+            imported = Import(specifier, line_of(node), Use.TYPE if is_type else Use.VALUE)
+            if names is None or is_type:
+                imports.append(imported)
+            else:
+                named.append((imported, names))
+        elif node.type == "export_statement":
+            export_statements.append((node, is_type))
+        elif node.type == "call_expression" and (specifier := _loaded(node)):
+            if script.source.startswith(b"import", node.start_byte):
+                is_type = is_type or bool(_AFTER_A_TYPE.match(script.source, node.end_byte))
+            imports.append(Import(specifier, line_of(node), Use.TYPE if is_type else Use.VALUE))
 
-    imports: set[Import] = set()
-    origins: dict[str, tuple[str, str]] = {}
-    for statement in nodes["import_statement"]:
-        specifier, names = _imported(statement)
-        is_type_only = statement in declared or _TYPE_ONLY.match(source, statement.start_byte)
-        is_used = names is None or any(
-            local.encode() in values or (has_markup and local not in types) for local in names
-        )
-        imports.add(
-            Import(specifier, line_of(statement), Use.VALUE if is_used and not is_type_only else Use.TYPE)
-        )
-        if names and not is_type_only:
-            origins |= {local: (specifier, name) for local, name in names.items()}
-    for call in nodes["call_expression"]:
-        if specifier := _loaded(call):
-            is_import = source.startswith(b"import", call.start_byte)
-            is_type = call in inert or (is_import and _AFTER_A_TYPE.match(source, call.end_byte))
-            imports.add(Import(specifier, line_of(call), Use.TYPE if is_type else Use.VALUE))
-
-    exports = _Exports(origins, {_name(node) for kind in _TYPE_DECLARATIONS for node in nodes[kind]}, values)
-    for statement in sorted(nodes["export_statement"], key=lambda node: node.start_byte):
-        exports.add(statement, statement in declared or bool(_TYPE_ONLY.match(source, statement.start_byte)))
-    found = (each for each in imports | exports.passed_on if each.specifier)
+    local_types = {_name(each) for each in script.root.named_children if each.type in TYPE_DECLARATIONS}
+    values, types = _uses(script, [*(names for _, names in named), *([each] for each in local_types)])
+    for imported, names in named:
+        is_used = any(local in values or (has_markup and local not in types) for local in names)
+        imports.append(imported if is_used else imported._replace(use=Use.TYPE))
+    origins = {local: (each.specifier, name) for each, names in named for local, name in names.items()}
+    exports = _Exports(origins, local_types - values)
+    for statement, is_type in export_statements:
+        exports.add(statement, is_type)
+    found = dict.fromkeys(each for each in imports + exports.passed_on if each.specifier)
     return Scan(
-        tuple(sorted(found, key=lambda each: (each.line, each.specifier, each.use.value, each[3:]))),
-        find_reads(nodes, origins, inert.__contains__, text) if may_read else (),
+        tuple(sorted(found, key=lambda each: each.line)),
+        find_reads(script, origins),
         exports.values,
         frozenset(exports.types - exports.values.keys()),
     )
 
 
-class _Spans:
-    def __init__(self, nodes: Iterable[Node]) -> None:
-        spans = sorted(node.byte_range for node in nodes)
-        self._starts = [start for start, _ in spans]
-        self._ends = [0, *accumulate((end for _, end in spans), max)]
-
-    def __contains__(self, node: Node) -> bool:
-        return (start := node.start_byte) < self._ends[bisect_right(self._starts, start)]
+def _uses(script: Script, groups: Iterable[Collection[str]]) -> tuple[set[str], set[str]]:
+    """Names that are used as values, and as types. The search for a group ends at its first value."""
+    sought = {name.encode(): group for group in groups for name in group}
+    values: set[str] = set()
+    types: set[str] = set()
+    for node, is_inert in script.nodes_at(script.mentions(sought)):
+        if node.type in ("identifier", "shorthand_property_identifier") and not is_inert:
+            values.add(name := text_of(node))
+            for each in sought.get(name.encode(), ()):
+                sought.pop(each.encode(), None)
+        elif node.type == "type_identifier":
+            types.add(text_of(node))
+    return values, types
 
 
 def _name(node: Node, field: str = "name") -> str:
@@ -131,9 +114,9 @@ def _loaded(call: Node) -> str:
 
 
 class _Exports:
-    def __init__(self, origins: Mapping[str, tuple[str, str]], types: set[str], values: set[bytes]) -> None:
-        self._origins, self._local_types, self._local_values = origins, types, values
-        self.passed_on: set[Import] = set()
+    def __init__(self, origins: Mapping[str, tuple[str, str]], types: set[str]) -> None:
+        self._origins, self._local_types = origins, types
+        self.passed_on: list[Import] = []
         self.values: dict[str, int] = {}
         self.types: set[str] = set()
 
@@ -145,12 +128,14 @@ class _Exports:
                 self._add_listed(specifier, line, name, alias, is_type or is_type_only)
         elif specifier:
             alias = "".join(map(text_of, parts_of(parts.get("namespace_export"))))
-            self.passed_on.add(Import(specifier, line, Use.TYPE if is_type_only else Use.EXPORT, "*", alias))
+            self.passed_on.append(
+                Import(specifier, line, Use.TYPE if is_type_only else Use.EXPORT, "*", alias)
+            )
         elif declaration := statement.child_by_field_name("declaration"):
             variables = [each for each in parts_of(declaration) if each.type == "variable_declarator"]
             is_default = any(each.type == "default" for each in statement.children)
             for name in ["default"] if is_default else map(_name, variables or [declaration]):
-                self._define(name, line, is_type_only or declaration.type in _TYPE_DECLARATIONS)
+                self._define(name, line, is_type_only or declaration.type in TYPE_DECLARATIONS)
         else:
             self._define("default", line, is_type_only)
 
@@ -158,10 +143,9 @@ class _Exports:
         if not specifier and name in self._origins:
             specifier, name = self._origins[name]
         if specifier:
-            self.passed_on.add(Import(specifier, line, Use.TYPE if is_type else Use.EXPORT, name, alias))
+            self.passed_on.append(Import(specifier, line, Use.TYPE if is_type else Use.EXPORT, name, alias))
         if is_type or not specifier:
-            is_local_type = name in self._local_types and name.encode() not in self._local_values
-            self._define(alias, line, is_type or is_local_type)
+            self._define(alias, line, is_type or name in self._local_types)
 
     def _define(self, name: str, line: int, is_type: bool) -> None:
         if is_type:

@@ -1,29 +1,86 @@
-"""Parses and searches JavaScript and TypeScript with tree-sitter.
+"""Parses JavaScript and TypeScript with tree-sitter, and visits the parts of a tree that matter.
 
-No caller recurses, or asks a node for its parent, which costs as much as the node is deep.
+A search of the text says where to look, and the tree says what is there. tree-sitter's queries would visit
+every node, and are quadratic in very deep or broken code, as is asking each node for its parent.
 """
 
-from collections import defaultdict
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
+from operator import attrgetter
 
 import tree_sitter_javascript
 import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser
 
+from .scan import UnscannableError
+
+TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "ambient_declaration")
+# Within these, a name is no use of a value.
+_INERT = {
+    *TYPE_DECLARATIONS,
+    "import_statement",
+    "export_clause",
+    "type_query",
+    "nested_type_identifier",
+    "type_annotation",
+    "type_arguments",
+    "function_type",
+}
 _GRAMMARS = {
     "javascript": tree_sitter_javascript.language,
     "typescript": tree_sitter_typescript.language_typescript,
     "tsx": tree_sitter_typescript.language_tsx,
 }
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
+_END = attrgetter("end_byte")
+_CHUNK = 4096
+_MOST_READINGS = 50
 
 
-def parse(text: str, grammar: str) -> Node:
-    return Parser(_language(grammar)).parse(text.encode()).root_node
+class Script:
+    def __init__(self, text: str, grammar: str) -> None:
+        """Raises `UnscannableError`."""
+        self.source = text.encode()
+        self._allowance = _MOST_READINGS * (len(self.source) + _CHUNK)
+        parser = Parser(_language(grammar))
+        tree = parser.parse(self._read)
+        if self._allowance < 0:
+            raise UnscannableError("has too many syntax errors")
+        # This reuses the tree, whose nodes then take their text from the source and not through `_read`.
+        self.root = parser.parse(self.source, tree).root_node
 
+    def _read(self, offset: int, _: object) -> bytes:
+        # The parser reads to the end again for each comment or string that is left open.
+        chunk = self.source[offset : offset + _CHUNK]
+        self._allowance -= len(chunk)
+        return chunk if self._allowance >= 0 else b""
 
-def find(root: Node, grammar: str, kinds: tuple[str, ...]) -> defaultdict[str, list[Node]]:
-    """The nodes of each kind, in no order."""
-    return defaultdict(list, QueryCursor(_query(grammar, kinds)).captures(root))
+    def places(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
+        return (found.start() for found in pattern.finditer(self.source))
+
+    def mentions(self, words: Collection[bytes]) -> Iterator[int]:
+        """Where the words occur. The caller may drop words as it goes."""
+        for found in _WORD.finditer(self.source):
+            if found[0] in words:
+                yield found.start()
+            elif not words:
+                return
+
+    def nodes_at(self, places: Iterable[int]) -> Iterator[tuple[Node, bool]]:
+        """Each node that holds one of the rising offsets, once, and whether it is within an inert one."""
+        trail = [(len(self.source) + 1, self.root.named_children, False)]
+        for place in places:
+            while trail[-1][0] <= place:
+                trail.pop()
+            _, children, is_inert = trail[-1]
+            while (index := bisect_right(children, place, key=_END)) < len(children):
+                if (node := children[index]).start_byte > place:
+                    break
+                yield node, is_inert
+                children, is_inert = node.named_children, is_inert or node.type in _INERT
+                trail.append((node.end_byte, children, is_inert))
 
 
 def text_of(node: Node | None) -> str:
@@ -48,11 +105,3 @@ def string_value(node: Node | None) -> str:
 @cache
 def _language(grammar: str) -> Language:
     return Language(_GRAMMARS[grammar]())
-
-
-@cache
-def _query(grammar: str, kinds: tuple[str, ...]) -> Query:
-    """Patterns of one node match at once; longer ones stay open, and pile up in deeply nested code."""
-    language = _language(grammar)
-    known = (kind for kind in kinds if language.id_for_node_kind(kind, True))
-    return Query(language, " ".join(f"({kind}) @{kind}" for kind in known))

@@ -50,6 +50,9 @@ def parse_config(text: str, path: str) -> WranglerConfig:
     queues = (
         _text(entry, "queue") for each in environments for entry in reader.entries(each, "queues.consumers")
     )
+    tails = (
+        _text(entry, "service") for each in environments for entry in _tables(each.get("tail_consumers"))
+    )
     return WranglerConfig(
         path=path,
         names=tuple(dict.fromkeys(filter(None, names))),
@@ -57,6 +60,7 @@ def parse_config(text: str, path: str) -> WranglerConfig:
         bindings=tuple(dict.fromkeys(bindings)),
         classes=frozenset(classes - {""}),
         consumed_queues={queue: reader.line("queue", queue, after="consumers") for queue in queues if queue},
+        tail_workers={name: reader.line("service", name, after="tail_consumers") for name in tails if name},
     )
 
 
