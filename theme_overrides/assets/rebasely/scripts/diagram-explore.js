@@ -46,7 +46,7 @@ function annotate(svg, graph, type) {
 }
 
 /** Lights up neighbours and steps, and returns the actions that this adds. */
-function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say) {
+function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say, signal) {
   if (!nodes.size) return {};
   const [view, frame] = [part(figure, "view"), part(figure, "frame")];
   const items = all(figure, ".rb-diagram__steps > li");
@@ -104,8 +104,8 @@ function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say) {
 
   for (const type of ["pointerover", "focusin"]) view.addEventListener(type, point);
   for (const type of ["pointerleave", "focusout"]) view.addEventListener(type, rest);
-  // Escape goes on its way, since it also leaves full screen.
-  frame.addEventListener("keydown", (event) => event.key === "Escape" && goTo(-1));
+  // On the document, since pointing at a component doesn't move the focus.
+  document.addEventListener("keydown", (event) => event.key === "Escape" && goTo(-1), { signal });
   if (!items.length) return {};
 
   view.addEventListener("scroll", () => {

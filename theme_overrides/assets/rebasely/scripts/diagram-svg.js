@@ -7,8 +7,6 @@ const MERMAID_SETTINGS = {
   startOnLoad: false,
   securityLevel: "strict",
   suppressErrorRendering: true,
-  maxTextSize: 5e6,
-  maxEdges: 1e5,
   // The one theme that derives all its colours from the variables that our stylesheet sets.
   theme: "base",
   themeVariables: { fontSize: "14px" },
@@ -16,16 +14,22 @@ const MERMAID_SETTINGS = {
 // A fence can change none of these.
 MERMAID_SETTINGS.secure = [
   ...Object.keys(MERMAID_SETTINGS),
-  ...["secure", "darkMode", "fontFamily", "imageLabels"],
+  ...["secure", "maxTextSize", "maxEdges", "darkMode", "fontFamily", "imageLabels"],
 ];
 
-/** Tighter than Mermaid's own, to suit a column of text. Our labels come already wrapped. */
-const spacingFor = (isOurs, width) => ({
+/** The spacing is tighter than Mermaid's own, to suit a column of text. Our labels come already wrapped. */
+const settingsFor = (isOurs, width) => ({
+  ...MERMAID_SETTINGS,
+  ...(isOurs && { maxTextSize: 5e6, maxEdges: 1e5 }),
   flowchart: {
-    ...{ nodeSpacing: 22, rankSpacing: 34, minNodeWidth: 76, padding: 12 },
+    nodeSpacing: 16,
+    rankSpacing: 28,
+    minNodeWidth: 68,
+    padding: 11,
+    diagramPadding: 4,
     wrappingWidth: isOurs ? 9999 : 200,
   },
-  sequence: { mirrorActors: !isOurs, width: 92, height: 44, actorMargin: 20, diagramMarginX: 8 },
+  sequence: { mirrorActors: !isOurs, width: 84, height: 44, actorMargin: 12, diagramMarginX: 4 },
   gantt: { useWidth: Math.max(width - 24, 600) },
 });
 
@@ -34,7 +38,7 @@ let drawings = 0;
 async function drawSvg(source, type, width) {
   const { mermaid } = await loadLibrary("mermaid");
   const render = async (text) => {
-    mermaid.initialize({ ...MERMAID_SETTINGS, ...spacingFor(type !== "fence", width) });
+    mermaid.initialize(settingsFor(type !== "fence", width));
     return disarm((await mermaid.render(`rb-drawing-${++drawings}`, text)).svg);
   };
   const across = await render(source);

@@ -9,6 +9,7 @@ function createViewer(figure, svg, signal) {
   const { width, height } = sizeOf(svg);
   let scale, dialog, isUntouched;
 
+  const isCut = () => view.scrollWidth > view.clientWidth + 1 || view.scrollHeight > view.clientHeight + 1;
   const fittingScale = () => {
     const room = dialog ? view.clientHeight : parseFloat(getComputedStyle(view).maxHeight) || Infinity;
     return Math.min((view.clientWidth - 24) / width, (room - 24) / height, dialog ? 1.5 : 1);
@@ -17,8 +18,7 @@ function createViewer(figure, svg, signal) {
   function setScale(wanted) {
     scale = Math.min(Math.max(wanted, Math.min(fittingScale(), 0.5)), 4);
     Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
-    const isCut = view.scrollWidth > view.clientWidth + 1 || view.scrollHeight > view.clientHeight + 1;
-    frame.classList.toggle("rb-is-cut", isCut);
+    frame.classList.toggle("rb-is-cut", isCut());
   }
 
   /** Keeps the point under x and y where it is. */
@@ -39,9 +39,8 @@ function createViewer(figure, svg, signal) {
     isUntouched = true;
     view.style.height = "";
     // Somewhat taller than the window is better scrolled with the page than cut off.
-    const inColumn = Math.max(Math.min((view.clientWidth - 24) / width, 1), READABLE_SCALE);
     frame.classList.toggle("rb-is-tall", height * READABLE_SCALE > innerHeight * 1.5);
-    setScale(Math.min(Math.max(fittingScale(), READABLE_SCALE), dialog ? Infinity : inColumn));
+    setScale(Math.max(fittingScale(), READABLE_SCALE));
     view.scrollTo(0, 0);
     const start = svg.querySelector(".rb-is-focus") ?? svg.querySelector(".node");
     if (start) reveal(start);
@@ -101,11 +100,9 @@ function createViewer(figure, svg, signal) {
     in: () => zoom(1.3),
     out: () => zoom(1 / 1.3),
     fit() {
-      view.style.height = "";
-      isUntouched = true;
-      const isWhole = !frame.classList.contains("rb-is-cut") && scale < READABLE_SCALE;
-      if (isWhole) reset();
-      else zoom(fittingScale() / scale);
+      const wasOverview = !isCut();
+      reset();
+      if (isCut() && !wasOverview) zoom(fittingScale() / scale);
     },
     full: toggleFullScreen,
     ArrowLeft: pan(-1, 0),

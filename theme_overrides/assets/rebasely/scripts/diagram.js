@@ -2,6 +2,8 @@
 
 const part = (figure, name) => figure.querySelector(`.rb-diagram__${name}`);
 
+let hasLeftFirstPage = false;
+
 onPage(async (signal) => {
   const figures = all(document, ".rb-diagram[data-engine]");
   const isInstant = hasLeftFirstPage;
@@ -11,8 +13,6 @@ onPage(async (signal) => {
     else if (!signal.aborted) await drawFigure(figure, signal);
   }
 });
-
-let hasLeftFirstPage = false;
 
 async function drawFigure(figure, signal) {
   const source = part(figure, "source");
@@ -71,7 +71,7 @@ function equip(figure, svg, signal) {
   const viewer = createViewer(figure, svg, signal);
   const actions = {
     ...viewer.actions,
-    ...explore(figure, svg, graph, drawing, viewer, say),
+    ...explore(figure, svg, graph, drawing, viewer, say, signal),
     download: () => downloadSvg(svg, title, getComputedStyle(part(figure, "frame")).backgroundColor),
     copy: async () => say((await copyText(part(figure, "source"))) ? "Copied" : "Select the source below"),
   };
