@@ -1,5 +1,6 @@
 """Checks of the numbers and the supersession of decisions."""
 
+import posixpath
 from collections.abc import Iterator
 
 from .._model.base import Base
@@ -7,14 +8,19 @@ from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.spelling import Vocabulary
+from .wording import wording
 
 _SHOWN_OF_LOOP = 6
+_REPLACED = ("", "superseded")
+_RETIRED = ("deprecated", "archived")
 
 
 def unique_numbers(base: Base) -> Iterator[Finding]:
     first: dict[tuple[str, str], Note] = {}
     for note in base.notes:
-        other = first.setdefault((note.group, note.number.lstrip("0")), note) if note.number else note
+        # In other formats each folder of records may count for itself.
+        series = note.group if base.format == "rebasely" else posixpath.dirname(note.path)
+        other = first.setdefault((series, note.number.lstrip("0")), note) if note.number else note
         if other.id != note.id:
             message = f"the number {note.number} is used by both {other.path} and {note.path}"
             yield note.finding("duplicate-number", 1, message, "Give the later one the next free number.")
@@ -22,22 +28,25 @@ def unique_numbers(base: Base) -> Iterator[Finding]:
 
 def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     decisions = Vocabulary(note.id for note in base.notes if note.type == "decision")
+    words, is_rebasely = wording(base), base.format == "rebasely"
     for note in base.notes:
         successor, line = knowledge.successors.get(note), note.line_of("superseded-by")
-        if note.status == "superseded" and not note.superseded_by and not note.is_damaged:
-            message = "the decision is superseded, but does not say by what"
-            hint = "Add `superseded-by: <id>`." if base.format == "rebasely" else "Link to its successor."
-            yield note.finding("supersession", note.line_of("status"), message, hint)
-        if note.superseded_by and note.status not in ("", "superseded"):
-            message = f"the decision names a successor, but its status is `{note.status}`"
-            hint = "Write `status: superseded`, or remove `superseded-by`."
-            yield note.finding("decision-status", note.line_of("status"), message, hint)
+        what = "decision" if note.type == "decision" else "note"
+        # Other formats may name a successor in words, or by its web address.
+        says_by_what = note.superseded_by or (not is_rebasely and "superseded-by" in note.lines)
+        if note.status == "superseded" and not says_by_what and not note.is_damaged:
+            message = f"the {what} is superseded, but does not say by what"
+            yield note.finding("supersession", note.line_of("status"), message, words.name_successor)
+        if note.superseded_by and note.status not in _REPLACED + (() if is_rebasely else _RETIRED):
+            claim = "names a successor" if is_rebasely else f"is superseded by `{note.superseded_by}`"
+            message = f"the {what} {claim}, but its status is `{note.status}`"
+            yield note.finding("decision-status", note.line_of("status"), message, words.match_status)
         if note.superseded_by and not successor:
-            hint = decisions.hint(note.superseded_by, "Give the whole id of the decision that replaces it.")
+            hint = decisions.hint(note.superseded_by, words.correct_successor)
             yield note.finding(
                 "supersession", line, f"the successor `{note.superseded_by}` does not exist", hint
             )
-        elif successor and note.type == "decision" and successor.type != "decision":
+        elif successor and is_rebasely and note.type == "decision" and successor.type != "decision":
             message = f"the successor `{successor.id}` is a {successor.type}, not a decision"
             yield note.finding("supersession", line, message, "Name the decision that replaces it.")
         elif successor and successor.standing in ("proposed", "draft", "rejected"):
@@ -60,5 +69,5 @@ def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             ids = [each.id for each in walk[walk.index(note) :]]
             shown = [*ids[:_SHOWN_OF_LOOP], *["..."] * (len(ids) > _SHOWN_OF_LOOP), note.id]
             message = f"supersession goes round in a loop: {' -> '.join(shown)}"
-            hint = "Remove `superseded-by` from the decision that is in force."
+            hint = wording(base).end_loop
             yield note.finding("supersession", note.line_of("superseded-by"), message, hint)

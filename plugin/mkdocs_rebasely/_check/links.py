@@ -11,16 +11,22 @@ from .._model.knowledge import Knowledge, Source
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._model.spelling import Vocabulary
+from .wording import wording
 
 
 def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     names = Vocabulary(knowledge.resolver.names(base))
+    generated = base.notebook.generated if base.notebook else None
     for note in base.notes_with_index:
         for link, target in knowledge.targets(note).items():
             if isinstance(target, Note):
-                yield from _heading(note, link, target)
-            elif link.kind == "wiki":
-                yield _missing_note(note, link, names)
+                # Foam and Obsidian link to a block as `#^name`.
+                if base.format == "rebasely" or not link.fragment.startswith("^"):
+                    yield from _heading(note, link, target)
+            elif generated and generated.fullmatch(posixpath.basename(link.target)):
+                continue
+            elif link.kind == "wiki" and not target:
+                yield _missing_note(note, link, base, knowledge, names)
             elif problem := _file_problem(link, target):
                 yield Finding("missing-file", note.path, link.line, link.target, *problem)
 
@@ -33,12 +39,19 @@ def site_page_targets(knowledge: Knowledge) -> Iterator[Finding]:
             if isinstance(target, Note):
                 yield from _heading(page, link, target)
             elif link.target:
-                yield _missing_note(page, link, names, Severity.INFO)
+                yield _missing_note(page, link, None, knowledge, names)
 
 
-def _missing_note(source: Source, link: Link, names: Vocabulary, level: Severity | None = None) -> Finding:
-    hint = names.hint(link.target, "Write the note, correct the id, or put the brackets in backticks.")
-    message = f"`[[{link.target}]]` names no note"
+def _missing_note(
+    source: Source, link: Link, base: Base | None, knowledge: Knowledge, names: Vocabulary
+) -> Finding:
+    if rivals := knowledge.resolver.rivals(link.target, base):
+        message = f"`[[{link.target}]]` is ambiguous: several notes have that name"
+        hint = f"Say which, like {' or '.join(f'`[[{each}]]`' for each in rivals)}."
+    else:
+        message = f"`[[{link.target}]]` names no note"
+        hint = names.hint(link.target, wording(base).correct_link)
+    level = None if base else Severity.INFO
     return Finding("missing-note", source.path, link.line, link.target, message, hint, level=level)
 
 
@@ -92,9 +105,9 @@ def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
         return
     for note in base.notes:
         sources = [backlink.source for backlink in knowledge.backlinks(note)]
-        if index and index not in sources and base.format == "rebasely":
+        if index and index not in sources:
             yield note.finding("unindexed", 1, "index.md does not link to it", f"Add `[[{note.id}]]` there.")
         in_chain = note in knowledge.successors or note in knowledge.predecessors
         if all(source is index for source in sources) and not in_chain:
-            hint = f"Add `[[{note.id}]]` where a reader would want it."
+            hint = wording(base).add_link.format(id=note.id)
             yield note.finding("orphan", 1, "no other note links to it", hint)

@@ -8,6 +8,7 @@ from .._model.base import Base
 from .._model.findings import Finding
 from .._model.notes import FOLDERS, Note
 from .._model.spelling import Vocabulary
+from .wording import wording
 
 STUB_WORDS = 20
 
@@ -70,9 +71,8 @@ def review_dates(base: Base) -> Iterator[Finding]:
     latest = (datetime.now(UTC) + timedelta(hours=14)).date()
     for note in base.notes:
         if note.reviewed and note.reviewed > latest:
-            message = (
-                f"`reviewed: {note.reviewed}` is in the future, which hides changes to the code until then"
-            )
+            typed = f"{wording(base).reviewed}: {note.reviewed}"
+            message = f"`{typed}` is in the future, which hides changes to the code until then"
             hint = "Set it to the day on which the note was last checked."
             yield note.finding("reviewed-in-future", note.line_of("reviewed"), message, hint)
 

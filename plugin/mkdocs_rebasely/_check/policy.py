@@ -8,7 +8,15 @@ from .._model.knowledge import Knowledge
 from .._model.options import Exemption, Options
 
 _ERRORS_IN_ANY_FORMAT = ("unreadable", "limit", "url-clash")
-_ONLY_IN_REBASELY = ("describes", "misplaced")
+_ONLY_IN_REBASELY = ("describes", "misplaced", "unindexed")
+_LEVELS = {
+    # Its `sources` are citations, not a promise to follow the code.
+    "mage": {"stale": Severity.INFO},
+    # Records are found in the log, and seldom link to each other.
+    "adr": {"orphan": Severity.IGNORE},
+    # The file's name serves as the title.
+    "notes": {"missing-title": Severity.INFO},
+}
 
 
 def apply_policy(findings: Iterable[Finding], knowledge: Knowledge, options: Options) -> tuple[Finding, ...]:
@@ -16,8 +24,11 @@ def apply_policy(findings: Iterable[Finding], knowledge: Knowledge, options: Opt
     kept: dict[Finding, None] = {}
     for finding in findings:
         base = bases.get(finding.base)
-        default = _default_level(finding, base.format if base else "rebasely")
-        level = options.checks.get(finding.rule, default)
+        format_ = base.format if base else "rebasely"
+        # Not even `checks` brings these in: it may be meant for another base of the site.
+        if format_ != "rebasely" and finding.rule in _ONLY_IN_REBASELY:
+            continue
+        level = options.checks.get(finding.rule, _default_level(finding, format_))
         finding = replace(
             finding, level=level, path=base.reported_path(finding.path) if base else finding.path
         )
@@ -30,8 +41,8 @@ def apply_policy(findings: Iterable[Finding], knowledge: Knowledge, options: Opt
 def _default_level(finding: Finding, format_: str) -> Severity:
     if format_ == "rebasely" or finding.rule in _ERRORS_IN_ANY_FORMAT:
         return finding.severity
-    if finding.rule in _ONLY_IN_REBASELY:
-        return Severity.IGNORE
+    if level := _LEVELS.get(format_, {}).get(finding.rule):
+        return level
     return Severity.WARNING if finding.severity is Severity.ERROR else finding.severity
 
 

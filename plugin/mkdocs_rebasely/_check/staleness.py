@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.history import Change
+from .wording import wording
 
 _COMMITS_NAMED = 3
 _PATHS_NAMED = 3
@@ -12,6 +13,7 @@ _PATHS_NAMED = 3
 
 def check_staleness(base: Base) -> Iterator[Finding]:
     yield from base.history.findings
+    words = wording(base)
     for note in base.notes_with_index:
         freshness = base.freshness(note)
         if freshness is None or freshness.state != "stale":
@@ -21,10 +23,13 @@ def check_staleness(base: Base) -> Iterator[Finding]:
         if count > len(commits):
             commits.append(f"and {count - len(commits):,} more")
         message = (
-            f"`{note.id}` is stale: {count:,} commit{'s' if count > 1 else ''} changed the code that it "
-            f"describes since its last edit: {'; '.join(commits)}"
+            f"`{note.id}` is stale: {count:,} commit{'s' if count > 1 else ''} changed "
+            f"{words.described} since its last edit: {'; '.join(commits)}"
         )
-        hint = "Check the note against the code. Then update it or, if it holds, set `reviewed` to today."
+        hint = (
+            "Check the note against the code. "
+            f"Then update it or, if it holds, set `{words.reviewed}` to today."
+        )
         yield note.finding("stale", note.line_of("describes"), message, hint)
 
 

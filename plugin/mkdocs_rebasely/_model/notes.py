@@ -1,5 +1,6 @@
 """Notes, and the pages of the site that link to them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -26,6 +27,8 @@ class Note:
     """Its address below `kb/`, before it is made safe for a URL."""
     aliases: tuple[str, ...] = ()
     """Other names that a `[[link]]` may use, where no other note has them."""
+    scope: str = ""
+    """Its project within a hub. A name that several notes have means the one in the same scope."""
     owner: str = ""
     reviewed: date | None = None
     component: str = ""
@@ -38,7 +41,7 @@ class Note:
     details: tuple[tuple[str, str], ...] = ()
     """Further labels and values for its header, in formats that have them."""
     lines: Mapping[str, int] = field(default_factory=dict)
-    """The line of each frontmatter key."""
+    """The line of each frontmatter key, by the name that .rebasely has for it."""
     is_damaged: bool = False
     """Its file or frontmatter could not be read, so what it lacks proves nothing."""
 
@@ -85,6 +88,8 @@ class Notebook:
     """In the order that lists show them, without the index."""
     groups: tuple[Group, ...]
     findings: tuple[Finding, ...] = ()
+    generated: re.Pattern[str] | None = None
+    """The names of files that the format's own tool writes. They are no notes, and need not exist."""
 
     @property
     def with_index(self) -> tuple[Note, ...]:

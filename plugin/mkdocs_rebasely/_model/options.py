@@ -16,8 +16,10 @@ class BaseOptions:
     """Without one, the base is searched for upwards."""
     name: str = ""
     format: str = ""
-    """Without one, it is told from what the root holds."""
+    """Without one, it is `rebasely` or else `mage`, whichever is there."""
     memory: bool = False
+    folder: str = "."
+    """Where in the root a format other than `rebasely` has its notes. It is found, not given."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,32 +5,30 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import date
 from functools import partial
 
 from .._model.body import Body
 from .._model.findings import Finding
 from .._model.notes import FOLDERS, STATUSES, Group, Note, Notebook
 from .._model.spelling import Vocabulary
-from .dates import parse_date
 from .fields import Fields
 from .frontmatter import parse_document
 from .memo import Memo
-from .problems import Problems, UnreadableError, past_limit
-from .text import is_editor_litter, read_text
+from .note_files import KNOWN_STATUSES, markdown_files, read_date, read_status, reading_order, stem, too_many
+from .problems import Problems, UnreadableError
+from .text import read_text
 from .tree import Tree
 from .yaml_nodes import Items
-
-MAX_NOTES = 100_000
 
 _COMMON_KEYS = ("id", "type", "owner", "reviewed", "component", "describes")
 _DECISION_KEYS = ("status", "superseded-by")
 _TYPES = {folder: type_ for type_, folder in FOLDERS.items()}
-_STATUSES = Vocabulary(STATUSES)
 
 
 def read_notebook(tree: Tree, folder: str, memo: Memo) -> Notebook:
-    paths, findings = markdown_files(tree, folder)
+    paths = markdown_files(tree.files, folder)
+    if findings := too_many(paths, folder):
+        return Notebook(folder, None, (), (), tuple(findings))
     notes = []
     for path in paths:
         problems = Problems(path, _name(path))
@@ -49,46 +47,8 @@ def read_notebook(tree: Tree, folder: str, memo: Memo) -> Notebook:
     return Notebook(folder, index, tuple(listed), groups, tuple(findings))
 
 
-def markdown_files(tree: Tree, folder: str) -> tuple[list[str], list[Finding]]:
-    """The paths, or else the finding that there are too many."""
-    paths = [
-        path
-        for path in tree.files.below(folder)
-        if path.lower().endswith((".md", ".markdown"))
-        and not is_editor_litter(path.removeprefix(f"{folder}/"))
-    ]
-    problems = Problems(folder, "kb")
-    if len(paths) > MAX_NOTES:
-        what = f"the number of notes, {len(paths):,},"
-        problems.add_error(past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases."))
-    return [] if problems.findings else paths, problems.findings
-
-
-def reading_order(note: Note) -> tuple[int, str, str, str]:
-    """Decisions by number, then the rest by title."""
-    number = note.number.lstrip("0")
-    return len(number) if note.number else 1000, number, note.title.casefold(), note.path
-
-
-def read_status(typed: str) -> str:
-    """A known word in any case or any spelling of "superseded"; else as typed."""
-    if typed.lower() in STATUSES:
-        return typed.lower()
-    return "superseded" if _STATUSES.closest(next(iter(typed.split()), ""), 0.8) == "superseded" else typed
-
-
-def read_date(fields: Fields, key: str, problems: Problems) -> date | None:
-    typed = fields.text(key)
-    try:
-        return parse_date(typed) if typed else None
-    except ValueError as error:
-        hint = "Write it as year-month-day, like 2026-10-31."
-        problems.add("frontmatter", fields.line_of(key), f"`{key}: {typed}` {error}", hint)
-        return None
-
-
 def _name(path: str) -> str:
-    return unicodedata.normalize("NFC", posixpath.splitext(posixpath.basename(path))[0])
+    return stem(posixpath.basename(path))
 
 
 def _from_path(path: str, folder: str, body: Body, type_: str = "") -> Note:
@@ -179,7 +139,7 @@ def _status(fields: Fields, problems: Problems) -> str:
     typed = _required(fields, "status", "accepted", problems)
     if typed and typed.lower() not in STATUSES:
         status = read_status(typed)
-        if meant := status if status in STATUSES else _STATUSES.closest(typed, 0.8):
+        if meant := status if status in STATUSES else KNOWN_STATUSES.closest(typed, 0.8):
             message = f"`{typed}` is not a known status"
             problems.add("decision-status", fields.line_of("status"), message, f"Did you mean `{meant}`?")
     return read_status(typed)

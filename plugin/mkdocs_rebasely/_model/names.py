@@ -1,0 +1,58 @@
+"""What the notes of one base are called."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from .base import Base
+from .notes import Note
+
+_SUFFIX = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
+
+
+class Names:
+    """In .rebasely a name matches exactly. Other formats' tools take any letter case, and `.md` after it."""
+
+    def __init__(self, base: Base) -> None:
+        self._base, self._is_exact = base, base.format == "rebasely"
+        self._ids = {note.id: note for note in reversed(base.notes_with_index)}
+        # A scope of None stands for all of them.
+        self._claims: dict[tuple[str | None, str], list[Note]] = defaultdict(list)
+        for note in base.notes_with_index:
+            for name in {self._fold(each) for each in (note.id, *note.aliases)}:
+                self._claims[note.scope, name].append(note)
+                self._claims[None, name].append(note)
+
+    @cached_property
+    def all(self) -> list[str]:
+        aliases = (alias for note in self._base.notes_with_index for alias in note.aliases)
+        return [*(alias for alias in aliases if len(self.claimants(alias)) == 1), *self._ids]
+
+    def note(self, name: str, scope: str = "") -> Note | None:
+        near = self._claims.get((scope, self._fold(name)), ())
+        by_id = self._ids.get(name) or (None if self._is_exact else self._ids.get(_SUFFIX.sub("", name)))
+        if by_id and (by_id.scope == scope or len(near) != 1):
+            return by_id
+        found = near or self.claimants(name)
+        return found[0] if len(found) == 1 else None
+
+    def claimants(self, name: str) -> Sequence[Note]:
+        return self._claims.get((None, self._fold(name)), ())
+
+    def attachment(self, name: str) -> str:
+        """The path of the one file beside the notes that has this name and is no note, if there is one."""
+        found = self._attachments.get(self._fold(posixpath.basename(name)), [])
+        is_meant = len(found) == 1 and f"/{self._fold(found[0])}".endswith(f"/{self._fold(name)}")
+        return found[0] if is_meant and not self.claimants(name) else ""
+
+    @cached_property
+    def _attachments(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._base.files.below(self._base.notebook.folder) if self._base.notebook else ():
+            found[self._fold(posixpath.basename(path))].append(path)
+        return found
+
+    def _fold(self, name: str) -> str:
+        return name if self._is_exact else _SUFFIX.sub("", name).casefold()

@@ -1,0 +1,118 @@
+"""Reads decision records as adr-tools, MADR and log4brains keep them."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..._model.base import Base
+from ..._model.notes import STATUSES, Group, Note, Notebook
+from ..._model.options import BaseOptions
+from ..memo import Memo
+from ..note_files import read_status, reading_order, stem, too_many
+from ..tree import Tree
+from .documents import INDEX_NAMES, Entry, ids_below, read_entries, take_index
+from .groups import bind, gather, title_of
+from .notes import authored_files
+from .statements import Statement, statements
+from .supersession import Claim, claims_in, claims_in_frontmatter, is_partial, settle
+
+_DATED = re.compile(r"((?:19|20)\d\d)-?(0\d|1[0-2])-?([0-3]\d)(?![^-_ ])", re.ASCII)
+_NUMBERED = re.compile(r"(?:[a-z]{0,2}dr[-_ ]?)?([0-9]{1,9})(?:$|[-_ :]|\.(?!\d))", re.IGNORECASE)
+_NUMBERED_TITLE = re.compile(r"ADR[-_ ]?([0-9]{1,9})\b|([0-9]{1,4})\. ", re.IGNORECASE)
+_TEMPLATE_WORD = re.compile(r"0*|9{3,}|x+|n+|y+m+d+|m?adr|decision|record|bare|minimal|short|long|full")
+_FIELD = re.compile(r"\|?\s*([a-z][a-z -]{0,20}?)\s*[:|][\s|]*(.*)", re.IGNORECASE)
+_LINK_SECTIONS = ("", "status", "links", "more information", "related", "related decisions", "relations")
+_SHOWN = ("date", "deciders", "decision_makers", "consulted", "informed", "tags")
+_LONGEST_STATUS = 40
+
+
+def read_adr(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Notebook | None:
+    listed = authored_files(base.files, located.folder, ("templates", "template"))
+    paths = [path for path in listed if not _is_template(posixpath.basename(stem(path)))]
+    if excess := too_many(paths, located.folder):
+        return Notebook(located.folder, None, (), (), tuple(excess))
+    entries = read_entries(tree, ids_below(located.folder, paths), memo)
+    index = take_index(entries)
+    claims = [(entry, claim) for entry in entries for claim in _read_record(entry)]
+    settle(base, entries, claims)
+    listings = [
+        (
+            Group("/".join(("decisions", *trail)), title_of(trail or ("decisions",)), is_decision_log=True),
+            each,
+        )
+        for trail, each in gather(entries, lambda entry: entry.folders).items()
+    ]
+    return bind(located.folder, index, listings, _log_order) if listed else None
+
+
+def is_record_name(name: str) -> bool:
+    return bool(_DATED.match(name) or _NUMBERED.match(name))
+
+
+def record_number(entry: Entry) -> str:
+    """log4brains dates its records and gives them none."""
+    if _DATED.match(entry.name):
+        return ""
+    match = _NUMBERED.match(entry.name) or _NUMBERED_TITLE.match(entry.note.title)
+    return match[match.lastindex or 1] if match else ""
+
+
+def read_standing(typed: str) -> str:
+    """A known status without the date or the reason after it; else the start of what is typed."""
+    clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
+    word = next(iter(re.findall(r"[^\W\d_]+", clause)), "")
+    if is_partial(typed) and read_status(word) == "superseded":
+        return "Partly superseded"
+    if (status := read_status(word)) in STATUSES:
+        return status
+    return clause if len(clause) <= _LONGEST_STATUS else f"{clause[:_LONGEST_STATUS].rstrip()}…"
+
+
+def _is_template(name: str) -> bool:
+    """A record about templates is none."""
+    words = re.split(r"[-_. ]", name.lower())
+    return "template" in words and all(each == "template" or _TEMPLATE_WORD.fullmatch(each) for each in words)
+
+
+def _log_order(note: Note) -> tuple[int, str, str, str]:
+    return (*reading_order(note)[:2], note.path, "")
+
+
+def _read_record(entry: Entry) -> list[Claim]:
+    entry.note = replace(entry.note, route=f"decisions/{entry.note.route}")
+    if entry.name.lower() in INDEX_NAMES:
+        return []
+    text = statements(entry)
+    said = list(_status_statements(entry, text))
+    own = [claim for each in said for claim in claims_in(each)]
+    # The section may also say how the record relates to others.
+    plain = (
+        each for each in said if not re.match(r"(amend|clarif|super\w+des\b|\[)", each.text, re.IGNORECASE)
+    )
+    first = next(plain, None)
+    is_replaced = any(not claim.is_successor for claim in own)
+    entry.note = replace(
+        entry.note,
+        type="decision",
+        number=record_number(entry),
+        status="superseded" if is_replaced else read_standing(first.text) if first else "",
+        lines={**entry.note.lines, "status": first.line if first else 1},
+    )
+    entry.show_fields(_SHOWN)
+    linked = (each for each in text if each.section in _LINK_SECTIONS and not each.is_heading)
+    elsewhere = (claim for each in linked if re.match("(?i)super", each.text) for claim in claims_in(each))
+    return [*own, *claims_in_frontmatter(entry), *(c for c in elsewhere if c.other)]
+
+
+def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:
+    if typed := entry.fields.text("status"):
+        yield Statement(entry.fields.line_of("status"), "", typed)
+        return
+    for each in text:
+        field = _FIELD.match(each.text)
+        if field and field[1].lower() == "status" and (each.is_heading or each.section in ("", "status")):
+            if field[2]:
+                yield replace(each, text=field[2].rstrip(" |"))
+        elif each.section == "status" and not each.is_heading and not (field and field[1].lower() == "date"):
+            yield each

@@ -1,0 +1,148 @@
+"""Reads Markdown files of which nothing is required: not frontmatter, a title or a kind of name."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ..._model.body import Body
+from ..._model.findings import Finding
+from ..._model.notes import Note
+from ..fields import Fields
+from ..frontmatter import Document, parse_document
+from ..memo import Memo
+from ..note_files import stem
+from ..problems import Problems, UnreadableError
+from ..text import read_text
+from ..tree import Tree
+from ..yaml_nodes import Items, Node, Scalar, Table
+
+INDEX_NAMES = ("index", "readme")
+
+# Valid YAML, such as a template's `{{date}}`.
+_ODD_SHAPES = ("a key must be plain text", "the frontmatter must be keys with values")
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A file on its way to being a note. Its format's reader adds what only that format has."""
+
+    note: Note
+    fields: Fields
+    """With keys in lower case and underscores. A value of the wrong shape is no error."""
+    problems: Problems
+    first_line: int
+    """Where the body starts in the file."""
+
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return tuple(self.note.id.split("/")[:-1])
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.note.id)
+
+    def values(self, key: str) -> list[Scalar]:
+        """Those of a list that are text."""
+        return [each for each in self.fields.items(key) if isinstance(each, Scalar) and each.text.strip()]
+
+    def words(self, key: str, separator: str = ",") -> list[str]:
+        """From a list, or from one text that runs them together."""
+        values = [each.text for each in self.values(key)]
+        if isinstance(self.fields.values.get(key), Scalar):
+            values = [word for value in values for word in re.split(separator, value)]
+        return [unicodedata.normalize("NFC", each.strip()) for each in values if each.strip()]
+
+    @property
+    def tags(self) -> list[str]:
+        return list(filter(None, (tag.lstrip("#") for tag in self.words("tags", r"[,\s]"))))
+
+    def show(self, label: str, value: str) -> None:
+        if value:
+            self.note = replace(self.note, details=(*self.note.details, (label, value)))
+
+    def show_fields(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            if node := self.fields.values.get(key):
+                self.show(key.replace("_", " ").capitalize(), _as_text(node))
+
+
+def ids_below(folder: str, paths: Iterable[str], prefix: str = "") -> dict[str, str]:
+    return {path: prefix + stem(path.removeprefix(f"{folder}/")) for path in paths}
+
+
+def read_entries(tree: Tree, ids: Mapping[str, str], memo: Memo) -> list[Entry]:
+    """`ids` holds each note's id by its path."""
+    return [_read_entry(tree, path, id_, memo) for path, id_ in ids.items()]
+
+
+def take_index(entries: list[Entry], names: Sequence[str] = INDEX_NAMES) -> Entry | None:
+    """Removes the landing page from the entries."""
+    index = next((each for name in names for each in entries if each.note.id.lower() == name), None)
+    if index:
+        entries.remove(index)
+        title = index.note.title if index.note.has_title else "Knowledge base"
+        index.note = replace(index.note, type="index", title=title)
+    return index
+
+
+def _read_entry(tree: Tree, path: str, id_: str, memo: Memo) -> Entry:
+    problems = Problems(path, id_)
+    try:
+        text = read_text(tree, path)
+        document, found = memo.get(("document", path, id_, text), partial(_parse, text, path, id_))
+        problems.findings += found
+    except UnreadableError as error:
+        problems.add_error(error)
+        text, document = "", Document(None, Body(), is_damaged=True)
+    body, fields = document.body, _lenient(document.fields, problems)
+    title = fields.text("title")
+    *folders, name = id_.split("/")
+    is_overview = name.lower() in INDEX_NAMES
+    note = Note(
+        id_,
+        path,
+        "note",
+        title or (body.title.text if body.title else folders[-1] if is_overview and folders else name),
+        body,
+        # The address of a folder is that of its list.
+        route="/".join((*folders, "overview" if is_overview else name)),
+        lines={
+            key: line for key, line in fields.lines.items() if key == "status" or (key == "title" and title)
+        },
+        is_damaged=document.is_damaged,
+    )
+    entry = Entry(note, fields, problems, text.count("\n") - body.source.count("\n") + 1)
+    aliases = [*_endings([*folders, name]), *_endings(folders if is_overview else [])]
+    entry.note = replace(note, aliases=(*aliases, *entry.words("aliases"), *entry.words("alias")))
+    return entry
+
+
+def _parse(text: str, path: str, id_: str) -> tuple[Document, list[Finding]]:
+    problems = Problems(path, id_)
+    document = parse_document(text, problems)
+    found = problems.findings
+    return document, [replace(f, rule="frontmatter") if f.message in _ODD_SHAPES else f for f in found]
+
+
+def _lenient(fields: Fields | None, problems: Problems) -> Fields:
+    table = Table(1)
+    for typed, value in fields.values.items() if fields else ():
+        key = re.sub(r"[- ]", "_", typed.lower()).replace("superceded", "superseded")
+        if fields and key not in table.values:
+            table.values[key], table.lines[key] = value, fields.lines[typed]
+    return Fields(table, problems, "the frontmatter", rule="frontmatter")
+
+
+def _endings(names: Sequence[str]) -> Iterator[str]:
+    return ("/".join(names[start:]) for start in range(len(names)))
+
+
+def _as_text(node: Node) -> str:
+    if isinstance(node, Scalar):
+        return " ".join(node.text.split())
+    if isinstance(node, Items):
+        return ", ".join(filter(None, map(_as_text, node.items)))
+    return "; ".join(f"{key}: {_as_text(value)}" for key, value in node.values.items())

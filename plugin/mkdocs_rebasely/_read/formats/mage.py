@@ -1,0 +1,128 @@
+"""Reads a mage knowledge base: a repository's mage/, a hub with its projects, or one project of a hub."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..._model.base import Base
+from ..._model.files import FileSet
+from ..._model.notes import Group, Notebook
+from ..._model.options import BaseOptions
+from ..._model.patterns import Pattern
+from ..memo import Memo
+from ..note_files import read_date, too_many
+from ..tree import Tree
+from .adr import read_standing, record_number
+from .documents import Entry, ids_below, read_entries, take_index
+from .groups import LOOSE_NOTES, Listing, Trail, bind, gather, title_of
+from .notes import authored_files
+from .statements import Statement, statements
+from .supersession import Claim, claims_in, claims_in_frontmatter, settle
+
+_GENERATED = re.compile(r"(?:INDEX|MEMORY|Dashboard|IDENTITY|AGENTS|CLAUDE)(?:\.md)?|_index\..+")
+_STATUSES = ("active", "archived", "stale-suspect")
+# A path, less the lines or the remark after it.
+_SOURCE = re.compile(r"(?:file:)?(?:\./)?(.*?)(?:$|[:#]| [(–—-])", re.DOTALL)
+
+
+def read_mage(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Notebook | None:
+    folder = located.folder
+    listed = authored_files(base.files, folder, ("archive", "artifacts"))
+    paths = [path for path in listed if not _GENERATED.fullmatch(posixpath.basename(path))]
+    if excess := too_many(paths, folder):
+        return Notebook(folder, None, (), (), tuple(excess))
+    entries = read_entries(tree, ids_below(folder, paths), memo)
+    index = take_index(entries)
+    for entry in entries:
+        _read_note(entry)
+    settle(base, entries, [(entry, claim) for entry in entries for claim in _relations(entry)])
+    for entry in entries:
+        # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
+        is_past = entry.note.standing in ("superseded", "archived")
+        if not is_past and not entry.note.path.startswith("projects/"):
+            entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
+    notebook = replace(bind(folder, index, list(_listings(entries))), generated=_GENERATED)
+    return notebook if base.files.is_folder(folder) else None
+
+
+def without_mage_state(tree: Tree) -> FileSet:
+    """.mage/ holds raw captures. Even where git tracks it, no link, image or symbolic link reaches it."""
+    files = tree.files
+    if not any(map(_is_state, files.repository_paths)):
+        return files
+    real = {path: files.from_top(tree.follow(files.from_root(path))) for path in files.repository_paths}
+    return FileSet((path for path in real if not (_is_state(path) or _is_state(real[path]))), files.prefix)
+
+
+def _is_state(path: str) -> bool:
+    return "/.mage/" in f"/{path.lower()}"
+
+
+def _read_note(entry: Entry) -> None:
+    fields, folders = entry.fields, entry.folders
+    project = folders[1] if len(folders) > 1 and folders[0] == "projects" else ""
+    kept_in = folders[2:] if project else folders
+    type_ = fields.text("type").lower() or ("decision" if "decisions" in kept_in[:2] else "note")
+    status = fields.text("status")
+    renamed = {"reviewed": fields.line_of("last_reviewed"), "describes": fields.line_of("sources")}
+    entry.note = replace(
+        entry.note,
+        type="note" if type_ == "index" else type_,
+        scope=project,
+        number=record_number(entry) if type_ == "decision" else "",
+        status=status.lower() if status.lower() in _STATUSES else read_standing(status),
+        reviewed=read_date(fields, "last_reviewed", entry.problems),
+        aliases=(*entry.note.aliases, *([f"{project}/{entry.name}"] if project else [])),
+        lines={**entry.note.lines, **renamed},
+    )
+    entry.show("Project", project)
+    for label, name in zip(("Wing", "Room"), _room(entry), strict=False):
+        entry.show(label, name)
+    entry.show("Also in", ", ".join(entry.tags[1:]))
+
+
+def _room(entry: Entry) -> Trail:
+    """The first tag is a note's home."""
+    return tuple(filter(None, entry.tags[0].strip("/").split("/", 1))) if entry.tags else ()
+
+
+def _relations(entry: Entry) -> Iterator[Claim]:
+    yield from claims_in_frontmatter(entry)
+    for value in entry.values("status"):
+        yield from claims_in(Statement(value.line, "", value.text))
+    for each in statements(entry):
+        if each.section == "relations" and each.text.lower().startswith("super"):
+            yield from claims_in(each)
+
+
+def _cited_code(entry: Entry, files: FileSet, folder: str) -> Iterator[Pattern]:
+    """Sources are also addresses, sessions, other notes and plain words."""
+    for source in entry.values("sources"):
+        path = match[1].strip() if (match := _SOURCE.match(source.text.strip())) else ""
+        first, _, rest = path.partition("/")
+        is_note = path.endswith(".md") if folder == "." else f"{path}/".startswith(f"{folder}/")
+        # A file that is gone from a folder of the repository has changed too.
+        is_code = path in files or (files.is_folder(first) and " " not in rest)
+        if is_code and not is_note and first not in ("", ".", ".."):
+            yield Pattern(path, source.line)
+
+
+def _listings(entries: Sequence[Entry]) -> Iterator[Listing]:
+    """The base's own notes by wing and room, its decisions and its work; then each project of a hub."""
+    shelves: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        is_work = entry.folders[:1] == ("work",)
+        kind = "decisions" if entry.note.type == "decision" else "work" if is_work else "notes"
+        shelves[entry.note.scope, kind].append(entry)
+    rooms = gather(shelves["", "notes"], lambda entry: tuple(name.lower() for name in _room(entry)))
+    for trail, members in rooms.items():
+        yield Group("/".join(("wings", *trail)), title_of(trail)) if trail else LOOSE_NOTES, members
+    yield Group("decisions", "Decisions", is_decision_log=True), shelves["", "decisions"]
+    yield Group("work", "Work"), shelves["", "work"]
+    for project in sorted({project for project, _ in shelves if project}):
+        route, title = f"projects/{project}", title_of((project,))
+        yield Group(route, title), shelves[project, "notes"]
+        log = Group(f"{route}/decisions", f"{title} / Decisions", is_decision_log=True)
+        yield log, shelves[project, "decisions"]

@@ -1,0 +1,146 @@
+"""Settles which note replaces which, from what either of the two says."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
+
+from ..._model.base import Base
+from ..._model.body import Link
+from ..._model.notes import Note, Notebook
+from ..._model.resolver import Resolver
+from ..yaml_nodes import Items, Node, Scalar
+from .documents import Entry
+from .statements import LINK, Statement
+
+# It opens a clause, which "partly superseded by" and "may be superseded by" do not.
+_VERB = re.compile(
+    r"(?:^|[,;.:(–—-]\s*|\d\s+|\b(?:and|now)\s+)(?:super[sc]e+de(s)\b|(?:super[sc]e+ded|replaced)"
+    r"(?:\s+(?:on\s+|in\s+)?\(?\d[\d./-]*\)?)?[ _-]by\b)[:\s]*",
+    re.IGNORECASE,
+)
+_PARTLY = re.compile(r"\b(?:partly|partial(?:ly)?|in part|parts? of|mostly|largely)\b", re.IGNORECASE)
+_REFERENCE = re.compile(
+    rf"(?:(?:ADR|decision|record)[- ]?)?(?:(?P<link>{LINK})"
+    r"|(?P<file>[\w./-]+\.md\b|\d+[-_][\d_-]*[^\W\d_][\w-]*)"
+    r"|#?(?P<number>\d{1,9})\b(?![-/.]\d))(?:\s*(?:,\s*and|,|and|&)\s*)?",
+    re.IGNORECASE,
+)
+_WRITTEN_LINK = re.compile(r"\[\[([^|#\]]*)|\[[^\]]*\]\(<?([^\s#>)]*)")
+_NOT_YET = ("proposed", "draft", "rejected", "pending")
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """That a note replaces another, or is replaced by it."""
+
+    line: int
+    is_successor: bool
+    """The note that makes the claim is the newer one."""
+    other: Link | None
+    """None where it is named in words, or lies outside the repository."""
+    text: str
+
+
+def is_partial(text: str) -> bool:
+    return bool(_PARTLY.search(re.sub(LINK, "", text)))
+
+
+def claims_in(statement: Statement) -> Iterator[Claim]:
+    """Only what follows the verb at once counts: "supersedes one clause of [x]" leaves x in force."""
+    text = statement.text
+    for verb in _VERB.finditer(re.sub(LINK, lambda link: "_" * len(link[0]), text).replace("_by", " by")):
+        if is_partial(re.split(r" [–—-] ", text[verb.end() :])[0]) or is_partial(text[: verb.end()]):
+            continue
+        position, is_successor = verb.end(), bool(verb[1])
+        while reference := _REFERENCE.match(text, position):
+            position = reference.end()
+            # "[x] §2" and "[x]'s second half" name a part.
+            if not (is_successor and text[position:].lstrip().startswith(("§", "'s", "’s", "section"))):
+                written = reference[0].removesuffix("and").rstrip(", &")
+                yield Claim(statement.line, is_successor, _link(reference, statement), written)
+        if position == verb.end() and not is_successor and text[position:]:
+            yield Claim(statement.line, False, None, text[position:])
+
+
+def claims_in_frontmatter(entry: Entry) -> Iterator[Claim]:
+    for key in ("superseded_by", "supersedes"):
+        for value in _scalars(entry.fields.values.get(key)):
+            named = _REFERENCE.fullmatch(value.text) or re.search(r"[\s:]", value.text)
+            text = value.text if named else f"[[{value.text}]]"
+            yield from claims_in(Statement(value.line, "", f"{key} {text}"))
+
+
+def _scalars(node: Node | None) -> Iterator[Scalar]:
+    """YAML reads `[[id]]` as a list within a list."""
+    if isinstance(node, Items):
+        yield from (each for item in node.items for each in _scalars(item))
+    elif isinstance(node, Scalar) and node.text:
+        yield node
+
+
+def _link(reference: re.Match[str], statement: Statement) -> Link | None:
+    name, written = reference["number"] or reference["file"], reference["link"]
+    if name:
+        return Link("wiki", name, "", "", statement.line)
+    if not (match := _WRITTEN_LINK.match(written)):
+        # Only the parser knows where a link by reference leads.
+        label = written[1:].partition("]")[0]
+        number = re.fullmatch(r"\D{0,9}(\d{1,9})", label)
+        by_number = Link("wiki", number[1], "", "", statement.line) if number else None
+        return next((link for link in statement.links if link.label == label), by_number)
+    if ":" in (match[2] or ""):
+        return None
+    target = (match[1] or unquote(match[2] or "")).strip()
+    return Link("wiki" if match[1] else "link", target, "", "", statement.line) if target else None
+
+
+def settle(base: Base, entries: Sequence[Entry], claims: Iterable[tuple[Entry, Claim]]) -> None:
+    """Gives each superseded note its successor. What a note says of itself comes first."""
+    finder = _Finder(base, [entry.note for entry in entries])
+    by_path = {entry.note.path: entry for entry in entries}
+    found = [(entry, claim, finder.find(claim, entry.note)) for entry, claim in claims]
+    for entry, claim, other in sorted(found, key=lambda each: each[1].is_successor):
+        if not claim.is_successor:
+            _supersede(entry, other.id if other else _name(claim, entry.note), claim.line)
+            if not claim.other:
+                entry.show("Superseded by", re.sub(r"\[([^\[\]]*)\]\(([^()]*)\)", r"\1 (\2)", claim.text))
+        elif other and entry.note.status.lower() not in _NOT_YET and not is_partial(other.status):
+            _supersede(by_path[other.path], entry.note.id, other.line_of("status"))
+
+
+def _supersede(entry: Entry, successor: str, line: int) -> None:
+    note = entry.note
+    if not note.superseded_by:
+        lines = {**note.lines, "superseded-by": line}
+        entry.note = replace(note, superseded_by=successor, status=note.status or "superseded", lines=lines)
+
+
+def _name(claim: Claim, note: Note) -> str:
+    """For a successor that is missing, or in another base."""
+    if not claim.other:
+        return ""
+    if claim.other.kind == "link":
+        return posixpath.normpath(posixpath.join(posixpath.dirname(note.path), claim.other.target))
+    return claim.text if claim.other.target.isdigit() else claim.other.target
+
+
+class _Finder:
+    def __init__(self, base: Base, notes: Sequence[Note]) -> None:
+        self._base = replace(base, notebook=Notebook(".", None, tuple(notes), ()))
+        self._resolver = Resolver([self._base])
+        self._numbered: dict[tuple[str | None, int], list[Note]] = defaultdict(list)
+        for note in notes:
+            for folder in (posixpath.dirname(note.path), None) if note.number else ():
+                self._numbered[folder, int(note.number)].append(note)
+
+    def find(self, claim: Claim, note: Note) -> Note | None:
+        if not (link := claim.other):
+            return None
+        if isinstance(target := self._resolver.target(link, note, self._base), Note):
+            return target
+        number = int(link.target) if re.fullmatch(r"[0-9]{1,9}", link.target) else -1
+        near = self._numbered[posixpath.dirname(note.path), number] or self._numbered[None, number]
+        return near[0] if len(near) == 1 else None
