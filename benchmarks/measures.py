@@ -70,14 +70,15 @@ def _reload(bench: Workbench, *flags: str) -> float:
     folder, edited, linking, linked = bench.repository(bench.size()), 9, 8, 10
     path = folder / f".rebasely/{note_route(edited)}.md"
     original, times = path.read_text(), []
+    patience = 10 + 3 * bench.build(bench.size()).wall
     try:
         with LiveSite(folder, flags) as site:
-            site.wait_for(note_route(edited), f"Note {edited}")
+            site.wait_for(note_route(edited), f"Note {edited}", patience)
             for run in range(bench.runs):
                 time.sleep(1)  # The watcher starts after the first build.
                 title, start = f"Saved{run}", time.perf_counter()
                 path.write_text(f"{original.replace('# Note', f'# {title}')}\n[[{note_id(linked)}]]\n")
-                site.wait_for(note_route(edited), title)
+                site.wait_for(note_route(edited), title, patience)
                 times.append(time.perf_counter() - start)
                 if any(title not in site.page(note_route(each)) for each in (linking, linked)):
                     raise MeasureError("after a save, a link or a backlink still shows the old title")

@@ -57,6 +57,7 @@ class LiveSite:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._address = f"127.0.0.1:{probe.getsockname()[1]}"
         command = [str(PROGRAMS / "mkdocs"), "serve", "--quiet", "--livereload", "-a", self._address, *flags]
+        self._name = " ".join(["mkdocs serve", *flags])
         self._process = subprocess.Popen(command, cwd=folder, env=_ENVIRONMENT, stdout=sys.stderr)
 
     def __enter__(self) -> "LiveSite":
@@ -73,11 +74,11 @@ class LiveSite:
             return str(response.read().decode())
         return ""
 
-    def wait_for(self, route: str, text: str) -> None:
-        deadline = time.monotonic() + PATIENCE
+    def wait_for(self, route: str, text: str, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
         while text not in self.page(route):
             if self._process.poll() is not None or time.monotonic() > deadline:
-                raise MeasureError(f"`mkdocs serve` never showed `{text}` at {route}/")
+                raise MeasureError(f"`{self._name}` never showed `{text}` at {route}/")
             time.sleep(0.05)
 
 

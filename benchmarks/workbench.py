@@ -43,6 +43,9 @@ class Workbench:
             # In a process of its own, since what we start inherits our peak of memory.
             timed([sys.executable, generator, unfinished, *options], self.folder)
             unfinished.rename(folder)
+        else:
+            # A run that was killed may have left an edit behind.
+            timed(["git", "restore", "."], folder)
         return folder
 
     def median(self, run: Callable[[], Cost]) -> Cost:
