@@ -9,6 +9,7 @@ from .._model.options import Options
 from . import architecture, decisions, links, notes
 from .code import check_code
 from .policy import apply_policy
+from .rewrites import rewritten_decisions
 from .staleness import check_staleness
 
 _NOTE_CHECKS: tuple[Callable[[Base], Iterable[Finding]], ...] = (
@@ -46,6 +47,8 @@ def run_checks(
 
 def _check_base(base: Base, knowledge: Knowledge, parts: Collection[str]) -> Iterator[Finding]:
     yield from base.findings
+    if "kb" in parts:
+        yield from rewritten_decisions(base, knowledge)
     if base.notebook and "kb" in parts:
         yield from base.notebook.findings
         for check in _NOTE_CHECKS:

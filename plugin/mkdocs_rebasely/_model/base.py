@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .architecture import Architecture
+from .changes import Changes
 from .code import Code
 from .files import FileSet
 from .findings import Finding
@@ -42,6 +43,8 @@ class Base:
     origin: Origin = field(default_factory=Origin)
     findings: tuple[Finding, ...] = ()
     """About the folder as a whole."""
+    changes: Changes | None = None
+    """Set where there is a revision to compare with."""
 
     @property
     def notes(self) -> tuple[Note, ...]:

@@ -11,6 +11,7 @@ from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
 from .._model.resolver import file_target
+from .changes import read_changes
 from .code import read_code
 from .formats import locate_bases, reader_for
 from .history import read_history
@@ -30,7 +31,10 @@ def load(
     site_pages: Mapping[str, Path] | None = None,
     parts: Collection[str] = PARTS,
 ) -> Knowledge:
-    """History is read only for the part `kb`, and code only for `architecture`. Raises `UsageError`."""
+    """Raises `UsageError`.
+
+    History is read only for the part `kb`, code for `architecture`, and `compare_to` for `kb` or `changes`.
+    """
     memo = memo or Memo()
     located = locate_bases(options)
     trees = [WorkTree(base.root or options.folder) for base in located]
@@ -59,6 +63,8 @@ def _load_base(
         base = replace(base, history=history, line_counts=_line_counts(tree, base))
     if base.architecture and "architecture" in parts:
         base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), memo))
+    if options.compare_to and ("kb" in parts or "changes" in parts):
+        base = replace(base, changes=read_changes(tree, base, located, options.compare_to, memo))
     return base
 
 

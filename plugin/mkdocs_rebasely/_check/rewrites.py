@@ -1,0 +1,65 @@
+"""Decisions are append-only."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from os.path import commonprefix
+
+from .._model.base import Base
+from .._model.body import Link
+from .._model.findings import Finding
+from .._model.knowledge import Knowledge
+from .._model.notes import Note
+from .._model.wording import wording
+
+# Other formats bring words of their own.
+_ONCE_ACCEPTED = re.compile(
+    r"accepted|active|adopted|amended|approved|deprecated|(part\w+ )?superseded", re.IGNORECASE
+)
+
+
+def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    if not base.changes:
+        return
+    accepted = f"the decision had been accepted by commit {base.changes.merge_base[:7]}"
+    for change in base.changes.notes:
+        old, new = change.old, change.new
+        if not old or old.type != "decision" or old.is_damaged or not _ONCE_ACCEPTED.match(old.standing):
+            continue
+        if not new:
+            hint = "Restore it. If it no longer holds, add a decision that supersedes it."
+            yield old.finding("rewritten-decision", 1, f"{accepted}, and has been deleted since", hint)
+        elif not new.is_damaged and not _says_the_same(old, new, base, knowledge):
+            line = change.first_line + _lines_in_common(old.body.source, new.body.source)
+            hint = "Restore its text, and say what is new in a decision that supersedes it."
+            yield new.finding("rewritten-decision", line, f"{accepted}, and its text has changed since", hint)
+
+
+def _says_the_same(old: Note, new: Note, base: Base, knowledge: Knowledge) -> bool:
+    if _squeezed(old.body.source) == _squeezed(new.body.source):
+        return True
+    before, after = (wording(note, keeps_status_in_text=base.format != "rebasely") for note in (old, new))
+    # Other checks demand that a link be mended once its target has moved.
+    return before.text == after.text and all(
+        was.written_target == link.written_target or not _leads_somewhere(was, new, base, knowledge)
+        for was, link in zip(before.links, after.links, strict=True)
+    )
+
+
+def _leads_somewhere(link: Link, note: Note, base: Base, knowledge: Knowledge) -> bool:
+    target = knowledge.resolver.target(link, note, base)
+    if isinstance(target, Note) and link.fragment:
+        return bool(target.body.heading(link.fragment))
+    # Line numbers drift with the code.
+    return bool(target) and not link.lines
+
+
+def _lines_in_common(old: str, new: str) -> int:
+    shared = len(commonprefix([_squeezed(old), _squeezed(new)]))
+    ends = list(accumulate(len(_squeezed(line)) for line in new.rstrip().split("\n")))
+    return min(bisect_right(ends, shared), len(ends) - 1)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

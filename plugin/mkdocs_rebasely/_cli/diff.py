@@ -1,0 +1,33 @@
+"""`diff`."""
+
+import json
+from dataclasses import replace
+
+import click
+
+from .._check.policy import apply_policy
+from .._check.rewrites import rewritten_decisions
+from .._model.findings import Severity, UsageError
+from .._present.changes_json import changes_as_json
+from .._present.changes_markdown import changes_as_markdown
+from .._present.changes_text import changes_as_text
+from .settings import Settings
+
+
+def run_diff(settings: Settings, revision: str, format_: str) -> int:
+    if not revision.strip():
+        raise UsageError("`--base` is empty. Name a branch, tag or commit, such as `--base origin/main`.")
+    options = replace(settings.options, compare_to=revision.strip())
+    knowledge = replace(settings, options=options).load(["changes"])
+    found = (
+        each.in_base(base.name) for base in knowledge.bases for each in rewritten_decisions(base, knowledge)
+    )
+    findings = apply_policy(found, knowledge, options)
+    if format_ == "json":
+        click.echo(json.dumps(changes_as_json(knowledge.bases, findings), indent=2))
+    elif format_ == "markdown":
+        # A comment is UTF-8 whatever the console takes.
+        click.echo(changes_as_markdown(knowledge.bases, findings).encode())
+    else:
+        click.echo(changes_as_text(knowledge.bases, findings))
+    return int(any(each.severity is Severity.ERROR for each in findings))

@@ -1,0 +1,127 @@
+"""What the working tree changes in one base, set against an earlier commit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from .architecture import Component, Flow, Step, View
+from .notes import Note
+
+T = TypeVar("T")
+
+StepMark = Literal["unchanged", "added", "removed", "rerouted", "relabelled", "moved"]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A field with another value."""
+
+    field: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Versions(Generic[T]):
+    """One thing before and after. At least one of the two exists."""
+
+    old: T | None
+    new: T | None
+
+    @property
+    def latest(self) -> T:
+        latest = self.new or self.old
+        assert latest
+        return latest
+
+    @property
+    def presence(self) -> str:
+        """`added`, `removed`, or empty for what was there and still is."""
+        return "added" if self.old is None else "removed" if self.new is None else ""
+
+
+@dataclass(frozen=True)
+class Difference(Versions[T]):
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def mark(self) -> str:
+        return self.presence or "changed"
+
+
+@dataclass(frozen=True)
+class StepChange(Versions[Step]):
+    mark: StepMark
+    old_number: int | None
+    new_number: int | None
+
+
+@dataclass(frozen=True)
+class FlowChange(Difference[Flow]):
+    steps: tuple[StepChange, ...] = ()
+    """Every step in its new order, with the removed ones where they stood."""
+
+    @property
+    def marked_steps(self) -> list[StepChange]:
+        return [step for step in self.steps if step.mark != "unchanged"]
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """All the connections from one component to another."""
+
+    source: str
+    target: str
+    via: str
+
+
+@dataclass(frozen=True)
+class NoteChange(Versions[Note]):
+    is_edited: bool = False
+    first_line: int = 1
+    """Where the text starts in the new file, below its frontmatter."""
+
+    @property
+    def mark(self) -> str:
+        return self.presence or ("edited" if self.is_edited else "moved")
+
+    @property
+    def former_path(self) -> str:
+        """Empty unless it has moved within its base."""
+        return self.old.path if self.old and self.new and self.old.route != self.new.route else ""
+
+
+@dataclass(frozen=True, slots=True)
+class StatusChange:
+    note: Note
+    old: str
+    """Its former standing."""
+
+
+@dataclass(frozen=True, slots=True)
+class UntouchedConcept:
+    note: Note
+    paths: tuple[str, ...]
+    """The files that it describes and that were added, changed or deleted."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Changes:
+    revision: str
+    """As the user named it."""
+    merge_base: str
+    flows: tuple[FlowChange, ...]
+    components: tuple[Difference[Component], ...]
+    connections: tuple[Difference[Route], ...]
+    views: tuple[Difference[View], ...]
+    notes: tuple[NoteChange, ...]
+    decisions: tuple[StatusChange, ...]
+    untouched_concepts: tuple[UntouchedConcept, ...]
+    not_compared: tuple[str, ...]
+    """Changed files of the map that were invalid then, or are now."""
+    old_components: Mapping[str, Component]
+
+    @property
+    def is_empty(self) -> bool:
+        in_map = self.flows or self.components or self.connections or self.views or self.not_compared
+        return not (in_map or self.notes or self.untouched_concepts)
