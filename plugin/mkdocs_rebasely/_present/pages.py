@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from .._model.body import CodeBlock
-from . import diagrams
+from . import changes_diagrams, diagrams
 from .addresses import UrlStyle
 from .assets import THEME
 from .body_html import BodyWriter
@@ -49,6 +49,7 @@ class PageRenderer:
             "knowledge": site.knowledge,
             "look": look,
             "draw": diagrams,
+            "draw_changes": changes_diagrams,
             "engine": site.outline.options.diagrams,
             "backlinks_shown": BACKLINKS_SHOWN,
         }
