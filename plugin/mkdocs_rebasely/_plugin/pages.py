@@ -1,5 +1,6 @@
 """Our pages as MkDocs pages, which its Markdown never sees."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from html import unescape
 from typing import Any
@@ -9,14 +10,16 @@ from markupsafe import Markup, escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
-from mkdocs.structure.toc import get_toc
+from mkdocs.structure.toc import TableOfContents, get_toc
 
 from .._model.notes import Note
 from .._present import outline
 from .._present.pages import PageRenderer, headings_of
-from .._present.search_text import searchable_html
+from .._present.search_text import search_sections, search_weight, searchable_html
 
 _UNSEARCHED = ("backlinks", "components", "views", "flows")
+# These put the width of a table of contents to better use.
+_WIDE = ("group", "note-map", "architecture", "view", "flow", "components", "bases")
 HOME = "index.md"
 
 
@@ -31,7 +34,6 @@ class GeneratedPage(Page):
         # Themes print titles as they are given.
         super().__init__(escape(page.label or page.title), file, config)
         self._page, self._renderer = page, renderer
-        self._shown = ""
         self.sidebar = Markup()
         if page.base and page.source and config.edit_uri != "":
             self.edit_url = renderer.site.forges[page.base].edit(page.source) or None
@@ -42,28 +44,43 @@ class GeneratedPage(Page):
         self.meta = {"title": escape(self._page.title), "render_macros": False}
         if self._renderer.look.is_material:
             self.meta["template"] = "rebasely/material.html"
+            if self._page.template in _WIDE:
+                self.meta["hide"] = ["toc"]
         note = self._page.subject
         if isinstance(note, Note) and (summary := self._renderer.vantage(self._page.address).summary(note)):
             self.meta["description"] = escape(summary)
         if self._page.template in _UNSEARCHED or self._page.address == HOME:
             self.meta["search"] = {"exclude": True}
         elif isinstance(note, Note) and note.is_superseded:
-            self.meta["search"] = {"boost": 0.1}
+            self.meta["search"] = {"boost": search_weight(note, self._renderer.site.knowledge)}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = self._renderer.content(self._page)
         headings = headings_of(self.content)
-        entries: Any = [{"level": level, "id": id_, "name": Markup(text)} for level, id_, text in headings]
-        self.toc = get_toc(nest_toc_tokens(entries))  # type: ignore[arg-type]
+        self.toc = _contents((level, id_, Markup(text)) for level, id_, text in headings)
         self.present_anchor_ids = {unescape(id_) for _, id_, _ in headings}
 
     def show_to_search(self) -> None:
-        self._shown = self.content or ""
-        is_excluded = self.meta.get("search", {}).get("exclude")
-        self.content = (
-            "" if is_excluded else searchable_html(self._page, self._renderer.vantage(self._page.address))
-        )
+        self._shown = (self.title, self.toc, self.content or "")
+        if self.meta.get("search", {}).get("exclude"):
+            self.title, self.content = "", ""
+            return
+        is_material = self._renderer.look.is_material
+        here = self._renderer.vantage(self._page.address)
+        sections = search_sections(self._page, here, favours_titles=is_material)
+        self.content = searchable_html(sections, with_title=is_material)
+        if not is_material:
+            # MkDocs' own search takes its titles from these, as plain text.
+            self.title = sections[0].title
+            self.toc = _contents((2, each.anchor, each.title) for each in sections[1:])
 
     def show_to_theme(self) -> None:
+        self.title, self.toc, self.content = self._shown
         self.sidebar = Markup(self._renderer.sidebar(self._page))
-        self.content = self._shown if self.meta.get("template") else self._shown + str(self.sidebar)
+        if self.sidebar and not self._renderer.look.is_material:
+            self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
+
+
+def _contents(headings: Iterable[tuple[int, str, str]]) -> TableOfContents:
+    entries: Any = [{"level": level, "id": id_, "name": name} for level, id_, name in headings]
+    return get_toc(nest_toc_tokens(entries))  # type: ignore[arg-type]

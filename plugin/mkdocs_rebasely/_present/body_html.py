@@ -1,7 +1,7 @@
 """Fills the gaps in a note's HTML."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
 from markupsafe import Markup
@@ -20,6 +20,7 @@ class BodyWriter:
     """Highlights or draws a block, given its number on the page."""
     permalink: str = ""
     """The mark beside a heading, as HTML."""
+    _previewed: set[Note] = field(default_factory=set)
 
     def html(self, parts: Html, note: Note) -> Markup:
         pieces = []
@@ -40,9 +41,9 @@ class BodyWriter:
         mark = f'<a class="headerlink" href="#{escape(anchor)}" title="Permanent link">{self.permalink}</a>'
         return Markup(mark if self.permalink else "")
 
-    def note_link(self, note: Note, text: str = "", fragment: str = "") -> Markup:
-        attributes = note_link_attributes(self.here, note, fragment)
-        return Markup(f"<a{_written(attributes)}>{escape(text or note.title)}</a>")
+    def note_link(self, note: Note, text: str = "", fragment: str = "", *, preview: bool = True) -> Markup:
+        attributes = self._note_attributes(note, fragment, preview=preview)
+        return Markup(f"<a{_written(attributes)}>{Markup.escape(text or note.title)}</a>")
 
     def quotation(self, backlink: Backlink, note: Note) -> Markup:
         """The sentence of a backlink, in which the link to `note` stands out."""
@@ -65,7 +66,7 @@ class BodyWriter:
             heading = note.body.heading(link.fragment)
             attributes["href"] = f"#{heading.anchor if heading else link.fragment}"
         elif isinstance(target, Note):
-            attributes = note_link_attributes(self.here, target, link.fragment) | attributes
+            attributes = self._note_attributes(target, link.fragment, preview=True) | attributes
         elif target:
             attributes |= {"href": href} if href else {"class": "rb-path"}
         elif link.kind == "wiki":
@@ -82,11 +83,25 @@ class BodyWriter:
             return "</a>" if target.path in link.label else f"</a> (<code>{escape(path)}</code>)"
         return "</a>"
 
+    def _note_attributes(self, note: Note, fragment: str, *, preview: bool) -> dict[str, str]:
+        attributes = {"class": "rb-link", "href": self.here.note_href(note, fragment)}
+        if note.is_superseded:
+            attributes |= {"class": "rb-link rb-link--superseded", "title": "Superseded"}
+        return attributes | self._preview(note) if preview else attributes
 
-def note_link_attributes(here: Vantage, note: Note, fragment: str = "") -> dict[str, str]:
-    classes = "rb-link rb-link--superseded" if note.is_superseded else "rb-link"
-    attributes = {"class": classes, "href": here.note_href(note, fragment)}
-    return attributes | {"title": "Superseded"} if note.is_superseded else attributes
+    def _preview(self, note: Note) -> dict[str, str]:
+        """A page on disk can fetch nothing, so its first link to a note carries the preview."""
+        if note in self._previewed:
+            return {"data-title": ""}
+        self._previewed.add(note)
+        is_stale = self.here.site.knowledge.base_of[note].state(note) == "stale"
+        facts = {
+            "data-type": note.type,
+            "data-status": note.standing,
+            "data-freshness": "stale" if is_stale else "",
+            "data-summary": self.here.summary(note),
+        }
+        return {"data-title": note.title} | {name: value for name, value in facts.items() if value}
 
 
 def _written(attributes: dict[str, str]) -> str:

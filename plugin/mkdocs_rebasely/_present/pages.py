@@ -13,6 +13,7 @@ from . import changes_diagrams, diagrams
 from .addresses import UrlStyle
 from .assets import THEME
 from .body_html import BodyWriter
+from .note_graph import NoteGraph
 from .outline import BACKLINKS_SHOWN, Page
 from .report import plural
 from .site import Site
@@ -47,13 +48,14 @@ class PageRenderer:
         self._templates.globals |= {
             "site": site,
             "knowledge": site.knowledge,
+            "graph": NoteGraph(site.knowledge),
             "look": look,
             "draw": diagrams,
             "draw_changes": changes_diagrams,
             "engine": site.outline.options.diagrams,
             "backlinks_shown": BACKLINKS_SHOWN,
         }
-        self._templates.filters |= {"plural": plural, "code_spans": _code_spans}
+        self._templates.filters |= {"plural": plural, "code_spans": _code_spans, "shorten": _shorten}
 
     def vantage(self, address: str) -> Vantage:
         return Vantage(self.site, self.look.style, address)
@@ -91,6 +93,13 @@ def headings_of(html: str) -> list[tuple[int, str, str]]:
     return [
         (int(level), id_, re.sub("<[^>]*>", "", text).strip()) for level, id_, text in _HEADING.findall(html)
     ]
+
+
+def _shorten(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    words = text[:length].rpartition(" ")[0]
+    return f"{(words if len(words) > length / 2 else text[:length]).rstrip(',;:.')}…"
 
 
 def _code_spans(message: str) -> Markup:

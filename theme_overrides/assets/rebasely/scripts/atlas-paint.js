@@ -1,0 +1,82 @@
+// Paints the map of notes on a canvas, which stays quick where thousands of SVG elements would not.
+
+const MOST_LABELS = 70;
+
+function atlasPainter(canvas, scene, frame) {
+  const pen = canvas.getContext("2d");
+  const byDegree = scene.nodes.toSorted((a, b) => b.neighbours.size - a.neighbours.size);
+  const dots = all(frame, ".rb-dot[data-hue]");
+
+  function strokeLinks(links, colour, alpha, width) {
+    Object.assign(pen, { strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
+    for (const { source: a, target: b } of links) {
+      if (a.outside & b.outside) continue;
+      // One by one: a single path of crossing lines is far slower to fill.
+      pen.beginPath();
+      pen.moveTo(a.left, a.top);
+      pen.lineTo(b.left, b.top);
+      pen.stroke();
+    }
+  }
+
+  /** Labels the nodes in order, leaving out each label that would cover an earlier one. */
+  function label(nodes, ink, paper, size) {
+    const taken = [];
+    const longest = scene.width < 500 ? 20 : 34;
+    Object.assign(pen, { globalAlpha: 1, fillStyle: ink, strokeStyle: paper, lineWidth: 4, lineJoin: "round", textAlign: "center" });
+    for (const node of nodes.slice(0, 6 * MOST_LABELS)) {
+      const letters = [...node.title];
+      const text = letters.length > longest ? `${letters.slice(0, longest - 1).join("").trim()}…` : node.title;
+      const half = pen.measureText(text).width / 2 + 4;
+      const x = Math.min(Math.max(node.left, half), scene.width - half);
+      const isFree = (y) => !taken.some((box) => Math.abs(box.y - y) < gap && Math.abs(box.x - x) < box.half + half);
+      const gap = nodes.length > MOST_LABELS ? 46 : 15;
+      const y = [node.top + node.radius * size + 14, node.top - node.radius * size - 6].find(isFree);
+      if (y === undefined) continue;
+      pen.strokeText(text, x, y);
+      pen.fillText(text, x, y);
+      if (taken.push({ x, y, half }) === MOST_LABELS) break;
+    }
+  }
+
+  return () => {
+    const { nodes, links, width, height, scale, active, matches } = scene;
+    const { color: ink, backgroundColor: paper, borderTopColor: accent, fontFamily } = getComputedStyle(canvas);
+    const hues = Object.fromEntries(dots.map((dot) => [dot.dataset.hue, getComputedStyle(dot).backgroundColor]));
+    const ratio = devicePixelRatio;
+    const [columns, lines] = [width, height].map((length) => Math.round(length * ratio));
+    if (canvas.width !== columns || canvas.height !== lines) Object.assign(canvas, { width: columns, height: lines });
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    Object.assign(pen, { globalAlpha: 1, fillStyle: paper, font: `12px ${fontFamily}` });
+    // Themes' colours are see-through, and a printer leaves backgrounds out.
+    pen.clearRect(0, 0, width, height);
+    pen.fillRect(0, 0, width, height);
+
+    for (const node of nodes) {
+      const [x, y] = ([node.left, node.top] = [node.x * scale + scene.x, node.y * scale + scene.y]);
+      node.outside = (x < -20) | ((x > width + 20) << 1) | ((y < -20) << 2) | ((y > height + 20) << 3);
+    }
+    const lit = active ? new Set([active, ...active.neighbours]) : matches;
+    const density = Math.min(Math.max(7 / Math.sqrt(links.length), 0.04), 0.25);
+    // Lines of one device pixel are drawn many times faster than wider ones.
+    strokeLinks(links, ink, (lit ? 0.4 : 1) * density * Math.sqrt(ratio), 1 / ratio);
+    if (active) strokeLinks([...active.neighbours].map((target) => ({ source: active, target })), accent, 0.8, 1.2);
+
+    const size = Math.min(Math.max(Math.sqrt(scale), 0.3), 1.2);
+    const shown = byDegree.filter((node) => !node.outside);
+    const bright = shown.filter((node) => lit?.has(node) !== false);
+    for (const [group, alpha] of [[shown.filter((node) => lit?.has(node) === false), 0.18], [bright, 1]]) {
+      Object.assign(pen, { globalAlpha: alpha, lineWidth: 2 * size });
+      for (const node of group) {
+        pen.beginPath();
+        pen.arc(node.left, node.top, (node.radius + (node === active) * 3 - node.isHollow) * size, 0, 7);
+        pen.fillStyle = node.isHollow ? paper : hues[node.hue];
+        pen.fill();
+        if (!node.isHollow) continue;
+        pen.strokeStyle = hues[node.hue];
+        pen.stroke();
+      }
+    }
+    label(active ? [...new Set([active, ...bright])] : bright, ink, paper, size);
+  };
+}

@@ -1,0 +1,213 @@
+// The map of notes: its layout, and what the pointer and the keyboard do. The table below it is the data.
+
+function createAtlas(frame, rows, signal) {
+  const canvas = frame.querySelector("canvas");
+  const card = frame.querySelector(".rb-atlas__card");
+  const { nodes, links } = readAtlas(rows);
+  const scene = { nodes, links, x: 0, y: 0, scale: 1, width: 0, height: 0, active: null, matches: null };
+  const paint = atlasPainter(canvas, scene, frame);
+  let isPlaced, isUntouched = true, request, chosen;
+
+  const redraw = () => {
+    if (isPlaced) request ??= requestAnimationFrame(() => (request = void paint()));
+  };
+  const onScreen = (node) => [node.x * scene.scale + scene.x, node.y * scene.scale + scene.y];
+
+  function fit(shown = scene.matches?.size ? [...scene.matches] : nodes) {
+    if (!isPlaced) return;
+    const [[left, right], [top, bottom]] = ["x", "y"].map((axis) =>
+      shown.reduce(([low, high], node) => [Math.min(low, node[axis]), Math.max(high, node[axis])], [Infinity, -Infinity]),
+    );
+    const { width, height } = scene;
+    scene.scale = Math.min((width - Math.min(180, width / 3)) / (right - left), (height - 90) / (bottom - top), 1.8);
+    scene.x = (width - (left + right) * scene.scale) / 2;
+    scene.y = (height - (top + bottom) * scene.scale) / 2;
+    isUntouched = true;
+    redraw();
+  }
+
+  function pan(x, y) {
+    scene.x -= x;
+    scene.y -= y;
+    isUntouched = false;
+    redraw();
+  }
+
+  function zoom(factor, [x, y] = centreOf(canvas)) {
+    const { left, top } = canvas.getBoundingClientRect();
+    const change = Math.min(Math.max(scene.scale * factor, 0.01), 6) / scene.scale;
+    scene.scale *= change;
+    pan((x - left - scene.x) * (change - 1), (y - top - scene.y) * (change - 1));
+  }
+
+  function activate(node) {
+    if (node === scene.active) return;
+    scene.active = node;
+    card.replaceChildren(...(node ? [noteCard(describeNode(node))] : []));
+    if (node && isPlaced) card.classList.toggle("rb-is-low", onScreen(node)[1] < scene.height / 2);
+    redraw();
+  }
+
+  /** Chooses a note until another is chosen, and brings it into sight. */
+  function choose(node) {
+    chosen = node;
+    if (node && isPlaced) {
+      const [x, y] = onScreen(node);
+      const isInSight = x > 40 && x < scene.width - 40 && y > 30 && y < scene.height - 30;
+      if (!isInSight) pan(x - scene.width / 2, y - scene.height / 2);
+    }
+    activate(node);
+  }
+
+  function nearest(cost, limit = Infinity) {
+    let best = null;
+    for (const node of isPlaced ? nodes : []) {
+      const value = cost(node, ...onScreen(node));
+      if (value < limit) [best, limit] = [node, value];
+    }
+    return best;
+  }
+
+  const under = ({ offsetX, offsetY }, reach) =>
+    nearest((node, x, y) => Math.hypot(x - offsetX, y - offsetY) - node.radius, reach);
+
+  const step = (dx, dy) => () => {
+    const [fromX, fromY] = chosen ? onScreen(chosen) : [scene.width / 2, scene.height / 2];
+    const next = nearest((node, x, y) => {
+      const ahead = (x - fromX) * dx + (y - fromY) * dy;
+      const aside = Math.abs((x - fromX) * dy + (y - fromY) * dx);
+      if (scene.matches?.has(node) === false || (chosen && ahead <= 0)) return Infinity;
+      return Math.abs(ahead) + 2 * aside;
+    });
+    choose(next ?? chosen);
+  };
+
+  const actions = { in: () => zoom(1.4), out: () => zoom(1 / 1.4), fit: () => fit() };
+  const keys = {
+    ArrowLeft: step(-1, 0),
+    ArrowRight: step(1, 0),
+    ArrowUp: step(0, -1),
+    ArrowDown: step(0, 1),
+    Enter: () => chosen && navigate(chosen.link.href),
+    Escape: () => choose(null),
+    "+": actions.in,
+    "=": actions.in,
+    "-": actions.out,
+    0: actions.fit,
+  };
+  for (const button of all(frame, "[data-action]")) button.onclick = actions[button.dataset.action];
+  canvas.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
+    event.preventDefault();
+    keys[event.key]();
+  };
+  canvas.onpointermove = (event) => {
+    if (event.buttons) return;
+    const node = under(event, 8);
+    canvas.style.cursor = node ? "pointer" : "";
+    activate(node ?? chosen);
+  };
+  canvas.onpointerleave = () => activate(chosen);
+  let press;
+  canvas.onpointerdown = (event) => (press = event);
+  canvas.onclick = (event) => {
+    if (!press || Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 5) return;
+    // A finger can't point, so its first tap does that.
+    const isTouch = press.pointerType === "touch";
+    const node = under(event, isTouch ? 20 : 8);
+    if (!node || (isTouch && node !== chosen)) choose(node);
+    else if (event.ctrlKey || event.metaKey) open(node.link.href);
+    else navigate(node.link.href);
+  };
+  // The diagrams' gestures move a box by scrolling it.
+  canvas.scrollBy = pan;
+  listenForGestures(canvas, zoom);
+
+  frame.hidden = false;
+  const resizes = new ResizeObserver(() => {
+    Object.assign(scene, { width: canvas.clientWidth, height: canvas.clientHeight });
+    if (isUntouched) fit();
+    redraw();
+  });
+  resizes.observe(canvas);
+  const palettes = new MutationObserver(redraw);
+  for (const each of [document.documentElement, document.body]) palettes.observe(each, { attributes: true });
+  signal.addEventListener("abort", () => [resizes, palettes].forEach((observer) => observer.disconnect()));
+
+  function goTo(index) {
+    canvas.focus({ preventScroll: true });
+    frame.scrollIntoView({ block: "nearest" });
+    if (nodes.length > 60) fit([nodes[index], ...nodes[index].neighbours]);
+    scene.active = undefined;
+    choose(nodes[index]);
+  }
+
+  // A link from a note names its row, which is for those who have no map.
+  const wanted = rows.findIndex((row) => new URL(`#${row.id}`, location).hash === location.hash || `#${encodeURI(row.id)}` === location.hash);
+  layOutAtlas(scene, signal, () => {
+    isPlaced = true;
+    if (isUntouched) fit();
+    redraw();
+  }).then(
+    () => {
+      frame.dataset.state = "drawn";
+      if (wanted < 0 || signal.aborted) return;
+      scrollTo(0, 0);
+      goTo(wanted);
+    },
+    // The table has it all.
+    () => (frame.hidden = true),
+  );
+
+  function highlight(indexes) {
+    scene.matches = indexes && new Set(indexes.map((index) => nodes[index]));
+    choose(null);
+    fit();
+  }
+  return { highlight, goTo };
+}
+
+function readAtlas(rows) {
+  const nodes = rows.map((row) => {
+    const link = row.querySelector("a");
+    const { hue } = row.querySelector(".rb-dot").dataset;
+    const isHollow = row.dataset.status === "superseded";
+    return { row, link, title: link.textContent, hue, isHollow, neighbours: new Set() };
+  });
+  const links = [];
+  for (const source of nodes) {
+    for (const index of source.row.dataset.links.match(/\d+/g) ?? []) {
+      const target = nodes[index];
+      if (!source.neighbours.has(target)) links.push({ source, target });
+      source.neighbours.add(target);
+      target.neighbours.add(source);
+    }
+  }
+  for (const node of nodes) node.radius = Math.min(3.5 + Math.sqrt(node.neighbours.size) * 1.3, 16);
+  return { nodes, links };
+}
+
+const describeNode = ({ row, title }) => ({ ...row.dataset, title, summary: row.querySelector("small").textContent });
+
+/** Works in slices, so that the page stays alive. Each note ends in the same place on every visit. */
+async function layOutAtlas({ nodes, links }, signal, onMove) {
+  const { d3 } = await loadLibrary("d3");
+  const isSmall = nodes.length <= 60;
+  const ticks = Math.round(Math.min(Math.max(100_000 / nodes.length, 40), 300));
+  const simulation = d3
+    .forceSimulation(nodes)
+    .stop()
+    .alphaDecay(1 - 0.005 ** (1 / ticks))
+    .force("links", d3.forceLink(links).distance(isSmall ? 90 : 40))
+    .force("charge", d3.forceManyBody().strength(isSmall ? -700 : -160).theta(1.2))
+    // Pulling harder from above and below suits a frame that is wider than high.
+    .force("x", d3.forceX().strength(innerWidth > innerHeight ? 0.03 : 0.1))
+    .force("y", d3.forceY().strength(innerWidth > innerHeight ? 0.14 : 0.06));
+  const isStill = isSmall || matchMedia("(prefers-reduced-motion: reduce)").matches;
+  for (let done = 0; done < ticks && !signal.aborted; ) {
+    for (const end = performance.now() + 12; done < ticks && performance.now() < end; done++) simulation.tick();
+    if (!isStill) onMove();
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  onMove();
+}

@@ -1,0 +1,72 @@
+// Previews a note when a link to it is pointed at or focused.
+
+/** A note in brief: for a preview, and for the map of notes. */
+function noteCard({ title, type, status, freshness, summary }) {
+  const badges = [status, freshness === "stale" && freshness]
+    .filter(Boolean)
+    .map((kind) => element("span", { class: "rb-badge", "data-kind": kind }, kind));
+  return element(
+    "div",
+    { class: "rb-card" },
+    element("div", {}, element("span", {}, type ?? ""), " ", ...badges),
+    element("b", {}, title),
+    element("div", {}, summary ?? ""),
+  );
+}
+
+onPage((signal) => {
+  const LINKS = "a.rb-link[data-title]";
+  let link, preview, timer, tooltip;
+
+  function show(target) {
+    if (target === link) return;
+    hide();
+    link = target;
+    // Only a page's first link to a note carries the facts.
+    const carries = (each) => each.dataset.title && each.pathname === link.pathname;
+    const carrier = carries(link) ? link : all(document, LINKS).find(carries);
+    const card = noteCard((carrier ?? link).dataset);
+    preview = element("div", { class: "rb-preview", id: "rb-preview", role: "tooltip" }, card);
+    document.body.append(preview);
+    link.setAttribute("aria-describedby", preview.id);
+    // The browser's own tooltip would cover ours.
+    tooltip = link.title;
+    link.removeAttribute("title");
+    place();
+  }
+
+  function place() {
+    const box = link.getBoundingClientRect();
+    const { clientWidth, clientHeight } = document.documentElement;
+    const { width, height } = preview.getBoundingClientRect();
+    const origin = preview.offsetParent === document.body && getComputedStyle(document.body).position === "static"
+      ? { left: -scrollX, top: -scrollY }
+      : preview.offsetParent.getBoundingClientRect();
+    const isAbove = box.bottom + height + 8 > clientHeight && box.top > height + 8;
+    const left = Math.max(8, Math.min(box.left, clientWidth - width - 8));
+    const top = isAbove ? box.top - height - 6 : box.bottom + 6;
+    Object.assign(preview.style, { left: `${left - origin.left}px`, top: `${top - origin.top}px` });
+  }
+
+  function hide() {
+    clearTimeout(timer);
+    link?.removeAttribute("aria-describedby");
+    if (link && tooltip) link.title = tooltip;
+    link = preview = preview?.remove();
+  }
+
+  const on = (type, listener) => document.addEventListener(type, listener, { signal });
+  on("pointerover", ({ target, pointerType }) => {
+    if (pointerType === "touch") return;
+    clearTimeout(timer);
+    const pointed = target.closest(LINKS);
+    if (pointed) timer = setTimeout(show, link ? 80 : 250, pointed);
+    // The wait lets the pointer cross the gap to the preview.
+    else if (link && !preview.contains(target) && !link.matches(":focus-visible")) timer = setTimeout(hide, 250);
+  });
+  on("focusin", ({ target }) => target.matches(`${LINKS}:focus-visible`) && show(target));
+  on("focusout", ({ target }) => target === link && !preview.matches(":hover") && hide());
+  on("pointerdown", ({ target }) => preview?.contains(target) || hide());
+  on("keydown", ({ key }) => key === "Escape" && hide());
+  signal.addEventListener("abort", hide);
+});
