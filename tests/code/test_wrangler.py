@@ -117,6 +117,15 @@ def test_a_broken_config_is_the_only_finding(mapped, path, text, line, words):
     assert words in finding.message
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [("wrangler.toml", 'name =\u00a0"a"', "no-break space"), ("wrangler.json", "{“a”: 1}", "quotation mark")],
+)
+def test_a_character_that_is_hard_to_spot_is_named(mapped, path, text, name):
+    [finding] = mapped.write({path: text}).map(BLOBS).findings()
+    assert name in finding.hint
+
+
 def test_a_template_may_hold_placeholders(mapped):
     mapped.write({"wrangler.toml": TOML, "wrangler.example.toml": "id = <yours>"})
     assert mapped.map(BLOBS).summary() == ["info unreadable wrangler.example.toml"]

@@ -11,16 +11,17 @@ from .scan import Import, Use
 ENVIRONMENT = ("env", "Env", "ENV", "indings")
 """One of these is part of every name and type that can stand for a Worker's environment."""
 
-_SPECIFIER = r"""(?:[\s(=]|/\*(?>[\s\S]{0,500}?\*/)|//[^\n]{0,500}+\n){0,500}+["'`](?=([^"'`\n]++))"""
+_GAP = r"[\s(=]*+(?:(?:/\*(?>[\s\S]{0,300}?\*/)|//.{0,300}+\n)[\s(]{0,300}+){0,5}+"
+_SPECIFIER = _GAP + r"""["'`](?=([^"'`\n]{1,1000}+))"""
 # One pattern for each word, as a search for a fixed start is many times faster.
 _IMPORTS = [re.compile(word + _SPECIFIER) for word in ("from", "import", "require", "src")]
 _TYPE_IMPORT = re.compile(r"""port type \{[\w\s,]*+\} from ["']""")
 _PYTHON_IMPORT = re.compile(
-    r"""(?:^|[;:])[ \t]*+(?:from[ \t]*+([\w.]++)[\s\\]*+)?import\b[ \t]*+
-        (\((?:[\w\s,]|\#.*+)*+|(?:[\w \t.,*]|\\\n)*+)
-      | (?:import_module|__import__)\(\s*+["']([\w.]++)""",
-    re.VERBOSE | re.MULTILINE,
+    r"""[\n;:][ \t]*+(?:from[ \t]*+([\w.]++)[\s\\]*+)?import\b[ \t]*+
+        (\((?:[\w\s,]|\#.*+)*+|(?:[\w \t.,*]|\\\n)*+)""",
+    re.VERBOSE,
 )
+_PYTHON_LOAD = re.compile(r"""import(?:_module|__)\(\s*+["']([\w.]++)""")
 _DOTTED_NAME = re.compile(r"[\w.]+|\*")
 
 
@@ -49,6 +50,7 @@ def _is_a_word(name: str, text: str) -> bool:
 
 
 def _python_imports(text: str) -> Iterator[Import]:
-    for module, listed, loaded in _PYTHON_IMPORT.findall(text):
-        for name in _DOTTED_NAME.findall(listed or loaded):
+    yield from (Import(name, 0, Use.VALUE) for name in _PYTHON_LOAD.findall(text))
+    for module, listed in _PYTHON_IMPORT.findall(f"\n{text}"):
+        for name in _DOTTED_NAME.findall(listed):
             yield Import(module, 0, Use.VALUE, name) if module else Import(name, 0, Use.VALUE)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from typing import Any
 
 from ..problems import UnreadableError, past_limit
@@ -23,7 +24,9 @@ def parse_jsonc(text: str) -> dict[str, Any]:
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         message = f"the file is not valid JSON: {problem[0].lower()}{problem[1:]} at column {error.colno}"
         hint = "Look for a missing comma, bracket or straight double quote, here or on the line above."
-        raise UnreadableError(error.lineno, message, hint) from error
+        raise UnreadableError(
+            error.lineno, message, lookalike_hint(plain[error.pos :][:1]) or hint
+        ) from error
     except RecursionError as error:
         raise past_limit("the nesting", "what Python can read", "Nest it less deeply.") from error
     if not isinstance(value, dict):
@@ -43,6 +46,12 @@ def without_comments(text: str) -> str:
         return found[1] or re.sub(r".", " ", found[0])
 
     return _COMMENT.sub(blank, text)
+
+
+def lookalike_hint(character: str) -> str:
+    """Names a character such as a curly quote or a no-break space, which is hard to spot."""
+    name = unicodedata.name(character, "").lower() if not character.isascii() else ""
+    return name and f"There is a {name} (U+{ord(character):04X}) here. Type it again as a plain character."
 
 
 def texts(value: object) -> list[str]:

@@ -6,13 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 from ..problems import UnreadableError, past_limit
+from .jsonc import lookalike_hint
 
 MAX_DEPTH = 50
 
 _STRING = r'''"""(?:[^\\]|\\.)*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:'{3,5}|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?'''
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|#[^\n]*", re.DOTALL)
 _TOKEN = re.compile(rf"{_STRING}|,(?:\s*+\}})?|[{{}}\n.=]", re.DOTALL)
-_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -30,7 +31,8 @@ def parse_toml(text: str) -> dict[str, Any]:
         problem = _PLACE.sub("", str(error))
         message = f"the file is not valid TOML: {problem[0].lower()}{problem[1:]}"
         hint = "Look for text without straight quotes, a missing bracket, or a key or table given twice."
-        raise UnreadableError(line, message, hint) from error
+        met = text.split("\n")[line - 1][int(place[2]) - 1 :][:1] if place and place[2] else ""
+        raise UnreadableError(line, message, lookalike_hint(met) or hint) from error
 
 
 def without_comments(text: str) -> str:
