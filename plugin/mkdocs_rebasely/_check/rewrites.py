@@ -1,10 +1,7 @@
 """Decisions are append-only."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
-from os.path import commonprefix
 
 from .._model.base import Base
 from .._model.body import Link
@@ -56,9 +53,12 @@ def _leads_somewhere(link: Link, note: Note, base: Base, knowledge: Knowledge) -
 
 
 def _lines_in_common(old: str, new: str) -> int:
-    shared = len(commonprefix([_squeezed(old), _squeezed(new)]))
-    ends = list(accumulate(len(_squeezed(line)) for line in new.rstrip().split("\n")))
-    return min(bisect_right(ends, shared), len(ends) - 1)
+    before, lines, at = _squeezed(old), new.rstrip().split("\n"), 0
+    for index, line in enumerate(map(_squeezed, lines)):
+        if not before.startswith(line, at):
+            return index
+        at += len(line)
+    return len(lines) - 1
 
 
 def _squeezed(text: str) -> str:

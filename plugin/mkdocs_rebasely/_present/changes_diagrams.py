@@ -69,7 +69,8 @@ def changed_map(base: Base, changes: Changes, href: Href = None) -> Diagram:
         if (each.source, each.target) not in changed
     ]
     routes += [(*ends, each.latest.via, each.mark) for ends, each in changed.items()]
-    edges, styles = [], []
+    edges: list[Edge] = []
+    styles = []
     for source, target, via, mark in routes:
         if source in nodes and target in nodes:
             if mark:

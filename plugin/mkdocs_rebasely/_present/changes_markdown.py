@@ -29,13 +29,12 @@ class _Need(IntEnum):
 
 def changes_as_markdown(bases: Iterable[Base], findings: Sequence[Finding]) -> str:
     pieces = [piece for base in bases for piece in _pieces(base, findings)]
-    kept, room, full = set(), _MOST_BYTES, set()
+    kept, room, is_full = set(), _MOST_BYTES, False
     for index, (need, text) in sorted(enumerate(pieces), key=lambda each: each[1][0]):
         size = len(text.encode())
-        if size > room or need in full:
-            # Text stops where it first runs out, or an entry could land under another's heading.
-            full.update(each for each in _Need if each >= need and need is not _Need.DIAGRAM)
-        else:
+        # Text stops where it first runs out, or an entry could land under another's heading.
+        is_full = is_full or (size > room and need is not _Need.DIAGRAM)
+        if size <= room and not is_full:
             kept.add(index)
             room -= size
     comment = "".join(text for index, (_, text) in enumerate(pieces) if index in kept)
