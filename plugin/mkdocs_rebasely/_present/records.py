@@ -32,12 +32,10 @@ def note_details(note: Note, knowledge: Knowledge) -> Record:
     """All but its text and its links. Other notes are named by their ids."""
     base = knowledge.base_of[note]
     freshness, edited = base.freshness(note), base.history.last_edits.get(note.path)
-    successor, last = knowledge.successors.get(note), knowledge.chain_ends.get(note)
     return {
         **note_record(note, base),
         "in_force": note.is_in_force,
-        "superseded_by": note_id(successor, knowledge) if successor else note.superseded_by or None,
-        "in_force_today": note_id(last, knowledge) if last and last.is_in_force else None,
+        **succession_record(note, knowledge),
         "replaces": [note_id(each, knowledge) for each in knowledge.predecessors.get(note, ())],
         "number": note.number or None,
         "component": base.qualified(note.component) if note.component else None,
@@ -50,6 +48,14 @@ def note_details(note: Note, knowledge: Knowledge) -> Record:
             for change in (freshness.changes if freshness else ())
         ],
         "details": dict(note.details),
+    }
+
+
+def succession_record(note: Note, knowledge: Knowledge) -> Record:
+    successor, last = knowledge.successors.get(note), knowledge.chain_ends.get(note)
+    return {
+        "superseded_by": note_id(successor, knowledge) if successor else note.superseded_by or None,
+        "in_force_today": note_id(last, knowledge) if last and last.is_in_force else None,
     }
 
 

@@ -26,7 +26,7 @@ def view(pen: Pen, base: Base, architecture: Architecture, subject: View) -> str
 
 def flow(pen: Pen, base: Base, architecture: Architecture, subject: Flow) -> str:
     steps = (
-        f"{number}. {pen.component(base, step.source)} → {pen.component(base, step.target)}: {escape(step.label)}"
+        f"{number}. {_arrow(pen, base, step.source, step.target)}: {escape(step.label)}"
         for number, step in enumerate(subject.steps, 1)
     )
     drawing = _drawing(pen, sequence(subject, architecture, None))
@@ -92,7 +92,7 @@ def _map(pen: Pen, base: Base, architecture: Architecture, names: Iterable[str])
     diagram = component_map(architecture, names, None, title="")
     components = (architecture.components[node.name] for node in diagram.nodes)
     connections = (
-        f"{pen.component(base, edge.source.name)} → {pen.component(base, edge.target.name)}"
+        _arrow(pen, base, edge.source.name, edge.target.name)
         + (f" via {escape(edge.label)}" if edge.label else "")
         for edge in diagram.edges
     )
@@ -112,6 +112,10 @@ def _connections(pen: Pen, base: Base, connections: Sequence[tuple[str, Connecti
 
     rows = [(pen.component(base, name), escape(each.via), evidence(each)) for name, each in connections]
     return table(("Component", "Via", "In the code"), rows) if rows else ""
+
+
+def _arrow(pen: Pen, base: Base, source: str, target: str) -> str:
+    return f"{pen.component(base, source)} → {pen.component(base, target)}"
 
 
 def _drawing(pen: Pen, diagram: Diagram) -> str:

@@ -1,6 +1,6 @@
 """Writes a note's text anew, in the Markdown that GitHub and Python-Markdown agree on.
 
-Copying the source would not do: other hosts run the raw HTML that we show as text, and read lists differently.
+A copy would not do: other hosts run the raw HTML that we show as text, and read lists differently.
 """
 
 import re

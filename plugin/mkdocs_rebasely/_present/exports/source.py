@@ -70,7 +70,7 @@ def _edit(pen: Pen, source: str, link: Link, target: Target) -> _Edit | None:
 
 def site_page_text(pen: Pen, page: SitePage, text: str) -> str:
     """`text` is its whole file. A `[[link]]` that names no note stays as typed."""
-    # What was parsed lacks the frontmatter, and may differ at the start of a line, so places count from the end.
+    # What was parsed lacks the frontmatter, and a line may start otherwise, so places count from the end.
     parsed, written = (
         list(accumulate(len(line) + 1 for line in each.split("\n"))) for each in (page.body.source, text)
     )

@@ -1,0 +1,128 @@
+"""`export`."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import click
+from pathspec import GitIgnoreSpec
+
+from .._check import run_checks
+from .._model.base import Base
+from .._model.findings import Severity, UsageError
+from .._model.knowledge import Knowledge
+from .._present.addresses import UrlStyle
+from .._present.clashes import find_clashes
+from .._present.exports.pages import home_text, page_text
+from .._present.exports.pen import Pen
+from .._present.exports.source import site_page_text
+from .._present.exports.text import encoded
+from .._present.forge import Forge
+from .._present.images import image_content
+from .._present.outline import Outline
+from .._present.report import plural, printable
+from .._present.site import Site
+from .._read.git import Git, repository_top
+from .._read.load import load
+from .._read.rebasely import FOLDER_NAMES, PARTS
+from .._read.site_config import SiteConfig
+from .._read.text import decode
+from .check import print_findings
+from .export_folder import ExportFolder
+from .settings import Settings
+
+_HOME = "index.md"
+
+
+def run_export(settings: Settings, folder: Path) -> int:
+    try:
+        return _export(settings, ExportFolder(folder))
+    except OSError as error:
+        raise UsageError(f"The export stopped at {error.filename or folder}: {error.strerror}.") from error
+
+
+def _export(settings: Settings, folder: ExportFolder) -> int:
+    config, options = settings.site, settings.options
+    theirs = dict(_site_files(config, folder)) if config else {}
+    knowledge = load(options, None, {uri: path for uri, path in theirs.items() if uri.endswith(".md")})
+    _refuse_source_folder(folder.path, knowledge)
+    sources = {base.root / note.path for note, base in knowledge.base_of.items()}
+    theirs = {uri: path for uri, path in theirs.items() if path not in sources}
+    outline = Outline(knowledge, options)
+    taken = {
+        re.sub(r"(?<![^/])README\.md$", _HOME, uri): Path(os.path.relpath(path, knowledge.root)).as_posix()
+        for uri, path in theirs.items()
+    }
+    pages = {address: path for address, path in taken.items() if address.endswith(".md")}
+    findings = run_checks(knowledge, options, PARTS, find_clashes(outline, UrlStyle.MARKDOWN, pages))
+    print_findings(findings, knowledge)
+    if options.fail_on_error and any(each.severity is Severity.ERROR for each in findings):
+        click.echo("Nothing was written.")
+        return 1
+    site = Site(outline, findings, {base: _forge(base, config) for base in knowledge.bases})
+    # Where a clash was let through, the user's file stands.
+    folded = {address.casefold() for address in taken}
+    files = {
+        address: content for address, content in _our_files(site, config) if address.casefold() not in folded
+    }
+    files |= _copies(site, {uri: path for uri, path in theirs.items() if path != folder.path / uri})
+    written, removed = folder.update(files)
+    counts = f"{written:,} written, {len(files) - written:,} unchanged, {removed:,} removed"
+    click.echo(printable(f"Exported {plural(len(files), 'file')} to {folder.path}: {counts}."))
+    return 0
+
+
+def _our_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, bytes]]:
+    name, description = (config.text(key) if config else "" for key in ("site_name", "site_description"))
+    yield _HOME, encoded(home_text(site, name or "Knowledge base", description))
+    for page in site.outline.pages:
+        yield page.address, encoded(page_text(site, page))
+    for image, address in site.images.items():
+        content = image_content(image)
+        yield address, content.read_bytes() if isinstance(content, Path) else content
+
+
+def _copies(site: Site, theirs: Mapping[str, Path]) -> dict[str, bytes]:
+    copies = {uri: path.read_bytes() for uri, path in theirs.items()}
+    for page in site.knowledge.site_pages:
+        if page.uri in copies:
+            copies[page.uri] = encoded(site_page_text(Pen(site, page.uri), page, decode(copies[page.uri])))
+    return copies
+
+
+def _site_files(config: SiteConfig, folder: ExportFolder) -> Iterator[tuple[str, Path]]:
+    """The site's ordinary pages and what they may link to, by their paths within `docs_dir`."""
+    docs = (config.folder / (config.text("docs_dir") or "docs")).resolve()
+    if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
+        return
+    lines = f".*\n/templates/\n{config.text('exclude_docs')}\n{config.text('draft_docs')}".splitlines()
+    excluded, top = GitIgnoreSpec.from_lines(lines), repository_top(config.folder) or config.folder
+    exported = {folder.path / name for name in folder.ours}
+    for path in sorted(docs.rglob("*")):
+        uri = path.relative_to(docs).as_posix()
+        is_within = (
+            any(path.resolve().is_relative_to(each) for each in (docs, top)) if path.is_file() else False
+        )
+        is_output = path in exported or (
+            folder.path != docs and docs in folder.path.parents and folder.path in path.parents
+        )
+        if is_within and not is_output and not excluded.match_file(uri):
+            yield uri, path
+
+
+def _refuse_source_folder(folder: Path, knowledge: Knowledge) -> None:
+    for base in knowledge.bases:
+        sources = [*FOLDER_NAMES, *([base.notebook.folder] if base.notebook else [])]
+        is_inside = any(folder.is_relative_to(base.root / each) for each in sources)
+        if is_inside and not Git(base.top).answer("check-ignore", "--", str(folder / _HOME)):
+            raise UsageError(
+                f"{folder} is inside the knowledge base, which would read the export as notes. "
+                "Name another folder, or add this one to .gitignore."
+            )
+
+
+def _forge(base: Base, config: SiteConfig | None) -> Forge:
+    """`repo_url` speaks of the repository that holds mkdocs.yml, and a base may be in another."""
+    is_theirs = config and (config.folder.is_relative_to(base.top) or not base.origin.url)
+    return Forge.of(base, config.text("repo_url") if config and is_theirs else "")
