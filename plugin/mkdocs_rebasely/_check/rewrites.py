@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from .._model.base import Base
 from .._model.body import Link
@@ -20,14 +21,17 @@ def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     if not base.changes:
         return
     accepted = f"the decision had been accepted by commit {base.changes.merge_base[:7]}"
+    # mage moves what it retires to a folder that is not read.
+    paths = map(PurePosixPath, base.files.paths if base.format == "mage" else ())
+    archived = {path.name for path in paths if "archive" in path.parts}
     for change in base.changes.notes:
         old, new = change.old, change.new
         if not old or old.type != "decision" or old.is_damaged or not _ONCE_ACCEPTED.match(old.standing):
             continue
-        if not new:
+        if not new and PurePosixPath(old.path).name not in archived:
             hint = "Restore it. If it no longer holds, add a decision that supersedes it."
             yield old.finding("rewritten-decision", 1, f"{accepted}, and has been deleted since", hint)
-        elif not new.is_damaged and not _says_the_same(old, new, base, knowledge):
+        elif new and not new.is_damaged and not _says_the_same(old, new, base, knowledge):
             line = change.first_line + _lines_in_common(old.body.source, new.body.source)
             hint = "Restore its text, and say what is new in a decision that supersedes it."
             yield new.finding("rewritten-decision", line, f"{accepted}, and its text has changed since", hint)

@@ -83,7 +83,8 @@ class NoteChange(Versions[Note]):
 
     @property
     def mark(self) -> str:
-        return self.presence or ("edited" if self.is_edited else "moved")
+        """Empty for a note that stays as it was."""
+        return self.presence or ("edited" if self.is_edited else "moved" if self.former_path else "")
 
     @property
     def former_path(self) -> str:
@@ -124,4 +125,4 @@ class Changes:
     @property
     def is_empty(self) -> bool:
         in_map = self.flows or self.components or self.connections or self.views or self.not_compared
-        return not (in_map or self.notes or self.untouched_concepts)
+        return not (in_map or self.notes or self.decisions or self.untouched_concepts)

@@ -11,7 +11,7 @@ from .base import Base
 from .changes import Changes, Difference, Edit, FlowChange, Route
 from .files import FileSet
 from .findings import Severity
-from .note_diff import diff_notes, status_changes, untouched_concepts
+from .note_diff import pair_notes, status_changes, untouched_concepts
 from .step_diff import diff_steps
 
 K = TypeVar("K")
@@ -52,7 +52,7 @@ def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge
         not_compared.add(now.path or then.path)
     components = _pairs(_components(then, doubtful), _components(now, doubtful))
     routes = _pairs(_routes(then, doubtful), _routes(now, doubtful))
-    notes = tuple(diff_notes(old.base, new.base, old.texts, new.texts))
+    notes = list(pair_notes(old.base, new.base, old.texts, new.texts))
     return Changes(
         revision=revision,
         merge_base=merge_base,
@@ -60,7 +60,7 @@ def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge
         components=_differences(components, _component_fields),
         connections=_differences(routes, lambda route: {"via": route.via}),
         views=_differences(views, _view_fields),
-        notes=notes,
+        notes=tuple(each for each in notes if each.mark),
         decisions=tuple(status_changes(notes)),
         untouched_concepts=tuple(untouched_concepts(old.base, new.base, notes, changed)),
         not_compared=tuple(sorted(path for path in not_compared if path in changed)),

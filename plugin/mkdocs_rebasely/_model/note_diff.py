@@ -17,9 +17,10 @@ _IDENTITIES: tuple[Callable[[Note], str], ...] = (
 )
 
 
-def diff_notes(
+def pair_notes(
     old: Base, new: Base, old_texts: Mapping[str, str], new_texts: Mapping[str, str]
 ) -> Iterator[NoteChange]:
+    """Every note of either base, changed or not."""
     origins: dict[Note, Note] = {}
     left = dict.fromkeys(old.notes_with_index)
     for identity in _IDENTITIES:
@@ -33,15 +34,14 @@ def diff_notes(
     for note in new.notes_with_index:
         origin, text = origins.get(note), new_texts[note.path]
         is_edited = origin is not None and old_texts[origin.path] != text
-        change = NoteChange(origin, note, is_edited, text.count("\n") - note.body.source.count("\n") + 1)
-        if change.presence or is_edited or change.former_path:
-            yield change
+        yield NoteChange(origin, note, is_edited, text.count("\n") - note.body.source.count("\n") + 1)
     yield from (NoteChange(note, None) for note in left)
 
 
-def status_changes(changes: Iterable[NoteChange]) -> Iterator[StatusChange]:
-    for change in changes:
-        old, new = change.old, change.new
+def status_changes(pairs: Iterable[NoteChange]) -> Iterator[StatusChange]:
+    """In some formats a successor's text alone changes the status of what it replaces."""
+    for pair in pairs:
+        old, new = pair.old, pair.new
         if not (old and new) or old.is_damaged or new.is_damaged:
             continue
         if old.type == new.type == "decision" and old.standing != new.standing:
@@ -49,9 +49,9 @@ def status_changes(changes: Iterable[NoteChange]) -> Iterator[StatusChange]:
 
 
 def untouched_concepts(
-    old: Base, new: Base, changes: Iterable[NoteChange], changed: FileSet
+    old: Base, new: Base, pairs: Iterable[NoteChange], changed: FileSet
 ) -> Iterator[UntouchedConcept]:
-    written = {each.new for each in changes if each.mark != "moved"}
+    written = {each.new for each in pairs if each.presence or each.is_edited}
     note_paths = {note.path for base in (old, new) for note in base.notes_with_index}
     for note in new.notes:
         paths = () if note in written else changed.select(note.describes)

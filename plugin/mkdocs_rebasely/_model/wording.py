@@ -9,14 +9,18 @@ from .body import CodeBlock, Heading, Html, Link, LinkEnd
 from .notes import Note
 
 _BLOCK = re.compile(r"</?(?:p|li|ul|ol|blockquote|table|thead|tbody|tr|h[1-6])\b[^>]*>")
+_CELL_END = re.compile(r"</t[dh]>\s*")
 _TAG = re.compile(r"<[^>]*>")
 # Markdown holds no NUL, so it can mark what is not text.
 _LINK = re.compile(r"\0(\d+)\0")
 _HEADING = "\0#"
-_STATUS_HEADING = re.compile(r"\s*(status|relations)\s*(?::|$)", re.IGNORECASE)
-_STATUS_FIELD = re.compile(r"\s*(?:status|date|super[sc]eded[ _-]by)\s*:", re.IGNORECASE)
+_STATUS_HEADING = re.compile(
+    r"(status)\s*(?::|$)|(?:relations|links|related(?: decisions)?):?$", re.IGNORECASE
+)
+_STATUS_FIELD = re.compile(r"\s*(?:status|date)\s*:", re.IGNORECASE)
 _ANY_FIELD = re.compile(r"\s*\w[\w -]{0,30}:\s")
 _STATUS_WORD = re.compile(r"\W*(?:accepted|amend|deprecated|proposed|super[sc]ede)", re.IGNORECASE)
+_SUCCESSOR = re.compile(r"\W*(?:super[sc]eded|replaced|amended)[ _-]by\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,26 +60,29 @@ def _pieces(html: Html, links: list[Link]) -> Iterator[str]:
 
 
 def _without_status(blocks: Iterable[str]) -> Iterator[str]:
-    """Less the fields below the title that give its status, and the entries under Status and Relations."""
-    section, is_first = "top", False
+    """Less the status below the title, and the entries under headings such as Status and Relations."""
+    is_top, is_about_status, holds_status = True, False, False
     for block in filter(str.strip, blocks):
-        plain = _TAG.sub("", block)
+        plain = _TAG.sub("", block).removesuffix(_HEADING).strip()
+        has_link = "\0" in plain or "<a " in block
         if block.endswith(_HEADING):
-            heading = _STATUS_HEADING.match(plain.removesuffix(_HEADING))
-            section, is_first = ("status", not plain[heading.end() : -2].strip()) if heading else ("", False)
+            heading = _STATUS_HEADING.match(plain)
+            is_top, is_about_status = False, bool(heading)
+            holds_status = bool(heading and heading[1] and heading.end() == len(plain))
             if not heading:
                 yield block
-        elif section == "status":
-            if not (is_first or "\0" in block or "<a " in block or _STATUS_WORD.match(plain)):
-                yield block
-            is_first = False
-        else:
-            yield from _without_status_fields(block) if section == "top" else [block]
+        elif holds_status:
+            holds_status = False
+        elif is_about_status and (has_link or _STATUS_WORD.match(plain)):
+            pass
+        elif not (_SUCCESSOR.match(plain) and (has_link or is_top)):
+            yield from _without_status_fields(block) if is_top or is_about_status else [block]
 
 
 def _without_status_fields(block: str) -> Iterator[str]:
+    """A field runs up to the next one. A row of a table counts as one."""
     is_status = False
-    for line in block.split("\n"):
+    for line in _CELL_END.sub(": ", block).split("\n"):
         plain = _TAG.sub("", line)
         is_status = bool(_STATUS_FIELD.match(plain)) or (is_status and not _ANY_FIELD.match(plain))
         if not is_status:
