@@ -2,13 +2,14 @@
 
 import posixpath
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .._model.base import Base
-from .._model.findings import Finding
+from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.spelling import Vocabulary
-from .wording import wording
+from .dialects import wording
 
 _SHOWN_OF_LOOP = 6
 _REPLACED = ("", "superseded")
@@ -36,7 +37,9 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
         says_by_what = note.superseded_by or (not is_rebasely and "superseded-by" in note.lines)
         if note.status == "superseded" and not says_by_what and not note.is_damaged:
             message = f"the {what} is superseded, but does not say by what"
-            yield note.finding("supersession", note.line_of("status"), message, words.name_successor)
+            finding = note.finding("supersession", note.line_of("status"), message, words.name_successor)
+            # A plan can be overtaken by events, with nothing in its place.
+            yield finding if note.type == "decision" else replace(finding, level=Severity.INFO)
         if note.superseded_by and note.status not in _REPLACED + (() if is_rebasely else _RETIRED):
             claim = "names a successor" if is_rebasely else f"is superseded by `{note.superseded_by}`"
             message = f"the {what} {claim}, but its status is `{note.status}`"

@@ -11,7 +11,7 @@ from .._model.knowledge import Knowledge, Source
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._model.spelling import Vocabulary
-from .wording import wording
+from .dialects import wording
 
 
 def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
@@ -86,10 +86,11 @@ def links_to_superseded(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     for note in base.notes:
         for link, target in knowledge.linked_notes(note):
             if target.is_superseded and not _are_in_one_chain(note, target, knowledge):
-                end = knowledge.chain_ends.get(target)
-                hint = (
-                    f"Link to `{end.id}` unless the history is what you mean." if end else "Check the text."
-                )
+                hint = "Check the text."
+                if end := knowledge.chain_ends.get(target):
+                    home = knowledge.base_of[end]
+                    name = end.id if home is base else home.qualified(end.id)
+                    hint = f"Link to `{name}` unless the history is what you mean."
                 yield note.finding("links-to-superseded", link.line, f"`{target.id}` is superseded", hint)
 
 
@@ -99,7 +100,8 @@ def _are_in_one_chain(note: Note, target: Note, knowledge: Knowledge) -> bool:
 
 
 def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
-    index = base.notebook.index if base.notebook else None
+    # Only in .rebasely is the index meant to list every note, which makes its links prove nothing.
+    index = base.notebook.index if base.notebook and base.format == "rebasely" else None
     # The links of a note that could not be read are unknown.
     if any(note.is_damaged and not note.body.source for note in base.notes_with_index):
         return

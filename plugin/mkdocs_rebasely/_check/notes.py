@@ -8,7 +8,7 @@ from .._model.base import Base
 from .._model.findings import Finding
 from .._model.notes import FOLDERS, Note
 from .._model.spelling import Vocabulary
-from .wording import wording
+from .dialects import wording
 
 STUB_WORDS = 20
 

@@ -8,7 +8,7 @@ from .._model.knowledge import Knowledge
 from .._model.options import Exemption, Options
 
 _ERRORS_IN_ANY_FORMAT = ("unreadable", "limit", "url-clash")
-_ONLY_IN_REBASELY = ("describes", "misplaced", "unindexed")
+_ONLY_IN_REBASELY = ("describes", "misplaced")
 _LEVELS = {
     # Its `sources` are citations, not a promise to follow the code.
     "mage": {"stale": Severity.INFO},

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.history import Change
-from .wording import wording
+from .dialects import wording
 
 _COMMITS_NAMED = 3
 _PATHS_NAMED = 3

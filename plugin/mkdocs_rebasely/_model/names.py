@@ -32,11 +32,14 @@ class Names:
 
     def note(self, name: str, scope: str = "") -> Note | None:
         near = self._claims.get((scope, self._fold(name)), ())
-        by_id = self._ids.get(name) or (None if self._is_exact else self._ids.get(_SUFFIX.sub("", name)))
+        by_id = self.by_id(name)
         if by_id and (by_id.scope == scope or len(near) != 1):
             return by_id
         found = near or self.claimants(name)
         return found[0] if len(found) == 1 else None
+
+    def by_id(self, name: str) -> Note | None:
+        return self._ids.get(name) or (None if self._is_exact else self._ids.get(_SUFFIX.sub("", name)))
 
     def claimants(self, name: str) -> Sequence[Note]:
         return self._claims.get((None, self._fold(name)), ())

@@ -2,8 +2,8 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from .base import Base
 from .body import Link
@@ -11,6 +11,8 @@ from .names import Names
 from .notes import Note
 
 _RIVALS_NAMED = 4
+# What other formats' tools let a link leave out.
+_ENDINGS = (".md", "/index.md", "/README.md")
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".apng", ".bmp", ".ico")
 
 
@@ -72,35 +74,40 @@ class Resolver:
     def target(self, link: Link, note: Note, base: Base) -> Target:
         if not link.target:
             return note
-        if link.kind == "wiki":
-            return self._wiki_target(link, note, base)
-        paths = _paths(link, note, base)
         if link.kind == "image":
             return file_target(link, note, base)
-        return self._note_at(paths, base) or file_target(link, note, base) or self._note_meant(paths, base)
+        if link.kind == "link":
+            return self._at_path(link, note, base)
+        if base.format == "rebasely":
+            return self.note(link.target, base)
+        return self._loosely_named(link, note, base)
 
-    def _wiki_target(self, link: Link, note: Note, base: Base) -> Target:
-        is_path = base.format != "rebasely" and link.target.startswith(("./", "../", "/"))
-        named = None if is_path else self.note(link.target, base, note.scope)
-        if named or base.format == "rebasely":
-            return named
-        if is_path or "/" in link.target:
-            paths = _paths(link, note, base)
-            if link.target.startswith("/") and base.notebook:
-                paths.insert(0, base.notebook.folder + link.target)
-            if found := self._note_at(paths, base) or self._note_meant(paths, base):
-                return found
-            if (file := file_target(link, note, base)) or is_path:
-                return file
-        path = self._names[base.name].attachment(link.target)
-        return FileTarget(base, path, is_folder=False) if path else None
+    def _at_path(self, link: Link, note: Note, base: Base) -> Target:
+        paths = _paths(link, note, base)
+        target = self._note_at(paths, base) or file_target(link, note, base)
+        if base.format != "rebasely" and (
+            not target or (isinstance(target, FileTarget) and target.is_folder)
+        ):
+            return self._note_at((path + ending for path in paths for ending in _ENDINGS), base) or target
+        return target
+
+    def _loosely_named(self, link: Link, note: Note, base: Base) -> Target:
+        """By name, then as a path, then by the note's own definition, then as an attachment."""
+        name, names = link.target, self._names[base.name]
+        if name.startswith("/"):
+            target: Target = names.by_id(name[1:])
+        else:
+            target = None if name.startswith(("./", "../")) else self.note(name, base, note.scope)
+        if not target and "/" in name:
+            target = self._at_path(link, note, base)
+        if not target and (defined := note.definitions.get(name)):
+            target = self._at_path(replace(link, target=defined), note, base)
+        if not target and (path := names.attachment(name)):
+            return FileTarget(base, path, is_folder=False)
+        return target
 
     def _note_at(self, paths: Iterable[str], base: Base) -> Note | None:
         return next(filter(None, (self._by_file.get(_file(base, path)) for path in paths)), None)
-
-    def _note_meant(self, paths: Sequence[str], base: Base) -> Note | None:
-        """Other formats' tools let a link leave out `.md`."""
-        return None if base.format == "rebasely" else self._note_at((f"{each}.md" for each in paths), base)
 
 
 def file_target(link: Link, note: Note, base: Base) -> FileTarget | None:

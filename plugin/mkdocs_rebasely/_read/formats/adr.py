@@ -24,6 +24,10 @@ _TEMPLATE_WORD = re.compile(r"0*|9{3,}|x+|n+|y+m+d+|m?adr|decision|record|bare|m
 _FIELD = re.compile(r"\|?\s*([a-z][a-z -]{0,20}?)\s*[:|][\s|]*(.*)", re.IGNORECASE)
 _LINK_SECTIONS = ("", "status", "links", "more information", "related", "related decisions", "relations")
 _SHOWN = ("date", "deciders", "decision_makers", "consulted", "informed", "tags")
+_LEADING_DATE = re.compile(r"^\d[\d./-]{7,9}[\s:,–—-]+")
+_RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
+_PARTLY = "partly superseded"
+_LIFE = ("draft", "proposed", "accepted", _PARTLY, "rejected", "deprecated", "superseded")
 _LONGEST_STATUS = 40
 
 
@@ -47,7 +51,7 @@ def read_adr(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Notebo
 
 
 def is_record_name(name: str) -> bool:
-    return bool(_DATED.match(name) or _NUMBERED.match(name))
+    return bool(_DATED.match(name) or _NUMBERED.match(name)) and not name.isdigit()  # Such as 404.md.
 
 
 def record_number(entry: Entry) -> str:
@@ -60,10 +64,11 @@ def record_number(entry: Entry) -> str:
 
 def read_standing(typed: str) -> str:
     """A known status without the date or the reason after it; else the start of what is typed."""
+    typed = _LEADING_DATE.sub("", typed)
     clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
     word = next(iter(re.findall(r"[^\W\d_]+", clause)), "")
-    if is_partial(typed) and read_status(word) == "superseded":
-        return "Partly superseded"
+    if is_partial(typed) and "superseded" in map(read_status, clause.split()[:2]):
+        return _PARTLY
     if (status := read_status(word)) in STATUSES:
         return status
     return clause if len(clause) <= _LONGEST_STATUS else f"{clause[:_LONGEST_STATUS].rstrip()}…"
@@ -86,23 +91,29 @@ def _read_record(entry: Entry) -> list[Claim]:
     text = statements(entry)
     said = list(_status_statements(entry, text))
     own = [claim for each in said for claim in claims_in(each)]
-    # The section may also say how the record relates to others.
-    plain = (
-        each for each in said if not re.match(r"(amend|clarif|super\w+des\b|\[)", each.text, re.IGNORECASE)
-    )
-    first = next(plain, None)
+    current = _current(said)
     is_replaced = any(not claim.is_successor for claim in own)
     entry.note = replace(
         entry.note,
         type="decision",
         number=record_number(entry),
-        status="superseded" if is_replaced else read_standing(first.text) if first else "",
-        lines={**entry.note.lines, "status": first.line if first else 1},
+        status="superseded" if is_replaced else read_standing(current.text) if current else "",
+        lines={**entry.note.lines, "status": current.line if current else 1},
     )
     entry.show_fields(_SHOWN)
     linked = (each for each in text if each.section in _LINK_SECTIONS and not each.is_heading)
     elsewhere = (claim for each in linked if re.match("(?i)super", each.text) for claim in claims_in(each))
     return [*own, *claims_in_frontmatter(entry), *(c for c in elsewhere if c.other)]
+
+
+def _current(said: Sequence[Statement]) -> Statement | None:
+    """A status section may also hold relations, remarks, and the record's history in either order."""
+    plain = [each for each in said if not _RELATION.match(each.text)]
+    if not plain or read_standing(plain[0].text) not in _LIFE:
+        return next(iter(plain), None)
+    # A line in lower case is a remark that wrapped.
+    stages = [plain[0], *(e for e in plain if not e.text[:1].islower() and read_standing(e.text) in _LIFE)]
+    return max(stages, key=lambda each: _LIFE.index(read_standing(each.text)))
 
 
 def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:

@@ -99,7 +99,7 @@ def _configured_adr_folders(root: Path) -> Iterator[str]:
     for name, read in readers.items():
         with suppress(OSError, UnreadableError, yaml.YAMLError, ValueError, LookupError, TypeError):
             typed = read(decode((root / name).read_bytes()))
-            if isinstance(typed, str) and typed:
+            if isinstance(typed, str) and typed and typed.isprintable():
                 yield typed.replace("\\", "/")
 
 

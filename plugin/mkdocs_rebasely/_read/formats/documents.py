@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from urllib.parse import unquote
 
 from ..._model.body import Body
 from ..._model.findings import Finding
@@ -21,6 +22,7 @@ from ..yaml_nodes import Items, Node, Scalar, Table
 
 INDEX_NAMES = ("index", "readme")
 
+_DEFINITION = re.compile(r"^\[([^\[\]|#\n]++)[^\[\]\n]*+\]:[ \t]*(?:<([^<>#\n]+)|([^\s#]+))", re.MULTILINE)
 # Valid YAML, such as a template's `{{date}}`.
 _ODD_SHAPES = ("a key must be plain text", "the frontmatter must be keys with values")
 
@@ -75,7 +77,15 @@ def ids_below(folder: str, paths: Iterable[str], prefix: str = "") -> dict[str, 
 
 def read_entries(tree: Tree, ids: Mapping[str, str], memo: Memo) -> list[Entry]:
     """`ids` holds each note's id by its path."""
-    return [_read_entry(tree, path, id_, memo) for path, id_ in ids.items()]
+    entries = [_read_entry(tree, path, id_, memo) for path, id_ in ids.items()]
+    taken = {id_.casefold() for id_ in ids.values()}
+    for entry in entries:
+        # No page can be called `index`: the address of a folder is that of its list.
+        route = "/".join((*entry.folders, "overview"))
+        if entry.name.lower() in INDEX_NAMES and route.casefold() not in taken:
+            taken.add(route.casefold())
+            entry.note = replace(entry.note, route=route)
+    return entries
 
 
 def take_index(entries: list[Entry], names: Sequence[str] = INDEX_NAMES) -> Entry | None:
@@ -107,8 +117,10 @@ def _read_entry(tree: Tree, path: str, id_: str, memo: Memo) -> Entry:
         "note",
         title or (body.title.text if body.title else folders[-1] if is_overview and folders else name),
         body,
-        # The address of a folder is that of its list.
-        route="/".join((*folders, "overview" if is_overview else name)),
+        route=id_,
+        definitions={
+            name.strip(): unquote(spaced or plain) for name, spaced, plain in _DEFINITION.findall(body.source)
+        },
         lines={
             key: line for key, line in fields.lines.items() if key == "status" or (key == "title" and title)
         },

@@ -34,7 +34,7 @@ def gather(entries: Iterable[Entry], trail_of: Callable[[Entry], Trail]) -> dict
 
 
 def title_of(trail: Trail) -> str:
-    return " / ".join(name[:1].upper() + name[1:] for name in trail)
+    return " / ".join(name[:1].upper() + name[1:].replace("-", " ") for name in trail)
 
 
 def by_folder(entries: Iterable[Entry]) -> list[Listing]:

@@ -117,12 +117,14 @@ def _listings(entries: Sequence[Entry]) -> Iterator[Listing]:
         kind = "decisions" if entry.note.type == "decision" else "work" if is_work else "notes"
         shelves[entry.note.scope, kind].append(entry)
     rooms = gather(shelves["", "notes"], lambda entry: tuple(name.lower() for name in _room(entry)))
+    has_one_wing = len({trail[0] for trail in rooms if trail}) == 1
     for trail, members in rooms.items():
-        yield Group("/".join(("wings", *trail)), title_of(trail)) if trail else LOOSE_NOTES, members
+        title = title_of(trail[-1:] if has_one_wing else trail)
+        yield Group("/".join(("wings", *trail)), title) if trail else LOOSE_NOTES, members
     yield Group("decisions", "Decisions", is_decision_log=True), shelves["", "decisions"]
     yield Group("work", "Work"), shelves["", "work"]
     for project in sorted({project for project, _ in shelves if project}):
-        route, title = f"projects/{project}", title_of((project,))
-        yield Group(route, title), shelves[project, "notes"]
-        log = Group(f"{route}/decisions", f"{title} / Decisions", is_decision_log=True)
+        route = f"projects/{project}"
+        yield Group(route, project), shelves[project, "notes"]
+        log = Group(f"{route}/decisions", f"{project} / Decisions", is_decision_log=True)
         yield log, shelves[project, "decisions"]

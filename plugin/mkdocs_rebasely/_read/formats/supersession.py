@@ -17,7 +17,7 @@ from .statements import LINK, Statement
 
 # It opens a clause, which "partly superseded by" and "may be superseded by" do not.
 _VERB = re.compile(
-    r"(?:^|[,;.:(–—-]\s*|\d\s+|\b(?:and|now)\s+)(?:super[sc]e+de(s)\b|(?:super[sc]e+ded|replaced)"
+    r"(?:^|[,;.:(–—-]\s*|\d{4}[\d./-]*\s+|\band\s+)(?:super[sc]e+de(s)\b|(?:super[sc]e+ded|^replaced)"
     r"(?:\s+(?:on\s+|in\s+)?\(?\d[\d./-]*\)?)?[ _-]by\b)[:\s]*",
     re.IGNORECASE,
 )
