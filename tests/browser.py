@@ -20,6 +20,15 @@ AXE = Path(sys.prefix, "share", "axe-core.js")
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
+# A full Chromium spends over a second on the address bar of each new window. The switch replaces
+# Playwright's own, so the rest repeats those of its features that reach the network or upset tests.
+DISABLED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "PaintHolding,ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect"
+)
+
 
 # Not for the session: while Playwright runs, no other test can start an event loop.
 @pytest.fixture(scope="module")
@@ -27,7 +36,9 @@ def browser():
     installed = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
     path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(
+            executable_path=path, args=[f"--disable-features={DISABLED_FEATURES}"]
+        )
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -141,6 +141,7 @@ def test_pointing_lights_up_neighbours_and_describes(page, site, how):
     assert labels == ["rpc (v2)", "rpc", "queue", "import", "fetch"]
     expect(node(page, "db")).to_have_css("opacity", "0.22")
     expect(page.locator(".rb-diagram__card")).to_contain_text('The "hot" path (R2)')
+    expect(page.locator(".rb-diagram__card")).to_be_in_viewport(ratio=1)
     page.keyboard.press("Escape")
     expect(page.locator(".rb-diagram__card")).to_be_hidden()
     expect(node(page, "db")).to_have_css("opacity", "1")

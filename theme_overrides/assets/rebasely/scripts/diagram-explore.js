@@ -77,12 +77,7 @@ function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say, signa
     card.append(element("div", {}, description));
     card.hidden = !description;
     if (event.type === "focusin" && group.matches(":focus-visible")) viewer.reveal(group);
-    const box = group.getBoundingClientRect();
-    const room = frame.getBoundingClientRect();
-    const left = Math.min(centreOf(group)[0] - card.offsetWidth / 2, room.right - card.offsetWidth - 4);
-    const fitsAbove = box.top - card.offsetHeight - 8 > Math.max(room.top, 64);
-    const top = fitsAbove ? box.top - card.offsetHeight - 8 : box.bottom + 8;
-    card.style.translate = `${Math.max(left - room.left, 4)}px ${top - room.top}px`;
+    placeCard(card, group, all(svg, ".rb-is-lit:not(.edge, .message)"));
   }
 
   function goTo(index) {
@@ -110,6 +105,7 @@ function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say, signa
 
   view.addEventListener("scroll", () => {
     const scale = svg.getBoundingClientRect().height / sizeOf(svg).height;
+    heads.classList.toggle("rb-is-stuck", view.scrollTop > 0);
     heads.style.translate = `0 ${view.scrollTop / scale}px`;
   });
   items.forEach((item, index) => {
@@ -118,4 +114,27 @@ function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say, signa
   });
   goTo(-1);
   return { next: () => goTo(step + 1), previous: () => goTo((step < 0 ? items.length : step) - 1) };
+}
+
+/** Beside its target, on the side where it hides least of what is lit. */
+function placeCard(card, target, lit) {
+  const [box, room, ...obstacles] = [target, card.parentNode, ...lit].map((e) => e.getBoundingClientRect());
+  const { offsetWidth: width, offsetHeight: height } = card;
+  const [x, y] = centreOf(target);
+  const within = (value, least, most) => Math.max(least, Math.min(value, most));
+  const shared = (start, size, from, to) => Math.max(0, Math.min(start + size, to) - Math.max(start, from));
+  const [best] = [
+    [x - width / 2, box.top - height - 8],
+    [x - width / 2, box.bottom + 8],
+    [box.right + 8, y - height / 2],
+    [box.left - width - 8, y - height / 2],
+  ]
+    .map(([wantedLeft, wantedTop]) => {
+      const left = within(wantedLeft, room.left + 4, room.right - width - 4);
+      const top = within(wantedTop, 64, innerHeight - height);
+      const hide = (sum, e) => sum + shared(left, width, e.left, e.right) * shared(top, height, e.top, e.bottom);
+      return { left, top, hidden: obstacles.reduce(hide, 0) };
+    })
+    .sort((a, b) => a.hidden - b.hidden);
+  card.style.translate = `${best.left - room.left}px ${best.top - room.top}px`;
 }
