@@ -35,6 +35,11 @@ plugins:
 nav:
   - Manual:
       - index.md
+      - Write: [folder.md, init.md, formats.md, bases.md]
+      - Publish: [site.md, reading.md, diagrams.md, compatibility.md, theming.md]
+      - Keep it honest: [staleness.md, map-and-code.md, changes.md, ci.md]
+      - For programs: [agents.md, export.md]
+      - Reference: [options.md, rules.md, command-line.md, safety.md, speed.md, development.md]
   - Sample notes: kb/
   - Sample architecture: architecture/
   - Sample workflows: workflows/

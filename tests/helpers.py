@@ -10,6 +10,11 @@ from pathlib import Path
 import yaml
 from bs4 import BeautifulSoup
 
+from mkdocs_rebasely._check import run_checks
+from mkdocs_rebasely._read.load import load
+from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.rebasely import PARTS
+
 PROJECT = Path(__file__).parent.parent
 PROGRAMS = Path(sys.executable).parent
 FILLER = "This paragraph is here to give the note enough words that nobody could mistake it for a stub. " * 3
@@ -22,8 +27,6 @@ ENVIRONMENT = {
     "GIT_COMMITTER_NAME": "Test",
     "GIT_COMMITTER_EMAIL": "test@example.com",
     "NO_MKDOCS_2_WARNING": "1",
-    # MkDocs wraps its messages to the terminal.
-    "COLUMNS": "10000",
 }
 
 
@@ -83,7 +86,8 @@ class Repo:
         return self.write({"mkdocs.yml": yaml.safe_dump(config, sort_keys=False)})
 
     def run(self, *command, cwd=None, env=None):
-        environment = os.environ | ENVIRONMENT | (env or {})
+        # MkDocs wraps its messages to the terminal.
+        environment = os.environ | ENVIRONMENT | {"COLUMNS": "10000"} | (env or {})
         done = subprocess.run(
             command, cwd=self.root / (cwd or ""), env=environment, capture_output=True, text=True, timeout=300
         )
@@ -119,6 +123,15 @@ class Repo:
         assert "Traceback" not in result.output, result.output
         return result
 
+    def knowledge(self, **options):
+        """The model, read in this process."""
+        return load(parse_options(options, self.root))
+
+    def findings(self, *rules, **options):
+        """Those of the given rules; with none given, all errors and warnings."""
+        found = run_checks(self.knowledge(**options), parse_options(options, self.root), PARTS)
+        return [each for each in found if (each.rule in rules if rules else each.severity != "info")]
+
     def page(self, url):
         """A built page, by an address such as `kb/concepts/storage/`."""
         path = self.site / url
@@ -129,3 +142,8 @@ class Repo:
 
 def text_of(element):
     return " ".join(element.get_text().split())
+
+
+def places(findings):
+    """Each as its rule, its file's name and its line."""
+    return [(each.rule, each.path.rpartition("/")[2], each.line) for each in findings]

@@ -1,0 +1,107 @@
+"""The sample builds under `--strict` in the set-ups that people already have."""
+
+import shutil
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+
+from helpers import PROGRAMS, PROJECT, Repo, text_of
+
+NOTE = "kb/guides/first/"
+MATERIAL = [
+    "navigation.instant",
+    "navigation.tabs",
+    "navigation.indexes",
+    "navigation.prune",
+    "toc.integrate",
+]
+OTHERS = ["awesome-nav", "git-revision-date-localized", "macros", {"minify": {"minify_html": True}}]
+SET_UPS = {
+    "material features": {"theme": {"features": MATERIAL}, "site_url": "https://example.com/team/app/"},
+    "offline": {"plugins": ["search", "offline", "rebasely"]},
+    "no directory urls": {"use_directory_urls": False},
+    "mkdocs theme": {"theme": {"name": "mkdocs"}},
+    "readthedocs theme": {"theme": {"name": "readthedocs"}},
+    "plugins before": {"plugins": ["search", *OTHERS, "rebasely"]},
+    "plugins after": {"plugins": ["rebasely", "search", *OTHERS]},
+    "properdocs": {},
+}
+
+
+@pytest.fixture
+def repo(tmp_path):
+    shutil.copytree(PROJECT / "sample_repo", tmp_path / "repo")
+    repo = Repo(tmp_path / "repo").write({"docs/index.md": "# Home\n\nRead [[first]]."})
+    repo.note("first", "It says {{ 1 + 1 }}. See [[9000-old]].\n\n## Part\n", title="First {{ x }}")
+    repo.note("9000-old", type="decision", status="superseded", superseded_by="9001-new")
+    repo.note("9001-new", type="decision").commit()
+    return repo
+
+
+def dead_links(site):
+    pages = {path: BeautifulSoup(path.read_text("utf-8"), "html.parser") for path in site.rglob("*.html")}
+    del pages[site / "404.html"]
+    ids = {path: {each["id"] for each in page.select("[id]")} for path, page in pages.items()}
+    for path, page in pages.items():
+        for element in page.select("a[href], link[href], [src]"):
+            url = urlsplit(element.get("href") or element.get("src") or "")
+            if not url.scheme and not url.netloc:
+                target = (path.parent / unquote(url.path)).resolve() if url.path else path
+                target = target / "index.html" if target.is_dir() else target
+                if not target.is_file() or (url.fragment and unquote(url.fragment) not in ids[target]):
+                    yield path.relative_to(site).as_posix(), url.geturl()
+
+
+@pytest.mark.parametrize("name", SET_UPS)
+def test_nothing_is_missing(repo, name):
+    repo.configure(**SET_UPS[name])
+    result = repo.run(
+        PROGRAMS / ("properdocs" if name == "properdocs" else "mkdocs"),
+        "build",
+        "--strict",
+        "-f",
+        "mkdocs.yml",
+    )
+    assert result.code == 0, result.output
+
+    def page(url):
+        return repo.page(url if (repo.site / url).is_dir() else f"{url.rstrip('/')}.html")
+
+    note = page(NOTE)
+    assert "First {{ x }}" in text_of(note.title) and "It says {{ 1 + 1 }}." in text_of(
+        note.select_one(".rb-body")
+    )
+    assert "Read First {{ x }}." in text_of(note.select_one(".rb-backlinks"))
+    assert note.select_one('a[href$="#part"]')
+    assert page("kb/decisions/9000-old/").select_one(".rb-banner--superseded")
+    assert "flowchart" in page("architecture/").select_one(".rb-diagram").get_text()
+    assert any(
+        "architecture" in each["href"] for each in repo.page("").select("nav a[href], .navbar a[href]")
+    )
+    assert "It says" in (repo.site / "search/search_index.json").read_text("utf-8")
+    assert list(dead_links(repo.site)) == []
+
+
+def test_awesome_nav_keeps_its_order_and_ours_come_last(repo):
+    repo.write({"docs/b.md": "# B", "docs/c.md": "# C", "docs/.nav.yml": "nav: [c.md, index.md, '*']"})
+    repo.configure(plugins=["awesome-nav", "rebasely"]).build()
+    nav = repo.page("").select_one(".md-nav--primary > ul")
+    titles = [text_of(item.select_one(".md-nav__link")) for item in nav.find_all("li", recursive=False)]
+    assert titles == ["C", "Home", "B", "Knowledge", "Architecture", "Workflows"]
+    decisions = [each["href"] for each in nav.select('a[href^="kb/decisions/"]')]
+    assert decisions == sorted(set(decisions)) and decisions[-1] == "kb/decisions/9001-new/"
+
+
+def test_a_custom_dir_still_applies_and_may_override_our_templates(repo):
+    main = '{% extends "base.html" %}{% block content %}<p id="mine">Mine</p>{{ super() }}{% endblock %}'
+    repo.write(
+        {
+            "overrides/main.html": main,
+            "overrides/rebasely/banner-superseded.html": '<p id="old">{{ note.id }}</p>',
+        }
+    )
+    repo.configure(theme={"custom_dir": "overrides"}).build()
+    page = repo.page("kb/decisions/9000-old/")
+    assert [text_of(page.select_one(each)) for each in ("#mine", "#old")] == ["Mine", "9000-old"]
+    assert page.select_one(".rb-backlinks") and not page.select_one(".rb-banner--superseded")
