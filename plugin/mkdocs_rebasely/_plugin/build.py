@@ -10,6 +10,7 @@ from .._check import run_checks
 from .._model.options import Options
 from .._present.assets import site_assets
 from .._present.clashes import find_clashes
+from .._present.exports import program_files
 from .._present.images import image_content
 from .._present.outline import Outline
 from .._present.pages import PageRenderer
@@ -58,10 +59,15 @@ class Build:
                 self.navigation.pages[page] = generated
                 _put(files, generated.file)
         images = {address: image_content(image) for image, address in self.site.images.items()}
-        for destination, content in (site_assets() | images).items():
+        for destination, content in (site_assets() | images | self._program_files()).items():
             if destination.casefold() not in taken:
                 _put(files, self._static_file(destination, content))
         self.navigation.mark_places()
+
+    def _program_files(self) -> dict[str, bytes]:
+        config, style = self._config, self.renderer.look.style
+        about = {"name": config.site_name, "description": config.site_description, "url": config.site_url}
+        return dict(program_files(self.site, style=style, **{key: each or "" for key, each in about.items()}))
 
     def _static_file(self, destination: str, content: bytes | Path) -> File:
         # MkDocs would take a source named like Markdown for a page.

@@ -60,8 +60,9 @@ class Watcher:
             if has_changed or any(
                 elsewhere.get(path, stamp) != stamp for path, stamp in now_elsewhere.items()
             ):
-                # Every one of MkDocs' watches leads to a rebuild.
-                next(iter(server.observer.emitters)).queue_event(FileModifiedEvent("knowledge base"))
+                # MkDocs has no call for a rebuild, but answers any event of its watch on `docs_dir` with one.
+                for emitter in list(server.observer.emitters):
+                    emitter.queue_event(FileModifiedEvent("knowledge base"))
             in_folders, elsewhere = now_in_folders, now_elsewhere
             pause = max(_PAUSE, 10 * (time.thread_time() - started))
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from .._model.findings import Finding
 from .addresses import UrlStyle
+from .exports import program_addresses
 from .outline import Outline
 
 
 def find_clashes(outline: Outline, style: UrlStyle, others: Mapping[str, str]) -> Iterator[Finding]:
     """`others` holds the path of each of the user's files, by its destination."""
-    ours = {}
+    ours = {address.casefold(): "our file for programs" for address in program_addresses(outline)}
     for page in outline.pages:
         source = page.base.reported_path(page.source) if page.base and page.source else ""
         ours[style.file(page.address).casefold()] = (
