@@ -39,9 +39,17 @@ class Pattern:
         """What every matching path starts with."""
         return _SPECIAL.split(self.glob, maxsplit=1)[0]
 
+    @cached_property
+    def _plain_part(self) -> str:
+        """What every matching path holds. Looking for it first spares most paths the automaton."""
+        return max(re.split(r"[*?/]", self.glob.partition("{")[0]), key=len)
+
     def matches(self, path: str) -> bool:
         """Whether the path fits, whether or not this is an exclusion."""
-        return path.startswith(self.prefix) and _automaton(self.glob).accepts(path)
+        if self._plain_part not in path or not path.startswith(self.prefix):
+            return False
+        rest = self.glob[len(self.prefix) :]
+        return rest == "**" or _automaton(self.glob).accepts(path)
 
 
 def covers(patterns: Sequence[Pattern], path: str) -> bool:

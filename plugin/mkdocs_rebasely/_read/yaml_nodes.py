@@ -68,6 +68,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Unreada
     is_left_open = re.search("flow|quoted|simple key", error.context or "")
     mark = error.context_mark if is_left_open else error.problem_mark
     index = min(mark.line if mark else 0, len(lines) - 1)
+    if "nesting depth" in (error.problem or ""):
+        return _too_deep(index + first_line)
     if re.match(r" *\t", lines[index]):
         hint = "Indent with spaces: YAML does not allow tabs there."
     elif re.search(r"^(<{7}|={7}|>{7})", text, re.MULTILINE):
@@ -78,6 +80,10 @@ def _explain(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Unreada
             '* ! ? [ ] { } , : # @, like "src/{a,b}/**".'
         )
     return UnreadableError(index + first_line, f"this is not valid YAML: {error.problem}", hint)
+
+
+def _too_deep(line: int) -> UnreadableError:
+    return past_limit("the YAML's nesting", f"{MAX_DEPTH} levels", "Flatten it.", line)
 
 
 class _Composer:
@@ -126,7 +132,7 @@ class _Composer:
         self._count += size
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            raise past_limit("the YAML's nesting", f"{MAX_DEPTH} levels", "Flatten it.", line)
+            raise _too_deep(line)
         if self._count > MAX_NODES:
             hint = "Make it smaller; what an alias repeats counts each time."
             raise past_limit("the YAML's size", f"{MAX_NODES:,} nodes", hint, line)

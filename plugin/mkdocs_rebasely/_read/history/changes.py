@@ -1,6 +1,5 @@
 """Which commits changed the files that a list of patterns covers."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
@@ -71,10 +70,7 @@ class Changes:
         if pattern.glob not in self._matches:
             # All that this history knows of a submodule's files is that it moved to another commit.
             entered = [path for path in self._submodules if pattern.prefix.startswith(f"{path}/")]
-            # Looking for the longest plain part first spares most paths the slower matching.
-            plain = max(re.split(r"[*?/]", pattern.glob.partition("{")[0]), key=len)
-            likely = [path for path in self._files.paths if plain in path]
-            self._matches[pattern.glob] = frozenset([*filter(pattern.matches, likely), *entered])
+            self._matches[pattern.glob] = frozenset([*self._files.matching(pattern), *entered])
         return self._matches[pattern.glob]
 
     def _commits_of(self, paths: frozenset[str]) -> Commits:

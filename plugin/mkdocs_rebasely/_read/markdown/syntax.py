@@ -14,6 +14,8 @@ from mdit_py_plugins.gfm import gfm_plugin
 from ..._model.body import WIKI_LINK, split_wiki_link
 
 MAX_NESTING = 100
+# Each opening bracket costs as many steps as brackets may nest within a label.
+_DEEPEST_LABEL = 6
 
 _UNESCAPED_PIPE = re.compile(
     r"(\[\[[^\s\[\]|\\]{1,400}(?: [^\s\[\]|\\]{1,100}){0,20})\|(?=[^\[\]|\n]{1,400}\]\])"
@@ -60,7 +62,12 @@ def _locating(rule: Callable[[StateInline, bool], bool], kind: str) -> Callable[
 
     def located(state: StateInline, silent: bool) -> bool:
         start, first_new = state.pos, len(state.tokens)
-        if not state.src.startswith(opening, start) or not _closes(state, "]") or not rule(state, silent):
+        if not state.src.startswith(opening, start) or not _closes(state, "]"):
+            return False
+        if silent and state.level > _DEEPEST_LABEL:
+            state.pos = state.posMax
+            return True
+        if not rule(state, silent):
             return False
         if not silent:
             label_end = state.md.helpers.parseLinkLabel(state, start + len(opening) - 1)
