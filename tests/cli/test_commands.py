@@ -117,6 +117,12 @@ def test_kb_list(repo, run):
     ]
 
 
+def test_only_the_checks_need_the_revision_to_compare_with(repo, run):
+    repo.configure({"compare_to": "origin/nowhere"})
+    commands = (["kb", "check"], ["kb", "list"], ["context", "src"])
+    assert [run(*each).exit_code for each in commands] == [2, 0, 0]
+
+
 def test_the_nearest_config_is_obeyed_with_its_parents_and_environment(repo, run, monkeypatch):
     parent = "plugins:\n  rebasely:\n    checks:\n      missing-note: !ENV [LEVEL, info]\n"
     child = "INHERIT: base.yml\nx: !!python/name:os.system\ny: !relative $config_dir\nplugins:\n  rebasely:\n    checks: {stub: error}\n"

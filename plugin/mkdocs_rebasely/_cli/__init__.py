@@ -85,8 +85,8 @@ def _add_check(group: click.Group, summary: str, *parts: str) -> None:
         sys.exit(run_check(read_settings(**settings), parts, format_))
 
 
-_add_check(main, "Check the notes, the map and the code.", "kb", "architecture", "workflows")
-_add_check(kb, "Check the notes, their links and their freshness.", "kb")
+_add_check(main, "Check the notes, the map and the code.", "kb", "architecture", "workflows", "changes")
+_add_check(kb, "Check the notes, their links and their freshness.", "kb", "changes")
 _add_check(arch, "Check the map against the code and the wrangler configs.", "architecture")
 
 

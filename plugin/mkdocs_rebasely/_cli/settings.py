@@ -9,10 +9,9 @@ from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
 from .._read.formats import locate_bases
-from .._read.load import load
+from .._read.load import EVERYTHING, load
 from .._read.memo import Memo
 from .._read.options import parse_level, parse_options
-from .._read.rebasely import PARTS
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import folders_upwards
 
@@ -23,7 +22,7 @@ class Settings:
     site: SiteConfig | None = None
     """The mkdocs.yml that is obeyed, if any."""
 
-    def load(self, parts: Collection[str] = PARTS, memo: Memo | None = None) -> Knowledge:
+    def load(self, parts: Collection[str] = EVERYTHING, memo: Memo | None = None) -> Knowledge:
         pages = self.site.pages() if self.site and "kb" in parts else {}
         return load(self.options, memo, pages, parts)
 

@@ -22,6 +22,7 @@ from .site_pages import read_site_pages
 from .text import MIB
 from .tree import WorkTree
 
+EVERYTHING = (*PARTS, "changes")
 _LARGEST_COUNTED = 16 * MIB
 
 
@@ -29,11 +30,11 @@ def load(
     options: Options,
     memo: Memo | None = None,
     site_pages: Mapping[str, Path] | None = None,
-    parts: Collection[str] = PARTS,
+    parts: Collection[str] = EVERYTHING,
 ) -> Knowledge:
     """Raises `UsageError`.
 
-    History is read only for the part `kb`, code for `architecture`, and `compare_to` for `kb` or `changes`.
+    History is read only for the part `kb`, code for `architecture`, and `compare_to` for `changes`.
     """
     memo = memo or Memo()
     located = locate_bases(options)
@@ -63,7 +64,7 @@ def _load_base(
         base = replace(base, history=history, line_counts=_line_counts(tree, base))
     if base.architecture and "architecture" in parts:
         base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), memo))
-    if options.compare_to and ("kb" in parts or "changes" in parts):
+    if options.compare_to and "changes" in parts:
         base = replace(base, changes=read_changes(tree, base, located, options.compare_to, memo))
     return base
 
