@@ -149,6 +149,12 @@ def test_a_broken_fence_shows_its_source_and_reason_and_harms_no_other(page, sit
     assert page.locator(f"{DRAWING} text").all_text_contents() == ["first", "second"] * 2
 
 
+def test_a_fence_can_link_to_a_page(page, site):
+    visit(page, site + "kb/guides/linked/").locator(f"{DRAWING} a").click()
+
+    page.wait_for_url(site + "kb/guides/plain/")
+
+
 def test_a_strangers_fence_runs_nothing_fetches_nothing_and_restyles_nothing(page, site):
     visit(page, site + "kb/guides/stranger/")
     assert page.locator("[data-state=failed]").all_inner_texts() == []

@@ -20,6 +20,8 @@ function annotate(svg, graph, type) {
     else shape.before(group);
     group.append(shape);
     group.classList.toggle("rb-is-focus", node.isFocus);
+    // Mermaid leaves room for regular type, and a long name in bold would outgrow it.
+    group.classList.toggle("rb-is-bold", node.name.length <= 24);
     const lastLine = node.caption && !isFlow && shape.querySelector("tspan + tspan:last-child");
     if (lastLine) {
       // A text of its own, or a screen reader would run it into the name.

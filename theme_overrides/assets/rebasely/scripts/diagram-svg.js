@@ -25,7 +25,7 @@ const settingsFor = (isOurs, width) => ({
     nodeSpacing: 16,
     rankSpacing: 28,
     minNodeWidth: 68,
-    padding: 11,
+    padding: 13,
     diagramPadding: 4,
     wrappingWidth: isOurs ? 9999 : 200,
   },
