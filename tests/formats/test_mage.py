@@ -10,7 +10,7 @@ HUB = {
     "README.md": "# The fleet\n",
     "notes/setup.md": "# Shared setup\n\n[[deploy]] [[web/setup]]\n",
     "projects/engine/notes/setup.md": "# Engine setup\n",
-    "projects/engine/notes/deploy.md": "---\nsources: projects\n---\n# Go\n[[setup]] [[notes/setup]]\n",
+    "projects/engine/notes/deploy.md": "---\nsources: projects\n---\n# Do\n[[setup]] [[notes/setup]]\n",
     "projects/engine/decisions/0001-a.md": "# A\n",
     "projects/engine/INDEX.md": "# Index\n",
     "projects/web/notes/setup.md": "# Web setup\n",
@@ -59,6 +59,7 @@ def test_rebasely_comes_first_unless_mage_is_asked_for(repo, read):
     [
         ('{"name": "a build tool"}', "There is no .rebasely"),
         ('{"schema": "mage.v2",\n}', "not valid JSON.*line"),
+        ("", "metadata.json is missing or has no `schema`"),
         ('{"schema": "mage.v3"}', "schema `mage.v3`"),
         ('{"schema": "mage.v2", "mode": "remote"}', "`remote` is not a mode"),
     ],

@@ -33,7 +33,11 @@ _ABSENT = {
         "mage knowledge base",
         "Set `root` to a repository with mage/metadata.json, to a hub, or to one of a hub's projects.",
     ),
-    "adr": ("folder of decision records", "Set `root` to the folder that holds them, like `docs/decisions`."),
+    "adr": (
+        "folder of decision records",
+        "Set `root` to the folder that holds them, like `docs/decisions`. If there is an .adr-dir or a "
+        ".log4brains.yml, it is malformed or names no such folder.",
+    ),
     "notes": ("Markdown file", "Set `root` to the folder that holds the notes."),
     "based": (f"base.md or {PAGES}", "Set `root` to the folder that holds them."),
 }
@@ -54,6 +58,8 @@ def locate(base: BaseOptions, start: Path) -> BaseOptions:
         other := next((each for each in ("based", "adr") if _FINDERS[each](folders)), "")
     ):
         advice += f" To publish the {_ABSENT[other][0]} that is there, set `format: {other}` in mkdocs.yml."
+    elif not base.format and any((each / "mage/notes").is_dir() for each in folders):
+        advice += " There is a mage/ whose metadata.json is missing or has no `schema`: set `format: mage`."
     where = base.root or f"{start} or above it within the repository"
     raise UsageError(f"There is no {what} in {where}. {advice}")
 

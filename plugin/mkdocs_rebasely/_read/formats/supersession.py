@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from urllib.parse import unquote
 
 from ..._model.base import Base
@@ -17,7 +18,7 @@ from .statements import LINK, Statement
 
 # It opens a clause, which "partly superseded by" and "may be superseded by" do not.
 _VERB = re.compile(
-    r"(?:^|[,;.:(–—-]\s*|\d{4}[\d./-]*\s+|\band\s+)(?:super[sc]e+de(s)\b|(?:super[sc]e+ded|^replaced)"
+    r"(?:^|[,;.:(–—-]\s*|\d{4}[\d./-]{0,6}\s+|\band\s+)(?:super[sc]e+de(s)\b|(?:super[sc]e+ded|^replaced)"
     r"(?:\s+(?:on\s+|in\s+)?\(?\d[\d./-]*\)?)?[ _-]by\b)[:\s]*",
     re.IGNORECASE,
 )
@@ -29,6 +30,7 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _WRITTEN_LINK = re.compile(r"\[\[([^|#\]]*)|\[[^\]]*\]\(<?([^\s#>)]*)")
+_VERBS_A_LINE = 3
 _NOT_YET = ("proposed", "draft", "rejected", "pending")
 
 
@@ -51,7 +53,9 @@ def is_partial(text: str) -> bool:
 def claims_in(statement: Statement) -> Iterator[Claim]:
     """Only what follows the verb at once counts: "supersedes one clause of [x]" leaves x in force."""
     text = statement.text
-    for verb in _VERB.finditer(re.sub(LINK, lambda link: "_" * len(link[0]), text).replace("_by", " by")):
+    # A title such as "Cache, superseded by a queue" says nothing of this note.
+    without_links = re.sub(LINK, lambda link: "*" * len(link[0]), text)
+    for verb in islice(_VERB.finditer(without_links), _VERBS_A_LINE):
         if is_partial(re.split(r" [–—-] ", text[verb.end() :])[0]) or is_partial(text[: verb.end()]):
             continue
         position, is_successor = verb.end(), bool(verb[1])
@@ -104,9 +108,9 @@ def settle(base: Base, entries: Sequence[Entry], claims: Iterable[tuple[Entry, C
     found = [(entry, claim, finder.find(claim, entry.note)) for entry, claim in claims]
     for entry, claim, other in sorted(found, key=lambda each: each[1].is_successor):
         if not claim.is_successor:
-            _supersede(entry, other.id if other else _name(claim, entry.note), claim.line)
-            if not claim.other:
+            if not claim.other and "superseded-by" not in entry.note.lines:
                 entry.show("Superseded by", re.sub(r"\[([^\[\]]*)\]\(([^()]*)\)", r"\1 (\2)", claim.text))
+            _supersede(entry, other.id if other else _name(claim, entry.note), claim.line)
         elif other and entry.note.status.lower() not in _NOT_YET and not is_partial(other.status):
             _supersede(by_path[other.path], entry.note.id, other.line_of("status"))
 
