@@ -22,6 +22,10 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])+)")
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _ENDING = "(?:ying|ies|ied|ing|ed|es|[esy])"
+# Agents ask whole questions, and in a small base such words are rare enough to mislead.
+_FILLER = re.compile(
+    "an?|the|i|we|it|is|are|do|does|can|to|of|in|on|for|and|or|how|what|why|when|where|which"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +74,8 @@ def search(
 
 def _terms(phrase: str) -> list[re.Pattern[str]]:
     patterns = []
-    for unspaced, word in _WORD.findall(phrase):
+    words = _WORD.findall(phrase)
+    for unspaced, word in [each for each in words if not _FILLER.fullmatch(each[1])] or words:
         patterns += (
             [unspaced[at : at + 2] for at in range(max(len(unspaced) - 1, 1))] if unspaced else [_word(word)]
         )

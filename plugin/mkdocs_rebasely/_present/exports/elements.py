@@ -1,11 +1,13 @@
 """A note's HTML as a tree."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from ..._model.body import CodeBlock, Html, Link, LinkEnd
 
 _EMPTY_TAGS = ("br", "hr", "img", "input")
+_EMPHASIS = ("em", "strong", "s", "del")
 
 
 @dataclass(slots=True)
@@ -47,6 +49,7 @@ class _Builder(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.open = [Element("body")]
+        self._depths: Counter[str] = Counter()
 
     def add(self, element: Element, *, is_open: bool) -> None:
         self.open[-1].children.append(element)
@@ -54,10 +57,15 @@ class _Builder(HTMLParser):
             self.open.append(element)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._depths[tag] += 1
+        # Emphasis within its own kind adds nothing, and can nest deeper than the stack allows.
+        if tag in _EMPHASIS and self._depths[tag] > 1:
+            return
         self.add(Element(tag, {name: value or "" for name, value in attrs}), is_open=tag not in _EMPTY_TAGS)
 
     def handle_endtag(self, tag: str) -> None:
-        if self.open[-1].tag == tag:
+        self._depths[tag] -= 1
+        if self.open[-1].tag == tag and not (tag in _EMPHASIS and self._depths[tag]):
             self.open.pop()
 
     def handle_data(self, data: str) -> None:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from ..._model.notes import Note
 from . import map_pages
-from .notes import described, note_document
+from .notes import described
 from .pen import Pen
 from .text import blocks, encoded, escape, heading, link, quotation, shortened
 
@@ -66,20 +66,15 @@ def index_text(pen: Pen, name: str, description: str, *, full: str, model: str) 
     )
 
 
-def full_text(pen: Pen, name: str, description: str, texts: Mapping[Note, tuple[str, str]]) -> str:
-    """`texts` holds each note's title and text."""
-
-    def notes(*, in_force: bool) -> Iterator[str]:
-        return (note_document(pen, note, *texts[note]) for note in texts if note.is_in_force == in_force)
-
-    opening = _opening(pen, name, description)
-    return blocks(opening, *notes(in_force=True), *_maps(pen), *notes(in_force=False)) + "\n"
+def full_text(pen: Pen, name: str, description: str, documents: Mapping[Note, str]) -> str:
+    current = (text for note, text in documents.items() if note.is_in_force)
+    others = (text for note, text in documents.items() if not note.is_in_force)
+    return blocks(_opening(pen, name, description), *current, *_maps(pen), *others) + "\n"
 
 
 def _opening(pen: Pen, name: str, description: str) -> str:
-    notebook = pen.site.knowledge.bases[0].notebook
-    has_own = notebook and notebook.index and len(pen.site.knowledge.bases) == 1
-    own = pen.summary(notebook.index) if has_own and notebook and notebook.index else ""
+    base = pen.site.knowledge.bases[0]
+    own = pen.summary(base.notebook.index) if base.notebook and base.notebook.index and not base.name else ""
     summary = description.strip() or own or "Notes, decisions and a map of the system."
     return blocks(heading(1, escape(shortened(name, 200))), quotation(escape(shortened(summary, 500))))
 

@@ -9,7 +9,6 @@ from ..._model.notes import Note
 from ..outline import BACKLINKS_SHOWN
 from ..report import plural
 from .pen import Pen
-from .source import title_and_text
 from .text import BREAK, blocks, bullets, code, escape, heading, link, quotation, section, shortened
 
 
@@ -24,10 +23,6 @@ def note_document(pen: Pen, note: Note, title: str, text: str, *more_banners: st
     has_header = note.type != "index" or note.details
     header = facts(*_facts(pen, base, note)) if has_header else ""
     return blocks(heading(1, title), notices, header, "---" if header and text else "", text)
-
-
-def twin(pen: Pen, note: Note) -> str:
-    return blocks(note_document(pen, note, *title_and_text(pen, note)), linked_from(pen, note)) + "\n"
 
 
 def banner(title: str, *parts: str) -> str:

@@ -1,7 +1,7 @@
 """The rest of the site as seen from one Markdown file: every link that the file makes."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from ..._model.base import Base
@@ -18,12 +18,17 @@ from .text import code, escape, link
 
 @dataclass(frozen=True)
 class Pen:
+    """It remembers its links. Outside an export, they hold for every file in the folder of `address`."""
+
     site: Site
     address: str
     style: UrlStyle = UrlStyle.MARKDOWN
     """Of the pages that are not notes. A note is always linked as Markdown."""
     url: str = ""
     """The site's own, ending in a slash. Without it, links are relative."""
+    _hrefs: dict[Hashable, str] = field(default_factory=dict)
+    _notes: dict[Source, str] = field(default_factory=dict)
+    _wiki_links: dict[tuple[Target, str, str, str], str] = field(default_factory=dict)
 
     @property
     def is_export(self) -> bool:
@@ -37,6 +42,11 @@ class Pen:
         return self._from_top(self.style.url(address))
 
     def href(self, key: Hashable) -> str:
+        if key not in self._hrefs:
+            self._hrefs[key] = self._href(key)
+        return self._hrefs[key]
+
+    def _href(self, key: Hashable) -> str:
         if isinstance(key, SitePage):
             top = Vantage(self.site, self.style, "index.md")
             return (
@@ -58,7 +68,7 @@ class Pen:
         heading = note.body.heading(fragment) if fragment else None
         if heading is None or (heading is note.body.title and note.body.title_html):
             return self.href(note)
-        is_here = self.site.outline.addresses[note] == self.address
+        is_here = self.is_export and self.site.outline.addresses[note] == self.address
         return f"{'' if is_here else self.href(note)}#{quote(heading.anchor)}"
 
     def link(self, key: Hashable, text: str) -> str:
@@ -66,10 +76,18 @@ class Pen:
 
     def note(self, note: Source) -> str:
         """A link that says so if its note is not in force."""
-        mark = f" ({escape(note.standing)})" if isinstance(note, Note) and not note.is_in_force else ""
-        return self.link(note, note.title) + mark
+        if note not in self._notes:
+            mark = f" ({escape(note.standing)})" if isinstance(note, Note) and not note.is_in_force else ""
+            self._notes[note] = self.link(note, note.title) + mark
+        return self._notes[note]
 
     def wiki_link(self, written: Link, target: Target) -> str:
+        key = (target, written.target, written.fragment, written.label)
+        if key not in self._wiki_links:
+            self._wiki_links[key] = self._wiki_link(written, target)
+        return self._wiki_links[key]
+
+    def _wiki_link(self, written: Link, target: Target) -> str:
         text = escape(wiki_text(written, target))
         if not isinstance(target, Note):
             return link(text, self.link_href(written, target)) if target else f"{text} (missing)"

@@ -53,7 +53,8 @@ def _resolved(pen: Pen, note: Note) -> str | None:
 
 
 def _edit(pen: Pen, source: str, link: Link, target: Target) -> _Edit | None:
-    if not link.span:
+    # Joining two lines could change the block that they are in.
+    if not link.span or source.find("\n", *link.span) >= 0:
         return None
     start, end = link.span
     if link.kind == "wiki":

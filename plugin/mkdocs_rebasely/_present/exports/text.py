@@ -14,7 +14,7 @@ _LINE_START = re.compile(r"^(?:[-+#>=:]|([!?/])(?=\1\1)|\\\[|[0-9]+[.)](?!\S))",
 _BLANKS = re.compile(r"[ \x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _NEEDS_QUOTING = re.compile(r"[^\w/.#:-]", re.ASCII)
 # Python-Markdown knows a backslash before these only.
-_ESCAPABLE = "\\`*_{}[]>#+-.!)|"
+_ESCAPABLE = "\\`*_{}[]>#+-.!)"
 _NAMES = {"<": "&lt;", "&": "&amp;"}
 
 
@@ -65,8 +65,10 @@ def link(label: str, href: str, tooltip: str = "") -> str:
 def destination(href: str, tooltip: str = "") -> str:
     if _NEEDS_QUOTING.search(href):
         href = re.sub(_ENTITY, "&amp;", quote(href, "/:%#?=&@+,;!"))
+    if not tooltip:
+        return f"({href})"
     title = re.sub(r"[^\w ,.:-]", lambda match: f"&#{ord(match[0])};", _BLANKS.sub(" ", tooltip))
-    return f'({href} "{title}")' if tooltip else f"({href})"
+    return f'({href} "{title}")'
 
 
 def heading(level: int, markdown: str) -> str:
@@ -110,5 +112,5 @@ def shortened(text: str, most: int) -> str:
 
 
 def encoded(text: str) -> bytes:
-    """YAML's escapes and git's output can hold half a surrogate pair, which UTF-8 can't."""
+    """An escape in mkdocs.yml can make half a surrogate pair, which UTF-8 can't."""
     return text.encode(errors="replace")
