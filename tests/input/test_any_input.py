@@ -4,6 +4,8 @@ from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_rebasely._check import run_checks
 from mkdocs_rebasely._model.base import Base
@@ -13,6 +15,7 @@ from mkdocs_rebasely._model.findings import RULES
 from mkdocs_rebasely._model.knowledge import Knowledge
 from mkdocs_rebasely._model.options import Options
 from mkdocs_rebasely._read.markdown import parse_markdown
+from mkdocs_rebasely._read.markdown.syntax import parser
 from mkdocs_rebasely._read.memo import Memo
 from mkdocs_rebasely._read.rebasely import PARTS, read_rebasely
 
@@ -93,6 +96,39 @@ def test_damaged_files_give_located_findings(contents):
 def test_no_text_becomes_markup_of_its_own(text):
     html = "".join(part for part in parse_markdown(text).html if isinstance(part, str))
     assert not any(each in html for each in ("<b>", "<script", "<!--", 'href="javascript'))
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "a",
+                "b c",
+                " ",
+                "    ",
+                "\t",
+                "\n",
+                "\n",
+                "\n\n",
+                "> ",
+                "- ",
+                "1. ",
+                "===",
+                "---",
+                "|",
+                "*",
+                "#",
+                "[r]: u",
+                "[r]",
+            ]
+        ),
+        max_size=20,
+    ).map("".join)
+)
+def test_our_short_cuts_change_nothing_in_how_text_is_read(text):
+    plain = MarkdownIt("commonmark", {"html": False, "xhtmlOut": False}).use(gfm_plugin)
+    assert parser().render(text) == plain.render(text)
 
 
 @given(

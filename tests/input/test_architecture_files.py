@@ -55,6 +55,7 @@ def outline(architecture):
     [
         lambda path, text: (path, text.replace("\n", "\r\n").encode("utf-8-sig")),
         lambda path, text: (path, text.encode("utf-16")),
+        lambda path, text: (path, text.replace("  ", "\xa0\xa0").replace("kind: ", "kind:\xa0")),
         lambda path, text: (path.replace(".yaml", ".yml"), text),
         lambda path, text: (path.replace(".yaml", ".YAML"), text),
         lambda path, text: (path, f"%YAML 1.2\n---\n{text}...\n"),
@@ -103,6 +104,7 @@ def test_a_label_stays_as_typed(repo, label):
         (SYSTEM, "  mail:", "<<<<<<< HEAD\n  mail:", "unreadable", 8, "merge conflict"),
         (SYSTEM, "Café.", "a\x01b", "unreadable", 4, "U+0001"),
         (SYSTEM, "external\n", "external\n---\ncomponents: {}\n", "unreadable", 11, "second YAML document"),
+        (VIEW, FILES[VIEW], f"```yaml\n{FILES[VIEW]}```\n", "unreadable", 1, "fence"),
         (VIEW, "mail]", "blobs]", "unknown-component", 2, "`blobs`"),
         (VIEW, "components: [api, mail]", "", "unreadable", 1, "no `components`"),
         (FLOW, "tell the owner", "save it, then reply", "flow", 5, "Quote a label"),

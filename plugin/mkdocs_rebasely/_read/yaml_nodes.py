@@ -15,6 +15,7 @@ QUOTE_HINT = 'Put the value in quotes, like "**/*.sql" or "save it, then reply".
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
+_LAYOUT = re.compile(r"^[ \xa0-]*+(?:[\w-]++:[ \xa0]+)?", re.MULTILINE)
 _NUMBER_SIGN = re.compile(r"[ \t]+#\d")
 
 
@@ -50,6 +51,9 @@ Node = Scalar | Items | Table
 
 def parse_yaml(text: str, problems: Problems, first_line: int = 1) -> Node:
     """Raises `UnreadableError`. A repeated key goes to `problems`, and its first value stands."""
+    # Text copied from a web page is laid out with no-break spaces.
+    if "\xa0" in text:
+        text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text)
     try:
         return _Composer(text, problems, first_line).document()
     except yaml.MarkedYAMLError as error:
@@ -72,6 +76,10 @@ def _explain(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Unreada
         return _too_deep(index + first_line)
     if re.match(r" *\t", lines[index]):
         hint = "Indent with spaces: YAML does not allow tabs there."
+    elif lines[index].startswith("```"):
+        hint = "Remove the Markdown fence around it."
+    elif "\xa0" in lines[index]:
+        hint = "The line holds a no-break space. Type an ordinary one in its place."
     elif re.search(r"^(<{7}|={7}|>{7})", text, re.MULTILINE):
         hint = "Resolve the merge conflict."
     else:

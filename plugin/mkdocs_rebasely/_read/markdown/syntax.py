@@ -32,6 +32,7 @@ def parser(*, for_site_page: bool = False) -> MarkdownIt:
     # The autolink plugin stops at every `w`, which doubles the time that prose takes.
     md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern.replace("w", "") + r"|www\.")
     md.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.before("table", "prose", _prose)
     md.block.ruler.before("html_block", "comment", _block_comment, {"alt": ["paragraph", "reference"]})
     md.inline.ruler.before("autolink", "comment", _inline_comment)
     md.inline.ruler.before("link", "wiki_link", _wiki_link)
@@ -112,11 +113,30 @@ def _block_comment(state: StateBlock, first: int, limit: int, silent: bool) -> b
     if not silent:
         state.line = last + 1
         if rest:
-            state.push("paragraph_open", "p", 1)
-            inline = state.push("inline", "", 0)
-            inline.content, inline.map, inline.children = rest, [last, last + 1], []
-            state.push("paragraph_close", "p", -1)
+            _push_paragraph(state, rest, last)
     return True
+
+
+def _prose(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
+    """A short cut. Lines that all start with a letter can only be a paragraph, so no other rule is asked."""
+    last = first
+    while last < state.lineMax and not state.isEmpty(last):
+        if (
+            state.sCount[last] != state.blkIndent
+            or not state.src[state.bMarks[last] + state.tShift[last]].isalpha()
+        ):
+            return False
+        last += 1
+    state.line = last
+    _push_paragraph(state, state.getLines(first, last, state.blkIndent, False).strip(" \t\n"), first)
+    return True
+
+
+def _push_paragraph(state: StateBlock, text: str, first: int) -> None:
+    state.push("paragraph_open", "p", 1)
+    inline = state.push("inline", "", 0)
+    inline.content, inline.map, inline.children = text, [first, state.line], []
+    state.push("paragraph_close", "p", -1)
 
 
 def _table(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
