@@ -1,0 +1,80 @@
+"""`init`."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from .._init.plan import Plan, make_plan
+from .._model.findings import UsageError
+from .._present.report import as_text, printable
+from .._read.git import repository_top
+from .._read.tree import WorkTree
+
+_MOST_NAMED = 8
+
+
+def run_init(root: Path | None) -> None:
+    here = Path.cwd().resolve()
+    root = root or repository_top(here) or here
+    plan = make_plan(root)
+    for path, text in plan.files.items():
+        _write(root / path, text)
+        click.echo(printable(f"Wrote {path if root == here else root / path}"))
+    if not plan.files:
+        click.echo("Nothing was written.")
+    for finding in plan.findings:
+        click.echo(as_text(finding))
+    tree = WorkTree(root)
+    for line in (*_remarks(plan, tree), *_next_steps(plan, tree)):
+        click.echo(printable(line))
+
+
+def _write(file: Path, text: str) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("x", encoding="utf-8", newline="\n") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise UsageError(f"{file} can't be written: {error.strerror}.") from error
+
+
+def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:
+    if draft := plan.draft:
+        components = _count(draft.components, "component")
+        yield f"The map has {components} and {_count(draft.connections, 'connection')}."
+        if names := draft.unconnected:
+            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+            yield f"The code shows no connection for {', '.join(names[:_MOST_NAMED])}{more}."
+    yield from plan.remarks
+    if ignored := [path for path in plan.files if path not in tree.files and path.startswith(".")]:
+        yield f"Git ignores {ignored[0]}, and what it ignores is not read. Take it out of .gitignore."
+    if plan.addition:
+        where, lines = plan.addition
+        yield from ("", f"Add this to {plan.site_file}, {where}:", "", *lines)
+
+
+def _next_steps(plan: Plan, tree: WorkTree) -> Iterator[str]:
+    if not plan.files:
+        return
+    yield from ("", "Next:")
+    if plan.draft:
+        yield "  - Read system.yaml: rename, merge and describe the components as your team knows them."
+    if any(path.endswith(".md") for path in plan.files):
+        yield "  - Read the first decision, and set `status: accepted` if the team agrees."
+    if plan.site_dir and not _is_ignored(tree, plan.site_dir):
+        yield f"  - Add `/{plan.site_dir}/` to .gitignore: `mkdocs build` writes the site there."
+    is_at_hand = tree.root == Path.cwd().resolve() and "/" not in plan.site_file
+    site_file = shlex.quote(str(tree.root / plan.site_file))
+    yield f"  - Preview it with `mkdocs serve --livereload{'' if is_at_hand else f' -f {site_file}'}`."
+    yield "  - Commit the new files, and run `mkdocs-rebasely check` in CI."
+
+
+def _is_ignored(tree: WorkTree, folder: str) -> bool:
+    path = tree.files.from_top(f"{folder}/index.html")
+    return bool(tree.git and tree.git.answer("--no-literal-pathspecs", "check-ignore", "--", path))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Works out what `init` would write. Nothing here writes or prints."""

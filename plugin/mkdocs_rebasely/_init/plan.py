@@ -1,0 +1,141 @@
+"""Settles which files are missing, and what to say about the rest."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .._model.findings import Finding, UsageError
+from .._model.options import Options
+from .._read.architecture import MAX_COMPONENTS
+from .._read.code.languages import is_test
+from .._read.code.paths import ancestors
+from .._read.code.wrangler import is_sample
+from .._read.formats.mage_discovery import find_mage
+from .._read.options import parse_options
+from .._read.rebasely import FOLDER_NAMES
+from .._read.site_config import SiteConfig, read_site_config
+from .._read.tree import WorkTree
+from .notes import first_notes
+from .site import docs_obstacle, free_folder, plugin_lines, site_config
+from .survey import Survey
+from .system import Draft, draft_system
+
+_SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
+
+
+@dataclass(slots=True)
+class Plan:
+    files: dict[str, str] = field(default_factory=dict)
+    """Each path from the root, with its text."""
+    remarks: list[str] = field(default_factory=list)
+    findings: tuple[Finding, ...] = ()
+    draft: Draft | None = None
+    """The map, if it is among the files."""
+    site_file: str = "mkdocs.yml"
+    site_dir: str = ""
+    """Set with a new mkdocs.yml."""
+    addition: tuple[str, list[str]] | None = None
+    """What an existing mkdocs.yml lacks, and where."""
+
+
+def make_plan(root: Path) -> Plan:
+    """Raises `UsageError`."""
+    tree, plan = WorkTree(root), Plan()
+    site = _existing_site(tree, plan)
+    options = parse_options(site.plugin or {}, site.folder) if site else Options(root)
+    base = options.bases[0]
+    if base.name or base.root not in (None, root) or base.format not in ("", "rebasely"):
+        plan.remarks.append(f"{plan.site_file} already names a knowledge base, so no other was started.")
+        return plan
+    survey = Survey(tree, options.wrangler)
+    is_new = not any(os.path.lexists(root / name) for name in FOLDER_NAMES)
+    if is_new and find_mage([root]):
+        plan.remarks.append(
+            "There is a mage knowledge base here. A .rebasely/ would hide it, so none was started."
+        )
+        folder = ""
+    else:
+        _add_notes(tree, plan)
+        _add_map(survey, plan)
+        folders = (n for n in FOLDER_NAMES if (root / n).is_dir() or any(p.startswith(n) for p in plan.files))
+        if not (folder := next(folders, "")):
+            raise UsageError(f"{root / FOLDER_NAMES[0]} is not a folder. Move it away, then run this again.")
+    if not site:
+        _add_site(survey, plan, folder)
+    elif site.plugin is None:
+        plan.addition = plugin_lines(site)
+    return plan
+
+
+def _existing_site(tree: WorkTree, plan: Plan) -> SiteConfig | None:
+    """The one in the root, or else one in a folder such as website/ that has no base of its own."""
+    nested = (
+        path
+        for path in tree.files.paths
+        if path.partition("/")[2] in _SITE_FILES
+        and not (is_test(path) or is_sample(path))
+        and not any((tree.root / path).with_name(name).exists() for name in FOLDER_NAMES)
+    )
+    for path in (*_SITE_FILES, *nested):
+        if os.path.lexists(tree.root / path):
+            plan.site_file = path
+            return read_site_config(tree.root / path)
+    return None
+
+
+def _add_notes(tree: WorkTree, plan: Plan) -> None:
+    if folder := _vacancy(tree, "kb", r".*\.md"):
+        _add(tree.root, plan, first_notes(tree, folder))
+
+
+def _add_map(survey: Survey, plan: Plan) -> None:
+    if not (folder := _vacancy(survey.tree, "architecture", r"system\.ya?ml")):
+        return
+    draft = draft_system(survey)
+    plan.findings = draft.findings
+    if not draft.components:
+        plan.remarks.append(
+            "There is no code or wrangler config to draw a map from. Run this again when there is."
+        )
+    elif draft.components > MAX_COMPONENTS:
+        plan.remarks.append(f"A map holds {MAX_COMPONENTS:,} components at most. Use `--root` for a part.")
+    elif _add(survey.tree.root, plan, {f"{folder}/system.yaml": draft.text}):
+        plan.draft = draft
+
+
+def _vacancy(tree: WorkTree, part: str, content: str) -> str:
+    """Where a part that has no content yet belongs, so that nothing is shadowed."""
+    folders = [f"{name}/{part}" for name in FOLDER_NAMES]
+    names = (name for folder in folders for _, _, files in os.walk(tree.root / folder) for name in files)
+    if any(re.fullmatch(content, name, re.IGNORECASE) for name in names):
+        return ""
+    return next((each for each in folders if tree.files.is_folder(tree.follow(each))), folders[0])
+
+
+def _add_site(survey: Survey, plan: Plan, folder: str) -> None:
+    """`folder` is one that may stand in for docs/, if there is one."""
+    root = survey.tree.root
+    if (obstacle := docs_obstacle(root)) is None:
+        folder = "docs"
+    elif obstacle:
+        plan.remarks.append(f"docs/ is not part of the site, as {obstacle}. Set `docs_dir: docs` to add it.")
+    if not folder:
+        # MkDocs needs a folder of pages, and in mage's own it would publish what mage keeps private.
+        folder = free_folder(root, "docs", "docs-site")
+        plan.files[f"{folder}/.gitkeep"] = ""
+    # A build empties its folder, so that must not be one that holds anything else.
+    plan.site_dir = free_folder(root, "site", "site-docs")
+    plan.files["mkdocs.yml"] = site_config(root, survey.name(), survey.description(), folder, plan.site_dir)
+
+
+def _add(root: Path, plan: Plan, files: dict[str, str]) -> bool:
+    """All of them or none, as they may link to each other."""
+    for place in dict.fromkeys(each for path in files for each in (*reversed(list(ancestors(path))), path)):
+        is_in_the_way = os.path.lexists(root / place) and (place in files or not (root / place).is_dir())
+        if (root / place).is_symlink() or is_in_the_way:
+            what = "a symbolic link" if (root / place).is_symlink() else "in the way"
+            plan.remarks.append(f"{next(iter(files))} was not written, as {place} is {what}.")
+            return False
+    plan.files |= files
+    return True

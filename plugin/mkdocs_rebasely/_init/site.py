@@ -1,0 +1,131 @@
+"""A mkdocs.yml that builds strictly with what the repository already holds."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import chain, count
+from pathlib import Path
+
+from .._read.site_config import SiteConfig
+from .._read.text import MIB
+from .yaml_text import scalar
+
+_THEME = """
+theme:
+  name: material
+  font: false
+  features:
+    - content.code.copy
+    - navigation.indexes
+    - navigation.tabs
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+"""
+_FOR_DOCS = """
+markdown_extensions:
+  - admonition
+  - pymdownx.superfences
+
+# Pages written for a forge link to files outside docs/, which would fail --strict.
+validation:
+  links:
+    not_found: info
+"""
+_OUR_PLACES = {"kb", "architecture", "workflows", "changes", "schemas", "llms", "llms-full", "rebasely"}
+_OF_OTHER_GENERATORS = ("package.json", "conf.py", "_config.yml", "book.toml", "hugo.toml", ".vitepress")
+# MkDocs stops at a link like `https://[your-host]/`.
+_BRACKETED_HOST = re.compile(r"\](?:\(|:)[ \t]*<?(?:\w+:)?//[^\s/)\[\]]*[\[\]]")
+
+
+def docs_obstacle(root: Path) -> str | None:
+    """Why docs/ can't be published as it is; empty if there is nothing to publish, and None if it can."""
+    docs = root / "docs"
+    if docs.is_symlink():
+        return "it is a symbolic link"
+    if other := next((name for name in _OF_OTHER_GENERATORS if os.path.lexists(docs / name)), None):
+        return f"its {other} suggests that another tool builds it"
+    has_pages = False
+    for path in _entries(docs):
+        shown = path.relative_to(root).as_posix()
+        if path.is_symlink():
+            return f"{shown} is a symbolic link"
+        if path.is_file() and path.suffix in (".md", ".markdown", ".mdown", ".mkdn", ".mkd"):
+            has_pages = True
+            if fault := _fault(path):
+                return f"{shown} {fault}"
+    return None if has_pages else ""
+
+
+def site_config(root: Path, name: str, description: str, docs_dir: str, site_dir: str) -> str:
+    # Themes put both into their pages unescaped.
+    name, description = (" ".join(re.sub(r'[<>"]', " ", each).split()) for each in (name, description))
+    settings = {"site_name": name or "Knowledge", "site_description": description, "docs_dir": docs_dir}
+    settings["site_dir"] = "" if site_dir == "site" else site_dir
+    text = "".join(f"{key}: {scalar(value)}\n" for key, value in settings.items() if value) + _THEME
+    prefix = ""
+    if docs_dir == "docs" and (root / "docs").is_dir():
+        text += _FOR_DOCS + _hidden_readmes(root / "docs")
+        prefix = _free_prefix(root / "docs")
+    return f"{text}\nplugins:\n  - search\n  - {_entry(prefix)}\n"
+
+
+def plugin_lines(site: SiteConfig) -> tuple[str, list[str]]:
+    """Where to add us to a site that lacks us, and what."""
+    prefix = _free_prefix(site.folder / (site.text("docs_dir") or "docs"))
+    plugins = site.values.get("plugins")
+    if isinstance(plugins, dict):
+        return "under `plugins:`", [f"  {_entry(prefix) if prefix else 'rebasely: {}'}"]
+    if plugins is not None:
+        return "under `plugins:`", [f"  - {_entry(prefix)}"]
+    where = "at the end (`search` is on by default only while there is no `plugins:`)"
+    return where, ["plugins:", "  - search", f"  - {_entry(prefix)}"]
+
+
+def free_folder(root: Path, *names: str) -> str:
+    return next(name for name in _numbered(*names) if not os.path.lexists(root / name))
+
+
+def _free_prefix(docs: Path) -> str:
+    """Empty where our pages need none."""
+    taken = {path.name.partition(".")[0].casefold() for path in docs.glob("*")}
+    return next(name for name in _numbered("handbook") if name not in taken) if taken & _OUR_PLACES else ""
+
+
+def _numbered(*names: str) -> Iterator[str]:
+    return chain(names, (f"{names[-1]}-{number}" for number in count(2)))
+
+
+def _entry(prefix: str) -> str:
+    return f"rebasely: {{ prefix: {prefix} }}" if prefix else "rebasely"
+
+
+def _entries(docs: Path) -> Iterator[Path]:
+    for folder, folders, files in os.walk(docs):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(folder, name) for name in (*folders, *sorted(files)) if not name.startswith("."))
+
+
+def _fault(page: Path) -> str:
+    try:
+        if page.stat().st_size > 2 * MIB:
+            return "is larger than 2 MiB"
+        text = page.read_text("utf-8")
+    except (OSError, UnicodeDecodeError):
+        return "can't be read as UTF-8"
+    if "\0" in text:
+        return "can't be read as UTF-8"
+    return "has a link with brackets in its host" if _BRACKETED_HOST.search(text) else ""
+
+
+def _hidden_readmes(docs: Path) -> str:
+    """MkDocs warns of a README.md beside an index.md, unless it is told to leave it out."""
+    readmes = (path for path in _entries(docs) if path.name == "README.md")
+    paths = [path.relative_to(docs).as_posix() for path in readmes if path.with_name("index.md").is_file()]
+    patterns = "\n".join("/" + re.sub(r"[\[\]*?\\]", r"\\\g<0>", path) for path in paths)
+    return f"\nexclude_docs: {scalar(patterns)}\n" if paths else ""
