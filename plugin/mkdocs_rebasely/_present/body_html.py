@@ -45,15 +45,22 @@ class BodyWriter:
         attributes = self._note_attributes(note, fragment, preview=preview)
         return Markup(f"<a{_written(attributes)}>{Markup.escape(text or note.title)}</a>")
 
-    def quotation(self, backlink: Backlink, note: Note) -> Markup:
-        """The sentence of a backlink, in which the link to `note` stands out."""
-        targets = self.here.site.knowledge.targets(backlink.source)
+    def backlink(self, backlink: Backlink, note: Note) -> Markup:
+        """A link to its source, and its sentence, in which the link to `note` stands out."""
+        source = backlink.source
+        if isinstance(source, Note):
+            attributes = self._note_attributes(source, "", preview=False)
+        else:
+            attributes = {"href": self.here.href(source)}
+        targets = self.here.site.knowledge.targets(source)
         pieces = []
         for part in backlink.sentence:
             target = None if isinstance(part, str) else targets.get(part)
             text = escape(part if isinstance(part, str) else wiki_text(part, target))
             pieces.append(f"<b>{text}</b>" if target is note else text)
-        return Markup("".join(pieces).strip())
+        return Markup(
+            f"<a{_written(attributes)}>{escape(source.title)}</a>\n<p>{''.join(pieces).strip()}</p>"
+        )
 
     def _link(self, link: Link, note: Note) -> str:
         target = self.here.site.knowledge.targets(note).get(link)

@@ -1,7 +1,7 @@
 """Renders pages from the templates in theme_overrides/rebasely, or from the user's own of the same names."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ from .note_graph import NoteGraph
 from .outline import BACKLINKS_SHOWN, Page
 from .report import plural
 from .site import Site
+from .small_map import NEIGHBOURS_SHOWN, small_map
 from .vantage import Vantage
 
 _HEADING = re.compile(r'<h([1-6]) id="([^"]+)"[^>]*>(.*?)(?:<a class="headerlink".*?)?</h\1>', re.DOTALL)
@@ -34,10 +35,16 @@ class Look:
     has_edit_button: bool = False
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        # Jinja's own is a ChainMap, which it walks slowly at every render, import and include.
+        return {**self.globals, **(d or {})}
+
+
 class PageRenderer:
     def __init__(self, site: Site, look: Look) -> None:
         self.site, self.look = site, look
-        self._templates = Environment(
+        self._templates = _Templates(
             loader=FileSystemLoader([*look.template_folders, THEME]),
             autoescape=True,
             trim_blocks=True,
@@ -53,6 +60,8 @@ class PageRenderer:
             "draw": diagrams,
             "draw_changes": changes_diagrams,
             "engine": site.outline.options.diagrams,
+            "small_map": small_map,
+            "neighbours_shown": NEIGHBOURS_SHOWN,
             "backlinks_shown": BACKLINKS_SHOWN,
         }
         self._templates.filters |= {"plural": plural, "code_spans": _code_spans, "shorten": _shorten}

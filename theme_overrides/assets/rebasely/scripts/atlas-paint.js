@@ -1,6 +1,7 @@
 // Paints the map of notes on a canvas, which stays quick where thousands of SVG elements would not.
 
 const MOST_LABELS = 70;
+const MOST_LINKS_IN_MOTION = 1000;
 
 function atlasPainter(canvas, scene, frame) {
   const pen = canvas.getContext("2d");
@@ -22,6 +23,7 @@ function atlasPainter(canvas, scene, frame) {
   /** Labels the nodes in order, leaving out each label that would cover an earlier one. */
   function label(nodes, ink, paper, size) {
     const taken = [];
+    const gap = nodes.length > MOST_LABELS ? 46 : 15;
     const longest = scene.width < 500 ? 20 : 34;
     Object.assign(pen, { globalAlpha: 1, fillStyle: ink, strokeStyle: paper, lineWidth: 4, lineJoin: "round", textAlign: "center" });
     for (const node of nodes.slice(0, 6 * MOST_LABELS)) {
@@ -30,7 +32,6 @@ function atlasPainter(canvas, scene, frame) {
       const half = pen.measureText(text).width / 2 + 4;
       const x = Math.min(Math.max(node.left, half), scene.width - half);
       const isFree = (y) => !taken.some((box) => Math.abs(box.y - y) < gap && Math.abs(box.x - x) < box.half + half);
-      const gap = nodes.length > MOST_LABELS ? 46 : 15;
       const y = [node.top + node.radius * size + 14, node.top - node.radius * size - 6].find(isFree);
       if (y === undefined) continue;
       pen.strokeText(text, x, y);
@@ -39,7 +40,7 @@ function atlasPainter(canvas, scene, frame) {
     }
   }
 
-  return () => {
+  function paint() {
     const { nodes, links, width, height, scale, active, matches } = scene;
     const { color: ink, backgroundColor: paper, borderTopColor: accent, fontFamily } = getComputedStyle(canvas);
     const hues = Object.fromEntries(dots.map((dot) => [dot.dataset.hue, getComputedStyle(dot).backgroundColor]));
@@ -78,5 +79,35 @@ function atlasPainter(canvas, scene, frame) {
       }
     }
     label(active ? [...new Set([active, ...bright])] : bright, ink, paper, size);
+  }
+
+  /** Moves and stretches a copy of the last painting, which takes the same time at any size. */
+  function slide() {
+    if (!painted.isCopied) {
+      Object.assign(copy, { width: canvas.width, height: canvas.height }).getContext("2d").drawImage(canvas, 0, 0);
+      painted.isCopied = true;
+    }
+    const { x, y, width, height } = scene;
+    const change = scene.scale / painted.scale;
+    pen.clearRect(0, 0, width, height);
+    pen.drawImage(copy, x - painted.x * change, y - painted.y * change, width * change, height * change);
+  }
+
+  const copy = element("canvas");
+  let painted, request, rest, isOutdated;
+  /** Asks for a new frame. While a large map only moves, it is painted afresh at each pause. */
+  return function redraw({ hasOnlyMoved } = {}) {
+    isOutdated ||= !hasOnlyMoved || !painted || scene.links.length < MOST_LINKS_IN_MOTION;
+    request ??= requestAnimationFrame(() => {
+      clearTimeout(rest);
+      if (isOutdated) {
+        paint();
+        painted = { ...scene };
+      } else {
+        slide();
+        rest = setTimeout(redraw, 150);
+      }
+      request = isOutdated = null;
+    });
   };
 }

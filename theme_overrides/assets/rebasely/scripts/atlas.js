@@ -6,11 +6,9 @@ function createAtlas(frame, rows, signal) {
   const { nodes, links } = readAtlas(rows);
   const scene = { nodes, links, x: 0, y: 0, scale: 1, width: 0, height: 0, active: null, matches: null };
   const paint = atlasPainter(canvas, scene, frame);
-  let isPlaced, isUntouched = true, request, chosen;
+  let isPlaced, isUntouched = true, chosen;
 
-  const redraw = () => {
-    if (isPlaced) request ??= requestAnimationFrame(() => (request = void paint()));
-  };
+  const redraw = () => isPlaced && paint();
   const onScreen = (node) => [node.x * scene.scale + scene.x, node.y * scene.scale + scene.y];
 
   function fit(shown = scene.matches?.size ? [...scene.matches] : nodes) {
@@ -30,7 +28,7 @@ function createAtlas(frame, rows, signal) {
     scene.x -= x;
     scene.y -= y;
     isUntouched = false;
-    redraw();
+    if (isPlaced) paint({ hasOnlyMoved: true });
   }
 
   function zoom(factor, [x, y] = centreOf(canvas)) {
@@ -143,7 +141,8 @@ function createAtlas(frame, rows, signal) {
   }
 
   // A link from a note names its row, which is for those who have no map.
-  const wanted = rows.findIndex((row) => new URL(`#${row.id}`, location).hash === location.hash || `#${encodeURI(row.id)}` === location.hash);
+  const anchor = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
+  const wanted = rows.findIndex((row) => row.id === anchor);
   layOutAtlas(scene, signal, () => {
     isPlaced = true;
     if (isUntouched) fit();
@@ -193,6 +192,7 @@ const describeNode = ({ row, title }) => ({ ...row.dataset, title, summary: row.
 async function layOutAtlas({ nodes, links }, signal, onMove) {
   const { d3 } = await loadLibrary("d3");
   const isSmall = nodes.length <= 60;
+  const isWide = innerWidth > 600;
   const ticks = Math.round(Math.min(Math.max(100_000 / nodes.length, 40), 300));
   const simulation = d3
     .forceSimulation(nodes)
@@ -200,9 +200,9 @@ async function layOutAtlas({ nodes, links }, signal, onMove) {
     .alphaDecay(1 - 0.005 ** (1 / ticks))
     .force("links", d3.forceLink(links).distance(isSmall ? 90 : 40))
     .force("charge", d3.forceManyBody().strength(isSmall ? -700 : -160).theta(1.2))
-    // Pulling harder from above and below suits a frame that is wider than high.
-    .force("x", d3.forceX().strength(innerWidth > innerHeight ? 0.03 : 0.1))
-    .force("y", d3.forceY().strength(innerWidth > innerHeight ? 0.14 : 0.06));
+    // An uneven pull gives the whole the shape of its frame.
+    .force("x", d3.forceX().strength(isWide ? 0.04 : 0.2))
+    .force("y", d3.forceY().strength(isWide ? 0.12 : 0.03));
   const isStill = isSmall || matchMedia("(prefers-reduced-motion: reduce)").matches;
   for (let done = 0; done < ticks && !signal.aborted; ) {
     for (const end = performance.now() + 12; done < ticks && performance.now() < end; done++) simulation.tick();

@@ -8,17 +8,16 @@ onPage((signal) => {
   for (const list of all(document, ".rb-list")) {
     const rows = all(list, "tbody > tr");
     const atlas = list.querySelector(".rb-atlas");
-    setUpFilter(list, rows, atlas ? createAtlas(atlas, rows, signal) : null);
+    setUpFilter(list, rows, atlas ? createAtlas(atlas, rows, signal) : null, signal);
   }
 });
 
-function setUpFilter(list, rows, atlas) {
-  const [form, more] = [".rb-filter", ".rb-more"].map((selector) => list.querySelector(selector));
+function setUpFilter(list, rows, atlas, signal) {
+  const [form, body, more] = [".rb-filter", "tbody", ".rb-more"].map((selector) => list.querySelector(selector));
   const [input, clear, count] = ["input", "[type=reset]", "output"].map((selector) => form.querySelector(selector));
   const menus = all(form, "select");
   const facts = rows.map((row) => ({ ...row.dataset }));
-  let limit = ROWS_AT_A_TIME;
-  let matches, texts;
+  let limit, matches, texts;
 
   for (const menu of menus) {
     const values = new Set(facts.map((each) => each[menu.name] ?? ""));
@@ -32,36 +31,39 @@ function setUpFilter(list, rows, atlas) {
     return folded([row.dataset.id, ...cells.map((cell) => cell.textContent)].join(" "));
   }
 
+  // The other rows leave the page: merely restyling thousands takes most of a second.
+  function show(count) {
+    const shown = new DocumentFragment();
+    body.replaceChildren();
+    for (const index of matches.slice(0, count)) shown.append(rows[index]);
+    body.append(shown);
+    more.hidden = matches.length <= count;
+    limit = count;
+  }
+
   function apply() {
     const words = folded(input.value).split(/\s+/).filter(Boolean);
     const chosen = menus.filter((menu) => menu.value).map((menu) => [menu.name, menu.value]);
     if (words.length) texts ??= rows.map(textOf);
-    matches = [];
-    rows.forEach((row, index) => {
-      const isMatch =
+    matches = [...rows.keys()].filter(
+      (index) =>
         chosen.every(([name, value]) => facts[index][name] === value) &&
-        words.every((word) => texts[index].includes(word));
-      if (isMatch) matches.push(index);
-      row.toggleAttribute("hidden", !isMatch);
-      if (isMatch) row.classList.toggle("rb-beyond", matches.length > limit);
-    });
+        words.every((word) => texts[index].includes(word)),
+    );
+    show(ROWS_AT_A_TIME);
     const isFiltered = words.length + chosen.length > 0;
     const total = rows.length.toLocaleString("en");
     count.value = isFiltered ? `${matches.length.toLocaleString("en")} of ${total}` : `${total} in all`;
     clear.hidden = !isFiltered;
-    more.hidden = matches.length <= limit;
     atlas?.highlight(isFiltered ? matches : null);
   }
 
-  form.oninput = () => {
-    limit = ROWS_AT_A_TIME;
-    apply();
-  };
+  form.oninput = apply;
   form.onreset = (event) => {
     event.preventDefault();
     for (const control of [input, ...menus]) control.value = "";
     input.focus();
-    form.oninput();
+    apply();
   };
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -71,10 +73,10 @@ function setUpFilter(list, rows, atlas) {
   };
   more.onclick = () => {
     const next = rows[matches[limit]];
-    limit += 5 * ROWS_AT_A_TIME;
-    apply();
+    show(limit + 5 * ROWS_AT_A_TIME);
     next.querySelector("a").focus();
   };
+  addEventListener("beforeprint", () => show(Infinity), { signal });
   apply();
   form.hidden = false;
   list.dataset.ready = "";

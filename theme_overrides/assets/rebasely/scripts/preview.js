@@ -38,14 +38,12 @@ onPage((signal) => {
   function place() {
     const box = link.getBoundingClientRect();
     const { clientWidth, clientHeight } = document.documentElement;
-    const { width, height } = preview.getBoundingClientRect();
-    const origin = preview.offsetParent === document.body && getComputedStyle(document.body).position === "static"
-      ? { left: -scrollX, top: -scrollY }
-      : preview.offsetParent.getBoundingClientRect();
+    const { width, height, x, y } = preview.getBoundingClientRect();
     const isAbove = box.bottom + height + 8 > clientHeight && box.top > height + 8;
-    const left = Math.max(8, Math.min(box.left, clientWidth - width - 8));
+    const column = link.closest(".rb-page, article")?.getBoundingClientRect().right ?? Infinity;
+    const left = Math.max(8, Math.min(box.left, Math.min(column, clientWidth - 8) - width));
     const top = isAbove ? box.top - height - 6 : box.bottom + 6;
-    Object.assign(preview.style, { left: `${left - origin.left}px`, top: `${top - origin.top}px` });
+    Object.assign(preview.style, { left: `${left - x}px`, top: `${top - y}px` });
   }
 
   function hide() {

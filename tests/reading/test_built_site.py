@@ -1,0 +1,91 @@
+"""What the files of a built site hold."""
+
+import gzip
+import json
+import re
+from urllib.parse import unquote, urljoin, urlsplit
+
+from bs4 import BeautifulSoup
+
+from helpers import PROJECT, Repo, text_of
+
+
+def files_of(site):
+    return {
+        path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
+    }
+
+
+def dead_links(site):
+    files = files_of(site)
+    pages = {
+        name: BeautifulSoup(content, "html.parser")
+        for name, content in files.items()
+        if name.endswith(".html") and name != "404.html"
+    }
+    ids = {name: {"", *(tag["id"] for tag in page.select("[id]"))} for name, page in pages.items()}
+    links = [
+        (name, tag.get("href") or tag.get("src"))
+        for name, page in pages.items()
+        for tag in page.select("[href], [src]")
+    ]
+    if "search/search_index.json" in files:
+        links += [("", doc["location"]) for doc in json.loads(files["search/search_index.json"])["docs"]]
+    assert len(links) > 100
+    dead = []
+    for name, link in links:
+        url = urlsplit(urljoin(f"http://site/{name}", link))
+        target = unquote(re.sub("/$", "/index.html", url.path))[1:]
+        if url.netloc == "site" and (
+            target not in files or unquote(url.fragment) not in ids.get(target, [""])
+        ):
+            dead.append((name, link))
+    return dead
+
+
+def test_the_sample_has_no_dead_link_and_builds_the_same_twice(tmp_path):
+    repo = Repo(tmp_path, git=False)
+    options = {"root": str(PROJECT / "sample_repo"), "checks": {"stale": "info"}}
+    repo.configure(options, markdown_extensions=[{"toc": {"permalink": True}}])
+    builds = []
+    for seed in "12":
+        assert repo.mkdocs("build", "--strict", env={"PYTHONHASHSEED": seed}).code == 0
+        builds.append(files_of(repo.site))
+    assert [name for name, content in builds[0].items() if builds[1][name] != content] == []
+    assert dead_links(repo.site) == []
+
+
+def test_a_site_with_problems_has_no_dead_link(small):
+    assert dead_links(small.site) == []
+
+
+def test_our_script_and_styles_weigh_under_30_kb(small):
+    tags = small.page("kb/concepts/storage/").select("link[href*=rebasely], script[src*=rebasely]")
+    paths = [small.site / "kb/concepts/storage" / (tag.get("href") or tag["src"]) for tag in tags]
+    assert len(paths) == 2
+    assert sum(len(gzip.compress(path.read_bytes())) for path in paths) < 30_000
+
+
+def test_the_page_of_a_stale_hub_is_small(crowded):
+    assert crowded.page("kb/concepts/hub/").select_one(".rb-banner--stale")
+    assert (crowded.site / "kb/concepts/hub/index.html").stat().st_size < 34_000
+
+
+def test_workflows_show_names_and_nothing_else(small):
+    page = small.page("workflows/").select_one(".rb-page")
+    assert [text_of(each) for each in page.select("h2")] == ["broken.yml", "Ship <it>"]
+    assert "push workflow_dispatch" in text_of(page)
+    assert [text_of(each) for each in page.select(".rb-diagram__text li")] == ["test → Deploy it"]
+    ours = {name: content for name, content in files_of(small.site).items() if "assets/" not in name}
+    assert [name for name, content in ours.items() if b"hush" in content.lower()] == []
+
+
+def test_an_unreadable_workflow_is_a_notice(small):
+    assert "could not be read" in text_of(small.page("workflows/"))
+    findings = small.page("kb/health/").select(".rb-findings li")
+    assert [each.span["data-kind"] for each in findings if "broken.yml" in each.text] == ["info"]
+
+
+def test_the_theming_page_names_every_template():
+    named = set(re.findall(r"`([\w-]+\.html)`", (PROJECT / "docs/theming.md").read_text("utf-8")))
+    assert {path.name for path in (PROJECT / "theme_overrides/rebasely").glob("*.html")} <= named
