@@ -35,7 +35,9 @@ def exported(repo, folder):
 
 def build_with_zensical(folder):
     """Its pages, once it and we have found every link and anchor alive."""
-    host = Repo(folder.parent, git=False).write({"mkdocs.yml": f"site_name: Host\ndocs_dir: {folder.name}\n"})
+    host = Repo(folder.parent, git=False).write(
+        {"mkdocs.yml": f"site_name: Host\ndocs_dir: {folder.name}\nplugins: [search, gh-admonitions]\n"}
+    )
     result = host.run(PROGRAMS / "zensical", "build", "--strict")
     assert result.code == 0 and "No issues found" in result.output, result.output
     pages = {
@@ -74,6 +76,7 @@ def test_zensical_builds_the_samples_export(sample, out):
     assert "Tune <the> *waits*" in stale.blockquote.get_text()
     assert stale.img and stale.table and stale.select(".footnote")
     assert "Mailboxes" in stale.find(id="linked-from").find_next("ul").get_text()
+    assert pages["kb/guides/local-development/"].select(".admonition.tip")
     assert len(pages["kb/decisions/"].select("tbody tr")) == 6
     assert "The retry schedule" in pages["kb/health/"].table.get_text()
     drawn = ("", "components/api/", "views/intake/", "flows/publish/")

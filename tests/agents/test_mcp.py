@@ -57,7 +57,7 @@ def agent(sample):
 
 
 def test_over_stdio_it_sees_edits_and_changes_nothing(repo):
-    repo.note("setup", "Before.").commit()
+    repo.note("setup", "Before.").configure({"compare_to": "not-fetched"}).commit()
     command = StdioServerParameters(
         command=str(PROGRAMS / "mkdocs-rebasely"), args=["mcp"], cwd=repo.root, env=ENVIRONMENT
     )

@@ -16,15 +16,14 @@ SCHEMA = Path(__file__).with_name("rebasely.schema.json")
 _VERSION = 1
 
 
-def model_json(pen: Pen, name: str, description: str, texts: Mapping[Note, tuple[str, str]]) -> str:
-    """`texts` holds each note's title and text."""
+def model_json(pen: Pen, name: str, description: str, texts: Mapping[Note, str]) -> str:
     bases = pen.site.knowledge.bases
     model = {
         "$schema": SCHEMA.name,
         "version": _VERSION,
         "site": {"name": name, "description": description, "url": pen.url or None},
         "bases": [_base(pen, base) for base in bases],
-        "notes": [_note(pen, note, text) for note, (_, text) in texts.items()],
+        "notes": [_note(pen, note, text) for note, text in texts.items()],
         **{part: [] for part in ("components", "connections", "views", "flows")},
         "workflows": [records.workflow_record(each, base) for base in bases for each in base.workflows],
         "findings": [_finding(pen, each) for each in pen.site.findings],

@@ -18,14 +18,14 @@ from .text import code, escape, link
 
 @dataclass(frozen=True)
 class Pen:
-    """It remembers its links. Outside an export, they hold for every file in the folder of `address`."""
+    """It remembers its links, since one with a `url` serves any number of files."""
 
     site: Site
     address: str
     style: UrlStyle = UrlStyle.MARKDOWN
     """Of the pages that are not notes. A note is always linked as Markdown."""
     url: str = ""
-    """The site's own, ending in a slash. Without it, links are relative."""
+    """The site's own, ending in a slash, or `TOP`. Without it, links are relative."""
     _hrefs: dict[Hashable, str] = field(default_factory=dict)
     _notes: dict[Source, str] = field(default_factory=dict)
     _wiki_links: dict[tuple[Target, str, str, str], str] = field(default_factory=dict)

@@ -7,12 +7,14 @@ from urllib.parse import quote
 
 BREAK = "<!-- -->"
 """Keeps two lists or two quotes apart."""
+TOP = "\0"
+"""Stands for the top of the site in links whose file is not yet known. Markdown holds no NUL."""
 
 _ENTITY = r"&(?=#?\w+;)"
 _SYNTAX = re.compile(rf"[\\`*\[\]{{}}|<~^$]|{_ENTITY}|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)")
 _LINE_START = re.compile(r"^(?:[-+#>=:]|([!?/])(?=\1\1)|\\\[|[0-9]+[.)](?!\S))", re.MULTILINE)
 _BLANKS = re.compile(r"[ \x00-\x1f\x7f-\x9f\u2028\u2029]+")
-_NEEDS_QUOTING = re.compile(r"[^\w/.#:-]", re.ASCII)
+_NEEDS_QUOTING = re.compile(rf"[^\w/.#:{TOP}-]", re.ASCII)
 # Python-Markdown knows a backslash before these only.
 _ESCAPABLE = "\\`*_{}[]>#+-.!)"
 _NAMES = {"<": "&lt;", "&": "&amp;"}
@@ -64,7 +66,7 @@ def link(label: str, href: str, tooltip: str = "") -> str:
 
 def destination(href: str, tooltip: str = "") -> str:
     if _NEEDS_QUOTING.search(href):
-        href = re.sub(_ENTITY, "&amp;", quote(href, "/:%#?=&@+,;!"))
+        href = re.sub(_ENTITY, "&amp;", quote(href, f"/:%#?=&@+,;!{TOP}"))
     if not tooltip:
         return f"({href})"
     title = re.sub(r"[^\w ,.:-]", lambda match: f"&#{ord(match[0])};", _BLANKS.sub(" ", tooltip))
