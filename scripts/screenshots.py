@@ -7,9 +7,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 PROJECT = Path(__file__).resolve().parent.parent
+SHOTS = {
+    "note": ("kb/concepts/fan-out.html", "light", 800),
+    "architecture": ("architecture/index.html", "light", 1000),
+    "map": ("kb/map.html", "dark", 770),
+}
 CONFIG = """
 site_name: Doorknock
 use_directory_urls: false
@@ -46,28 +51,14 @@ def build(root: Path) -> Path:
     return root / "site"
 
 
-def shoot(page: Page, site: Path) -> None:
-    def save(name: str) -> None:
+def shoot(browser: Browser, site: Path) -> None:
+    for name, (address, scheme, height) in SHOTS.items():
+        page = browser.new_page(viewport={"width": 1280, "height": height}, color_scheme=scheme)
+        page.goto((site / address).as_uri())
+        if name == "note":
+            page.locator(".rb-body .rb-link").first.hover()
+        page.wait_for_selector(".rb-preview, [data-state=drawn]")
         page.screenshot(path=PROJECT / "docs/images" / f"{name}.png", animations="disabled")
-
-    page.goto((site / "kb/concepts/fan-out.html").as_uri())
-    page.locator(".rb-body .rb-link").first.hover()
-    page.wait_for_selector(".rb-preview")
-    save("note")
-
-    page.mouse.move(0, 0)
-    page.set_viewport_size({"width": 1280, "height": 1000})
-    page.goto((site / "architecture/index.html").as_uri())
-    page.wait_for_selector("[data-state=drawn]")
-    save("architecture")
-
-    # Material remembers the palette that it first chose.
-    page.evaluate("localStorage.clear()")
-    page.emulate_media(color_scheme="dark")
-    page.set_viewport_size({"width": 1280, "height": 800})
-    page.goto((site / "kb/map.html").as_uri())
-    page.wait_for_selector("[data-state=drawn]")
-    save("map")
 
 
 if __name__ == "__main__":
@@ -75,4 +66,4 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
         )
-        shoot(browser.new_page(viewport={"width": 1280, "height": 800}), build(Path(scratch, "sample")))
+        shoot(browser, build(Path(scratch, "sample")))

@@ -93,7 +93,7 @@ class BodyWriter:
     def _note_attributes(self, note: Note, fragment: str, *, preview: bool) -> dict[str, str]:
         attributes = {"class": "rb-link", "href": self.here.note_href(note, fragment)}
         if note.is_superseded:
-            attributes |= {"class": "rb-link rb-link--superseded", "title": "Superseded"}
+            attributes["class"] += " rb-link--superseded"
         return attributes | self._preview(note) if preview else attributes
 
     def _preview(self, note: Note) -> dict[str, str]:

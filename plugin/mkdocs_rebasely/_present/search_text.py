@@ -48,7 +48,8 @@ def searchable_html(sections: list[Section], *, with_title: bool) -> str:
         tag = "h1" if section is sections[0] else "h2"
         if with_title or tag == "h2":
             pieces.append(f'<{tag} id="{escape(section.anchor)}">{escape(section.title)}</{tag}>')
-        pieces.append(f"<p>{escape(' '.join(section.text))}</p>")
+        # Material quotes the whole paragraph round a match.
+        pieces += (f"<p>{escape(text)}</p> " for text in section.text if text)
     return "".join(pieces)
 
 

@@ -23,7 +23,7 @@ function atlasPainter(canvas, scene, frame) {
   /** Labels the nodes in order, leaving out each label that would cover an earlier one. */
   function label(nodes, ink, paper, size) {
     const taken = [];
-    const gap = nodes.length > MOST_LABELS ? 46 : 15;
+    const [gap, avoided] = nodes.length > MOST_LABELS ? [46, []] : [15, nodes];
     const longest = scene.width < 500 ? 20 : 34;
     Object.assign(pen, { globalAlpha: 1, fillStyle: ink, strokeStyle: paper, lineWidth: 4, lineJoin: "round", textAlign: "center" });
     for (const node of nodes.slice(0, 6 * MOST_LABELS)) {
@@ -32,7 +32,9 @@ function atlasPainter(canvas, scene, frame) {
       const half = pen.measureText(text).width / 2 + 4;
       const x = Math.min(Math.max(node.left, half), scene.width - half);
       const isFree = (y) => !taken.some((box) => Math.abs(box.y - y) < gap && Math.abs(box.x - x) < box.half + half);
-      const y = [node.top + node.radius * size + 14, node.top - node.radius * size - 6].find(isFree);
+      const places = [node.top + node.radius * size + 14, node.top - node.radius * size - 6].filter(isFree);
+      const hidesNoNote = (y) => !avoided.some((dot) => Math.abs(dot.top - y + 4) < 10 && Math.abs(dot.left - x) < half);
+      const y = places.find(hidesNoNote) ?? places[0];
       if (y === undefined) continue;
       pen.strokeText(text, x, y);
       pen.fillText(text, x, y);

@@ -16,7 +16,7 @@ function noteCard({ title, type, status, freshness, summary }) {
 
 onPage((signal) => {
   const LINKS = "a.rb-link[data-title]";
-  let link, preview, timer, tooltip;
+  let link, preview, timer;
 
   function show(target) {
     if (target === link) return;
@@ -29,9 +29,6 @@ onPage((signal) => {
     preview = element("div", { class: "rb-preview", id: "rb-preview", role: "tooltip" }, card);
     document.body.append(preview);
     link.setAttribute("aria-describedby", preview.id);
-    // The browser's own tooltip would cover ours.
-    tooltip = link.title;
-    link.removeAttribute("title");
     place();
   }
 
@@ -49,7 +46,6 @@ onPage((signal) => {
   function hide() {
     clearTimeout(timer);
     link?.removeAttribute("aria-describedby");
-    if (link && tooltip) link.title = tooltip;
     link = preview = preview?.remove();
   }
 
