@@ -67,8 +67,9 @@ def test_our_script_and_styles_weigh_under_30_kb(small):
 
 
 def test_the_page_of_a_stale_hub_is_small(crowded):
+    assert len(crowded.page("kb/concepts/hub/backlinks/").select(".rb-backlinks li")) == 130
     assert crowded.page("kb/concepts/hub/").select_one(".rb-banner--stale")
-    assert (crowded.site / "kb/concepts/hub/index.html").stat().st_size < 34_000
+    assert (crowded.site / "kb/concepts/hub/index.html").stat().st_size < 31_000
 
 
 def test_workflows_show_names_and_nothing_else(small):
