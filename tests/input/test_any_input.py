@@ -138,7 +138,7 @@ def test_our_short_cuts_change_nothing_in_how_text_is_read(text):
 )
 def test_a_wiki_link_is_found_on_its_line_and_never_in_code(name, before, blank_lines):
     (link,) = parse_markdown(
-        "\n" * blank_lines + f"{before}`[[{name}]]` \\[[{name}]] [[{name}]]\n\n    [[{name}]]"
+        "\n" * blank_lines + f"{before}`[[{name}]]` \\[[{name}]] [[{name}]]\n\n        [[{name}]]"
     ).links
     assert isinstance(link, Link)
     assert (link.target, link.line) == (name, 1 + blank_lines + before.count("\n"))

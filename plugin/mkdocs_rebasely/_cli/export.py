@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import click
-from pathspec import GitIgnoreSpec
 
 from .._check import run_checks
 from .._model.base import Base
@@ -18,12 +17,12 @@ from .._present.exports.pages import home_text, page_text
 from .._present.exports.pen import Pen
 from .._present.exports.source import site_page_text
 from .._present.exports.text import encoded
-from .._present.forge import Forge
+from .._present.forge import Forge, Hosting
 from .._present.images import image_content
 from .._present.outline import Outline
 from .._present.report import plural, printable
 from .._present.site import Site
-from .._read.git import Git, repository_top
+from .._read.git import Git
 from .._read.load import load
 from .._read.rebasely import FOLDER_NAMES, PARTS
 from .._read.site_config import SiteConfig
@@ -93,21 +92,10 @@ def _copies(site: Site, theirs: Mapping[str, Path]) -> dict[str, bytes]:
 
 def _site_files(config: SiteConfig, folder: ExportFolder) -> Iterator[tuple[str, Path]]:
     """The site's ordinary pages and what they may link to, by their paths within `docs_dir`."""
-    docs = (config.folder / (config.text("docs_dir") or "docs")).resolve()
-    if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
-        return
-    lines = f".*\n/templates/\n{config.text('exclude_docs')}\n{config.text('draft_docs')}".splitlines()
-    excluded, top = GitIgnoreSpec.from_lines(lines), repository_top(config.folder) or config.folder
     exported = {folder.path / name for name in folder.ours}
-    for path in sorted(docs.rglob("*")):
-        uri = path.relative_to(docs).as_posix()
-        is_within = (
-            any(path.resolve().is_relative_to(each) for each in (docs, top)) if path.is_file() else False
-        )
-        is_output = path in exported or (
-            folder.path != docs and docs in folder.path.parents and folder.path in path.parents
-        )
-        if is_within and not is_output and not excluded.match_file(uri):
+    is_below_docs = config.docs_dir in folder.path.parents
+    for uri, path in config.files().items():
+        if path not in exported and not (is_below_docs and folder.path in path.parents):
             yield uri, path
 
 
@@ -124,6 +112,7 @@ def _refuse_source_folder(folder: Path, knowledge: Knowledge) -> None:
 
 
 def _forge(base: Base, config: SiteConfig | None) -> Forge:
-    """`repo_url` speaks of the repository that holds mkdocs.yml, and a base may be in another."""
-    is_theirs = config and (config.folder.is_relative_to(base.top) or not base.origin.url)
-    return Forge.of(base, config.text("repo_url") if config and is_theirs else "")
+    if not config:
+        return Forge.of(base)
+    edit_uri = config.text("edit_uri_template") or config.text("edit_uri")
+    return Hosting(config.folder, config.docs_dir, config.text("repo_url"), edit_uri).forge(base)

@@ -23,7 +23,7 @@ class Settings:
     """The mkdocs.yml that is obeyed, if any."""
 
     def load(self, parts: Collection[str] = EVERYTHING, memo: Memo | None = None) -> Knowledge:
-        pages = self.site.pages() if self.site and "kb" in parts else {}
+        pages = self.site.files("*.md") if self.site and "kb" in parts else {}
         return load(self.options, memo, pages, parts)
 
 
@@ -59,7 +59,7 @@ def _nearest(start: Path) -> Iterator[Settings]:
 
 
 def _names(options: Options, root: Path) -> bool:
-    if options.bases[0].name:
+    if options.bases[0].name or root == options.root:
         return root == (options.root or options.folder)
     with suppress(UsageError):
         return root == locate_bases(options)[0].root

@@ -14,14 +14,15 @@ from .._present.exports import program_files
 from .._present.images import image_content
 from .._present.outline import Outline
 from .._present.pages import PageRenderer
+from .._present.schemas import schema_files
 from .._present.site import Site
 from .._read.load import load
 from .._read.memo import Memo
 from .._read.rebasely import PARTS
 from .docs_dir import DocsDir
-from .host import forge_for, look_of
+from .host import hosting_of, look_of
 from .navigation import SiteNavigation
-from .pages import GeneratedPage, home_page
+from .pages import GeneratedFile, GeneratedPage, home_page
 
 
 class Build:
@@ -34,14 +35,16 @@ class Build:
         pages = {file.src_uri: self._docs.path(file) for file in theirs if file.is_documentation_page()}
         knowledge = load(options, memo, pages)
         self._docs.leave_out(knowledge)
-        outline, look = Outline(knowledge, options), look_of(config)
+        outline, look = Outline(knowledge, options), look_of(config, memo)
         paths = {
             file.dest_uri: Path(os.path.relpath(self._docs.path(file), knowledge.root)).as_posix()
             for file in theirs
             if not self._docs.is_ours(file)
         }
         findings = run_checks(knowledge, options, PARTS, find_clashes(outline, look.style, paths))
-        self.site = Site(outline, findings, {base: forge_for(base, config) for base in knowledge.bases})
+        self.site = Site(
+            outline, findings, {base: hosting_of(config).forge(base) for base in knowledge.bases}
+        )
         self.renderer = PageRenderer(self.site, look)
         self.navigation = SiteNavigation(outline, config)
 
@@ -58,8 +61,9 @@ class Build:
                 generated = GeneratedPage(page, self.renderer, self._config)
                 self.navigation.pages[page] = generated
                 _put(files, generated.file)
+        schemas = schema_files(self.site.outline.folder(None))
         images = {address: image_content(image) for image, address in self.site.images.items()}
-        for destination, content in (site_assets() | images | self._program_files()).items():
+        for destination, content in (site_assets() | schemas | images | self._program_files()).items():
             if destination.casefold() not in taken:
                 _put(files, self._static_file(destination, content))
         self.navigation.mark_places()
@@ -73,9 +77,9 @@ class Build:
         # MkDocs would take a source named like Markdown for a page.
         name = f"{destination}.txt" if destination.endswith(".md") else destination
         if isinstance(content, Path):
-            file = File.generated(self._config, name, abs_src_path=str(content))
+            file = GeneratedFile.generated(self._config, name, abs_src_path=str(content))
         else:
-            file = File.generated(self._config, name, content=content)
+            file = GeneratedFile.generated(self._config, name, content=content)
         file.dest_uri, file.inclusion = destination, InclusionLevel.INCLUDED
         return file
 

@@ -1,6 +1,6 @@
 """Puts our sections into the site's navigation, and keeps what each page shows of them small."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -12,6 +12,7 @@ from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
 from .._present import outline
+from .nav_frames import NavFrames
 
 # An address with a scheme passes MkDocs' own check of `nav:`.
 _PLACE = "rebasely:"
@@ -32,6 +33,9 @@ class _LongList:
 class SiteNavigation:
     def __init__(self, site: outline.Outline, config: MkDocsConfig) -> None:
         self.pages: dict[outline.Page, Page] = {}
+        self.frame: list[object] = []
+        """What every page shows of the navigation."""
+        self._frames = NavFrames()
         self._outline, self._config = site, config
         self._routes = {section.route: section for section in reversed(list(_sections(site.sections)))}
         self._placed: set[outline.Section | outline.Page] = set()
@@ -67,17 +71,33 @@ class SiteNavigation:
         for previous, following in pairwise(nav.pages):
             previous.next_page, following.previous_page = following, previous
         self._fold()
+        self.frame = list(_described(nav.items))
 
     def arrange_for(self, page: Page) -> None:
         """Shows the page's neighbours in its own list, and only the lead of each other long list."""
         if self._unfolded:
             self._unfolded.section.children = [self._unfolded.lead]
-        self._unfolded, position = self._positions.get(page.file.src_uri, (None, 0))
+        self._unfolded, _ = self._positions.get(page.file.src_uri, (None, 0))
         if self._unfolded:
-            members = self._unfolded.members
-            size = WINDOW if len(members) > SHOWN_WHOLE else len(members)
-            start = max(min(position - size // 2, len(members) - size), 0)
-            self._unfolded.section.children = [self._unfolded.lead, *members[start : start + size]]
+            self._unfolded.section.children = [self._unfolded.lead, *self._window(page)]
+
+    def around(self, page: Page) -> object:
+        """What only this page shows of the navigation."""
+        nearby = (page.previous_page, page.next_page, *self._window(page))
+        return [(each.title, each.file.src_uri) for each in nearby if each]
+
+    def material_sidebar(self, page: Page, whole: Callable[[], str], own_entry: Callable[[], str]) -> str:
+        # The user's own templates may put anything of the page there.
+        if self._unfolded and not self._config.theme.custom_dir:
+            return self._frames.sidebar(page, self._unfolded.section, whole, own_entry)
+        return whole()
+
+    def _window(self, page: Page) -> Sequence[Page]:
+        long_list, position = self._positions.get(page.file.src_uri, (None, 0))
+        members = long_list.members if long_list else ()
+        size = WINDOW if len(members) > SHOWN_WHOLE else len(members)
+        start = max(min(position - size // 2, len(members) - size), 0)
+        return members[start : start + size]
 
     def _named(self, entry: str) -> outline.Section | None:
         """An entry may leave out the `prefix`."""
@@ -115,7 +135,6 @@ class SiteNavigation:
             allowance -= len(each.members)
             if allowance < 0 or len(each.members) > SHOWN_WHOLE:
                 each.section.children = [each.lead]
-                each.lead.title = f"{each.lead.title} ({len(each.members):,})"
                 for position, page in enumerate((each.lead, *each.members), -1):
                     self._positions[page.file.src_uri] = (each, position)
 
@@ -125,6 +144,11 @@ def _sections(items: Sequence[outline.Section | outline.Page]) -> Iterator[outli
         if isinstance(item, outline.Section):
             yield item
             yield from _sections(item.items)
+
+
+def _described(items: Sequence[Any]) -> Iterator[object]:
+    for item in items:
+        yield item.title, getattr(item, "url", ""), list(_described(item.children or ()))
 
 
 def _adopt(items: Sequence[StructureItem], parent: Section | None) -> Iterator[Page]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from html import unescape
 from typing import Any
 
@@ -28,34 +29,46 @@ def home_page(site: outline.Outline) -> outline.Page:
     return replace(next(site.sections[0].pages()), address=HOME)
 
 
+class GeneratedFile(File):
+    is_current = False
+    """The last build wrote just what this one would."""
+
+    def is_modified(self) -> bool:
+        return not self.is_current
+
+
 class GeneratedPage(Page):
     def __init__(self, page: outline.Page, renderer: PageRenderer, config: MkDocsConfig) -> None:
-        file = File.generated(config, page.address, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        file = GeneratedFile.generated(config, page.address, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         # Themes print titles as they are given.
         super().__init__(escape(page.label or page.title), file, config)
-        self._page, self._renderer = page, renderer
+        self.ours, self._renderer = page, renderer
         self.sidebar = Markup()
         if page.base and page.source and config.edit_uri != "":
             self.edit_url = renderer.site.forges[page.base].edit(page.source) or None
 
+    @cached_property
+    def html(self) -> str:
+        return self._renderer.content(self.ours)
+
     def read_source(self, config: MkDocsConfig) -> None:
         # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
         self.markdown = ""
-        self.meta = {"title": escape(self._page.title), "render_macros": False}
+        self.meta = {"title": escape(self.ours.title), "render_macros": False}
         if self._renderer.look.is_material:
             self.meta["template"] = "rebasely/material.html"
-            if self._page.template in _WIDE:
+            if self.ours.template in _WIDE:
                 self.meta["hide"] = ["toc"]
-        note = self._page.subject
-        if isinstance(note, Note) and (summary := self._renderer.vantage(self._page.address).summary(note)):
+        note = self.ours.subject
+        if isinstance(note, Note) and (summary := self._renderer.vantage(self.ours.address).summary(note)):
             self.meta["description"] = escape(summary)
-        if self._page.template in _UNSEARCHED or self._page.address == HOME:
+        if self.ours.template in _UNSEARCHED or self.ours.address == HOME:
             self.meta["search"] = {"exclude": True}
         elif isinstance(note, Note) and note.is_superseded:
             self.meta["search"] = {"boost": search_weight(note, self._renderer.site.knowledge)}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.content = self._renderer.content(self._page)
+        self.content = self.html
         headings = headings_of(self.content)
         self.toc = _contents((level, id_, Markup(text)) for level, id_, text in headings)
         self.present_anchor_ids = {unescape(id_) for _, id_, _ in headings}
@@ -66,8 +79,8 @@ class GeneratedPage(Page):
             self.title, self.content = "", ""
             return
         is_material = self._renderer.look.is_material
-        here = self._renderer.vantage(self._page.address)
-        sections = search_sections(self._page, here, favours_titles=is_material)
+        here = self._renderer.vantage(self.ours.address)
+        sections = search_sections(self.ours, here, favours_titles=is_material)
         self.content = searchable_html(sections, with_title=is_material)
         if not is_material:
             # MkDocs' own search takes its titles from these, as plain text.
@@ -76,7 +89,7 @@ class GeneratedPage(Page):
 
     def show_to_theme(self) -> None:
         self.title, self.toc, self.content = self._shown
-        self.sidebar = Markup(self._renderer.sidebar(self._page))
+        self.sidebar = Markup(self._renderer.sidebar(self.ours))
         if self.sidebar and not self._renderer.look.is_material:
             self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
 

@@ -17,11 +17,14 @@ from mkdocs.utils.templates import TemplateContext
 from .._model.findings import UsageError
 from .._model.options import Options
 from .._present.assets import SCRIPT, STYLESHEET, THEME
+from .._present.pages import COMPILED_TEMPLATES
 from .._read.memo import Memo
 from .._read.options import parse_options
 from .build import Build
+from .dirty import DirtyRebuilds
 from .mermaid2 import arrange_mermaid2
 from .pages import GeneratedPage
+from .progress import Progress
 from .reporting import failure_notice, report, report_failure
 from .watching import Watcher
 from .wiki_links import WikiLinks
@@ -34,6 +37,8 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self._options = Options(Path.cwd())
         self._memo = Memo()
         self._watcher = Watcher()
+        self._progress = Progress()
+        self._dirty: DirtyRebuilds | None = None
         self._is_serving = False
         self._build: Build | None = None
         self._failure = ""
@@ -51,6 +56,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         self._is_serving = command == "serve"
+        self._dirty = DirtyRebuilds() if dirty else None
 
     # Before mermaid2, which looks for its library as soon as it is configured.
     @event_priority(100)
@@ -63,6 +69,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     # The last moment at which failing leaves the previous site whole.
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         self._memo.start_round()
+        self._progress.begin("Reading and checking the knowledge base")
         try:
             self._build, self._failure = Build(self._options, config, self._memo), ""
         except UsageError as error:
@@ -75,6 +82,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         if self._build:
+            self._progress.begin("Preparing the files for programs")
             self._build.add_files(files)
 
     # After plugins that build the navigation anew.
@@ -82,6 +90,9 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._build:
             self._build.navigation.add_to(nav)
+        if self._dirty:
+            self._dirty.choose(self._build, files, config)
+        self._progress.begin("Rendering pages", len(files.documentation_pages()))
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         for extension in config.markdown_extensions:
@@ -89,10 +100,15 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
                 extension.page = page
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        self._progress.advance()
         return failure_notice(self._failure) + html
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         env.loader = ChoiceLoader([*filter(None, [env.loader]), FileSystemLoader(THEME)])
+        env.bytecode_cache = env.bytecode_cache or COMPILED_TEMPLATES
+        if self._build:
+            env.globals["rebasely_sidebar"] = self._build.navigation.material_sidebar
+        self._progress.begin("Writing pages", len(files.documentation_pages()))
 
     # Search plugins index `page.content` in this event, at the default priority.
     @event_priority(90)
@@ -106,8 +122,21 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
             page.show_to_theme()
         if self._build:
             self._build.navigation.arrange_for(page)
+        self._progress.advance()
 
     on_page_context = CombinedEvent(_before_search, _after_search)
+
+    # Before the search plugin writes its index.
+    @event_priority(90)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._progress.end()
+        if self._dirty:
+            self._dirty.finish(config)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._progress.end()
+        # What the failed build left unwritten is unknown.
+        self._dirty = self._dirty and DirtyRebuilds()
 
     def on_serve(self, server: LiveReloadServer, /, **_: object) -> None:
         self._is_serving = True

@@ -74,6 +74,7 @@ def _what_to_watch(options: Options, config: MkDocsConfig, site: Site | None) ->
         root / name for root in roots or (options.folder, *options.folder.parents) for name in FOLDER_NAMES
     }
     folders.update(base.root / base.notebook.folder for base in bases if base.notebook)
+    folders.update(base.root / ".memory" for base in bases if base.format == "based")
     files = {base.root / path for base in bases for path in _checked_files(base)}
     files.update(image.base.root / image.path for image in (site.images if site else ()))
     files.update(base.top / ".git/logs/HEAD" for base in bases)
@@ -87,6 +88,8 @@ def _what_to_watch(options: Options, config: MkDocsConfig, site: Site | None) ->
 
 
 def _checked_files(base: Base) -> Iterator[str]:
+    if base.notebook and base.notebook.index:
+        yield base.notebook.index.path  # It may lie outside the notes' folder.
     if base.architecture:
         yield from (path for path in base.files.paths if "wrangler" in path.rpartition("/")[2])
         for component in base.architecture.components.values():

@@ -1,6 +1,8 @@
 """Addresses of files and commits on the site that hosts the repository."""
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from .._model.base import Base
@@ -15,6 +17,8 @@ _BY_HOST = {
     "forgejo": _GITEA,
     "gitea": _GITEA,
 }
+_MKDOCS_DEFAULT_EDIT_URIS = ("edit/master/docs/", "src/default/docs/")
+_BRANCH_AND_PATH = re.compile(r"(?:^|/)(?:_?edit|blob|tree|src(?:/branch)?)/([^?{]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +58,28 @@ class Forge:
         host = self.url.split("/")[2]
         paths = next((paths for name, paths in _BY_HOST.items() if name in host), _GITHUB)
         return f"{self.url}/{paths[purpose].format(quote(rest))}"
+
+
+@dataclass(frozen=True, slots=True)
+class Hosting:
+    """What mkdocs.yml says about its repository."""
+
+    folder: Path
+    docs_dir: Path
+    repo_url: str
+    edit_uri: str
+
+    def forge(self, base: Base) -> Forge:
+        is_in_another_repository = base.origin.url and not self.folder.is_relative_to(base.top)
+        return (
+            Forge.of(base) if is_in_another_repository else Forge.of(base, self.repo_url, self._branch(base))
+        )
+
+    def _branch(self, base: Base) -> str:
+        match = _BRANCH_AND_PATH.search(self.edit_uri)
+        if not match or (self.edit_uri in _MKDOCS_DEFAULT_EDIT_URIS and base.origin.branch):
+            return ""
+        # Only by the folder after it can a branch with a slash be told.
+        rest = match[1].rstrip("/")
+        folder = f"/{self.docs_dir.as_posix().removeprefix(f'{base.top.as_posix()}/')}"
+        return rest.removesuffix(folder) if rest.endswith(folder) else rest.split("/")[0]

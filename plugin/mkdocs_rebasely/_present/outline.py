@@ -106,8 +106,8 @@ class Outline:
         lists: dict[str, list[Page]] = {}
         for group in notebook.groups:
             address = self.addresses.allot((base, group), folder, *group.route.split("/"), is_list=True)
-            title = "Decision log" if group.is_decision_log else group.title
-            label = title if group.is_decision_log else f"All {group.title.lower()}"
+            title = "Decision log" if group.is_decision_log and group.route == "decisions" else group.title
+            label = "Decision log" if group.is_decision_log else "All notes"
             lists[group.route] = [self._add(Page(address, title, "group", base, group, label=label))]
         self._allot(folder, ((note, note.route.split("/")) for note in notebook.notes))
         for note in notebook.notes:

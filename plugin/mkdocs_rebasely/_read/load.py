@@ -14,6 +14,7 @@ from .._model.resolver import file_target
 from .changes import read_changes
 from .code import read_code
 from .formats import locate_bases, reader_for
+from .garbage import collect_rarely
 from .history import read_history
 from .memo import Memo
 from .origin import read_origin
@@ -36,6 +37,7 @@ def load(
 
     History is read only for the part `kb`, code for `architecture`, and `compare_to` for `changes`.
     """
+    collect_rarely()
     memo = memo or Memo()
     located = locate_bases(options)
     trees = [WorkTree(base.root or options.folder) for base in located]
@@ -54,10 +56,11 @@ def _load_base(
     base = Base(located.name, located.format, tree.root, tree.files, location, origin=read_origin(tree.git))
     base = reader_for(located)(tree, base, memo)
     if not (base.notebook or base.architecture or base.workflows):
+        is_ours = base.format == "rebasely"
+        fix = "Add .rebasely/kb/index.md, or run `mkdocs-rebasely init`" if is_ours else "Add a note"
         raise UsageError(
-            f"The knowledge base in {tree.root} holds nothing to publish. Add a note, such as "
-            ".rebasely/kb/index.md, or run `mkdocs-rebasely init`. Files that git ignores, and "
-            "symbolic links that leave the repository, are not read."
+            f"The knowledge base in {tree.root} holds nothing to publish. {fix}. Files that git ignores, "
+            "and symbolic links that leave the repository, are not read."
         )
     if base.notebook and "kb" in parts:
         history = read_history(tree, base.notes_with_index, memo)

@@ -9,6 +9,7 @@ import yaml
 from pathspec import GitIgnoreSpec
 
 from .._model.findings import UsageError
+from .git import repository_top
 from .problems import UnreadableError
 from .rebasely import FOLDER_NAMES
 from .text import decode
@@ -39,15 +40,25 @@ class SiteConfig:
     def text(self, key: str) -> str:
         return str(self.values.get(key) or "")
 
-    def pages(self) -> dict[str, Path]:
-        """The site's ordinary pages, by their paths within `docs_dir`."""
-        docs = (self.folder / (self.text("docs_dir") or "docs")).resolve()
+    @property
+    def docs_dir(self) -> Path:
+        return (self.folder / (self.text("docs_dir") or "docs")).resolve()
+
+    def files(self, pattern: str = "*") -> dict[str, Path]:
+        """The site's own files, by their paths within `docs_dir`. None is a link out of the repository."""
+        docs = self.docs_dir
         if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
             return {}
         lines = f".*\n/templates/\n{self.text('exclude_docs')}\n{self.text('draft_docs')}".splitlines()
-        excluded = GitIgnoreSpec.from_lines(lines)
-        pages = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob("*.md"))}
-        return {uri: path for uri, path in pages.items() if not excluded.match_file(uri)}
+        excluded, top = GitIgnoreSpec.from_lines(lines), repository_top(self.folder) or self.folder
+        found = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob(pattern))}
+        return {
+            uri: path
+            for uri, path in found.items()
+            if path.is_file()
+            and not excluded.match_file(uri)
+            and any(path.resolve().is_relative_to(each) for each in (docs, top))
+        }
 
 
 class _Loader(yaml.SafeLoader):

@@ -1,0 +1,31 @@
+"""Says what a long build is doing."""
+
+import threading
+
+from .reporting import log
+
+_SECONDS_BETWEEN_REPORTS = 5.0
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._doing, self._done, self._total = "", 0, 0
+        self._finished = threading.Event()
+
+    def begin(self, doing: str, total: int = 0) -> None:
+        is_first = not self._doing
+        self._doing, self._done, self._total = doing, 0, total
+        if is_first:
+            self._finished = threading.Event()
+            threading.Thread(target=self._report, args=[self._finished], daemon=True).start()
+
+    def advance(self) -> None:
+        self._done += 1
+
+    def end(self) -> None:
+        self._doing = ""
+        self._finished.set()
+
+    def _report(self, finished: threading.Event) -> None:
+        while not finished.wait(_SECONDS_BETWEEN_REPORTS):
+            log.info(f"{self._doing}: {self._done:,} of {self._total:,}" if self._total else self._doing)
