@@ -234,6 +234,15 @@ def test_who_owns_what(draft, files, expected):
     assert column(draft(files), "owns") == expected
 
 
+@pytest.mark.parametrize(("size", "expected"), [(3, ["w", "f0", "f1", "f2", "log"]), (7, ["w", "log"])])
+def test_a_large_tangle_of_folders_is_one_component(draft, size, expected):
+    names = [*(f"f{number}" for number in range(size)), "log"]
+    files = {f"src/{name}/{file}.ts": "" for name in names for file in "ab"}
+    files |= {f"src/{name}/a.ts": uses(*(f"../{other}/b" for other in names)) for name in names[:-1]}
+    files |= {"wrangler.json": {"name": "w", "main": "src/index.ts"}, "src/index.ts": ""}
+    assert list(draft(files)) == expected
+
+
 def test_stores_with_one_placeholder_for_an_id_stay_apart(draft):
     stores = [{"binding": name, "id": "<id>"} for name in "AB"]
     files = {

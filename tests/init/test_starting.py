@@ -192,6 +192,10 @@ def test_the_owner_comes_from_codeowners(repo, init, files, owner):
     assert yaml.safe_load((repo.root / DECISION).read_text().split("---")[1])["owner"] == owner
 
 
+def test_it_points_out_decision_records(repo, init):
+    assert "decision records in doc/adr/" in init(repo.write({"doc/adr/0001-use-sql.md": "# 1. Use SQL\n"}))
+
+
 def test_it_says_when_git_ignores_what_it_wrote(repo, init):
     assert f"Git ignores {INDEX}" in init(repo.write({".gitignore": ".*\n"}))
 

@@ -1,6 +1,6 @@
 """Connects the parts by what the checks themselves find, so that the draft passes them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from .._check.code.connections import unused_connections
@@ -16,6 +16,9 @@ from .survey import Survey
 
 _VIA = {"durable-object": "rpc", "container": "rpc", "r2-bucket": "r2"}
 _HAVE_CLASSES = ("durable-object", "container")
+_MOST_ROUNDS = 10
+_CROWDED = 40
+"""Past so many connections, a drawing no longer fits a page."""
 
 _Link = tuple[Part, Part, str]
 
@@ -23,19 +26,26 @@ _Link = tuple[Part, Part, str]
 def connect(survey: Survey, sketch: Sketch) -> tuple[Finding, ...]:
     """Returns what hindered the search."""
     _declare(sketch, list(_links(survey, sketch)))
-    # Only with the connections declared can a check say which of several `DB` it takes for whose.
-    architecture, code = _read(survey, sketch)
-    unused = {each.subject for each in unused_connections(architecture, code, ())}
-    for part in sketch.parts.values():
-        part.talks_to = {
-            target: via
-            for target, via in part.talks_to.items()
-            if f"{part.name} -> {target.name}" not in unused
-        }
-    for each in code.evidence:
-        if each.requires_declaration:
-            sketch.parts[each.source].talks_to.setdefault(sketch.parts[each.target], each.via)
+    # Which of several `DB` a check takes for whose depends on what is declared, so this may take rounds.
+    for _ in range(_MOST_ROUNDS):
+        architecture, code = _read(survey, sketch)
+        if not _obey_checks(sketch, architecture, code):
+            break
     return code.findings
+
+
+def _obey_checks(sketch: Sketch, architecture: Architecture, code: Code) -> bool:
+    """Returns whether anything changed."""
+    unused = list(unused_connections(architecture, code, ()))
+    for finding in unused:
+        source, target = (sketch.parts[name] for name in finding.subject.split(" -> "))
+        del source.talks_to[target]
+    required = (each for each in code.evidence if each.requires_declaration)
+    links = [(sketch.parts[each.source], sketch.parts[each.target], each.via) for each in required]
+    lacking = [(source, target, via) for source, target, via in links if target not in source.talks_to]
+    for source, target, via in lacking:
+        source.talks_to.setdefault(target, via)
+    return bool(unused or lacking)
 
 
 def _declare(sketch: Sketch, links: list[_Link]) -> None:
@@ -86,17 +96,18 @@ def _kind_of_import(evidence: Evidence, source: Part, target: Part) -> str:
 
 
 def not_worth_a_box(survey: Survey, sketch: Sketch) -> set[Part]:
-    """A folder that is connected to nothing, or a lone file that fewer than two parts use."""
-    users, connected = defaultdict(set), set()
-    for source, target, via in _links(survey, sketch):
-        if via != "types":
-            users[target].add(source)
-            connected |= {source, target}
-    return {
-        part
-        for path, part in sketch.claims.items()
-        if part.split_from and (len(users[part]) < 2 if path in survey.files else part not in connected)
-    }
+    """A lone file that few use, a folder with no connection, and in a crowded map a tangle of folders."""
+    pairs = {(source, target) for source, target, via in _links(survey, sketch) if via != "types"}
+    users = Counter(target for _, target in pairs)
+    connected = {part for pair in pairs for part in pair}
+    mutual = Counter(source for source, target in pairs if (target, source) in pairs)
+
+    def is_worth_it(part: Part, path: str) -> bool:
+        if path in survey.files:
+            return users[part] > 1
+        return part in connected and (len(pairs) <= _CROWDED or mutual[part] < 2)
+
+    return {part for path, part in sketch.claims.items() if part.split_from and not is_worth_it(part, path)}
 
 
 def _read(survey: Survey, sketch: Sketch) -> tuple[Architecture, Code]:

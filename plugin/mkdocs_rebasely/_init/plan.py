@@ -2,15 +2,17 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._model.findings import Finding, UsageError
-from .._model.options import Options
+from .._model.options import BaseOptions, Options
 from .._read.architecture import MAX_COMPONENTS
 from .._read.code.languages import is_test
 from .._read.code.paths import ancestors
 from .._read.code.wrangler import is_sample
+from .._read.formats.discovery import locate
 from .._read.formats.mage_discovery import find_mage
 from .._read.options import parse_options
 from .._read.rebasely import FOLDER_NAMES
@@ -85,8 +87,12 @@ def _existing_site(tree: WorkTree, plan: Plan) -> SiteConfig | None:
 
 
 def _add_notes(tree: WorkTree, plan: Plan) -> None:
-    if folder := _vacancy(tree, "kb", r".*\.md"):
-        _add(tree.root, plan, first_notes(tree, folder))
+    if (folder := _vacancy(tree, "kb", r".*\.md")) and _add(tree.root, plan, first_notes(tree, folder)):
+        with suppress(UsageError):
+            records = locate(BaseOptions(format="adr"), tree.root)
+            if records.root == tree.root:
+                advice = "To publish them with their log, list them under `bases` with `format: adr`."
+                plan.remarks.append(f"There are decision records in {records.folder}/. {advice}")
 
 
 def _add_map(survey: Survey, plan: Plan) -> None:

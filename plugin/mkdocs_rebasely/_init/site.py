@@ -17,7 +17,7 @@ theme:
   features:
     - content.code.copy
     - navigation.indexes
-    - navigation.tabs
+    - navigation.sections
     - search.highlight
   palette:
     - media: "(prefers-color-scheme: light)"

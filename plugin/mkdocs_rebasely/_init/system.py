@@ -35,8 +35,10 @@ def draft_system(survey: Survey) -> Draft:
     add_libraries(survey, sketch, workers)
     sketch.remove(not_worth_a_box(survey, sketch))
     remove_empty_libraries(survey, sketch)
-    findings = tuple(dict.fromkeys((*survey.findings, *connect(survey, sketch))))
+    # Before connecting, as the checks settle a tie between namesakes by their order.
     parts = sorted(sketch.parts.values(), key=lambda part: _ORDER.index(part.kind))
+    sketch.parts = {part.name: part for part in parts}
+    findings = tuple(dict.fromkeys((*survey.findings, *connect(survey, sketch))))
     owns, places = sketch.patterns(), {part: place for place, part in enumerate(parts)}
     lines = ["components:", *(line for part in parts for line in _entry(part, owns.get(part, []), places))]
     targets = [target for part in parts for target in part.talks_to]
