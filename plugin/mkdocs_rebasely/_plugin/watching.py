@@ -20,7 +20,7 @@ from .._present.site import Site
 from .._read.rebasely import FOLDER_NAMES
 from .._read.text import is_editor_litter
 
-_PAUSE = 0.2
+_PAUSE = 0.1
 _KNOWLEDGE_SUFFIXES = (".md", ".markdown", ".yaml", ".yml")
 _Stamps = dict[str, tuple[int, int] | None]
 

@@ -23,6 +23,9 @@ class UrlStyle(Enum):
     HTML = "kb/storage.html"
     MARKDOWN = "kb/storage.md"
 
+    # An enum's own hash runs in Python, and each link looks up two addresses by it.
+    __hash__ = object.__hash__
+
     def file(self, address: str) -> str:
         """The file that holds what is at an address."""
         if self is UrlStyle.MARKDOWN or not address.endswith(".md"):
@@ -37,7 +40,7 @@ class UrlStyle(Enum):
 
     def href(self, address: str, start: str) -> str:
         """From the page at `start`."""
-        return relative_url(self.url(address), self.url(start))
+        return relative_url(_url(self, address), _url(self, start))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -47,11 +50,10 @@ def _url(style: UrlStyle, address: str) -> str:
 
 
 def relative_url(url: str, start: str) -> str:
-    target, origin = url.split("/"), start.split("/")[:-1]
-    shared = 0
-    while shared < min(len(origin), len(target) - 1) and origin[shared] == target[shared]:
-        shared += 1
-    return "../" * (len(origin) - shared) + "/".join(target[shared:]) or "./"
+    folder, steps = start[: start.rfind("/") + 1], 0
+    while not url.startswith(folder):
+        folder, steps = folder[: folder.rfind("/", 0, -1) + 1], steps + 1
+    return "../" * steps + url[len(folder) :] or "./"
 
 
 class Addresses:

@@ -1,14 +1,24 @@
 """Highlights code as the site's own pages do."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
 from pygments.lexers import get_all_lexers
+from pygments.style import Style, StyleMeta
 from pymdownx.highlight import Highlight
 
 from .._model.body import CodeBlock
+
+
+class _Unlisted(StyleMeta):
+    def __iter__(cls) -> Iterator[Any]:
+        return iter(())
+
+
+class _ThemeColours(Style, metaclass=_Unlisted):
+    """The theme's stylesheet colours the code. For any other style, Pygments writes one anew for each block."""
 
 
 class Highlighter:
@@ -18,6 +28,8 @@ class Highlighter:
         known = {name: value for name, value in settings.items() if name in parameters}
         # A title would go through the stash of a Python-Markdown that we don't run.
         known |= {"stripnl": False, "title_mode": "text", "auto_title_map": None}
+        if not known.get("noclasses"):
+            known["pygments_style"] = _ThemeColours
         self._highlight: Any = Highlight(**{"md": None} | known if "md" in parameters else known)
         self._css_class = settings.get("css_class", "highlight")
 

@@ -38,9 +38,9 @@ class WorkTree:
         self.files = FileSet(self._readable(set(_list(self.top))), prefix)
 
     def read(self, path: str, most: int) -> bytes:
-        if path not in self.files:
+        if (repository_path := self.files.from_top(path)) not in self.files.repository_paths:
             raise FileNotFoundError(2, "not a file of the repository")
-        with (self.top / self.files.from_top(path)).open("rb") as file:
+        with open(f"{self.top}/{repository_path}", "rb") as file:  # noqa: PTH123 (a Path costs more)
             return file.read(min(most, os.fstat(file.fileno()).st_size))
 
     def follow(self, folder: str) -> str:

@@ -12,7 +12,9 @@ _REACH = 160
 _SUMMARY_LENGTH = 280
 # Markdown holds no NUL, so it can stand for a `[[link]]`.
 _GAP = "\0"
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)[.!?][\"'”’)]*(?:\s+|$)|[。！？]")
+_SENTENCE_END = re.compile(
+    r"[.!?。！？](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?:[\"'”’)]*(?:\s+|$)|(?<![.!?]))"
+)
 
 
 def plain_text(tokens: Sequence[Token]) -> str:
@@ -20,6 +22,8 @@ def plain_text(tokens: Sequence[Token]) -> str:
 
 
 def _text(token: Token) -> str:
+    if token.type == "text":
+        return token.content.replace("\n", " ")
     if token.type in ("softbreak", "hardbreak"):
         return " "
     if token.type == "wiki_link":

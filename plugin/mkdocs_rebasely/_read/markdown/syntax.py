@@ -7,7 +7,9 @@ from functools import cache
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.gfm import gfm_plugin
 
@@ -20,6 +22,9 @@ _DEEPEST_LABEL = 6
 _UNESCAPED_PIPE = re.compile(
     r"(\[\[[^\s\[\]|\\]{1,400}(?: [^\s\[\]|\\]{1,100}){0,20})\|(?=[^\[\]|\n]{1,400}\]\])"
 )
+# Text runs on through a plain line end, and through a `w` that starts no address. Stopping there, as
+# markdown-it does, more than doubles the time that prose takes.
+_NO_STOP = r"(?<![^ ]\n(?![ \t]))(?<!w(?!ww\.))"
 # A noncharacter, which no text holds.
 _MASKED_PIPE = "\ufdd0"
 
@@ -29,8 +34,8 @@ def parser(*, for_site_page: bool = False) -> MarkdownIt:
     """The site's own pages are Python-Markdown's: they have raw HTML and indented admonitions."""
     md = MarkdownIt("commonmark", {"html": for_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING})
     md.use(gfm_plugin)
-    # The autolink plugin stops at every `w`, which doubles the time that prose takes.
-    md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern.replace("w", "") + r"|www\.")
+    md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern + _NO_STOP)
+    md.core.ruler.at("inline", _inlines)
     md.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     md.block.ruler.before("table", "prose", _prose)
     md.block.ruler.before("html_block", "comment", _block_comment, {"alt": ["paragraph", "reference"]})
@@ -41,6 +46,17 @@ def parser(*, for_site_page: bool = False) -> MarkdownIt:
     if for_site_page:
         md.use(admon_plugin)
     return md
+
+
+def _inlines(state: StateCore) -> None:
+    """Most headings and cells are plain text, which needs no parser."""
+    inline = state.md.inline
+    for token in state.tokens:
+        if token.type == "inline" and token.content:
+            if inline.terminator_re.search(token.content):
+                token.children = inline.parse(token.content, state.md, state.env, [])
+            else:
+                token.children = [Token("text", "", 0, content=token.content)]
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
@@ -141,6 +157,8 @@ def _push_paragraph(state: StateBlock, text: str, first: int) -> None:
 
 def _table(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     """A table in which the pipe of `[[id|label]]` ends no cell, escaped or not."""
+    if state.src.find("|", state.bMarks[first], state.eMarks[first]) < 0:
+        return False
     source, first_new = state.src, len(state.tokens)
     if "masked" not in vars(state):
         vars(state)["masked"] = _UNESCAPED_PIPE.sub(rf"\1{_MASKED_PIPE}", source)
