@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from changes.reviews import FLOW, SYSTEM, diff, flow, rich_change, system
-from mkdocs_rebasely._present.changes_markdown import _literal
+from mkdocs_rebasely._present.changes.comment import _literal
 
 HOSTILE = "@evil <b>evil</b> [evil](//a.test) ``` `evil #1 \x1b[2J ##[evil] :evil:"
 MARKDOWN = MarkdownIt("commonmark")

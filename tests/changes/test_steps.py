@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from mkdocs_rebasely._model.architecture import Step
-from mkdocs_rebasely._model.step_diff import diff_steps
+from mkdocs_rebasely._model.comparison.steps import diff_steps
 
 # Few letters, so that labels and whole steps repeat.
 STEP = st.builds(Step, st.sampled_from("ab"), st.sampled_from("cd"), st.sampled_from("xyz"), st.just(0))

@@ -62,7 +62,9 @@ def test_a_wrong_option_says_what_would_be_right(tmp_path, options, words):
 
 def test_the_reference_has_every_rule_at_its_level_and_every_option():
     rules = re.findall(
-        r"^\| `([a-z-]+)` \| (error|warning|info) \|", (PROJECT / "docs/rules.md").read_text("utf-8"), re.MULTILINE
+        r"^\| `([a-z-]+)` \| (error|warning|info) \|",
+        (PROJECT / "docs/rules.md").read_text("utf-8"),
+        re.MULTILINE,
     )
     assert dict(rules) == RULES
     options = re.findall(r"^\| `(\w+)` \|", (PROJECT / "docs/options.md").read_text("utf-8"), re.MULTILINE)

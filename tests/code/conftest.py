@@ -4,9 +4,9 @@ import yaml
 from helpers import Repo
 from mkdocs_rebasely._check.code import check_code
 from mkdocs_rebasely._model.base import Base
-from mkdocs_rebasely._read.architecture import read_architecture
 from mkdocs_rebasely._read.code import read_code
 from mkdocs_rebasely._read.memo import Memo
+from mkdocs_rebasely._read.rebasely.architecture import read_architecture
 from mkdocs_rebasely._read.tree import WorkTree
 
 

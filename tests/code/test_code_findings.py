@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import PROJECT, Repo
-from mkdocs_rebasely._read.code import scripts
+from mkdocs_rebasely._read.code.scanning import scripts
 from mkdocs_rebasely._read.memo import Memo
 
 APP, LIB = ({"kind": "library", "owns": [f"{name}/**"]} for name in ("app", "lib"))

@@ -5,11 +5,11 @@ import json
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mkdocs_rebasely._read.code.clues import possible_imports, possible_reads
 from mkdocs_rebasely._read.code.jsonc import parse_jsonc
-from mkdocs_rebasely._read.code.markup import scan_markup
-from mkdocs_rebasely._read.code.scripts import scan_script
-from mkdocs_rebasely._read.code.wrangler_config import parse_config
+from mkdocs_rebasely._read.code.scanning.clues import possible_imports, possible_reads
+from mkdocs_rebasely._read.code.scanning.markup import scan_markup
+from mkdocs_rebasely._read.code.scanning.scripts import scan_script
+from mkdocs_rebasely._read.code.wrangler.config import parse_config
 from mkdocs_rebasely._read.problems import UnreadableError
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from browser import PHONE, axe_violations
 from diagrams.drawings import DRAWING, NAMES, STEPS, contrast, node, settle, smallest_text, visit
-from mkdocs_rebasely._present.kinds import LOOKS
+from mkdocs_rebasely._present.diagrams.kinds import LOOKS
 
 FRAME = ".rb-diagram__frame"
 FLOW = "architecture/flows/go/"

@@ -2,10 +2,10 @@ import pytest
 
 from helpers import text_of
 from mkdocs_rebasely._model.base import Base
+from mkdocs_rebasely._read.changes.revision import RevisionTree
 from mkdocs_rebasely._read.formats import locate_bases, reader_for
 from mkdocs_rebasely._read.memo import Memo
 from mkdocs_rebasely._read.options import parse_options
-from mkdocs_rebasely._read.revision import RevisionTree
 from mkdocs_rebasely._read.tree import WorkTree
 
 VAULT = {

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_rebasely._read.notes import markdown_files
+from mkdocs_rebasely._read.rebasely.notes import markdown_files
 
 FOLDER = ".rebasely/architecture"
 STEP = "  - { from: a, to: b, label: go }\n"

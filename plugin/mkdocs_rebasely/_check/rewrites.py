@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from .._model.base import Base
 from .._model.body import Link
+from .._model.comparison.wording import wording
 from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
-from .._model.wording import wording
 
 # Other formats bring words of their own.
 _ONCE_ACCEPTED = re.compile(

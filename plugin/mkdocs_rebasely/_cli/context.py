@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from .._model.knowledge import Knowledge
-from .._present.context import context_record
+from .._present.agents.context import context_record
 from .._present.report import printable
 from .settings import Settings
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from .._model.findings import Finding, UsageError
 from .._model.options import BaseOptions, Options
-from .._read.architecture import MAX_COMPONENTS
 from .._read.code.languages import is_test
 from .._read.code.paths import ancestors
 from .._read.code.wrangler import is_sample
@@ -16,6 +15,7 @@ from .._read.formats.discovery import locate
 from .._read.formats.mage_discovery import find_mage
 from .._read.options import parse_options
 from .._read.rebasely import FOLDER_NAMES
+from .._read.rebasely.architecture import MAX_COMPONENTS
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import WorkTree
 from .notes import first_notes

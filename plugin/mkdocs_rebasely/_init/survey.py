@@ -9,7 +9,7 @@ from typing import Any
 from .._read.code.jsonc import parse_jsonc, table, texts
 from .._read.code.languages import OTHER_LANGUAGES, extension, is_installed, is_readable_code, is_test
 from .._read.code.paths import ancestors, folder_of, join
-from .._read.code.sources import Sources
+from .._read.code.scanning.sources import Sources
 from .._read.code.toml import parse_toml
 from .._read.code.wrangler import is_sample, read_configs
 from .._read.memo import Memo

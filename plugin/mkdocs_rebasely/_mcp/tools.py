@@ -17,12 +17,12 @@ from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.options import Options
 from .._model.spelling import Vocabulary
-from .._present.answers import architecture_answer, note_answer, note_entry
-from .._present.context import context_record
+from .._present.agents.answers import architecture_answer, note_answer, note_entry
+from .._present.agents.context import context_record
+from .._present.agents.search import Searchable, search
 from .._present.outline import Outline
 from .._present.records import Record
 from .._present.report import as_json, as_text
-from .._present.search import Searchable, search
 from .._present.site import Site
 from .._read.memo import Memo
 

@@ -10,10 +10,11 @@ from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup, escape
 
 from .._model.body import CodeBlock
-from . import changes_diagrams, diagrams
+from . import diagrams
 from .addresses import UrlStyle
 from .assets import THEME
 from .body_html import BodyWriter
+from .changes import diagrams as changes_diagrams
 from .note_graph import NoteGraph
 from .outline import BACKLINKS_SHOWN, Page
 from .report import plural

@@ -6,7 +6,7 @@ from ..._model.architecture import Architecture, Component, Connection, Flow, Vi
 from ..._model.base import Base
 from ..._model.workflows import Workflow
 from ..diagrams import Diagram, component_map, job_graph, sequence
-from ..kinds import look_of
+from ..diagrams.kinds import look_of
 from .notes import described, facts, note_list
 from .pen import Pen
 from .text import blocks, bullets, code, escape, fence, section, table, with_code

@@ -6,7 +6,7 @@ from ..._model.architecture import Architecture, Component, Flow, View
 from ..._model.base import Base
 from ..._model.findings import Finding, Severity
 from ..._model.notes import Group, Note
-from ..changes_text import NO_CHANGE, Narrator
+from ..changes.narration import NO_CHANGE, Narrator
 from ..outline import Page, Section
 from ..report import plural
 from ..site import Site

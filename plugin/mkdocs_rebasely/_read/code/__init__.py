@@ -11,7 +11,7 @@ from ..tree import Tree
 from .evidence import EvidenceFinder
 from .languages import is_readable_code, is_test
 from .owners import Owners
-from .sources import Sources
+from .scanning.sources import Sources
 from .wrangler import read_configs
 
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from ..._model.architecture import Architecture, Component
 from ..._model.code import Binding, Evidence, WranglerConfig
-from .clues import mentioned
 from .languages import is_test
 from .owners import Owners
 from .paths import ancestors, folder_of
-from .sources import Sources
+from .scanning.clues import mentioned
+from .scanning.sources import Sources
 from .wrangler import is_sample
 
 _VIA = {

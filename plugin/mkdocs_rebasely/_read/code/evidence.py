@@ -7,14 +7,14 @@ from dataclasses import replace
 from ..._model.architecture import Architecture
 from ..._model.code import Evidence, WranglerConfig
 from ..tree import Tree
-from .clues import possible_imports, possible_reads, quoted
 from .deployment import Deployment
-from .exports import Exports
 from .languages import is_declaration, is_readable_code, is_test
-from .modules import Modules
 from .owners import Owners
-from .scan import Import, Read, Use
-from .sources import Sources
+from .resolving.exports import Exports
+from .resolving.modules import Modules
+from .scanning.clues import possible_imports, possible_reads, quoted
+from .scanning.scan import Import, Read, Use
+from .scanning.sources import Sources
 
 
 class EvidenceFinder:

@@ -1,0 +1,135 @@
+"""Compares a base with its earlier self."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from ..architecture import Architecture, Component, Flow, View
+from ..base import Base
+from ..changes import Changes, Difference, Edit, FlowChange, Route
+from ..files import FileSet
+from ..findings import Severity
+from .notes import pair_notes, status_changes, untouched_concepts
+from .steps import diff_steps
+
+K = TypeVar("K")
+T = TypeVar("T")
+Named = TypeVar("Named", Flow, View)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    base: Base
+    texts: Mapping[str, str]
+    """The whole file of each note by its path, or nothing where it can't be read."""
+
+    @cached_property
+    def architecture(self) -> Architecture:
+        return self.base.architecture or Architecture("", {})
+
+    @cached_property
+    def invalid_paths(self) -> set[str]:
+        return {each.path for each in self.architecture.findings if each.severity is Severity.ERROR}
+
+
+def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge_base: str) -> Changes:
+    """`changed` holds every file that was added, changed or deleted."""
+    not_compared: set[str] = set()
+
+    def comparable(before: Flow | View | None, after: Flow | View | None) -> bool:
+        if before and after and (before.path in old.invalid_paths or after.path in new.invalid_paths):
+            not_compared.add(after.path)
+            return False
+        return True
+
+    then, now = old.architecture, new.architecture
+    flows = [_flow(*pair) for pair in _pairs(_named(then.flows), _named(now.flows)) if comparable(*pair)]
+    views = [pair for pair in _pairs(_named(then.views), _named(now.views)) if comparable(*pair)]
+    doubtful = _doubtful_components(then, now)
+    if doubtful or then.is_damaged or now.is_damaged:
+        not_compared.add(now.path or then.path)
+    components = _pairs(_components(then, doubtful), _components(now, doubtful))
+    routes = _pairs(_routes(then, doubtful), _routes(now, doubtful))
+    notes = list(pair_notes(old.base, new.base, old.texts, new.texts))
+    return Changes(
+        revision=revision,
+        merge_base=merge_base,
+        flows=tuple(filter(None, flows)),
+        components=_differences(components, _component_fields),
+        connections=_differences(routes, lambda route: {"via": route.via}),
+        views=_differences(views, _view_fields),
+        notes=tuple(each for each in notes if each.mark),
+        decisions=tuple(status_changes(notes)),
+        untouched_concepts=tuple(untouched_concepts(old.base, new.base, notes, changed)),
+        not_compared=tuple(sorted(path for path in not_compared if path in changed)),
+        old_components=then.components,
+    )
+
+
+def _named(items: Iterable[Named]) -> dict[str, Named]:
+    return {each.name: each for each in items}
+
+
+def _pairs(old: Mapping[K, T], new: Mapping[K, T]) -> Iterator[tuple[T | None, T | None]]:
+    """In the new order, then what is gone."""
+    return ((old.get(key), new.get(key)) for key in {**new, **old})
+
+
+def _differences(
+    pairs: Iterable[tuple[T | None, T | None]], fields: Callable[[T], Mapping[str, str]]
+) -> tuple[Difference[T], ...]:
+    found = (
+        Difference(old, new, _edits(fields(old), fields(new)) if old and new else ()) for old, new in pairs
+    )
+    return tuple(each for each in found if each.presence or each.edits)
+
+
+def _edits(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[Edit, ...]:
+    return tuple(Edit(key, old[key], new[key]) for key in old if old[key].split() != new[key].split())
+
+
+def _flow(old: Flow | None, new: Flow | None) -> FlowChange | None:
+    steps = diff_steps(old.steps if old else (), new.steps if new else ())
+    change = FlowChange(old, new, _edits(_flow_fields(old), _flow_fields(new)) if old and new else (), steps)
+    return change if change.presence or change.edits or change.marked_steps else None
+
+
+def _flow_fields(flow: Flow) -> dict[str, str]:
+    return {"title": flow.title, "description": flow.description, "actors": ", ".join(sorted(flow.actors))}
+
+
+def _view_fields(view: View) -> dict[str, str]:
+    return {"description": view.description, "components": ", ".join(sorted(view.components))}
+
+
+def _component_fields(component: Component) -> dict[str, str]:
+    owns = [each.text for each in component.owns]
+    return {
+        "kind": component.kind,
+        "description": component.description,
+        "binding": component.binding,
+        # Their order matters only where one takes files away.
+        "owns": ", ".join(owns if any(each.is_exclusion for each in component.owns) else sorted(owns)),
+    }
+
+
+def _doubtful_components(old: Architecture, new: Architecture) -> set[str]:
+    """Those of which one version could not be read."""
+    if old.is_damaged or new.is_damaged:
+        return {*old.components, *new.components}
+    in_both = old.components.keys() & new.components.keys()
+    return {name for name in in_both if old.components[name].is_damaged or new.components[name].is_damaged}
+
+
+def _components(architecture: Architecture, doubtful: Collection[str]) -> dict[str, Component]:
+    return {name: each for name, each in architecture.components.items() if name not in doubtful}
+
+
+def _routes(architecture: Architecture, doubtful: Collection[str]) -> dict[tuple[str, str], Route]:
+    vias = defaultdict(list)
+    for each in architecture.connections:
+        if each.source not in doubtful:
+            vias[each.source, each.target].append(each.via)
+    return {ends: Route(*ends, ", ".join(sorted(filter(None, each)))) for ends, each in vias.items()}

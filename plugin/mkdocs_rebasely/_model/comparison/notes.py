@@ -1,0 +1,59 @@
+"""Tells what became of each note."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from ..base import Base
+from ..changes import NoteChange, StatusChange, UntouchedConcept
+from ..files import FileSet
+from ..notes import Note
+from .wording import wording
+
+# None of these holds the base's folder, so a move from .duragit to .rebasely changes nothing.
+_IDENTITIES: tuple[Callable[[Note], str], ...] = (
+    lambda note: f"{note.route}\n{note.id}",
+    lambda note: note.id,
+    lambda note: wording(note, keeps_status_in_text=True).text,
+)
+
+
+def pair_notes(
+    old: Base, new: Base, old_texts: Mapping[str, str], new_texts: Mapping[str, str]
+) -> Iterator[NoteChange]:
+    """Every note of either base, changed or not."""
+    origins: dict[Note, Note] = {}
+    left = dict.fromkeys(old.notes_with_index)
+    for identity in _IDENTITIES:
+        waiting: dict[str, deque[Note]] = defaultdict(deque)
+        for note in left:
+            waiting[identity(note)].append(note)
+        for note in new.notes_with_index if left else ():
+            if note not in origins and (key := identity(note)) and waiting[key]:
+                origins[note] = waiting[key].popleft()
+                del left[origins[note]]
+    for note in new.notes_with_index:
+        origin, text = origins.get(note), new_texts[note.path]
+        is_edited = origin is not None and old_texts[origin.path] != text
+        yield NoteChange(origin, note, is_edited, text.count("\n") - note.body.source.count("\n") + 1)
+    yield from (NoteChange(note, None) for note in left)
+
+
+def status_changes(pairs: Iterable[NoteChange]) -> Iterator[StatusChange]:
+    """In some formats a successor's text alone changes the status of what it replaces."""
+    for pair in pairs:
+        old, new = pair.old, pair.new
+        if not (old and new) or old.is_damaged or new.is_damaged:
+            continue
+        if old.type == new.type == "decision" and old.standing != new.standing:
+            yield StatusChange(new, old.standing)
+
+
+def untouched_concepts(
+    old: Base, new: Base, pairs: Iterable[NoteChange], changed: FileSet
+) -> Iterator[UntouchedConcept]:
+    written = {each.new for each in pairs if each.presence or each.is_edited}
+    note_paths = {note.path for base in (old, new) for note in base.notes_with_index}
+    for note in new.notes:
+        paths = () if note in written else changed.select(note.describes)
+        if code := tuple(path for path in paths if path not in note_paths):
+            yield UntouchedConcept(note, code)

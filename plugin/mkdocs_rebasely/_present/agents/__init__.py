@@ -1,0 +1,1 @@
+"""Answers to the questions that the MCP server and `context` take."""

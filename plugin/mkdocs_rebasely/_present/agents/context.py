@@ -1,0 +1,65 @@
+"""Answers "what should I read before I change this file?"."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..._model.base import Base
+from ..._model.knowledge import Knowledge
+from ..._model.notes import Note
+from ..._model.patterns import Pattern, covers
+from ..._model.resolver import FileTarget
+from ..records import note_record
+
+
+def context_record(knowledge: Knowledge, path: str) -> dict[str, Any]:
+    """`path` is relative to the root. It may be a folder, or a file that is yet to be written."""
+    path = posixpath.normpath(path.replace("\\", "/"))
+    record: dict[str, Any] = {"path": path, "components": [], "notes": [], "decisions": [], "flows": []}
+    notes: dict[Note, None] = {}
+    for base in knowledge.bases:
+        local = posixpath.relpath(f"{knowledge.root.as_posix()}/{path}", base.root.as_posix())
+        files = base.files.below(local) or [local]
+        owners = _add_architecture(record, base, files)
+        notes |= dict.fromkeys(_notes_about(knowledge, base, files, owners))
+    linked = (
+        target for note in notes if note.type != "decision" for _, target in knowledge.linked_notes(note)
+    )
+    latest = (knowledge.chain_ends.get(note, note) for note in (*notes, *linked) if note.type == "decision")
+    for key, found in (("notes", (each for each in notes if each.type != "decision")), ("decisions", latest)):
+        current = (note for note in dict.fromkeys(found) if note.is_in_force)
+        record[key] = [note_record(note, knowledge.base_of[note]) for note in current]
+    return record
+
+
+def _add_architecture(record: dict[str, Any], base: Base, files: Sequence[str]) -> set[str]:
+    if not base.architecture:
+        return set()
+    owners = [each for each in base.architecture.components.values() if _touches(each.owns, files)]
+    names = {each.name for each in owners}
+    record["components"] += [
+        {"name": base.qualified(each.name), "kind": each.kind, "description": each.description}
+        for each in owners
+    ]
+    record["flows"] += [
+        {"name": base.qualified(flow.name), "title": flow.title, "path": base.reported_path(flow.path)}
+        for flow in base.architecture.flows
+        if names.intersection(flow.participants)
+    ]
+    return names
+
+
+def _notes_about(knowledge: Knowledge, base: Base, files: Sequence[str], owners: set[str]) -> Iterator[Note]:
+    """The closest first: those that describe the files, link to them, or are about their component."""
+    wanted = set(files)
+    yield from (note for note in base.notes if _touches(note.describes, files))
+    for note in base.notes:
+        if any(
+            isinstance(each, FileTarget) and each.path in wanted for each in knowledge.targets(note).values()
+        ):
+            yield note
+    yield from (note for note in base.notes if note.component in owners)
+
+
+def _touches(patterns: Sequence[Pattern], files: Sequence[str]) -> bool:
+    return bool(patterns) and any(covers(patterns, path) for path in files if not path.startswith("../"))

@@ -1,0 +1,45 @@
+"""Reads a base as it was at the merge base, and sets the working tree against it."""
+
+from ..._model.base import Base
+from ..._model.changes import Changes
+from ..._model.comparison import Snapshot, compare
+from ..._model.options import BaseOptions
+from ..formats import reader_for
+from ..git import GitError
+from ..memo import Memo
+from ..problems import UnreadableError
+from ..text import read_text
+from ..tree import Tree, WorkTree
+from .merge_base import cannot_compare, find_merge_base
+from .revision import RevisionTree
+
+
+def read_changes(work: WorkTree, base: Base, located: BaseOptions, revision: str, memo: Memo) -> Changes:
+    """Raises `UsageError`."""
+    if work.git is None:
+        fix = "Work in a clone, or leave `compare_to` unset."
+        raise cannot_compare(revision, f"{work.root} is not in a git repository", fix)
+    commit = find_merge_base(work.git, revision)
+    try:
+        tree = RevisionTree(work.git, commit, work)
+        blank = Base(base.name, base.format, base.root, tree.files, base.location)
+        old = tree.serve(lambda: _snapshot(tree, reader_for(located)(tree, blank, memo)))
+        changed = tree.changed_files()
+    except GitError as error:
+        fix = (
+            f"If the clone was made with `--filter`, `git diff --stat {commit[:12]}` fetches what it lacks. "
+            "Otherwise `git fsck` tells whether it is damaged."
+        )
+        raise cannot_compare(revision, f"git can't read the merge base ({error})", fix) from error
+    return compare(old, _snapshot(work, base), changed, revision, commit)
+
+
+def _snapshot(tree: Tree, base: Base) -> Snapshot:
+    return Snapshot(base, {note.path: _text(tree, note.path) for note in base.notes_with_index})
+
+
+def _text(tree: Tree, path: str) -> str:
+    try:
+        return read_text(tree, path)
+    except UnreadableError:
+        return ""

@@ -1,0 +1,128 @@
+"""The JavaScript packages of a repository. Paths are relative to its top."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from ..jsonc import table, texts
+from ..languages import is_declaration, is_installed, is_test
+from ..paths import ancestors, find_module, folder_of, join, match_alias
+from ..scanning.scan import Resolved
+from .manifests import Manifests
+
+_SPECIFIER = re.compile(r"((?:@[^/]+/)?[^/]*)/?(.*)", re.DOTALL)
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_OF_NODE = (
+    "assert", "buffer", "cluster", "console", "constants", "crypto", "dns", "domain", "events", "fs",
+    "http", "module", "net", "os", "path", "process", "stream", "timers", "url", "util",
+)  # fmt: skip
+_LINK = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.))(.+)")
+_OUTPUT = re.compile(r"(?:^|(?<=/))(?:dist|build|out|lib)/(?:(?:esm?|cjs|mjs|module|types|src)/)?")
+
+
+class Packages:
+    def __init__(self, manifests: Manifests) -> None:
+        self._manifests = manifests
+        self._holders = {folder_of(path) for path in manifests.files if f"/{path}".endswith("/package.json")}
+
+    @cached_property
+    def folders(self) -> dict[str, list[str]]:
+        """Where the packages of each name are."""
+        by_name = defaultdict(list)
+        for folder in sorted(self._holders):
+            if not is_installed(f"{folder}/") and not is_test(f"{folder}/"):
+                for name in texts(self.manifest(folder).get("name")):
+                    by_name[name].append(folder)
+        return dict(by_name)
+
+    def around(self, path: str) -> list[str]:
+        """The folders of the packages that hold a file, the nearest first."""
+        return [each for each in ancestors(path) if each in self._holders]
+
+    def manifest(self, folder: str) -> dict[str, Any]:
+        return self._manifests.read(f"{folder}/package.json".removeprefix("./"))
+
+    def locate(self, importer: str, specifier: str) -> tuple[Resolved, str] | None:
+        """The folder of the package that a specifier names, and the path within it."""
+        name, subpath = next(_SPECIFIER.finditer(specifier)).groups()
+        declared = (
+            (folder, version)
+            for folder in self.around(importer)
+            for section in _DEPENDENCIES
+            for version in texts(table(self.manifest(folder).get(section)).get(name))
+        )
+        declarer, version = next(declared, ("", ""))
+        if link := _LINK.match(version):
+            return Resolved(join(declarer, link[1])), subpath
+        if name not in self.folders:
+            return None
+        folder = max(self.folders[name], key=lambda each: len(posixpath.commonprefix([f"{each}/", importer])))
+        # A package of ours may share its name with one from a registry, or with one of Node's own.
+        if version:
+            own_version = self.manifest(folder).get("version")
+            is_ours = version.startswith(("workspace:", "*")) or version.lstrip("^~=>") == own_version
+        else:
+            is_ours = name.startswith("@") or (name not in _OF_NODE and self._is_in_workspace(folder))
+        return Resolved(folder, is_ours), subpath
+
+    def resolve(self, importer: str, specifier: str) -> Resolved | None:
+        if specifier.startswith("#"):
+            return self._resolve_private(importer, specifier)
+        if not (located := self.locate(importer, specifier)):
+            return None
+        (folder, is_certain), subpath = located
+        return Resolved(self.entry(folder, subpath) or folder, is_certain)
+
+    def entry(self, folder: str, subpath: str = "") -> str | None:
+        """The source file behind a path of a package."""
+        manifest = self.manifest(folder)
+        exports = manifest.get("exports")
+        if not any(key.startswith(".") for key in table(exports)):
+            exports = {".": exports}
+        targets = list(_mapped(table(exports), f"./{subpath}" if subpath else "."))
+        if not subpath:
+            targets += [
+                each for key in ("source", "module", "main", "types") for each in texts(manifest.get(key))
+            ]
+        return self._first_source(folder, [*targets, subpath or "index", f"src/{subpath or 'index'}"])
+
+    def built_from(self, folder: str, output: str) -> str | None:
+        """The source of a file that a build would write."""
+        sources = (join(folder, _OUTPUT.sub(each, output, count=1)) for each in ("src/", ""))
+        return next(filter(None, (find_module(self._manifests.files, each) for each in sources)), None)
+
+    def _first_source(self, folder: str, targets: list[str]) -> str | None:
+        files = self._manifests.files
+        found = [find_module(files, join(folder, each)) or self.built_from(folder, each) for each in targets]
+        return min(filter(None, found), key=is_declaration, default=None)
+
+    def _resolve_private(self, importer: str, specifier: str) -> Resolved | None:
+        for folder in self.around(importer)[:1]:
+            targets = list(_mapped(table(self.manifest(folder).get("imports")), specifier))
+            if path := self._first_source(folder, [each for each in targets if each.startswith(".")]):
+                return Resolved(path)
+            for target in targets:
+                if not target.startswith((".", "#")):
+                    return self.resolve(importer, target)
+        return None
+
+    def _is_in_workspace(self, folder: str) -> bool:
+        return any(
+            "workspaces" in self.manifest(each) or join(each, "pnpm-workspace.yaml") in self._manifests.files
+            for each in ancestors(folder)
+        )
+
+
+def _mapped(aliases: dict[str, Any], key: str) -> Iterator[str]:
+    """The targets of a key in `exports` or `imports`, under any condition."""
+    value, filling = match_alias(aliases, key) or (None, "")
+    waiting = [value]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, str):
+            yield value.replace("*", filling)
+        elif isinstance(value, list | dict):
+            waiting += reversed(value if isinstance(value, list) else value.values())

@@ -1,0 +1,67 @@
+"""Resolves Python's imports. Paths are relative to the top of the repository."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Set
+from functools import cached_property
+
+from ..languages import is_installed, is_test
+from ..paths import ancestors, folder_of, join
+from ..scanning.scan import Resolved
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+
+
+class PythonModules:
+    def __init__(self, files: Set[str]) -> None:
+        self._files = files
+
+    def resolve(self, importer: str, specifier: str, name: str) -> Resolved | None:
+        """`name` is what a `from` import takes; it may be a module itself."""
+        module = specifier.lstrip(".")
+        if level := len(specifier) - len(module):
+            path = self._find(join(folder_of(importer), "../" * (level - 1)), module, name)
+            return Resolved(path) if path else None
+        top_name = module.partition(".")[0]
+        if top_name in sys.stdlib_module_names:
+            return None
+        for folder in ancestors(importer):
+            if not self._is_package(folder) and (path := self._find(folder, module, name)):
+                return Resolved(path)
+        found = [
+            (root, path) for root in self._roots.get(top_name, ()) if (path := self._find(root, module, name))
+        ]
+        if not found:
+            return None
+        root, path = found[0]
+        return Resolved(path, len(found) == 1 and self._is_installable(root))
+
+    @cached_property
+    def _roots(self) -> dict[str, list[str]]:
+        """For each top-level name, the folders from which it could be imported."""
+        roots = defaultdict(set)
+        for path in self._files:
+            if path.endswith(".py") and not is_test(path) and not is_installed(path):
+                inner = path
+                for folder in ancestors(path):
+                    is_root = self._is_package(inner) or self._is_installable(folder)
+                    if is_root and not self._is_package(folder):
+                        roots[inner.rpartition("/")[2].removesuffix(".py")].add(folder)
+                    inner = folder
+        return {name: sorted(folders) for name, folders in roots.items()}
+
+    def _is_package(self, folder: str) -> bool:
+        return folder != "." and f"{folder}/__init__.py" in self._files
+
+    def _is_installable(self, root: str) -> bool:
+        """It is a project's own folder, or one such as `src` right within it."""
+        projects = (root, folder_of(root))
+        return any(join(folder, name) in self._files for folder in projects for name in _PROJECT_FILES)
+
+    def _find(self, root: str, module: str, name: str) -> str | None:
+        start = join(root, module.replace(".", "/"))
+        for path in (join(start, name), start):
+            for candidate in (join(path, "__init__.py"), f"{path}.py"):
+                if candidate in self._files:
+                    return candidate
+        return None

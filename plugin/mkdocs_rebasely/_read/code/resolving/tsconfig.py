@@ -1,0 +1,109 @@
+"""Finds the TypeScript project of a file. Paths are relative to the top of the repository."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...._model.patterns import Pattern
+from ..jsonc import table, texts
+from ..paths import ancestors, folder_of, join, match_alias
+from .manifests import Manifests
+from .packages import Packages
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Project:
+    configs: tuple[str, ...] = ()
+    """Its own file, then those that it extends."""
+    aliases: dict[str, list[str]] | None = None
+    base_url: str = ""
+    includes: tuple[Pattern, ...] = ()
+
+    def candidates(self, specifier: str) -> Iterator[str]:
+        targets, filling = match_alias(self.aliases or {}, specifier) or ([], "")
+        yield from (join(".", target.replace("*", filling)) for target in targets)
+        if self.base_url:
+            yield join(self.base_url, specifier)
+
+
+class Projects:
+    def __init__(self, manifests: Manifests, packages: Packages) -> None:
+        self._manifests, self._packages = manifests, packages
+        self._by_config: dict[str, Project] = {}
+        self._by_folder: dict[str, list[Project]] = {}
+
+    def of(self, path: str) -> Project:
+        """The nearest that includes the file, or else simply the nearest."""
+        around = [project for folder in ancestors(path) for project in self._in_folder(folder)]
+        including = (each for each in around if any(pattern.matches(path) for pattern in each.includes))
+        return next(including, None) or next((each for each in around if each.aliases), None) or Project()
+
+    def _in_folder(self, folder: str) -> list[Project]:
+        """The projects that the folder's config refers to, and then its own."""
+        if folder not in self._by_folder:
+            names = (join(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
+            configs = [path for path in names if path in self._manifests.files][:1]
+            seen = set(configs)
+            for config in configs:
+                references = self._manifests.read(config).get("references")
+                for reference in references if isinstance(references, list) else ():
+                    for written in texts(table(reference).get("path")):
+                        if (path := self._config_at(join(folder_of(config), written))) and path not in seen:
+                            seen.add(path)
+                            configs.append(path)
+            self._by_folder[folder] = [self._project(path) for path in configs[1:] + configs[:1]]
+        return self._by_folder[folder]
+
+    def _config_at(self, path: str) -> str | None:
+        forms = (path, f"{path}.json", join(path, "tsconfig.json"))
+        return next((each for each in forms if each in self._manifests.files), None)
+
+    def _project(self, config: str) -> Project:
+        if config not in self._by_config:
+            self._by_config[config] = self._read_project(config)
+        return self._by_config[config]
+
+    def _read_project(self, config: str) -> Project:
+        chain = self._chain(config)
+        # Each setting, with the folder of the file that gives it.
+        settings: dict[str, tuple[Any, str]] = {}
+        for path in reversed(chain):
+            manifest = self._manifests.read(path)
+            given = manifest | table(manifest.get("compilerOptions"))
+            settings |= {key: (value, folder_of(path)) for key, value in given.items()}
+
+        def located(value: object, folder: str) -> list[str]:
+            return [
+                join(folder_of(config), each.replace("${configDir}", "."))
+                if each.startswith("${configDir}")
+                else join(folder, each)
+                for each in texts(value)
+            ]
+
+        base_url = "".join(located(*settings.get("baseUrl", (None, "")))[:1])
+        paths, folder = settings.get("paths", (None, ""))
+        aliases = {key: located(targets, base_url or folder) for key, targets in table(paths).items()}
+        listed = [settings[key] for key in ("include", "files") if key in settings] or [
+            (".", folder_of(config))
+        ]
+        includes = tuple(Pattern(f"./{each}") for setting in listed for each in located(*setting))
+        return Project(tuple(chain), aliases, base_url, includes)
+
+    def _chain(self, config: str) -> list[str]:
+        """A config and all that it extends; of two settings, the earlier wins."""
+        chain: dict[str, None] = {}
+        waiting = [config]
+        while waiting:
+            if (path := waiting.pop()) not in chain:
+                chain[path] = None
+                extended = texts(self._manifests.read(path).get("extends"))
+                waiting += filter(None, (self._extended(path, each) for each in extended))
+        return list(chain)
+
+    def _extended(self, config: str, written: str) -> str | None:
+        if written.startswith("."):
+            return self._config_at(join(folder_of(config), written))
+        if not (located := self._packages.locate(config, written)):
+            return None
+        package, subpath = located
+        return self._config_at(join(package.path, subpath)) or self._packages.entry(package.path, subpath)

@@ -1,0 +1,1 @@
+"""What one source file imports, exports and reads."""

@@ -1,0 +1,74 @@
+"""Finds the wrangler configs of a base."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from ...._model.code import WranglerConfig
+from ...._model.files import FileSet
+from ...._model.findings import Finding, Severity
+from ...._model.spelling import Vocabulary
+from ...problems import Problems, UnreadableError
+from ...text import is_editor_litter, read_text
+from ...tree import Tree
+from ..languages import is_installed, is_test
+from ..paths import ancestors
+from .config import parse_config
+
+_NAME = re.compile(
+    r"(?P<stem>(?:.*[._-])?wrangler(?:[._-].*)?)\.(?P<format>json|jsonc|toml)"
+    r"(?P<example>\.(?:example|sample|template|dist))?"
+)
+_PRECEDENCE = ("json", "jsonc", "toml")
+_BASE_FOLDER = re.compile(r"(.+)/\.(?:rebasely|duragit)/")
+
+
+def read_configs(
+    tree: Tree, named: Sequence[str] = (), map_path: str = ""
+) -> tuple[list[WranglerConfig], list[Finding]]:
+    """Those that are named, or else all that are found. A name of no file is reported at `map_path`."""
+    configs: list[WranglerConfig] = []
+    findings: list[Finding] = []
+    files = tree.files
+    paths = [files.from_root(files.from_top(each.replace("\\", "/"))) for each in named] or _search(files)
+    for path in dict.fromkeys(paths):
+        if path not in files:
+            findings.append(_missing(files, path, map_path))
+            continue
+        try:
+            configs.append(parse_config(read_text(tree, path), path))
+        except UnreadableError as error:
+            problems = Problems(path, posixpath.basename(path))
+            problems.add_error(error, None if named or not is_sample(path) else Severity.INFO)
+            findings += problems.findings
+    return configs, findings
+
+
+def is_sample(path: str) -> bool:
+    """A template, an example or a test's config. It may hold placeholders, and deploys nothing."""
+    return is_test(path) or bool(re.search(r"(?i)(?<![a-z])(example|sample|template|dist)s?(?![a-z])", path))
+
+
+def _search(files: FileSet) -> list[str]:
+    other_bases = {found[1] for path in files.paths if "/." in path and (found := _BASE_FOLDER.match(path))}
+    chosen: dict[tuple[str, str, str | None], tuple[int, str]] = {}
+    for path in files.paths:
+        folder, _, name = path.rpartition("/")
+        if "wrangler" not in name.lower() or not (found := _NAME.fullmatch(name.lower())):
+            continue
+        is_litter = is_editor_litter(name) or ".wrangler/" in path or is_installed(path)
+        if not is_litter and other_bases.isdisjoint(ancestors(path)):
+            # Wrangler reads only one of the files that differ in nothing but their format.
+            key, candidate = (
+                (folder, found["stem"], found["example"]),
+                (_PRECEDENCE.index(found["format"]), path),
+            )
+            chosen[key] = min(chosen.get(key, candidate), candidate)
+    paths = (path for _, path in chosen.values())
+    return sorted(paths, key=lambda path: (path.count("/"), posixpath.dirname(path), len(path), path))
+
+
+def _missing(files: FileSet, path: str, map_path: str) -> Finding:
+    message = f"the `wrangler` option names `{path}`, which is not a file of the repository"
+    otherwise = "Correct the path in mkdocs.yml. A file that git ignores is not read."
+    return Finding("unreadable", map_path, 1, path, message, Vocabulary(_search(files)).hint(path, otherwise))

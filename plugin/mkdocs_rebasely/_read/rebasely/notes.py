@@ -1,0 +1,162 @@
+"""Reads the kb folder."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from ..._model.body import Body
+from ..._model.findings import Finding
+from ..._model.notes import FOLDERS, STATUSES, Group, Note, Notebook
+from ..._model.spelling import Vocabulary
+from ..fields import Fields
+from ..frontmatter import parse_document
+from ..memo import Memo
+from ..note_files import KNOWN_STATUSES, markdown_files, read_date, read_status, reading_order, stem, too_many
+from ..problems import Problems, UnreadableError
+from ..text import read_text
+from ..tree import Tree
+from ..yaml_nodes import Items
+
+_COMMON_KEYS = ("id", "type", "owner", "reviewed", "component", "describes")
+_DECISION_KEYS = ("status", "superseded-by")
+_TYPES = {folder: type_ for type_, folder in FOLDERS.items()}
+
+
+def read_notebook(tree: Tree, folder: str, memo: Memo) -> Notebook:
+    paths = markdown_files(tree.files, folder)
+    if findings := too_many(paths, folder):
+        return Notebook(folder, None, (), (), tuple(findings))
+    notes = []
+    for path in paths:
+        problems = Problems(path, _name(path))
+        try:
+            text = read_text(tree, path)
+            note, found = memo.get(("note", folder, path, text), partial(_read_note, text, folder, problems))
+        except UnreadableError as error:
+            problems.add_error(error)
+            note, found = replace(_from_path(path, folder, Body()), is_damaged=True), problems.findings
+        notes.append(note)
+        findings += found
+    index = next((note for note in notes if note.type == "index"), None)
+    listed = sorted((note for note in notes if note is not index), key=reading_order)
+    filled = {note.group for note in listed}
+    groups = tuple(Group(each, each.capitalize(), each == "decisions") for each in _TYPES if each in filled)
+    return Notebook(folder, index, tuple(listed), groups, tuple(findings))
+
+
+def _name(path: str) -> str:
+    return stem(posixpath.basename(path))
+
+
+def _from_path(path: str, folder: str, body: Body, type_: str = "") -> Note:
+    """What is known without the frontmatter."""
+    name, subfolders = _name(path), path.removeprefix(f"{folder}/").lower().split("/")[:-1]
+    if not subfolders and name.lower() == "index":
+        return Note("index", path, "index", body.title.text if body.title else "Knowledge base", body)
+    group = subfolders[0] if subfolders and subfolders[0] in _TYPES else FOLDERS.get(type_, "concepts")
+    type_ = type_ or _TYPES[group]
+    number = re.match(r"([0-9]+)-", name) if type_ == "decision" else None
+    title = body.title.text if body.title else name
+    return Note(name, path, type_, title, body, group, f"{group}/{name}", number=number[1] if number else "")
+
+
+def _read_note(text: str, folder: str, problems: Problems) -> tuple[Note, list[Finding]]:
+    document = parse_document(text, problems, (*_COMMON_KEYS, *_DECISION_KEYS))
+    note, fields = _from_path(problems.path, folder, document.body), document.fields
+    if note.type == "index":
+        return note, problems.findings
+    if not fields:
+        if not document.is_damaged:
+            hint = (
+                f"Start it with the lines `---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`."
+            )
+            problems.add("frontmatter", 1, "the note has no frontmatter", hint)
+        return replace(note, is_damaged=True), problems.findings
+    note = _from_path(note.path, folder, note.body, _type(fields, problems))
+    typed_id = _required(fields, "id", note.id, problems)
+    _check_name(note, typed_id, fields.line_of("id"), problems)
+    note = replace(
+        note,
+        aliases=(typed_id,) if typed_id not in ("", note.id) else (),
+        owner=_owner(fields, problems),
+        reviewed=read_date(fields, "reviewed", problems),
+        component=fields.text("component"),
+        describes=fields.patterns("describes"),
+        lines=fields.lines,
+    )
+    if note.type == "decision":
+        note = replace(note, status=_status(fields, problems), superseded_by=_successor(fields))
+    else:
+        _report_unread(fields, _DECISION_KEYS, problems)
+    return replace(note, is_damaged=bool(fields.misread)), problems.findings
+
+
+def _required(fields: Fields, key: str, example: str, problems: Problems) -> str:
+    value = fields.text(key)
+    if not value and key not in fields.misread:
+        problems.add(
+            "frontmatter", fields.lines.get(key, 1), f"the note has no `{key}`", f"Add `{key}: {example}`."
+        )
+    return value
+
+
+def _type(fields: Fields, problems: Problems) -> str:
+    typed = _required(fields, "type", " | ".join(FOLDERS), problems)
+    if typed and typed.lower() not in FOLDERS:
+        hint = Vocabulary(FOLDERS).hint(typed, "The types are concept, decision and guide.")
+        problems.add("frontmatter", fields.line_of("type"), f"`{typed}` is not a type of note", hint)
+    return typed.lower() if typed.lower() in FOLDERS else ""
+
+
+def _owner(fields: Fields, problems: Problems) -> str:
+    if isinstance(fields.values.get("owner"), Items) and (owners := fields.texts("owner")):
+        return ", ".join(each.text for each in owners)
+    return _required(fields, "owner", "<who keeps it current>", problems)
+
+
+def _check_name(note: Note, typed_id: str, line: int, problems: Problems) -> None:
+    words = note.id.split("-")
+    if typed_id and unicodedata.normalize("NFC", typed_id) != note.id:
+        message = f"the id `{typed_id}` is not the file's name, `{note.id}`"
+        problems.add("frontmatter", line, message, f"Write `id: {note.id}`, or rename the file.")
+    elif note.id != note.id.lower() or not all(_is_word(word) for word in words):
+        suggestion = "-".join(re.findall(r"[^\W_]+", note.id.lower()))
+        hint = f"Rename the file and its id, for instance to `{suggestion}`."
+        problems.add("frontmatter", line, f"the id `{note.id}` is not in kebab-case", hint)
+    if note.type == "decision" and not note.number:
+        hint = f"Name the file and its id like `0007-{note.id}`."
+        problems.add("frontmatter", line, f"the decision `{note.id}` has no number", hint)
+
+
+def _is_word(text: str) -> bool:
+    return bool(text) and all(unicodedata.category(character)[0] in "LMN" for character in text)
+
+
+def _status(fields: Fields, problems: Problems) -> str:
+    typed = _required(fields, "status", "accepted", problems)
+    if typed and typed.lower() not in STATUSES:
+        status = read_status(typed)
+        if meant := status if status in STATUSES else KNOWN_STATUSES.closest(typed, 0.8):
+            message = f"`{typed}` is not a known status"
+            problems.add("decision-status", fields.line_of("status"), message, f"Did you mean `{meant}`?")
+    return read_status(typed)
+
+
+def _successor(fields: Fields) -> str:
+    node = fields.values.get("superseded-by")
+    # YAML reads `[[id]]` as a list within a list.
+    while isinstance(node, Items) and len(node.items) == 1:
+        node = node.items[0]
+    return fields.scalar(node, "superseded-by").removeprefix("[[").removesuffix("]]") if node else ""
+
+
+def _report_unread(fields: Fields, keys: Iterable[str], problems: Problems) -> None:
+    for key in keys:
+        if key in fields.values:
+            message = f"`{key}` is only read in a decision"
+            problems.add(
+                "unknown-key", fields.line_of(key), message, "Remove it, or make the note a decision."
+            )

@@ -1,0 +1,49 @@
+"""Reads the names in a workflow, and nothing else of it."""
+
+import posixpath
+
+from ..._model.findings import Severity
+from ..._model.workflows import Job, Workflow
+from ..problems import Problems, UnreadableError
+from ..text import read_text
+from ..tree import Tree
+from ..yaml_nodes import Items, Node, Scalar, Table, parse_yaml
+from .architecture import yaml_files
+
+
+def read_workflows(tree: Tree, folder: str) -> tuple[Workflow, ...]:
+    paths = (path for path in yaml_files(tree, folder) if posixpath.dirname(path) == folder)
+    return tuple(_read_workflow(tree, path) for path in paths)
+
+
+def _read_workflow(tree: Tree, path: str) -> Workflow:
+    file_name = posixpath.basename(path)
+    try:
+        node = parse_yaml(read_text(tree, path), Problems(path, file_name))
+        jobs = _child(node, "jobs")
+        if not isinstance(jobs, Table):
+            raise UnreadableError(node.line, "the workflow has no `jobs`", "List them by id under `jobs:`.")
+    except UnreadableError as error:
+        problems = Problems(path, file_name)
+        # The host runs workflows, and may accept what we can't draw.
+        problems.add_error(error, Severity.INFO)
+        return Workflow(path, file_name, findings=tuple(problems.findings))
+    outline = (Job(id_, _name(job) or id_, _names(_child(job, "needs"))) for id_, job in jobs.values.items())
+    return Workflow(path, _name(node) or file_name, _names(_child(node, "on")), tuple(outline))
+
+
+def _child(node: Node, key: str) -> Node | None:
+    return node.values.get(key) if isinstance(node, Table) else None
+
+
+def _name(node: Node) -> str:
+    """A name that is computed says little, and may mention a secret."""
+    name = _child(node, "name")
+    return name.text.strip() if isinstance(name, Scalar) and "${{" not in name.text else ""
+
+
+def _names(node: Node | None) -> tuple[str, ...]:
+    if isinstance(node, Table):
+        return tuple(node.values)
+    items = node.items if isinstance(node, Items) else [node]
+    return tuple(each.text for each in items if isinstance(each, Scalar) and each.text)
