@@ -3,10 +3,14 @@
 import io
 import sys
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from .settings import Settings
 
 _Command = Callable[..., None]
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -26,25 +30,30 @@ class _Commands(click.Group):
 
 
 def _with_settings(command: _Command) -> _Command:
-    """The options that say which knowledge base to read, and how strictly."""
-    options = (
-        click.option(
-            "--root", type=_FOLDER, help="The folder that holds .rebasely/. Default: the nearest upwards."
-        ),
-        click.option(
-            "-f", "--config-file", type=_FILE, help="The mkdocs.yml to obey. Default: the nearest upwards."
-        ),
-        click.option(
-            "--check",
-            "checks",
-            multiple=True,
-            metavar="RULE=LEVEL",
-            help="Set a rule to error, warning, info or ignore.",
-        ),
+    """Adds the flags that say which knowledge base to read and how strictly, and passes on `Settings`."""
+
+    @click.option(
+        "--root", type=_FOLDER, help="The folder that holds .rebasely/. Default: the nearest upwards."
     )
-    for option in reversed(options):
-        command = option(command)
-    return command
+    @click.option(
+        "-f", "--config-file", type=_FILE, help="The mkdocs.yml to obey. Default: the nearest upwards."
+    )
+    @click.option(
+        "--check",
+        "checks",
+        multiple=True,
+        metavar="RULE=LEVEL",
+        help="Set a rule to error, warning, info or ignore.",
+    )
+    @wraps(command)
+    def configured(
+        root: Path | None, config_file: Path | None, checks: tuple[str, ...], **others: Any
+    ) -> None:
+        from .settings import read_settings
+
+        command(read_settings(root, config_file, checks), **others)
+
+    return configured
 
 
 def _with_format(*formats: str) -> Callable[[_Command], _Command]:
@@ -78,11 +87,10 @@ def _add_check(group: click.Group, summary: str, *parts: str) -> None:
     @group.command("check", help=summary)
     @_with_settings
     @_with_format("text", "json", "github")
-    def check(format_: str, **settings: Any) -> None:
+    def check(settings: "Settings", format_: str) -> None:
         from .check import run_check
-        from .settings import read_settings
 
-        sys.exit(run_check(read_settings(**settings), parts, format_))
+        sys.exit(run_check(settings, parts, format_))
 
 
 _add_check(main, "Check the notes, the map and the code.", "kb", "architecture", "workflows", "changes")
@@ -93,24 +101,22 @@ _add_check(arch, "Check the map against the code and the wrangler configs.", "ar
 @kb.command("list")
 @_with_settings
 @_with_format("text", "json", "github")
-def list_notes(format_: str, **settings: Any) -> None:
+def list_notes(settings: "Settings", format_: str) -> None:
     """List the notes, each with its status and freshness."""
     from .listing import run_list
-    from .settings import read_settings
 
-    run_list(read_settings(**settings), format_)
+    run_list(settings, format_)
 
 
 @main.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @_with_settings
 @_with_format("text", "json")
-def context(paths: tuple[str, ...], format_: str, **settings: Any) -> None:
+def context(settings: "Settings", paths: tuple[str, ...], format_: str) -> None:
     """Say what to read before changing these files."""
     from .context import run_context
-    from .settings import read_settings
 
-    run_context(read_settings(**settings), paths, format_)
+    run_context(settings, paths, format_)
 
 
 @main.command()
@@ -119,23 +125,21 @@ def context(paths: tuple[str, ...], format_: str, **settings: Any) -> None:
 )
 @_with_settings
 @_with_format("text", "json", "markdown")
-def diff(revision: str, format_: str, **settings: Any) -> None:
+def diff(settings: "Settings", revision: str, format_: str) -> None:
     """Show what the working tree changes in the notes, the map and the flows."""
     from .diff import run_diff
-    from .settings import read_settings
 
-    sys.exit(run_diff(read_settings(**settings), revision, format_))
+    sys.exit(run_diff(settings, revision, format_))
 
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @_with_settings
-def export(folder: Path, **settings: Any) -> None:
+def export(settings: "Settings", folder: Path) -> None:
     """Write the whole site as plain Markdown."""
     from .export import run_export
-    from .settings import read_settings
 
-    sys.exit(run_export(read_settings(**settings), folder))
+    sys.exit(run_export(settings, folder))
 
 
 @main.command()
@@ -152,9 +156,8 @@ def init(root: Path | None) -> None:
     "--underscores", is_flag=True, help="Name the tools kb_list and so on, for clients that refuse dots."
 )
 @_with_settings
-def mcp(underscores: bool, **settings: Any) -> None:
+def mcp(settings: "Settings", underscores: bool) -> None:
     """Serve the knowledge base to an agent, over standard input and output."""
     from .mcp import run_mcp
-    from .settings import read_settings
 
-    run_mcp(read_settings(**settings), underscores=underscores)
+    run_mcp(settings, underscores=underscores)

@@ -21,10 +21,8 @@ def run_check(settings: Settings, parts: Collection[str], format_: str) -> int:
 
 
 def _fails(finding: Finding) -> bool:
-    return finding.severity is Severity.ERROR or (finding.rule, finding.severity) == (
-        "stale",
-        Severity.WARNING,
-    )
+    is_stale = finding.rule == "stale" and finding.severity is Severity.WARNING
+    return finding.severity is Severity.ERROR or is_stale
 
 
 def print_findings(findings: Sequence[Finding], knowledge: Knowledge, format_: str = "text") -> None:

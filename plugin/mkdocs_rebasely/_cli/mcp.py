@@ -1,7 +1,5 @@
 """`mcp`."""
 
-from dataclasses import replace
-
 from .._model.findings import UsageError
 from .settings import Settings
 
@@ -14,6 +12,4 @@ def run_mcp(settings: Settings, *, underscores: bool) -> None:
             f"The server needs version 2 of the MCP SDK ({error}). "
             'Install it with: pip install "mkdocs-rebasely[mcp]"'
         ) from error
-    # No tool shows a change, and a revision that the clone lacks would fail them all.
-    settings = replace(settings, options=replace(settings.options, compare_to=""))
     make_server(settings.load, settings.options, underscores=underscores).run()
