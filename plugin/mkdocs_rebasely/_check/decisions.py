@@ -9,7 +9,7 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.spelling import Vocabulary
-from .dialects import wording
+from .dialects import dialect_of
 
 _SHOWN_OF_LOOP = 6
 _REPLACED = ("", "superseded")
@@ -29,7 +29,7 @@ def unique_numbers(base: Base) -> Iterator[Finding]:
 
 def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     decisions = Vocabulary(note.id for note in base.notes if note.type == "decision")
-    words, is_rebasely = wording(base), base.format == "rebasely"
+    words, is_rebasely = dialect_of(base), base.format == "rebasely"
     for note in base.notes:
         successor, line = knowledge.successors.get(note), note.line_of("superseded-by")
         what = "decision" if note.type == "decision" else "note"
@@ -72,5 +72,5 @@ def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             ids = [each.id for each in walk[walk.index(note) :]]
             shown = [*ids[:_SHOWN_OF_LOOP], *["..."] * (len(ids) > _SHOWN_OF_LOOP), note.id]
             message = f"supersession goes round in a loop: {' -> '.join(shown)}"
-            hint = wording(base).end_loop
+            hint = dialect_of(base).end_loop
             yield note.finding("supersession", note.line_of("superseded-by"), message, hint)

@@ -6,7 +6,7 @@ from .._model.base import Base
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Dialect:
     reviewed: str = "reviewed"
     described: str = "the code that it describes"
     name_successor: str = "Add `superseded-by: <id>`."
@@ -17,9 +17,9 @@ class Wording:
     correct_link: str = "Write the note, correct the id, or put the brackets in backticks."
 
 
-_LINKED = Wording(correct_link="Write the note, correct the name, or put the brackets in backticks.")
-_WORDINGS = {
-    "rebasely": Wording(),
+_LINKED = Dialect(correct_link="Write the note, correct the name, or put the brackets in backticks.")
+_DIALECTS = {
+    "rebasely": Dialect(),
     "mage": replace(
         _LINKED,
         reviewed="last_reviewed",
@@ -40,5 +40,5 @@ _WORDINGS = {
 }
 
 
-def wording(base: Base | None) -> Wording:
-    return _WORDINGS.get(base.format if base else "rebasely", _LINKED)
+def dialect_of(base: Base | None) -> Dialect:
+    return _DIALECTS.get(base.format if base else "rebasely", _LINKED)

@@ -11,7 +11,7 @@ from .._model.knowledge import Knowledge, Source
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._model.spelling import Vocabulary
-from .dialects import wording
+from .dialects import dialect_of
 
 
 def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
@@ -32,7 +32,7 @@ def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
 
 
 def site_page_targets(knowledge: Knowledge) -> Iterator[Finding]:
-    """There, brackets may mean something else."""
+    """On the site's own pages brackets may mean something else, so a missing note is only info."""
     names = Vocabulary(knowledge.resolver.names(None))
     for page in knowledge.site_pages:
         for link, target in knowledge.targets(page).items():
@@ -50,7 +50,7 @@ def _missing_note(
         hint = f"Say which, like {' or '.join(f'`[[{each}]]`' for each in rivals)}."
     else:
         message = f"`[[{link.target}]]` names no note"
-        hint = names.hint(link.target, wording(base).correct_link)
+        hint = names.hint(link.target, dialect_of(base).correct_link)
     level = None if base else Severity.INFO
     return Finding("missing-note", source.path, link.line, link.target, message, hint, level=level)
 
@@ -111,5 +111,5 @@ def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             yield note.finding("unindexed", 1, "index.md does not link to it", f"Add `[[{note.id}]]` there.")
         in_chain = note in knowledge.successors or note in knowledge.predecessors
         if all(source is index for source in sources) and not in_chain:
-            hint = wording(base).add_link.format(id=note.id)
+            hint = dialect_of(base).add_link.format(id=note.id)
             yield note.finding("orphan", 1, "no other note links to it", hint)

@@ -8,7 +8,7 @@ from .._model.base import Base
 from .._model.findings import Finding
 from .._model.notes import FOLDERS, Note
 from .._model.spelling import Vocabulary
-from .dialects import wording
+from .dialects import dialect_of
 
 STUB_WORDS = 20
 
@@ -71,7 +71,7 @@ def review_dates(base: Base) -> Iterator[Finding]:
     latest = (datetime.now(UTC) + timedelta(hours=14)).date()
     for note in base.notes:
         if note.reviewed and note.reviewed > latest:
-            typed = f"{wording(base).reviewed}: {note.reviewed}"
+            typed = f"{dialect_of(base).reviewed}: {note.reviewed}"
             message = f"`{typed}` is in the future, which hides changes to the code until then"
             hint = "Set it to the day on which the note was last checked."
             yield note.finding("reviewed-in-future", note.line_of("reviewed"), message, hint)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.history import Change
-from .dialects import wording
+from .dialects import dialect_of
 
 _COMMITS_NAMED = 3
 _PATHS_NAMED = 3
@@ -13,7 +13,7 @@ _PATHS_NAMED = 3
 
 def check_staleness(base: Base) -> Iterator[Finding]:
     yield from base.history.findings
-    words = wording(base)
+    words = dialect_of(base)
     for note in base.notes_with_index:
         freshness = base.freshness(note)
         if freshness is None or freshness.state != "stale":

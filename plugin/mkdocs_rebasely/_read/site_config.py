@@ -45,7 +45,7 @@ class SiteConfig:
         return (self.folder / (self.text("docs_dir") or "docs")).resolve()
 
     def files(self, pattern: str = "*") -> dict[str, Path]:
-        """The site's own files, by their paths within `docs_dir`. None is a link out of the repository."""
+        """The site's own files, by their paths within `docs_dir`. No link out of the repository counts."""
         docs = self.docs_dir
         if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
             return {}

@@ -1,4 +1,4 @@
-"""How each kind of component is written in Mermaid. Pages take icons and colours from the theme."""
+"""The name, colour and Mermaid shape of each kind of component. The templates have the icons."""
 
 from dataclasses import dataclass
 
