@@ -101,7 +101,7 @@ def _are_in_one_chain(note: Note, target: Note, knowledge: Knowledge) -> bool:
 
 def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     # Only in .rebasely is the index meant to list every note, which makes its links prove nothing.
-    index = base.notebook.index if base.notebook and base.format == "rebasely" else None
+    index = base.index if base.format == "rebasely" else None
     # The links of a note that could not be read are unknown.
     if any(note.is_damaged and not note.body.source for note in base.notes_with_index):
         return

@@ -43,10 +43,9 @@ def placement(base: Base) -> Iterator[Finding]:
 def components(base: Base) -> Iterator[Finding]:
     if base.architecture and base.architecture.is_damaged:
         return
-    known = base.architecture.components if base.architecture else {}
-    vocabulary = Vocabulary(known)
+    vocabulary = Vocabulary(base.components)
     for note in base.notes:
-        if note.component and note.component not in known:
+        if note.component and note.component not in base.components:
             message = f"`{note.component}` is not a component of system.yaml"
             hint = vocabulary.hint(note.component, "Add it to system.yaml, or remove `component`.")
             yield Finding(

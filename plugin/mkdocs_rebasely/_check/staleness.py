@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.history import Change
+from .._model.phrasing import first_few
 from .dialects import dialect_of
 
 _COMMITS_NAMED = 3
@@ -34,7 +35,5 @@ def check_staleness(base: Base) -> Iterator[Finding]:
 
 
 def _describe(change: Change) -> str:
-    paths = ", ".join(change.paths[:_PATHS_NAMED])
-    if (others := len(change.paths) - _PATHS_NAMED) > 0:
-        paths += f" and {others:,} more"
+    paths = first_few(change.paths, _PATHS_NAMED)
     return f"{change.commit.sha[:7]} ({change.commit.day}) changed {paths}"

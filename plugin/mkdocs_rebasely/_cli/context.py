@@ -1,15 +1,15 @@
 """`context`."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
+from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._present.agents.context import context_record
+from .._present.records import Record
 from .._present.report import printable
 from .settings import Settings
 
@@ -29,11 +29,11 @@ def _from_root(typed: str, knowledge: Knowledge) -> str:
     path = path.parent.resolve() / path.name
     is_within = path.is_relative_to(knowledge.root) or Path(typed).is_absolute()
     if path.exists() or (is_within and not (knowledge.root / typed).exists()):
-        return Path(os.path.relpath(path, knowledge.root)).as_posix()
+        return relative_path(path, knowledge.root)
     return typed
 
 
-def _lines(record: dict[str, Any]) -> Iterator[str]:
+def _lines(record: Record) -> Iterator[str]:
     sections = {
         "Component": [
             f"{each['name']} ({each['kind']})  {each['description']}".strip() for each in record["components"]
@@ -49,5 +49,5 @@ def _lines(record: dict[str, Any]) -> Iterator[str]:
         yield "  No component owns it, and no note describes it."
 
 
-def _note(record: dict[str, Any]) -> str:
+def _note(record: Record) -> str:
     return f"{record['title']}{' (stale)' if record['state'] == 'stale' else ''}  {record['path']}"

@@ -1,6 +1,5 @@
 """`export`."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,6 +8,7 @@ import click
 
 from .._check import run_checks
 from .._model.base import Base
+from .._model.files import relative_path
 from .._model.findings import Severity, UsageError
 from .._model.knowledge import Knowledge
 from .._present.addresses import UrlStyle
@@ -50,7 +50,7 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     theirs = {uri: path for uri, path in theirs.items() if path not in sources}
     outline = Outline(knowledge, options)
     taken = {
-        re.sub(r"(?<![^/])README\.md$", _HOME, uri): Path(os.path.relpath(path, knowledge.root)).as_posix()
+        re.sub(r"(?<![^/])README\.md$", _HOME, uri): relative_path(path, knowledge.root)
         for uri, path in theirs.items()
     }
     pages = {address: path for address, path in taken.items() if address.endswith(".md")}

@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from .._check import run_checks
+from .._model.files import relative_path
 from .._model.findings import Finding, Severity, UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
@@ -99,7 +100,7 @@ class Tools:
                 raise ToolError(
                     "That path is outside the root. Give one from the root, like `src/api/index.ts`."
                 )
-            return context_record(knowledge, os.path.relpath(full, knowledge.root))
+            return context_record(knowledge, relative_path(full, knowledge.root))
 
     def architecture(
         self,

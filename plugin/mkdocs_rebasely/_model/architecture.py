@@ -9,6 +9,8 @@ from .findings import Finding
 from .patterns import Pattern
 
 KINDS = ("worker", "durable-object", "r2-bucket", "d1", "kv", "queue", "container", "library", "external")
+CLASS_KINDS = ("durable-object", "container")
+"""The kinds that a Worker exports as a class."""
 
 
 @dataclass(frozen=True, slots=True)

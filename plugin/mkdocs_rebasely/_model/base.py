@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .architecture import Architecture
+from .architecture import Architecture, Component
 from .changes import Changes
 from .code import Code
 from .files import FileSet
@@ -51,8 +51,16 @@ class Base:
         return self.notebook.notes if self.notebook else ()
 
     @property
+    def index(self) -> Note | None:
+        return self.notebook.index if self.notebook else None
+
+    @property
     def notes_with_index(self) -> tuple[Note, ...]:
         return self.notebook.with_index if self.notebook else ()
+
+    @property
+    def components(self) -> Mapping[str, Component]:
+        return self.architecture.components if self.architecture else {}
 
     @property
     def top(self) -> Path:

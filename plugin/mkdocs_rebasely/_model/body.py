@@ -102,4 +102,4 @@ class Body:
 
     def heading(self, fragment: str) -> Heading | None:
         """The heading that a link names, by its anchor or by its text."""
-        return self.anchors.get(fragment) or self.anchors.get(anchor_for(fragment))
+        return (self.anchors.get(fragment) or self.anchors.get(anchor_for(fragment))) if fragment else None

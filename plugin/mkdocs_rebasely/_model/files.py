@@ -1,11 +1,18 @@
 """The files of a repository, seen from the root of a base."""
 
+import os
 import posixpath
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from .patterns import Pattern
+
+
+def relative_path(path: Path, start: Path) -> str:
+    """As the model holds paths: with slashes on any system, and `../` for what lies outside `start`."""
+    return Path(os.path.relpath(path, start)).as_posix()
 
 
 class FileSet:

@@ -65,7 +65,7 @@ def note_id(note: Note, knowledge: Knowledge) -> str:
 
 def link_record(link: Link, target: Target, knowledge: Knowledge) -> Record:
     if isinstance(target, Note):
-        heading = target.body.heading(link.fragment) if link.fragment else None
+        heading = target.body.heading(link.fragment)
         kind, name, fragment = "note", note_id(target, knowledge), heading.anchor if heading else ""
     elif target:
         kind = "image" if link.kind == "image" else "file"

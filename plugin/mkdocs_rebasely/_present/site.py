@@ -67,8 +67,7 @@ class Site:
             tuple(each.text for each in note.describes): note for note in base.notes if note.type == "concept"
         }
         described = {path for note in lists.values() for path in base.files.select(note.describes)}
-        components = base.architecture.components.values() if base.architecture else ()
-        owned = ((component, base.files.select(component.owns)) for component in components)
+        owned = ((component, base.files.select(component.owns)) for component in base.components.values())
         return [
             (each, files, [path for path in files if path not in described]) for each, files in owned if files
         ]
@@ -124,7 +123,7 @@ class Site:
         return {
             base: [
                 component
-                for component in (base.architecture.components.values() if base.architecture else ())
+                for component in base.components.values()
                 if any(not each.is_exclusion and not base.files.matching(each) for each in component.owns)
             ]
             for base in self.knowledge.bases

@@ -1,12 +1,12 @@
 """Finds the `[[links]]` on the site's ordinary pages, before the site's own Markdown renders them."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from .._model.base import Base
+from .._model.files import relative_path
 from .._model.notes import SitePage
 from .frontmatter import parse_document
 from .memo import Memo
@@ -27,7 +27,7 @@ def read_site_pages(
         try:
             text = "" if file in notes else decode(file.read_bytes())
             if "[[" in text:
-                path = Path(os.path.relpath(file, root)).as_posix()
+                path = relative_path(file, root)
                 pages.append(memo.get(("site page", uri, path, text), partial(_read, text, uri, path)))
         except (OSError, UnreadableError):
             continue  # The page is MkDocs' to complain about.

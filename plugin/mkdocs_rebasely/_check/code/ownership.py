@@ -8,6 +8,7 @@ from ..._model.code import Code
 from ..._model.files import FileSet
 from ..._model.findings import Finding
 from ..._model.patterns import Pattern
+from ..._model.phrasing import first_few
 from ..._model.spelling import Vocabulary
 
 
@@ -42,8 +43,7 @@ def shared_files(architecture: Architecture, code: Code) -> Iterator[Finding]:
             shared[sound[0], later].append(path)
     for (first, second), paths in shared.items():
         theirs, ours = (_claim(components[name].owns, paths[0]) for name in (first, second))
-        more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
-        message = f"`{first}` (line {theirs.line}) and `{second}` both own {paths[0]}{more}"
+        message = f"`{first}` (line {theirs.line}) and `{second}` both own {first_few(paths, 1)}"
         wider, narrower = (first, ours) if len(theirs.prefix) <= len(ours.prefix) else (second, theirs)
         hint = f'Narrow one of the patterns, or end the `owns` of `{wider}` with `"!{narrower.glob}"`.'
         if theirs.glob == ours.glob:

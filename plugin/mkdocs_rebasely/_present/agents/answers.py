@@ -23,7 +23,7 @@ class _RepositoryPen(Pen):
         return _href(target.base.reported_path(target.path), written.fragment)
 
     def heading_href(self, note: Note, fragment: str) -> str:
-        heading = note.body.heading(fragment) if fragment else None
+        heading = note.body.heading(fragment)
         path = self.site.knowledge.base_of[note].reported_path(note.path)
         return _href(path, heading.anchor if heading else "")
 

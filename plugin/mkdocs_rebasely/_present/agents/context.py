@@ -2,20 +2,19 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from ..._model.base import Base
 from ..._model.knowledge import Knowledge
 from ..._model.notes import Note
 from ..._model.patterns import Pattern, covers
 from ..._model.resolver import FileTarget
-from ..records import note_record
+from ..records import Record, note_record
 
 
-def context_record(knowledge: Knowledge, path: str) -> dict[str, Any]:
+def context_record(knowledge: Knowledge, path: str) -> Record:
     """`path` is relative to the root. It may be a folder, or a file that is yet to be written."""
     path = posixpath.normpath(path.replace("\\", "/"))
-    record: dict[str, Any] = {"path": path, "components": [], "notes": [], "decisions": [], "flows": []}
+    record: Record = {"path": path, "components": [], "notes": [], "decisions": [], "flows": []}
     notes: dict[Note, None] = {}
     for base in knowledge.bases:
         local = posixpath.relpath(f"{knowledge.root.as_posix()}/{path}", base.root.as_posix())
@@ -32,10 +31,10 @@ def context_record(knowledge: Knowledge, path: str) -> dict[str, Any]:
     return record
 
 
-def _add_architecture(record: dict[str, Any], base: Base, files: Sequence[str]) -> set[str]:
+def _add_architecture(record: Record, base: Base, files: Sequence[str]) -> set[str]:
     if not base.architecture:
         return set()
-    owners = [each for each in base.architecture.components.values() if _touches(each.owns, files)]
+    owners = [each for each in base.components.values() if _touches(each.owns, files)]
     names = {each.name for each in owners}
     record["components"] += [
         {"name": base.qualified(each.name), "kind": each.kind, "description": each.description}

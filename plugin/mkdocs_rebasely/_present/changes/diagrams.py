@@ -1,6 +1,5 @@
 """Draws a changed flow and a changed map. Every mark is a word as well as a colour."""
 
-import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,7 @@ from ..._model.base import Base
 from ..._model.changes import Changes, FlowChange, StepChange
 from ..diagrams import Diagram, Href, draw, sequence
 from ..diagrams.kinds import Look, look_of
-from ..diagrams.mermaid import Edge, Node, escape, write_sequence
+from ..diagrams.mermaid import Edge, Node, wrapped, write_sequence
 
 _COLOURS = {
     "added": "#1f9d55",
@@ -20,7 +19,6 @@ _COLOURS = {
     "moved": "#9466f0",
     "unchanged": "#8c8782",
 }
-_LABEL_COLUMNS = 24
 _LARGEST_WHOLE_MAP = 15
 
 
@@ -85,9 +83,8 @@ def changed_map(base: Base, changes: Changes, href: Href = None) -> Diagram:
 
 def _step(change: StepChange, edge: Edge) -> list[str]:
     """Steps keep the numbers that the flow's own page gives them, so a removed one has none."""
-    words = textwrap.wrap(edge.label, _LABEL_COLUMNS, break_long_words=False, break_on_hyphens=False) or [""]
     is_marked = change.mark != "unchanged"
-    label = "<br/>".join(map(escape, [change.mark.upper(), *words] if is_marked else words))
+    label = f"{change.mark.upper()}<br/>{wrapped(edge.label)}" if is_marked else wrapped(edge.label)
     arrow, number = ("->>", change.new_number) if change.new else ("--x", "off")
     lines = [f"autonumber {number}", f"{edge.source.id}{arrow}{edge.target.id}: {label}"]
     red, green, blue = bytes.fromhex(_COLOURS[change.mark][1:])
@@ -103,13 +100,12 @@ def _node(id: str, component: Component, mark: str, href: Href) -> Node:
 
 
 def _components(base: Base, changes: Changes) -> Mapping[str, Component]:
-    return {**changes.old_components, **(base.architecture.components if base.architecture else {})}
+    return {**changes.old_components, **base.components}
 
 
 def _if_present(base: Base, href: Href) -> Href:
     """A removed component has no page."""
-    present = base.architecture.components if base.architecture else {}
-    return (lambda name: href(name) if name in present else "") if href else None
+    return (lambda name: href(name) if name in base.components else "") if href else None
 
 
 def _indented(lines: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ from ..._model.architecture import Step
 from ..._model.base import Base
 from ..._model.changes import Changes, Edit, NoteChange, StepChange
 from ..._model.findings import Finding
+from ..._model.phrasing import first_few
 from ..diagrams import Diagram
 from ..report import as_text, printable
 from .diagrams import changed_flow, changed_map
@@ -41,7 +42,7 @@ class Narrator:
         return f"Changes{where} since {commit}, the merge base with {self.name(self.changes.revision)}"
 
     def sections(self) -> Iterator[Section]:
-        changes, name = self.changes, self.name
+        changes = self.changes
         for flow in changes.flows:
             entries = [("changed", self._edits([each])) for each in flow.edits]
             entries += [(step.mark, self._step(step)) for step in flow.marked_steps]
@@ -55,23 +56,21 @@ class Narrator:
             Section("Concepts whose code changed while the note did not", list(self._concepts())),
             Section(
                 "Not compared, being invalid before or now",
-                [("", name(self.base.reported_path(path))) for path in changes.not_compared],
+                [("", self._path(path)) for path in changes.not_compared],
             ),
         )
         yield from (section for section in rest if section.entries)
 
     def _step(self, change: StepChange) -> str:
-        step, old, former = change.latest, change.old, []
+        step, old, former = change.latest, change.old, ""
         if old and change.mark == "rerouted":
-            former.append(self._ends(old))
+            former = f" (was {self._ends(old)})"
         elif old and change.mark == "relabelled":
-            former.append(self.prose(old.label))
+            former = f" (was {self.prose(old.label)})"
         elif change.mark == "moved":
-            former.append(f"step {change.old_number}")
+            former = f" (was step {change.old_number})"
         number = f"step {change.new_number}" if change.new else f"former step {change.old_number}"
-        return f"{number}, {self._ends(step)}: {self.prose(step.label)}" + (
-            f" (was {former[0]})" if former else ""
-        )
+        return f"{number}, {self._ends(step)}: {self.prose(step.label)}{former}"
 
     def _ends(self, step: Step) -> str:
         return f"{self.name(step.source)} -> {self.name(step.target)}"
@@ -80,6 +79,9 @@ class Narrator:
         return "; ".join(
             f"{each.field} from {self._value(each.old)} to {self._value(each.new)}" for each in edits
         )
+
+    def _path(self, path: str) -> str:
+        return self.name(self.base.reported_path(path))
 
     def _value(self, text: str) -> str:
         return self.prose(text) if text else "nothing"
@@ -107,17 +109,14 @@ class Narrator:
             )
 
     def _note(self, change: NoteChange) -> str:
-        note, path = change.latest, self.base.reported_path
-        former = f" (was {self.name(path(change.former_path))})" if change.former_path else ""
-        return f"{self.prose(note.title)}, {self.name(path(note.path))}{former}"
+        note = change.latest
+        former = f" (was {self._path(change.former_path)})" if change.former_path else ""
+        return f"{self.prose(note.title)}, {self._path(note.path)}{former}"
 
     def _concepts(self) -> Iterator[Entry]:
         for concept in self.changes.untouched_concepts:
-            paths = ", ".join(
-                self.name(self.base.reported_path(each)) for each in concept.paths[:_PATHS_NAMED]
-            )
-            more = len(concept.paths) - _PATHS_NAMED
-            yield "", f"{self.name(concept.note.id)}: {paths}" + (f" and {more:,} more" if more > 0 else "")
+            paths = first_few(concept.paths, _PATHS_NAMED, self._path)
+            yield "", f"{self.name(concept.note.id)}: {paths}"
 
 
 def changes_as_text(bases: Iterable[Base], findings: Sequence[Finding]) -> str:

@@ -9,20 +9,19 @@ from ..._model.base import Base
 from ..._model.changes import Difference
 from ..._model.findings import Finding
 from ..._model.notes import Note
+from ..records import Record
 from ..report import as_json
 
-_Record = dict[str, Any]
 
-
-def changes_as_json(bases: Iterable[Base], findings: Sequence[Finding]) -> _Record:
+def changes_as_json(bases: Iterable[Base], findings: Sequence[Finding]) -> Record:
     return {"bases": [_base(base) for base in bases], "findings": [as_json(each) for each in findings]}
 
 
-def _base(base: Base) -> _Record:
+def _base(base: Base) -> Record:
     changes, path = base.changes, base.reported_path
     assert changes
 
-    def note(note: Note) -> _Record:
+    def note(note: Note) -> Record:
         return {
             "id": base.qualified(note.id),
             "type": note.type,
@@ -78,9 +77,9 @@ def _base(base: Base) -> _Record:
     }
 
 
-def _difference(difference: Difference[Any]) -> _Record:
+def _difference(difference: Difference[Any]) -> Record:
     return {"change": difference.mark, "edits": [asdict(each) for each in difference.edits]}
 
 
-def _step(step: Step | None, number: int | None) -> _Record | None:
+def _step(step: Step | None, number: int | None) -> Record | None:
     return {"number": number, "from": step.source, "to": step.target, "label": step.label} if step else None

@@ -51,7 +51,7 @@ def write_flowchart(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
         label = escape(node.name) + (f"<br/>{escape(node.caption)}" if node.caption else "")
         lines.append(f'{node.id}{before}"{label}"{after}:::{classes[node.look]}')
     for edge in edges:
-        label = f'|"{_wrapped(edge.label)}"|' if edge.label.strip() else ""
+        label = f'|"{wrapped(edge.label)}"|' if edge.label.strip() else ""
         lines.append(f"{edge.source.id} -->{label} {edge.target.id}")
     # A see-through fill leaves the text to the theme, which knows whether the page is dark.
     lines += [f"classDef {name} fill:{look.colour}26,stroke:{look.colour}" for look, name in classes.items()]
@@ -64,11 +64,11 @@ def write_sequence(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
     lines = ["autonumber"]
     for node in nodes:
         lines.append(f"{'actor' if node.look is ACTOR else 'participant'} {node.id} as {escape(node.name)}")
-    lines += [f"{edge.source.id}->>{edge.target.id}: {_wrapped(edge.label)}" for edge in edges]
+    lines += [f"{edge.source.id}->>{edge.target.id}: {wrapped(edge.label)}" for edge in edges]
     return _document("sequenceDiagram", lines)
 
 
-def _wrapped(label: str) -> str:
+def wrapped(label: str) -> str:
     """Broken between words only; one long label would otherwise widen its whole column."""
     lines = textwrap.wrap(label, _LABEL_COLUMNS, break_long_words=False, break_on_hyphens=False)
     return "<br/>".join(escape(line) for line in lines or [""])

@@ -74,7 +74,7 @@ def full_text(pen: Pen, name: str, description: str, documents: Mapping[Note, st
 
 def _opening(pen: Pen, name: str, description: str) -> str:
     base = pen.site.knowledge.bases[0]
-    own = pen.summary(base.notebook.index) if base.notebook and base.notebook.index and not base.name else ""
+    own = pen.summary(base.index) if base.index and not base.name else ""
     summary = description.strip() or own or "Notes, decisions and a map of the system."
     return blocks(heading(1, escape(shortened(name, 200))), quotation(escape(shortened(summary, 500))))
 

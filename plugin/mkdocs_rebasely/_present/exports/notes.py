@@ -6,6 +6,7 @@ from ..._model.base import Base
 from ..._model.history import Change, Freshness
 from ..._model.knowledge import Backlink
 from ..._model.notes import Note
+from ..._model.phrasing import first_few
 from ..outline import BACKLINKS_SHOWN
 from ..report import plural
 from .pen import Pen
@@ -113,10 +114,7 @@ def _superseded(pen: Pen, note: Note) -> str:
 
 def _stale(pen: Pen, base: Base, note: Note, freshness: Freshness) -> str:
     def entry(change: Change) -> str:
-        commit, more = change.commit, len(change.paths) - 3
-        paths = ", ".join(pen.file(base, path) for path in change.paths[:3]) + f" and {more} more" * (
-            more > 0
-        )
+        commit, paths = change.commit, first_few(change.paths, 3, lambda path: pen.file(base, path))
         sha = link(code(commit.sha[:7]), pen.site.forges[base].commit(commit.sha))
         return f"{sha} {escape(shortened(commit.subject, 100))} ({commit.day}): {paths}"
 

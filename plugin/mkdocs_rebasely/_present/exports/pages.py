@@ -6,6 +6,7 @@ from ..._model.architecture import Architecture, Component, Flow, View
 from ..._model.base import Base
 from ..._model.findings import Finding, Severity
 from ..._model.notes import Group, Note
+from ..._model.phrasing import first_few
 from ..changes.narration import NO_CHANGE, Narrator
 from ..outline import Page, Section
 from ..report import plural
@@ -96,8 +97,8 @@ def _map_content(pen: Pen, page: Page, base: Base, architecture: Architecture) -
 def _bases(pen: Pen) -> str:
     def entry(base: Base) -> str:
         front = link(escape(base.name), pen.to_page(pen.site.outline.front_page(base).address))
-        index = base.notebook.index if base.notebook else None
-        return described(f"{front} ({plural(len(base.notes), 'note')})", pen.summary(index) if index else "")
+        summary = pen.summary(base.index) if base.index else ""
+        return described(f"{front} ({plural(len(base.notes), 'note')})", summary)
 
     return bullets(map(entry, pen.site.knowledge.bases))
 
@@ -220,7 +221,6 @@ def _problems(pen: Pen, page: Page) -> str:
 def _outdated(pen: Pen, page: Page) -> str:
     is_map = page.template.removesuffix("s") in ("architecture", "component", "view", "flow")
     lost = pen.site.components_with_lost_paths(page.base) if page.base and is_map else ()
-    names = ", ".join(pen.link(each, each.name) for each in lost[:10])
-    more = f" and {len(lost) - 10} more" if len(lost) > 10 else ""
-    text = f"Paths owned by {names}{more} are gone from the repository."
+    names = first_few(lost, 10, lambda each: pen.link(each, each.name))
+    text = f"Paths owned by {names} are gone from the repository."
     return banner("The map may be out of date", text) if lost else ""

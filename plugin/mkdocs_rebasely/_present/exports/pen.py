@@ -65,7 +65,7 @@ class Pen:
         return self.heading_href(target, written.fragment) if target else ""
 
     def heading_href(self, note: Note, fragment: str) -> str:
-        heading = note.body.heading(fragment) if fragment else None
+        heading = note.body.heading(fragment)
         if heading is None or (heading is note.body.title and note.body.title_html):
             return self.href(note)
         is_here = self.is_export and self.site.outline.addresses[note] == self.address
@@ -101,7 +101,7 @@ class Pen:
         return "" if target.path == "." or target.path in written.label else f" ({code(path)})"
 
     def component(self, base: Base, name: str) -> str:
-        component = base.architecture.components.get(name) if base.architecture else None
+        component = base.components.get(name)
         return self.link(component, name) if component else escape(name)
 
     def file(self, base: Base, path: str, line: int = 0) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ..._model.architecture import Architecture, Component
+from ..._model.architecture import CLASS_KINDS, Architecture, Component
 from ..._model.code import Binding, Evidence, WranglerConfig
 from .languages import is_test
 from .owners import Owners
@@ -20,7 +20,6 @@ _VIA = {
     "r2-bucket": "r2",
     "external": "binding",
 }
-_HAVE_CLASSES = ("durable-object", "container")
 
 # Components, each with whether it is surely the one that is meant.
 Targets = dict[str, bool]
@@ -139,7 +138,7 @@ class Deployment:
             if component.kind == "queue":
                 found["queue", component.name][component.name] = None
         for path, owners in self._owners.by_file.items():
-            hosts = [name for name in owners if self._components[name].kind in _HAVE_CLASSES]
+            hosts = [name for name in owners if self._components[name].kind in CLASS_KINDS]
             mentions_a_class = hosts and mentioned(self._sources.text(path), self.classes)
             if scan := mentions_a_class and self._sources.scan(path):
                 for name in scan.exports.keys() & self.classes:
@@ -179,4 +178,4 @@ class Deployment:
 def _resource(binding: Binding) -> tuple[str, str]:
     if binding.kind == "worker":
         return f"entrypoint of {binding.service}", binding.resource
-    return "class" if binding.kind in _HAVE_CLASSES else binding.kind, binding.resource
+    return "class" if binding.kind in CLASS_KINDS else binding.kind, binding.resource

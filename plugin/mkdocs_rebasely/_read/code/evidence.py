@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..._model.architecture import Architecture
+from ..._model.architecture import CLASS_KINDS, Architecture
 from ..._model.code import Evidence, WranglerConfig
 from ..tree import Tree
 from .deployment import Deployment
@@ -138,7 +138,7 @@ class EvidenceFinder:
             return "re-exports types from", False
         # Wrangler makes the entry export these classes, whether or not the Worker calls them.
         classes = self._deployment.classes
-        has_classes = self._architecture.components[target].kind in ("durable-object", "container")
+        has_classes = self._architecture.components[target].kind in CLASS_KINDS
         if not classes.isdisjoint([imported.exported_as, *values]) or (has_classes and not classes):
             return "re-exports a class from", False
         return "re-exports", True

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
+from ...._model.architecture import CLASS_KINDS
 from ...._model.code import Binding, WranglerConfig
 from ...problems import UnreadableError
 from .. import jsonc, toml
@@ -45,7 +46,7 @@ def parse_config(text: str, path: str) -> WranglerConfig:
         _text(entry, "class_name") for each in environments for entry in _tables(each.get("containers"))
     }
     bindings = [binding for each in environments for binding in reader.bindings(each, containers)]
-    classes = {each.resource for each in bindings if each.kind in ("durable-object", "container")}
+    classes = {each.resource for each in bindings if each.kind in CLASS_KINDS}
     classes |= containers | {name for each in environments for name in _migrated_classes(each)}
     queues = (
         _text(entry, "queue") for each in environments for entry in reader.entries(each, "queues.consumers")
