@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_rebasely._read.rebasely.notes import markdown_files
+from mkdocs_rebasely._read import note_files
 
 FOLDER = ".rebasely/architecture"
 STEP = "  - { from: a, to: b, label: go }\n"
@@ -73,7 +73,7 @@ def test_a_yaml_bomb_is_refused(repo, text, name, is_frontmatter):
 
 
 def test_too_many_notes_are_refused_unread(repo, monkeypatch):
-    monkeypatch.setitem(markdown_files.__globals__, "MAX_NOTES", 2)
+    monkeypatch.setattr(note_files, "MAX_NOTES", 2)
     repo.write({f".rebasely/kb/guides/{name}.md": b"\xff" for name in "abc"})
     assert [each.rule for each in repo.findings()] == ["limit"]
 

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,6 +57,11 @@ class Git:
             return self.run(*arguments).decode(errors="replace").strip()
         except GitError:
             return ""
+
+    def hash_files(self, paths: Iterable[str]) -> list[str]:
+        """The blob that each would be if committed. Quoted in octal, a name may hold any character."""
+        names = (b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path)) for path in paths)
+        return self.run("hash-object", "--stdin-paths", stdin=b"".join(names)).decode().split()
 
 
 def repository_top(folder: Path) -> Path | None:

@@ -2,36 +2,26 @@
 
 import posixpath
 import unicodedata
+from collections.abc import Sized
 from datetime import date
 
-from .._model.files import FileSet
-from .._model.findings import Finding
-from .._model.notes import STATUSES, Note
+from .._model.notes import STATUSES, Note, Notebook
 from .._model.spelling import Vocabulary
 from .dates import parse_date
 from .fields import Fields
 from .problems import Problems, past_limit
-from .text import is_editor_litter
 
 MAX_NOTES = 100_000
 KNOWN_STATUSES = Vocabulary(STATUSES)
 
 
-def markdown_files(files: FileSet, folder: str) -> list[str]:
-    return [
-        path
-        for path in files.below(folder)
-        if path.lower().endswith((".md", ".markdown"))
-        and not is_editor_litter(path.removeprefix(f"{folder}/"))
-    ]
-
-
-def too_many(paths: list[str], folder: str) -> list[Finding]:
-    problems = Problems(folder, "kb")
-    if len(paths) > MAX_NOTES:
-        what = f"the number of notes, {len(paths):,},"
-        problems.add_error(past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases."))
-    return problems.findings
+def refuse_too_many(paths: Sized, folder: str) -> Notebook | None:
+    """Past the limit, a notebook that holds only the finding."""
+    if len(paths) <= MAX_NOTES:
+        return None
+    what = f"the number of notes, {len(paths):,},"
+    error = past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases.")
+    return Notebook(folder, None, (), (), (error.finding(folder, "kb"),))
 
 
 def stem(path: str) -> str:

@@ -10,6 +10,9 @@ class UnreadableError(Exception):
         super().__init__(message)
         self.line, self.message, self.hint, self.rule = line, message, hint, rule
 
+    def finding(self, path: str, subject: str, level: Severity | None = None) -> Finding:
+        return Finding(self.rule, path, self.line, subject, self.message, self.hint, level=level)
+
 
 def past_limit(what: str, limit: str, hint: str, line: int = 1) -> UnreadableError:
     return UnreadableError(line, f"{what} is past the limit of {limit}", hint, "limit")
@@ -25,8 +28,8 @@ class Problems:
             Finding(rule, self.path, line, self.subject, message, hint, self.component, level)
         )
 
-    def add_error(self, error: UnreadableError, level: Severity | None = None) -> None:
-        self.add(error.rule, error.line, error.message, error.hint, level)
+    def add_error(self, error: UnreadableError) -> None:
+        self.add(error.rule, error.line, error.message, error.hint)
 
     @property
     def has_errors(self) -> bool:

@@ -1,12 +1,15 @@
-"""Turns a file into text, however it was saved."""
+"""Finds text files and reads them, however they were saved."""
 
 import codecs
 
+from .._model.files import FileSet
 from .problems import UnreadableError, past_limit
 from .tree import Tree
 
 KIB = 1024
 MIB = 1024 * KIB
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+YAML_SUFFIXES = (".yaml", ".yml")
 
 # UTF-32 comes first, as its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -41,6 +44,12 @@ def decode(content: bytes) -> str:
         message = "the file holds NUL bytes: it is binary, or UTF-16 with no byte order mark"
         raise UnreadableError(text.count("\n", 0, text.index("\0")) + 1, message, "Save it as UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def files_ending(files: FileSet, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+    """Those at any depth of a folder, in any letter case, less what editors leave behind."""
+    found = (path for path in files.below(folder) if path.lower().endswith(suffixes))
+    return [path for path in found if not is_editor_litter(path.removeprefix(f"{folder}/"))]
 
 
 def is_editor_litter(path: str) -> bool:

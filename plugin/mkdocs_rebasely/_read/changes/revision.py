@@ -75,12 +75,8 @@ class RevisionTree:
         listing = self._git.run("diff-index", "--name-only", "--no-renames", "-z", self._commit, "--")
         suspects = set(map(os.fsdecode, listing.split(b"\0"))) & (then | now)
         in_both = sorted(suspects & self._regular & now)
-        blobs = self._git.run("hash-object", "--stdin-paths", stdin=b"".join(map(_quoted, in_both)))
-        same = (
-            path
-            for path, blob in zip(in_both, blobs.decode().split(), strict=True)
-            if blob == self._blobs[path]
-        )
+        blobs = zip(in_both, self._git.hash_files(in_both), strict=True)
+        same = (path for path, blob in blobs if blob == self._blobs[path])
         return FileSet(suspects.difference(same) | (now - then), self.files.prefix)
 
     def _fetch(self, blobs: Collection[str]) -> None:
@@ -108,8 +104,3 @@ class RevisionTree:
                 real = real.parent if name == ".." else real / name
         is_inside = not waiting and real.is_relative_to(self._git.top)
         return real.relative_to(self._git.top).as_posix() if is_inside else None
-
-
-def _quoted(path: str) -> bytes:
-    """As git reads a name that may hold any character."""
-    return b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path))

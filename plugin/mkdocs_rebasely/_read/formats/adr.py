@@ -9,11 +9,10 @@ from ..._model.base import Base
 from ..._model.notes import STATUSES, Group, Note, Notebook
 from ..._model.options import BaseOptions
 from ..memo import Memo
-from ..note_files import read_status, reading_order, stem, too_many
+from ..note_files import read_status, reading_order, refuse_too_many, stem
 from ..tree import Tree
-from .documents import INDEX_NAMES, Entry, ids_below, read_entries, take_index
+from .documents import INDEX_NAMES, Entry, authored_files, ids_below, read_entries, take_index
 from .groups import bind, gather, title_of
-from .notes import authored_files
 from .statements import Statement, statements
 from .supersession import Claim, claims_in, claims_in_frontmatter, is_partial, settle
 
@@ -34,8 +33,8 @@ _LONGEST_STATUS = 40
 def read_adr(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Notebook | None:
     listed = authored_files(base.files, located.folder, ("templates", "template"))
     paths = [path for path in listed if not _is_template(posixpath.basename(stem(path)))]
-    if excess := too_many(paths, located.folder):
-        return Notebook(located.folder, None, (), (), tuple(excess))
+    if refusal := refuse_too_many(paths, located.folder):
+        return refusal
     entries = read_entries(tree, ids_below(located.folder, paths), memo)
     index = take_index(entries)
     claims = [(entry, claim) for entry in entries for claim in _read_record(entry)]

@@ -9,12 +9,11 @@ from ..._model.findings import Finding, Severity
 from ..._model.notes import Notebook
 from ..._model.options import BaseOptions
 from ..memo import Memo
-from ..note_files import too_many
+from ..note_files import refuse_too_many
 from ..text import KIB
 from ..tree import Tree
-from .documents import Entry, ids_below, read_entries, take_index
-from .groups import bind
-from .notes import authored_files, tagged_by_folder
+from .documents import Entry, authored_files, ids_below, read_entries, take_index
+from .groups import bind, tagged_by_folder
 
 PAGES = ".wiki/pages"
 
@@ -25,8 +24,8 @@ def read_based(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Note
     ids = ids_below(located.folder, authored_files(base.files, located.folder))
     if located.memory:
         ids |= ids_below(".memory", authored_files(base.files, ".memory"), "memory/")
-    if excess := too_many(list(ids), located.folder):
-        return Notebook(located.folder, None, (), (), tuple(excess))
+    if refusal := refuse_too_many(ids, located.folder):
+        return refusal
     entries = read_entries(tree, ids, memo)
     # A page may be called `base` too.
     landing_id = "base.md" if "base" in ids.values() else "base"

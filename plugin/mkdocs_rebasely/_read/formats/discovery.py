@@ -13,7 +13,7 @@ from ..._model.options import BaseOptions
 from ..git import repository_top
 from ..problems import UnreadableError
 from ..rebasely import FOLDER_NAMES
-from ..text import decode
+from ..text import MARKDOWN_SUFFIXES, decode
 from ..tree import folders_upwards
 from .adr import is_record_name
 from .based import PAGES
@@ -110,9 +110,7 @@ def _configured_adr_folders(root: Path) -> Iterator[str]:
 
 
 def _has_markdown(folder: Path) -> bool:
-    return any(
-        name.lower().endswith((".md", ".markdown")) for _, _, names in os.walk(folder) for name in names
-    )
+    return any(name.lower().endswith(MARKDOWN_SUFFIXES) for _, _, names in os.walk(folder) for name in names)
 
 
 def _find_notes(folders: Sequence[Path]) -> Place | None:

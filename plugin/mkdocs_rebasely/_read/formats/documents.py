@@ -9,6 +9,7 @@ from functools import partial
 from urllib.parse import unquote
 
 from ..._model.body import Body
+from ..._model.files import FileSet
 from ..._model.findings import Finding
 from ..._model.notes import Note
 from ..fields import Fields
@@ -16,7 +17,7 @@ from ..frontmatter import Document, parse_document
 from ..memo import Memo
 from ..note_files import stem
 from ..problems import Problems, UnreadableError
-from ..text import read_text
+from ..text import MARKDOWN_SUFFIXES, files_ending, read_text
 from ..tree import Tree
 from ..yaml_nodes import Items, Node, Scalar, Table
 
@@ -69,6 +70,18 @@ class Entry:
         for key in keys:
             if node := self.fields.values.get(key):
                 self.show(key.replace("_", " ").capitalize(), _as_text(node))
+
+
+def authored_files(files: FileSet, folder: str, skipped: Iterable[str] = ()) -> list[str]:
+    """The Markdown files, less those in installed packages, in a site built here or in a `skipped` folder."""
+    outputs = {posixpath.dirname(path) for path in files.below(folder) if path.endswith("/rebasely.json")}
+    starts = tuple(f"{each}/" for each in outputs - {folder})
+    unread = {"node_modules", *skipped}
+    return [
+        path
+        for path in files_ending(files, folder, MARKDOWN_SUFFIXES)
+        if not path.startswith(starts) and unread.isdisjoint(path.removeprefix(f"{folder}/").split("/"))
+    ]
 
 
 def ids_below(folder: str, paths: Iterable[str], prefix: str = "") -> dict[str, str]:

@@ -37,7 +37,10 @@ def title_of(trail: Trail) -> str:
     return " / ".join(name[:1].upper() + name[1:].replace("-", " ") for name in trail)
 
 
-def by_folder(entries: Iterable[Entry]) -> list[Listing]:
+def tagged_by_folder(entries: Sequence[Entry]) -> list[Listing]:
+    """A list for each folder. Tags decide nothing here, so they only show in a note's header."""
+    for entry in entries:
+        entry.show("Tags", ", ".join(entry.tags))
     gathered = gather(entries, lambda entry: entry.folders)
     return [(Group("/".join(t), title_of(t)) if t else LOOSE_NOTES, each) for t, each in gathered.items()]
 

@@ -12,12 +12,11 @@ from ..._model.notes import Group, Notebook
 from ..._model.options import BaseOptions
 from ..._model.patterns import Pattern
 from ..memo import Memo
-from ..note_files import read_date, too_many
+from ..note_files import read_date, refuse_too_many
 from ..tree import Tree
 from .adr import read_standing, record_number
-from .documents import Entry, ids_below, read_entries, take_index
+from .documents import Entry, authored_files, ids_below, read_entries, take_index
 from .groups import LOOSE_NOTES, Listing, Trail, bind, gather, title_of
-from .notes import authored_files
 from .statements import Statement, statements
 from .supersession import Claim, claims_in, claims_in_frontmatter, settle
 
@@ -31,8 +30,8 @@ def read_mage(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Noteb
     folder = located.folder
     listed = authored_files(base.files, folder, ("archive", "artifacts"))
     paths = [path for path in listed if not _GENERATED.fullmatch(posixpath.basename(path))]
-    if excess := too_many(paths, folder):
-        return Notebook(folder, None, (), (), tuple(excess))
+    if refusal := refuse_too_many(paths, folder):
+        return refusal
     entries = read_entries(tree, ids_below(folder, paths), memo)
     index = take_index(entries)
     for entry in entries:

@@ -8,7 +8,7 @@ from ..._model.findings import Finding
 from ..._model.spelling import Vocabulary
 from ..fields import Fields
 from ..problems import Problems, UnreadableError, past_limit
-from ..text import is_editor_litter, read_text
+from ..text import YAML_SUFFIXES, files_ending, read_text
 from ..tree import Tree
 from ..yaml_nodes import Node, Scalar, parse_yaml
 from .flows import MAX_FLOWS, read_flow
@@ -33,22 +33,13 @@ def read_architecture(tree: Tree, folder: str) -> Architecture:
     )
 
 
-def yaml_files(tree: Tree, folder: str) -> Iterator[str]:
-    for path in tree.files.below(folder):
-        if path.lower().endswith((".yaml", ".yml")) and not is_editor_litter(path.removeprefix(f"{folder}/")):
-            yield path
-
-
-def stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
-
-
 def _find_files(tree: Tree, folder: str, findings: list[Finding]) -> dict[str, dict[str, str]]:
     """The paths by subfolder and name."""
     found: dict[str, dict[str, str]] = {"": {}, "views": {}, "flows": {}}
-    for path in yaml_files(tree, folder):
+    for path in files_ending(tree.files, folder, YAML_SUFFIXES):
         subfolder = posixpath.dirname(path.removeprefix(f"{folder}/")).lower()
-        name = stem(path) if subfolder else stem(path).lower()
+        stem = posixpath.splitext(posixpath.basename(path))[0]
+        name = stem if subfolder else stem.lower()
         if subfolder not in found or (not subfolder and name != "system"):
             hint = "The map is system.yaml; a view goes right into views/, and a flow into flows/."
             findings.append(Finding("misplaced", path, 1, name, "this file is not read where it is", hint))

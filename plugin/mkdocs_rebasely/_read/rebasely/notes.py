@@ -14,9 +14,16 @@ from ..._model.spelling import Vocabulary
 from ..fields import Fields
 from ..frontmatter import parse_document
 from ..memo import Memo
-from ..note_files import KNOWN_STATUSES, markdown_files, read_date, read_status, reading_order, stem, too_many
+from ..note_files import (
+    KNOWN_STATUSES,
+    read_date,
+    read_status,
+    reading_order,
+    refuse_too_many,
+    stem,
+)
 from ..problems import Problems, UnreadableError
-from ..text import read_text
+from ..text import MARKDOWN_SUFFIXES, files_ending, read_text
 from ..tree import Tree
 from ..yaml_nodes import Items
 
@@ -26,10 +33,11 @@ _TYPES = {folder: type_ for type_, folder in FOLDERS.items()}
 
 
 def read_notebook(tree: Tree, folder: str, memo: Memo) -> Notebook:
-    paths = markdown_files(tree.files, folder)
-    if findings := too_many(paths, folder):
-        return Notebook(folder, None, (), (), tuple(findings))
+    paths = files_ending(tree.files, folder, MARKDOWN_SUFFIXES)
+    if refusal := refuse_too_many(paths, folder):
+        return refusal
     notes = []
+    findings: list[Finding] = []
     for path in paths:
         problems = Problems(path, _name(path))
         try:

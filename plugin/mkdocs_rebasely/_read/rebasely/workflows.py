@@ -5,14 +5,15 @@ import posixpath
 from ..._model.findings import Severity
 from ..._model.workflows import Job, Workflow
 from ..problems import Problems, UnreadableError
-from ..text import read_text
+from ..text import YAML_SUFFIXES, files_ending, read_text
 from ..tree import Tree
 from ..yaml_nodes import Items, Node, Scalar, Table, parse_yaml
-from .architecture import yaml_files
 
 
 def read_workflows(tree: Tree, folder: str) -> tuple[Workflow, ...]:
-    paths = (path for path in yaml_files(tree, folder) if posixpath.dirname(path) == folder)
+    paths = (
+        path for path in files_ending(tree.files, folder, YAML_SUFFIXES) if posixpath.dirname(path) == folder
+    )
     return tuple(_read_workflow(tree, path) for path in paths)
 
 
@@ -24,10 +25,8 @@ def _read_workflow(tree: Tree, path: str) -> Workflow:
         if not isinstance(jobs, Table):
             raise UnreadableError(node.line, "the workflow has no `jobs`", "List them by id under `jobs:`.")
     except UnreadableError as error:
-        problems = Problems(path, file_name)
         # The host runs workflows, and may accept what we can't draw.
-        problems.add_error(error, Severity.INFO)
-        return Workflow(path, file_name, findings=tuple(problems.findings))
+        return Workflow(path, file_name, findings=(error.finding(path, file_name, Severity.INFO),))
     outline = (Job(id_, _name(job) or id_, _names(_child(job, "needs"))) for id_, job in jobs.values.items())
     return Workflow(path, _name(node) or file_name, _names(_child(node, "on")), tuple(outline))
 

@@ -4,7 +4,7 @@ import posixpath
 from typing import Any
 
 from ...._model.findings import Finding, Severity
-from ...problems import Problems, UnreadableError
+from ...problems import UnreadableError
 from ...text import read_text
 from ...tree import Tree
 from ..jsonc import parse_jsonc
@@ -28,6 +28,5 @@ class Manifests:
 
     def finding(self, path: str) -> Finding:
         # The format asks nothing of these files, so a fault in one does not fail a build.
-        problems = Problems(self._tree.files.from_root(path), posixpath.basename(path))
-        problems.add_error(self.errors[path], Severity.WARNING)
-        return problems.findings[0]
+        reported = self._tree.files.from_root(path)
+        return self.errors[path].finding(reported, posixpath.basename(path), Severity.WARNING)

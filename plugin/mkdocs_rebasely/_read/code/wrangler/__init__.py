@@ -8,7 +8,7 @@ from ...._model.code import WranglerConfig
 from ...._model.files import FileSet
 from ...._model.findings import Finding, Severity
 from ...._model.spelling import Vocabulary
-from ...problems import Problems, UnreadableError
+from ...problems import UnreadableError
 from ...text import is_editor_litter, read_text
 from ...tree import Tree
 from ..languages import is_installed, is_test
@@ -38,9 +38,8 @@ def read_configs(
         try:
             configs.append(parse_config(read_text(tree, path), path))
         except UnreadableError as error:
-            problems = Problems(path, posixpath.basename(path))
-            problems.add_error(error, None if named or not is_sample(path) else Severity.INFO)
-            findings += problems.findings
+            level = None if named or not is_sample(path) else Severity.INFO
+            findings.append(error.finding(path, posixpath.basename(path), level))
     return configs, findings
 
 

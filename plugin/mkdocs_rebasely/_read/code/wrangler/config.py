@@ -135,6 +135,5 @@ def _tables(value: object) -> list[Table]:
 def _migrated_classes(environment: Table) -> Iterator[str]:
     """A Durable Object needs no binding, but always has a migration."""
     for migration in _tables(environment.get("migrations")):
-        yield from jsonc.texts(migration.get("new_classes")) + jsonc.texts(
-            migration.get("new_sqlite_classes")
-        )
+        for key in ("new_classes", "new_sqlite_classes"):
+            yield from jsonc.texts(migration.get(key))
