@@ -158,6 +158,8 @@ def test_the_sites_pages_count_as_they_do_in_a_build(repo, run):
         ({"mkdocs.yml": "plugins: ["}, [], "mkdocs.yml can't be read"),
         ({"mkdocs.yml": "INHERIT: mkdocs.yml"}, [], "inherits from itself"),
         ({"mkdocs.yml": "plugins: [{rebasely: {prefx: a}}]"}, [], "Did you mean `prefix`?"),
+        ({"mkdocs.yml": "plugins: [rebasely]\nexclude_docs: '!'"}, [], "`exclude_docs` in mkdocs.yml"),
+        ({"mkdocs.yml": "plugins: [rebasely]\ndraft_docs: '!'"}, [], "`draft_docs` in mkdocs.yml"),
     ],
 )
 def test_wrong_usage_exits_with_2(repo, run, files, arguments, words):

@@ -131,6 +131,7 @@ def test_a_successor_outside_the_repository_is_shown_and_not_reported(repo, read
         ({"docs/adr/0001-b.md": "# B", ".adr-dir": b"why\\log\r\n"}, ".", "why/log/0001-a.md"),
         ({".log4brains.yml": "project: {adrFolder: ./why}"}, ".", "why/20260105-a.md"),
         ({".log4brains.yml": "project: [", ".adr-dir": ".."}, ".", "docs/adr/0001-a.md"),
+        ({".log4brains.yml": "project: " + "{a: " * 2000}, ".", "docs/adr/0001-a.md"),
     ],
 )
 @pytest.mark.parametrize("git", [True, False])

@@ -49,8 +49,7 @@ class SiteConfig:
         docs = self.docs_dir
         if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
             return {}
-        lines = f".*\n/templates/\n{self.text('exclude_docs')}\n{self.text('draft_docs')}".splitlines()
-        excluded, top = GitIgnoreSpec.from_lines(lines), repository_top(self.folder) or self.folder
+        excluded, top = self._excluded(), repository_top(self.folder) or self.folder
         found = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob(pattern))}
         return {
             uri: path
@@ -59,6 +58,16 @@ class SiteConfig:
             and not excluded.match_file(uri)
             and any(path.resolve().is_relative_to(each) for each in (docs, top))
         }
+
+    def _excluded(self) -> GitIgnoreSpec:
+        """Raises `UsageError`."""
+        excluded = GitIgnoreSpec.from_lines([".*", "/templates/"])
+        for key in ("exclude_docs", "draft_docs"):
+            try:
+                excluded += GitIgnoreSpec.from_lines(self.text(key).splitlines())
+            except ValueError as error:
+                raise UsageError(f"`{key}` in mkdocs.yml: {error}. Write it as in a .gitignore.") from error
+        return excluded
 
 
 class _Loader(yaml.SafeLoader):

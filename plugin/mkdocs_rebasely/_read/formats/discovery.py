@@ -103,7 +103,9 @@ def _configured_adr_folders(root: Path) -> Iterator[str]:
         ".log4brains.yml": lambda text: yaml.safe_load(text)["project"]["adrFolder"],
     }
     for name, read in readers.items():
-        with suppress(OSError, UnreadableError, yaml.YAMLError, ValueError, LookupError, TypeError):
+        with suppress(
+            OSError, UnreadableError, yaml.YAMLError, ValueError, LookupError, TypeError, RecursionError
+        ):
             typed = read(decode((root / name).read_bytes()))
             if isinstance(typed, str) and typed and typed.isprintable():
                 yield typed.replace("\\", "/")
