@@ -99,7 +99,7 @@ def test_without_the_extra_it_says_what_to_install(sample, monkeypatch):
     assert 'pip install "mkdocs-rebasely[mcp]"' in result.stderr
 
 
-def test_list(agent):
+def test_kb_list_gives_freshness_and_the_decision_in_force(agent):
     notes = {each["id"]: each for each in agent.call("kb.list")["notes"]}
     assert len(notes) == 17
     assert notes["retry-schedule"]["state"] == "stale"
@@ -109,7 +109,7 @@ def test_list(agent):
 @pytest.mark.parametrize(
     "id", ["retry-schedule", "[[retry-schedule]]", ".rebasely/kb/concepts/retry-schedule.md#a"]
 )
-def test_read(agent, id):
+def test_kb_read_takes_an_id_or_a_path_and_resolves_links(agent, id):
     note = agent.call("kb.read", id=id)
     assert (note["state"], note["changes"][0]["subject"]) == ("stale", "Tune <the> *waits*")
     assert "[one function](src/retry/index.ts#L15-L26)" in note["text"]
@@ -118,14 +118,14 @@ def test_read(agent, id):
     assert "verify-a-signature" in column(note["backlinks"])
 
 
-def test_context(agent, sample):
+def test_kb_context_answers_for_a_file_that_is_yet_to_be_written(agent, sample):
     context = agent.call("kb.context", path="src/retry/new.ts")
     assert column(context["components"], "name") == ["retry-policy"]
     assert column(context["notes"])[0] == "retry-schedule"
     assert agent.call("kb.context", path=str(sample.root / "src/retry/new.ts")) == context
 
 
-def test_architecture(agent):
+def test_arch_get_gives_the_whole_a_view_or_a_components_surroundings(agent):
     whole, view, around = (
         agent.call("arch.get", **each) for each in ({}, {"view": "intake"}, {"component": "api"})
     )

@@ -24,7 +24,7 @@ def rendered(markdown):
     return BeautifulSoup(MARKDOWN.render(markdown), "html.parser")
 
 
-def test_text(rich):
+def test_the_text_for_the_terminal(rich):
     commit = rich.git("rev-parse", "--short=7", "main")
 
     assert (

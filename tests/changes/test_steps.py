@@ -34,7 +34,7 @@ def marked(old, new):
         ("", "abx", [("added", None, 1)]),
     ],
 )
-def test_marks(old, new, expected):
+def test_each_step_gets_its_mark_and_numbers(old, new, expected):
     old, new = ([Step(*word, 0) for word in text.split()] for text in (old, new))
 
     assert [(each.mark, each.old_number, each.new_number) for each in marked(old, new)] == expected

@@ -70,7 +70,7 @@ def test_a_bare_number_is_not_read_as_octal(repo):
         ({"status": "accepted", "superseded_by": "0002-b"}, "decision-status", "names a successor"),
     ],
 )
-def test_contradictions(repo, frontmatter, rule, words):
+def test_a_contradiction_is_one_finding_and_leaves_no_decision_in_force(repo, frontmatter, rule, words):
     decision(decision(repo.note("setup"), "0002-b"), "0003-idea", status="proposed")
     (finding,) = decision(repo, "0001-a", **frontmatter).findings()
     assert finding.rule == rule and words in finding.message

@@ -59,7 +59,7 @@ NOT_READS = [
         ("a.d.ts", "env.DB", "nothing"),
     ],
 )
-def test_read(mapped, name, text, verdict):
+def test_what_each_way_to_read_a_binding_proves(mapped, name, text, verdict):
     mapped.write({"wrangler.json": json.dumps(D1), f"api/{name}": text, "api/index.ts": ""})
     assert mapped.verdict(MAP, "api", "db") == verdict
 

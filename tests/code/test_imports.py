@@ -90,7 +90,7 @@ NOTHING = [
         *(("nothing", *each) for each in NOTHING),
     ],
 )
-def test_import(mapped, verdict, suffix, text):
+def test_what_each_form_of_import_proves(mapped, verdict, suffix, text):
     mapped.write(LIB | {f"app/main.{suffix}": text, "app/other.ts": ""})
     assert mapped.verdict(MAP, "app", "lib") == verdict
 

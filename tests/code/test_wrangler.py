@@ -54,7 +54,7 @@ def test_each_binding_suits_its_kinds_only(mapped):
         ("wrangler-dev.toml", TOML),
     ],
 )
-def test_found_and_read(mapped, path, content):
+def test_a_config_is_found_and_read(mapped, path, content):
     assert mapped.write({path: content}).map(BLOBS).findings() == []
 
 
@@ -69,7 +69,7 @@ def test_found_and_read(mapped, path, content):
         {"wrangler.toml": '# [[r2_buckets]]\n# binding = "BLOBS"'},
     ],
 )
-def test_passed_over(mapped, files):
+def test_a_binding_in_a_config_that_is_passed_over_is_missing(mapped, files):
     [finding] = mapped.write(files).map(BLOBS).findings()
     assert (finding.rule, finding.line, finding.component) == ("binding", 4, "blobs")
     assert "`wrangler` option" in finding.hint

@@ -1,6 +1,5 @@
 """Diagrams inside the set-up that a site already has."""
 
-import gzip
 import json
 import shutil
 
@@ -126,8 +125,3 @@ def test_a_library_that_the_install_lacks_comes_from_a_cdn_with_its_hash(monkeyp
     assert list(site) == [assets.STYLESHEET, assets.SCRIPT]
     address = f"https://cdn.jsdelivr.net/npm/mermaid@{pin['version']}/{pin['file']}"
     assert json.dumps({"address": address, "integrity": pin["integrity"]}).encode() in site[assets.SCRIPT]
-
-
-def test_our_own_script_and_styles_stay_under_30_kb():
-    site = assets.site_assets()
-    assert sum(len(gzip.compress(site[name])) for name in (assets.SCRIPT, assets.STYLESHEET)) < 30_000

@@ -139,7 +139,7 @@ def test_line_ends_modes_and_checkout_encodings_are_no_edit(repo, verdict):
         ({"x": "x"}, {NOTE: "thrown away", "src/b.ts": "x"}, {NOTE: lines()}, ["theirs"]),
     ],
 )
-def test_merges(repo, verdict, ours, theirs, in_merge, expected):
+def test_a_merge_counts_only_for_its_own_work(repo, verdict, ours, theirs, in_merge, expected):
     fork(repo, ours, theirs)
     repo.git("merge", "--no-commit", "side")
     repo.write(in_merge).commit("merge")
@@ -186,7 +186,7 @@ def test_a_linked_note_has_the_history_of_its_target(repo, verdict):
     assert verdict(path="link.md") == ["code"]
 
 
-def test_submodules(repo, verdict):
+def test_a_submodules_move_counts_and_a_note_within_it_is_unknown(repo, verdict):
     inner = Repo(repo.root / "lib").write({"a.ts": "x", "note.md": "x"})
     inner.commit()
     repo.write({NOTE: "new"}).commit()
@@ -222,7 +222,7 @@ def test_settings_change_nothing(repo, verdict):
     assert verdict() == ["é"]
 
 
-def test_sha256(tmp_path, verdict):
+def test_a_repository_may_use_sha256(tmp_path, verdict):
     repo = Repo(tmp_path / "other", git=False)
     repo.git("init", "--object-format=sha256")
     repo.write({NOTE: "x"}).commit()
