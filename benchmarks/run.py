@@ -1,6 +1,7 @@
 """Measures mkdocs-rebasely and its peers on generated repositories, and prints a Markdown table."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -31,6 +32,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     chosen, rows, failures = arguments.measures or list(MEASURES), [], 0
+    # An installed package has its bytecode; a checkout may not.
+    compileall.compile_dir(Path(__file__).parent.parent / "plugin", quiet=1)
     with tempfile.TemporaryDirectory() as temporary:
         folder = (arguments.work or Path(temporary)).resolve()
         folder.mkdir(parents=True, exist_ok=True)

@@ -36,6 +36,12 @@ class GeneratedFile(File):
     def is_modified(self) -> bool:
         return not self.is_current
 
+    def copy_file(self, dirty: bool = False) -> None:
+        super().copy_file(dirty)
+        # The files for programs hold every note three times over.
+        if self.abs_src_path is None:
+            self.abs_src_path, self._content = self.abs_dest_path, None
+
 
 class GeneratedPage(Page):
     def __init__(self, page: outline.Page, renderer: PageRenderer, config: MkDocsConfig) -> None:
@@ -92,6 +98,9 @@ class GeneratedPage(Page):
         self.sidebar = Markup(self._renderer.sidebar(self.ours))
         if self.sidebar and not self._renderer.look.is_material:
             self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
+
+    def forget_sidebar(self) -> None:
+        self.sidebar = Markup()
 
 
 def _contents(headings: Iterable[tuple[int, str, str]]) -> TableOfContents:

@@ -126,6 +126,10 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     on_page_context = CombinedEvent(_before_search, _after_search)
 
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
+        if isinstance(page, GeneratedPage):
+            page.forget_sidebar()
+
     # Before the search plugin writes its index.
     @event_priority(90)
     def on_post_build(self, *, config: MkDocsConfig) -> None:

@@ -18,7 +18,7 @@ class _Unlisted(StyleMeta):
 
 
 class _ThemeColours(Style, metaclass=_Unlisted):
-    """The theme's stylesheet colours the code. For any other style, Pygments writes one anew for each block."""
+    """The theme colours the code. For any other style, Pygments writes a stylesheet for each block."""
 
 
 class Highlighter:
