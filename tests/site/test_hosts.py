@@ -83,12 +83,12 @@ def test_nothing_is_missing(repo, name):
     assert list(dead_links(repo.site)) == []
 
 
-def test_awesome_nav_keeps_its_order_and_ours_come_last(repo):
-    repo.write({"docs/b.md": "# B", "docs/c.md": "# C", "docs/.nav.yml": "nav: [c.md, index.md, '*']"})
+def test_awesome_nav_may_place_our_sections_and_the_rest_come_last(repo):
+    repo.write({"docs/b.md": "# B", "docs/c.md": "# C", "docs/.nav.yml": "nav: [c.md, System: architecture/, index.md, '*']"})
     repo.configure(plugins=["awesome-nav", "rebasely"]).build()
     nav = repo.page("").select_one(".md-nav--primary > ul")
     titles = [text_of(item.select_one(".md-nav__link")) for item in nav.find_all("li", recursive=False)]
-    assert titles == ["C", "Home", "B", "Knowledge", "Architecture", "Workflows"]
+    assert titles == ["C", "System", "Home", "B", "Knowledge", "Workflows"]
     decisions = [each["href"] for each in nav.select('a[href^="kb/decisions/"]')]
     assert decisions == sorted(set(decisions)) and decisions[-1] == "kb/decisions/9001-new/"
 

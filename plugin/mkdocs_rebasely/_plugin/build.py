@@ -66,7 +66,7 @@ class Build:
         for destination, content in (site_assets() | schemas | images | self._program_files()).items():
             if destination.casefold() not in taken:
                 _put(files, self._static_file(destination, content))
-        self.navigation.mark_places()
+        self.navigation.offer_sections(files)
 
     def _program_files(self) -> dict[str, bytes]:
         config, style = self._config, self.renderer.look.style

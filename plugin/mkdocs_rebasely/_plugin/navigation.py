@@ -8,14 +8,13 @@ from typing import Any
 from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
-from mkdocs.structure.nav import Link, Navigation, Section
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
 from .._present import outline
 from .nav_frames import NavFrames
 
-# An address with a scheme passes MkDocs' own check of `nav:`.
-_PLACE = "rebasely:"
 ALWAYS_SHOWN = 48
 """How many entries of our lists every page may carry."""
 SHOWN_WHOLE = 36
@@ -37,32 +36,34 @@ class SiteNavigation:
         """What every page shows of the navigation."""
         self._frames = NavFrames()
         self._outline, self._config = site, config
-        self._routes = {section.route: section for section in reversed(list(_sections(site.sections)))}
+        self._stand_ins: dict[File, outline.Section] = {}
         self._placed: set[outline.Section | outline.Page] = set()
         self._lists: list[_LongList] = []
         self._positions: dict[str, tuple[_LongList, int]] = {}
         self._unfolded: _LongList | None = None
 
-    def mark_places(self) -> None:
-        """Notes where an explicit `nav:` wants our sections and pages."""
-        by_address = {page.address: page for page in self.pages}
+    def offer_sections(self, files: Files) -> None:
+        """Gives each section a file to stand in for it, so that a `nav:` entry such as `kb/` is found."""
+        for section in _sections(self._outline.sections):
+            # An entry may leave out the `prefix`.
+            for route in (section.route, section.route.removeprefix(f"{self._outline.options.prefix}/")):
+                if route not in files:
+                    file = File.generated(
+                        self._config, route, content="", inclusion=InclusionLevel.NOT_IN_NAV
+                    )
+                    self._stand_ins[file] = section
+                    files.append(file)
 
-        def marked(entry: Any, title: str = "") -> Any:
-            if isinstance(entry, list):
-                return [marked(each) for each in entry]
-            if isinstance(entry, dict):
-                return {key: marked(each, key) for key, each in entry.items()}
-            if page := by_address.get(entry):
-                self._placed.add(page)
-                self.pages[page].title = title or self.pages[page].title
-            elif isinstance(entry, str) and (section := self._named(entry)):
-                self._placed.add(section)
-                return _PLACE + section.route
-            return entry
-
-        self._config.nav = marked(self._config.nav)
-
-    def add_to(self, nav: Navigation) -> None:
+    def add_to(self, nav: Navigation, files: Files) -> None:
+        for file in self._stand_ins:
+            files.remove(file)
+        listed = {page.file for page in _adopt(nav.items, None)}
+        self._placed = {section for file, section in self._stand_ins.items() if file in listed}
+        titles = dict(_titled(self._config.nav))
+        for ours, page in self.pages.items():
+            if page.file in listed:
+                self._placed.add(ours)
+                page.title = titles.get(ours.address, page.title)
         self._expand(nav.items)
         for section in self._outline.sections:
             if section not in self._placed:
@@ -99,16 +100,11 @@ class SiteNavigation:
         start = max(min(position - size // 2, len(members) - size), 0)
         return members[start : start + size]
 
-    def _named(self, entry: str) -> outline.Section | None:
-        """An entry may leave out the `prefix`."""
-        route = entry.removeprefix("./").strip("/")
-        return self._routes.get(route) or self._routes.get(self._outline.folder(None, route) if route else "")
-
     def _expand(self, items: list[Any]) -> None:
         expanded = []
         for item in items:
-            if isinstance(item, Link) and item.url.startswith(_PLACE):
-                expanded += self._item(self._routes[item.url.removeprefix(_PLACE)], item.title)
+            if isinstance(item, Page) and item.file in self._stand_ins:
+                expanded += self._item(self._stand_ins[item.file], item.title or "")
                 continue
             if item.children:
                 self._expand(item.children)
@@ -144,6 +140,16 @@ def _sections(items: Sequence[outline.Section | outline.Page]) -> Iterator[outli
         if isinstance(item, outline.Section):
             yield item
             yield from _sections(item.items)
+
+
+def _titled(entry: object) -> Iterator[tuple[str, str]]:
+    """The addresses in `nav:` that have titles. MkDocs passes over those of pages that a plugin made."""
+    if isinstance(entry, list):
+        for each in entry:
+            yield from _titled(each)
+    elif isinstance(entry, dict):
+        for title, each in entry.items():
+            yield from [(each, title)] if isinstance(each, str) else _titled(each)
 
 
 def _described(items: Sequence[Any]) -> Iterator[object]:

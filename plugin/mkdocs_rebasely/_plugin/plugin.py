@@ -89,7 +89,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     @event_priority(-90)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._build:
-            self._build.navigation.add_to(nav)
+            self._build.navigation.add_to(nav, files)
         if self._dirty:
             self._dirty.choose(self._build, files, config)
         self._progress.begin("Rendering pages", len(files.documentation_pages()))
