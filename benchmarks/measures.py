@@ -30,6 +30,7 @@ def build(bench: Workbench) -> Iterator[Row]:
 
 
 def peers(bench: Workbench) -> Iterator[Row]:
+    bench.race(bench.size(), ["the stack", "Zensical", "", "bare Material"])
     ours = bench.build(bench.size())
     for peer, clock, share in (
         ("the stack", "cpu", 6),
@@ -123,4 +124,4 @@ def _first_result(address: str) -> float:
         return time.perf_counter() - start
 
 
-MEASURES = {each.__name__: each for each in (build, peers, scale, html, serve, commands, check, search)}
+MEASURES = {each.__name__: each for each in (peers, build, scale, html, serve, commands, check, search)}

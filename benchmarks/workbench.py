@@ -3,7 +3,7 @@
 import shutil
 import statistics
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -48,31 +48,39 @@ class Workbench:
             timed(["git", "restore", "."], folder)
         return folder
 
-    def median(self, run: Callable[[], Cost]) -> Cost:
-        return Cost(*map(statistics.median, zip(*(run() for _ in range(self.runs)), strict=True)))
-
     def command(self, size: Size, *arguments: str) -> Cost:
         folder = self.repository(size)
-        return self.median(lambda: timed([PROGRAMS / "mkdocs-rebasely", *arguments], folder))
+        return _median([timed([PROGRAMS / "mkdocs-rebasely", *arguments], folder) for _ in range(self.runs)])
 
     def build(self, size: Size, peer: str = "") -> Cost:
         if (size, peer) not in self._builds:
-            folder = self.repository(size)
-            command: list[str | Path] = [PROGRAMS / "mkdocs", "build", "--strict"]
-            if peer:
-                program, config = peers.PEERS[peer]
-                (folder / "peer.yml").write_text(f"{config}site_dir: site/peer\n")
-                command = [peers.install(self.folder / "peers") / program, "build", "-f", "peer.yml"]
-            else:
-                command += ["--site-dir", "site/ours"]
-            progress(f"Building {size.notes:,} notes with {peer or 'mkdocs-rebasely'}")
-            site = folder / "site" / ("peer" if peer else "ours")
-            self._builds[size, peer] = self.median(lambda: _cold_build(command, folder, site, size))
+            self.race(size, [peer])
         return self._builds[size, peer]
+
+    def race(self, size: Size, builders: Sequence[str]) -> None:
+        """They take turns, so that a machine whose speed drifts favours none. Ours is the empty name."""
+        rounds = [[self._build_once(size, each) for each in builders] for _ in range(self.runs)]
+        for builder, costs in zip(builders, zip(*rounds, strict=True), strict=True):
+            self._builds[size, builder] = _median(costs)
+
+    def _build_once(self, size: Size, peer: str) -> Cost:
+        folder = self.repository(size)
+        command: list[str | Path] = [PROGRAMS / "mkdocs", "build", "--strict", "--site-dir", "site/ours"]
+        if peer:
+            program, config = peers.PEERS[peer]
+            (folder / "peer.yml").write_text(f"{config}site_dir: site/peer\n")
+            command = [peers.install(self.folder / "peers") / program, "build", "-f", "peer.yml"]
+        cost = _cold_build(command, folder, folder / "site" / ("peer" if peer else "ours"), size)
+        progress(f"Built {size.notes:,} notes with {peer or 'mkdocs-rebasely'} in {cost.wall:.1f} s")
+        return cost
 
     def site(self, size: Size) -> Path:
         self.build(size)
         return self.repository(size) / "site/ours"
+
+
+def _median(costs: Sequence[Cost]) -> Cost:
+    return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
 def _cold_build(command: Sequence[str | Path], folder: Path, site: Path, size: Size) -> Cost:
