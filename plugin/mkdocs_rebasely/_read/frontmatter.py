@@ -21,6 +21,8 @@ class Document:
     """None where there is no frontmatter, or it could not be read."""
     body: Body
     is_damaged: bool = False
+    first_line: int = 1
+    """That of the text below the frontmatter."""
 
 
 def parse_document(
@@ -43,5 +45,6 @@ def parse_document(
             except UnreadableError as error:
                 problems.add_error(error)
                 is_damaged = True
-    body = parse_markdown(text[start:], text.count("\n", 0, start) + 1, for_site_page=for_site_page)
-    return Document(fields, body, is_damaged)
+    first_line = text.count("\n", 0, start) + 1
+    body = parse_markdown(text[start:], first_line, for_site_page=for_site_page)
+    return Document(fields, body, is_damaged, first_line)

@@ -2,14 +2,20 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Sized
+from collections.abc import Callable, Mapping, Sized
 from datetime import date
+from typing import TypeVar
 
 from .._model.notes import STATUSES, Note, Notebook
 from .._model.spelling import Vocabulary
 from .dates import parse_date
 from .fields import Fields
-from .problems import Problems, past_limit
+from .memo import Memo
+from .problems import Problems, UnreadableError, past_limit
+from .text import read_text
+from .tree import Tree
+
+T = TypeVar("T")
 
 MAX_NOTES = 100_000
 KNOWN_STATUSES = Vocabulary(STATUSES)
@@ -22,6 +28,28 @@ def refuse_too_many(paths: Sized, folder: str) -> Notebook | None:
     what = f"the number of notes, {len(paths):,},"
     error = past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases.")
     return Notebook(folder, None, (), (), (error.finding(folder, "kb"),))
+
+
+def parse_files(
+    tree: Tree, memo: Memo, parse: Callable[[str, str, str], T], arguments: Mapping[str, str]
+) -> dict[str, T | UnreadableError]:
+    """`parse(text, path, argument)` for each path. What the last build parsed is not parsed again."""
+    results: dict[str, T | UnreadableError] = {}
+    jobs = {}
+    for path, argument in arguments.items():
+        try:
+            jobs[path] = (parse, read_text(tree, path), path, argument)
+        except UnreadableError as error:
+            results[path] = error
+    results |= zip(jobs, memo.get_all(_attempt, list(jobs.values())), strict=True)
+    return {path: results[path] for path in arguments}
+
+
+def _attempt(parse: Callable[..., T], *arguments: str) -> T | UnreadableError:
+    try:
+        return parse(*arguments)
+    except UnreadableError as error:
+        return error
 
 
 def stem(path: str) -> str:

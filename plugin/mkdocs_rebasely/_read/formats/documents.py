@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from urllib.parse import unquote
 
 from ..._model.body import Body
@@ -15,9 +14,9 @@ from ..._model.notes import Note
 from ..fields import Fields
 from ..frontmatter import Document, parse_document
 from ..memo import Memo
-from ..note_files import stem
+from ..note_files import parse_files, stem
 from ..problems import Problems, UnreadableError
-from ..text import MARKDOWN_SUFFIXES, files_ending, read_text
+from ..text import MARKDOWN_SUFFIXES, files_ending
 from ..tree import Tree
 from ..yaml_nodes import Items, Node, Scalar, Table
 
@@ -90,7 +89,7 @@ def ids_below(folder: str, paths: Iterable[str], prefix: str = "") -> dict[str, 
 
 def read_entries(tree: Tree, ids: Mapping[str, str], memo: Memo) -> list[Entry]:
     """`ids` holds each note's id by its path."""
-    entries = [_read_entry(tree, path, id_, memo) for path, id_ in ids.items()]
+    entries = [_entry(path, ids[path], each) for path, each in parse_files(tree, memo, _parse, ids).items()]
     taken = {id_.casefold() for id_ in ids.values()}
     for entry in entries:
         # No page can be called `index`: the address of a folder is that of its list.
@@ -111,15 +110,12 @@ def take_index(entries: list[Entry], names: Sequence[str] = INDEX_NAMES) -> Entr
     return index
 
 
-def _read_entry(tree: Tree, path: str, id_: str, memo: Memo) -> Entry:
+def _entry(path: str, id_: str, parsed: tuple[Document, list[Finding]] | UnreadableError) -> Entry:
     problems = Problems(path, id_)
-    try:
-        text = read_text(tree, path)
-        document, found = memo.get(("document", path, id_, text), partial(_parse, text, path, id_))
-        problems.findings += found
-    except UnreadableError as error:
-        problems.add_error(error)
-        text, document = "", Document(None, Body(), is_damaged=True)
+    if isinstance(parsed, UnreadableError):
+        parsed = Document(None, Body(), is_damaged=True), [parsed.finding(path, id_)]
+    document, found = parsed
+    problems.findings += found
     body, fields = document.body, _lenient(document.fields, problems)
     title = fields.text("title")
     *folders, name = id_.split("/")
@@ -139,7 +135,7 @@ def _read_entry(tree: Tree, path: str, id_: str, memo: Memo) -> Entry:
         },
         is_damaged=document.is_damaged,
     )
-    entry = Entry(note, fields, problems, text.count("\n") - body.source.count("\n") + 1)
+    entry = Entry(note, fields, problems, document.first_line)
     aliases = [*_endings([*folders, name]), *_endings(folders if is_overview else [])]
     entry.note = replace(note, aliases=(*aliases, *entry.words("aliases"), *entry.words("alias")))
     return entry

@@ -5,10 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 from ..._model.body import Body
-from ..._model.findings import Finding
+from ..._model.findings import Finding, Severity
 from ..._model.notes import FOLDERS, STATUSES, Group, Note, Notebook
 from ..._model.spelling import Vocabulary
 from ..fields import Fields
@@ -16,6 +15,7 @@ from ..frontmatter import parse_document
 from ..memo import Memo
 from ..note_files import (
     KNOWN_STATUSES,
+    parse_files,
     read_date,
     read_status,
     reading_order,
@@ -23,7 +23,7 @@ from ..note_files import (
     stem,
 )
 from ..problems import Problems, UnreadableError
-from ..text import MARKDOWN_SUFFIXES, files_ending, read_text
+from ..text import MARKDOWN_SUFFIXES, files_ending
 from ..tree import Tree
 from ..yaml_nodes import Items
 
@@ -37,15 +37,10 @@ def read_notebook(tree: Tree, folder: str, memo: Memo) -> Notebook:
     if refusal := refuse_too_many(paths, folder):
         return refusal
     notes = []
-    findings: list[Finding] = []
-    for path in paths:
-        problems = Problems(path, _name(path))
-        try:
-            text = read_text(tree, path)
-            note, found = memo.get(("note", folder, path, text), partial(_read_note, text, folder, problems))
-        except UnreadableError as error:
-            problems.add_error(error)
-            note, found = replace(_from_path(path, folder, Body()), is_damaged=True), problems.findings
+    findings = [_aside(path) for path in paths if _is_aside(path)]
+    arguments = {path: folder for path in paths if not _is_aside(path)}
+    for path, parsed in parse_files(tree, memo, _read_note, arguments).items():
+        note, found = _unread(path, folder, parsed) if isinstance(parsed, UnreadableError) else parsed
         notes.append(note)
         findings += found
     index = next((note for note in notes if note.type == "index"), None)
@@ -71,7 +66,23 @@ def _from_path(path: str, folder: str, body: Body, type_: str = "") -> Note:
     return Note(name, path, type_, title, body, group, f"{group}/{name}", number=number[1] if number else "")
 
 
-def _read_note(text: str, folder: str, problems: Problems) -> tuple[Note, list[Finding]]:
+def _is_aside(path: str) -> bool:
+    """Teams keep such files beside their notes, and neither name can be an id."""
+    return _name(path) == "README" or _name(path).startswith("_")
+
+
+def _aside(path: str) -> Finding:
+    message = "a README, or a file whose name starts with `_`, is not a note and is not published"
+    hint = "If it is meant as one, give it a name in kebab-case."
+    return Finding("misplaced", path, 1, _name(path), message, hint, level=Severity.INFO)
+
+
+def _unread(path: str, folder: str, error: UnreadableError) -> tuple[Note, list[Finding]]:
+    return replace(_from_path(path, folder, Body()), is_damaged=True), [error.finding(path, _name(path))]
+
+
+def _read_note(text: str, path: str, folder: str) -> tuple[Note, list[Finding]]:
+    problems = Problems(path, _name(path))
     document = parse_document(text, problems, (*_COMMON_KEYS, *_DECISION_KEYS))
     note, fields = _from_path(problems.path, folder, document.body), document.fields
     if note.type == "index":
