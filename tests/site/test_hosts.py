@@ -84,13 +84,36 @@ def test_nothing_is_missing(repo, name):
 
 
 def test_awesome_nav_may_place_our_sections_and_the_rest_come_last(repo):
-    repo.write({"docs/b.md": "# B", "docs/c.md": "# C", "docs/.nav.yml": "nav: [c.md, System: architecture/, index.md, '*']"})
+    repo.write(
+        {
+            "docs/b.md": "# B",
+            "docs/c.md": "# C",
+            "docs/.nav.yml": "nav: [c.md, System: architecture/, index.md, '*']",
+        }
+    )
     repo.configure(plugins=["awesome-nav", "rebasely"]).build()
     nav = repo.page("").select_one(".md-nav--primary > ul")
     titles = [text_of(item.select_one(".md-nav__link")) for item in nav.find_all("li", recursive=False)]
     assert titles == ["C", "System", "Home", "B", "Knowledge", "Workflows"]
     decisions = [each["href"] for each in nav.select('a[href^="kb/decisions/"]')]
     assert decisions == sorted(set(decisions)) and decisions[-1] == "kb/decisions/9001-new/"
+
+
+def test_blog_posts_link_from_where_they_are_shown_and_a_draft_leaves_no_trace(repo):
+    post = "---\ndate: 2026-01-01\ndraft: {}\n---\n# {}\n\nAbout [[first]]{}.\n"
+    posts = {"open.md": post.format(False, "Open", ""), "d.md": post.format(True, "Hush", " [[hush]]")}
+    repo.write(
+        {f"docs/blog/posts/{name}": text for name, text in posts.items()} | {"docs/blog/index.md": "# Blog"}
+    )
+    repo.configure(plugins=["rebasely", "search", "blog"]).build()
+    assert repo.page(NOTE).select_one('.rb-backlinks a[href="../../../blog/2026/01/01/open/"]')
+    assert repo.page("blog/").select_one("a.rb-link")["href"] == f"../{NOTE}"
+    assert list(dead_links(repo.site)) == []
+    assert [
+        each
+        for each in repo.site.rglob("*.*")
+        if each.suffix != ".js" and b"hush" in each.read_bytes().lower()
+    ] == []
 
 
 def test_a_custom_dir_still_applies_and_may_override_our_templates(repo):

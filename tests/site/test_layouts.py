@@ -141,3 +141,8 @@ def test_a_slug_depends_on_the_name_alone():
 def test_each_forge_has_its_own_addresses(tmp_path, url, file, commit):
     forge = Forge.of(Base("", "rebasely", tmp_path, FileSet([]), origin=Origin(url, "main")))
     assert (forge.file("x #.ts", "L1"), forge.commit("c")) == (file, commit)
+
+
+def test_the_users_own_llms_txt_stands(repo):
+    assert "info[url-clash]" in repo.note("a").write({"docs/llms.txt": "Mine"}).build().output
+    assert (repo.site / "llms.txt").read_text() == "Mine"

@@ -43,6 +43,13 @@ def test_an_explicit_nav_places_and_names_our_sections_and_pages(repo):
     assert [entries(page).count(title) for title in ("A", "B", "Start", "0001 c", "mail")] == [1, 0, 1, 1, 1]
 
 
+def test_a_page_may_be_named_by_its_url_with_or_without_the_prefix(repo):
+    nav = [{"Start": "kb/index.md"}, {"State": "kb/health/"}, {"Mail": "hb/architecture/components/mail/"}]
+    repo.note("a").write(SYSTEM).configure({"prefix": "hb"}, nav=nav, not_in_nav="index.md").build()
+    found = {text_of(each): each["href"] for each in repo.page("").select(".md-nav--primary > ul > li > a")}
+    assert found == {"Start": "hb/kb/", "State": "hb/kb/health/", "Mail": "hb/architecture/components/mail/"}
+
+
 def test_a_notes_page_does_not_grow_with_the_base(tmp_path):
     sizes = []
     for count in (60, 240):

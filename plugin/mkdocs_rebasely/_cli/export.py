@@ -24,6 +24,7 @@ from .._present.report import plural, printable
 from .._present.site import Site
 from .._read.git import Git
 from .._read.load import load
+from .._read.overlap import Overlap
 from .._read.rebasely import FOLDER_NAMES, PARTS
 from .._read.site_config import SiteConfig
 from .._read.text import decode
@@ -46,8 +47,10 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     theirs = dict(_site_files(config, folder)) if config else {}
     knowledge = load(options, None, {uri: path for uri, path in theirs.items() if uri.endswith(".md")})
     _refuse_source_folder(folder.path, knowledge)
-    sources = {base.root / note.path for note, base in knowledge.base_of.items()}
-    theirs = {uri: path for uri, path in theirs.items() if path not in sources}
+    if config:
+        overlap = Overlap(config.docs_dir, knowledge.bases)
+        overlap.refuse_hidden(config.hidden().match_file)
+        theirs = {uri: path for uri, path in theirs.items() if not overlap.holds_back(uri)}
     outline = Outline(knowledge, options)
     taken = {
         re.sub(r"(?<![^/])README\.md$", _HOME, uri): relative_path(path, knowledge.root)

@@ -1,12 +1,16 @@
 """One build: the knowledge read and checked, and its files handed to MkDocs."""
 
-import os
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files
+from mkdocs.structure.nav import Navigation
 
 from .._check import run_checks
+from .._model.files import relative_path
+from .._model.notes import Note
 from .._model.options import Options
 from .._present.assets import site_assets
 from .._present.clashes import find_clashes
@@ -22,56 +26,87 @@ from .._read.rebasely import PARTS
 from .docs_dir import DocsDir
 from .host import hosting_of, look_of
 from .navigation import SiteNavigation
-from .pages import GeneratedFile, GeneratedPage, home_page
+from .pages import HOME, GeneratedFile, GeneratedPage, home_page
 
 
 class Build:
     def __init__(self, options: Options, config: MkDocsConfig, memo: Memo) -> None:
         """Raises `UsageError`."""
         self._config = config
+        self._taken: set[str] = set()
         self._docs = DocsDir(config)
         theirs = [file for file in get_files(config) if file.inclusion.is_included()]
-        theirs = [file for file in theirs if not self._docs.is_in_knowledge_folder(file)]
+        theirs = [file for file in theirs if not self._docs.is_ours(file)]
         pages = {file.src_uri: self._docs.path(file) for file in theirs if file.is_documentation_page()}
         knowledge = load(options, memo, pages)
         self._docs.leave_out(knowledge)
-        outline, look = Outline(knowledge, options), look_of(config, memo)
-        paths = {
-            file.dest_uri: Path(os.path.relpath(self._docs.path(file), knowledge.root)).as_posix()
+        self._options, self._look = options, look_of(config, memo)
+        self._their_paths = {
+            file.dest_uri: relative_path(self._docs.path(file), knowledge.root)
             for file in theirs
             if not self._docs.is_ours(file)
         }
-        findings = run_checks(knowledge, options, PARTS, find_clashes(outline, look.style, paths))
-        self.site = Site(
-            outline, findings, {base: hosting_of(config).forge(base) for base in knowledge.bases}
-        )
-        self.renderer = PageRenderer(self.site, look)
+        outline = Outline(knowledge, options)
         self.navigation = SiteNavigation(outline, config)
+        self._check(outline)
+
+    def _check(self, outline: Outline) -> None:
+        knowledge, hosting = outline.knowledge, hosting_of(self._config)
+        clashes = find_clashes(outline, self._look.style, self._their_paths)
+        findings = run_checks(knowledge, self._options, PARTS, clashes)
+        self.site = Site(outline, findings, {base: hosting.forge(base) for base in knowledge.bases})
+        self.renderer = PageRenderer(self.site, self._look)
+
+    def excluded_notes(self) -> list[str]:
+        """Those that `exclude_docs` or `draft_docs` names, though neither keeps a note off the site."""
+        pages = (page for page in self.site.outline.pages if page.template == "note")
+        return [page.address for page in pages if self._docs.is_hidden(page.address)]
 
     def add_files(self, files: Files) -> None:
         for file in [file for file in files if self._docs.is_ours(file)]:
             files.remove(file)
         # Where a clash was let through, the user's file stands.
-        taken = {file.dest_uri.casefold() for file in files if not file.inclusion.is_excluded()}
+        self._taken = {file.dest_uri.casefold() for file in files if not file.inclusion.is_excluded()}
         pages = list(self.site.outline.pages)
-        if "index.html" not in taken:
+        if "index.html" not in self._taken:
             pages.append(home_page(self.site.outline))
+        # A note that was one of the site's pages keeps its name, so that links and `nav:` still find it.
+        names = {note: uri for uri, note in self._docs.overlap.notes.items() if uri.endswith(".md")}
+        taken_names = {page.address for page in pages}
         for page in pages:
-            if self.renderer.look.style.file(page.address).casefold() not in taken:
-                generated = GeneratedPage(page, self.renderer, self._config)
+            if self._look.style.file(page.address).casefold() not in self._taken:
+                name = names.get(page.subject, "") if isinstance(page.subject, Note) else ""
+                is_free = name not in taken_names and page.template != "backlinks" and page.address != HOME
+                generated = GeneratedPage(page, self.renderer, self._config, name if is_free else "")
                 self.navigation.pages[page] = generated
                 _put(files, generated.file)
-        schemas = schema_files(self.site.outline.folder(None))
         images = {address: image_content(image) for image, address in self.site.images.items()}
-        for destination, content in (site_assets() | schemas | images | self._program_files()).items():
-            if destination.casefold() not in taken:
-                _put(files, self._static_file(destination, content))
+        self._add_static(files, site_assets() | schema_files(self.site.outline.folder(None)) | images)
         self.navigation.offer_sections(files)
 
-    def _program_files(self) -> dict[str, bytes]:
-        config, style = self._config, self.renderer.look.style
-        about = {"name": config.site_name, "description": config.site_description, "url": config.site_url}
-        return dict(program_files(self.site, style=style, **{key: each or "" for key, each in about.items()}))
+    def complete(self, nav: Navigation, files: Files) -> None:
+        """By now other plugins have moved pages or held them back, as a blog does with posts and drafts."""
+        outline, config = self.site.outline, self._config
+        found = ((page, files.get_file_from_path(page.uri)) for page in outline.knowledge.site_pages)
+        published = {page: file for page, file in found if file and not file.inclusion.is_excluded()}
+        for page, file in published.items():
+            outline.addresses.share(page, file.dest_uri)
+        if len(published) < len(outline.knowledge.site_pages):
+            outline.knowledge = replace(outline.knowledge, site_pages=tuple(published))
+            self._check(outline)
+            for generated in self.navigation.pages.values():
+                generated.renderer = self.renderer
+        self.navigation.add_to(nav, files)
+        name, description, url = config.site_name, config.site_description or "", config.site_url or ""
+        programs = program_files(
+            self.site, name=name, description=description, url=url, style=self._look.style
+        )
+        self._add_static(files, dict(programs))
+
+    def _add_static(self, files: Files, contents: Mapping[str, bytes | Path]) -> None:
+        for destination, content in contents.items():
+            if destination.casefold() not in self._taken:
+                _put(files, self._static_file(destination, content))
 
     def _static_file(self, destination: str, content: bytes | Path) -> File:
         # MkDocs would take a source named like Markdown for a page.

@@ -9,11 +9,11 @@ from .._model.body import CodeBlock
 from .._present.addresses import UrlStyle
 from .._present.forge import Hosting
 from .._present.highlighting import Highlighter
-from .._present.pages import Look
+from .._present.pages import HostLook
 from .._read.memo import Memo
 
 
-def look_of(config: MkDocsConfig, memo: Memo) -> Look:
+def look_of(config: MkDocsConfig, memo: Memo) -> HostLook:
     settings = config.mdx_configs or {}
     is_material = any(Path(folder, "partials/nav-item.html").is_file() for folder in config.theme.dirs)
     # Material has styles for Pygments; MkDocs' own themes run highlight.js instead.
@@ -31,7 +31,7 @@ def look_of(config: MkDocsConfig, memo: Memo) -> Look:
     def highlighted(block: CodeBlock, number: int) -> str:
         return memo.get(("highlighted", settings_key, block, number), lambda: highlighter(block, number))
 
-    return Look(
+    return HostLook(
         style=UrlStyle.DIRECTORY if config.use_directory_urls else UrlStyle.HTML,
         highlight=highlighted,
         template_folders=config.theme.dirs,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import Any
 
 from markupsafe import escape
@@ -14,6 +15,7 @@ from mkdocs.structure.pages import Page
 
 from .._present import outline
 from .nav_frames import NavFrames
+from .pages import HOME, GeneratedPage
 
 ALWAYS_SHOWN = 48
 """How many entries of our lists every page may carry."""
@@ -31,39 +33,47 @@ class _LongList:
 
 class SiteNavigation:
     def __init__(self, site: outline.Outline, config: MkDocsConfig) -> None:
-        self.pages: dict[outline.Page, Page] = {}
+        self.pages: dict[outline.Page, GeneratedPage] = {}
         self.frame: list[object] = []
         """What every page shows of the navigation."""
         self._frames = NavFrames()
         self._outline, self._config = site, config
-        self._stand_ins: dict[File, outline.Section] = {}
+        self._stand_ins: dict[File, outline.Section | outline.Page] = {}
         self._placed: set[outline.Section | outline.Page] = set()
         self._lists: list[_LongList] = []
         self._positions: dict[str, tuple[_LongList, int]] = {}
         self._unfolded: _LongList | None = None
 
     def offer_sections(self, files: Files) -> None:
-        """Gives each section a file to stand in for it, so that a `nav:` entry such as `kb/` is found."""
+        """Gives files to stand in for `nav:` entries such as `kb/`, which would otherwise not be found."""
+        named: dict[str, outline.Section | outline.Page] = {}
         for section in _sections(self._outline.sections):
-            # An entry may leave out the `prefix`.
-            for route in (section.route, section.route.removeprefix(f"{self._outline.options.prefix}/")):
-                if route not in files:
-                    file = File.generated(
-                        self._config, route, content="", inclusion=InclusionLevel.NOT_IN_NAV
-                    )
-                    self._stand_ins[file] = section
-                    files.append(file)
+            named |= dict.fromkeys(self._spellings(section.route) - named.keys(), section)
+        # There are too many pages to offer each, so only those that mkdocs.yml asks for.
+        if wanted := {PurePosixPath(address).as_posix() for address, _ in _entries(self._config.nav)}:
+            for page in self.pages:
+                stem = page.address.removesuffix(".md").removesuffix("/index")
+                names = (self._spellings(stem) | self._spellings(page.address)) & wanted
+                named |= dict.fromkeys(names - named.keys(), page)
+        for name, ours in named.items():
+            if name not in files:
+                file = File.generated(self._config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+                self._stand_ins[file] = ours
+                files.append(file)
+
+    def _spellings(self, address: str) -> set[str]:
+        return {address, address.removeprefix(f"{self._outline.options.prefix}/")}
 
     def add_to(self, nav: Navigation, files: Files) -> None:
         for file in self._stand_ins:
             files.remove(file)
         listed = {page.file for page in _adopt(nav.items, None)}
-        self._placed = {section for file, section in self._stand_ins.items() if file in listed}
-        titles = dict(_titled(self._config.nav))
+        self._placed = {ours for file, ours in self._stand_ins.items() if file in listed}
+        titles = dict(_entries(self._config.nav))
         for ours, page in self.pages.items():
             if page.file in listed:
                 self._placed.add(ours)
-                page.title = titles.get(ours.address, page.title)
+                page.title = titles.get(page.file.src_uri) or page.title
         self._expand(nav.items)
         for section in self._outline.sections:
             if section not in self._placed:
@@ -71,6 +81,11 @@ class SiteNavigation:
         nav.pages = list(_adopt(nav.items, None))
         for previous, following in pairwise(nav.pages):
             previous.next_page, following.previous_page = following, previous
+        home = next((page for ours, page in self.pages.items() if ours.address == HOME), None)
+        if home and home.file not in listed:
+            # It is our first page over again, so it opens that page's section and defers to it.
+            first = self.pages.get(next(self._outline.sections[0].pages()), home)
+            home.parent, home.canonical_url = first.parent, first.canonical_url
         self._fold()
         self.frame = list(_described(nav.items))
 
@@ -114,7 +129,9 @@ class SiteNavigation:
     def _item(self, ours: outline.Section | outline.Page, title: str = "") -> list[Any]:
         """Empty if nothing of it is published."""
         if isinstance(ours, outline.Page):
-            return [self.pages[ours]] if ours in self.pages else []
+            if page := self.pages.get(ours):
+                page.title = title or page.title
+            return [page] if page else []
         children = [item for each in ours.items if each not in self._placed for item in self._item(each)]
         if len(ours.items) == 1 and children and isinstance(children[0], Page):
             children[0].title = title or escape(ours.title)
@@ -142,14 +159,16 @@ def _sections(items: Sequence[outline.Section | outline.Page]) -> Iterator[outli
             yield from _sections(item.items)
 
 
-def _titled(entry: object) -> Iterator[tuple[str, str]]:
-    """The addresses in `nav:` that have titles. MkDocs passes over those of pages that a plugin made."""
-    if isinstance(entry, list):
+def _entries(entry: object, title: str = "") -> Iterator[tuple[str, str]]:
+    """The addresses in `nav:`, with their titles. MkDocs passes over those of pages that a plugin made."""
+    if isinstance(entry, str):
+        yield entry, title
+    elif isinstance(entry, list):
         for each in entry:
-            yield from _titled(each)
+            yield from _entries(each)
     elif isinstance(entry, dict):
-        for title, each in entry.items():
-            yield from [(each, title)] if isinstance(each, str) else _titled(each)
+        for key, each in entry.items():
+            yield from _entries(each, key)
 
 
 def _described(items: Sequence[Any]) -> Iterator[object]:

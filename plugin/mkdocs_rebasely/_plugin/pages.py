@@ -44,34 +44,38 @@ class GeneratedFile(File):
 
 
 class GeneratedPage(Page):
-    def __init__(self, page: outline.Page, renderer: PageRenderer, config: MkDocsConfig) -> None:
-        file = GeneratedFile.generated(config, page.address, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+    def __init__(self, page: outline.Page, renderer: PageRenderer, config: MkDocsConfig, name: str) -> None:
+        """`name` is what `nav:` and other pages' links call it, if not its address."""
+        file = GeneratedFile.generated(
+            config, name or page.address, content="", inclusion=InclusionLevel.NOT_IN_NAV
+        )
+        file.dest_uri = renderer.look.style.file(page.address)
         # Themes print titles as they are given.
         super().__init__(escape(page.label or page.title), file, config)
-        self.ours, self._renderer = page, renderer
+        self.ours, self.renderer = page, renderer
         self.sidebar = Markup()
         if page.base and page.source and config.edit_uri != "":
             self.edit_url = renderer.site.forges[page.base].edit(page.source) or None
 
     @cached_property
     def html(self) -> str:
-        return self._renderer.content(self.ours)
+        return self.renderer.content(self.ours)
 
     def read_source(self, config: MkDocsConfig) -> None:
         # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
         self.markdown = ""
         self.meta = {"title": escape(self.ours.title), "render_macros": False}
-        if self._renderer.look.is_material:
+        if self.renderer.look.is_material:
             self.meta["template"] = "rebasely/material.html"
             if self.ours.template in _WIDE:
                 self.meta["hide"] = ["toc"]
         note = self.ours.subject
-        if isinstance(note, Note) and (summary := self._renderer.vantage(self.ours.address).summary(note)):
+        if isinstance(note, Note) and (summary := self.renderer.vantage(self.ours.address).summary(note)):
             self.meta["description"] = escape(summary)
         if self.ours.template in _UNSEARCHED or self.ours.address == HOME:
             self.meta["search"] = {"exclude": True}
         elif isinstance(note, Note) and note.is_superseded:
-            self.meta["search"] = {"boost": search_weight(note, self._renderer.site.knowledge)}
+            self.meta["search"] = {"boost": search_weight(note, self.renderer.site.knowledge)}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = self.html
@@ -84,8 +88,8 @@ class GeneratedPage(Page):
         if self.meta.get("search", {}).get("exclude"):
             self.title, self.content = "", ""
             return
-        is_material = self._renderer.look.is_material
-        here = self._renderer.vantage(self.ours.address)
+        is_material = self.renderer.look.is_material
+        here = self.renderer.vantage(self.ours.address)
         sections = search_sections(self.ours, here, favours_titles=is_material)
         self.content = searchable_html(sections, with_title=is_material)
         if not is_material:
@@ -95,8 +99,8 @@ class GeneratedPage(Page):
 
     def show_to_theme(self) -> None:
         self.title, self.toc, self.content = self._shown
-        self.sidebar = Markup(self._renderer.sidebar(self.ours))
-        if self.sidebar and not self._renderer.look.is_material:
+        self.sidebar = Markup(self.renderer.sidebar(self.ours))
+        if self.sidebar and not self.renderer.look.is_material:
             self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
 
     def forget_sidebar(self) -> None:

@@ -25,7 +25,7 @@ from .dirty import DirtyRebuilds
 from .mermaid2 import arrange_mermaid2
 from .pages import GeneratedPage
 from .progress import Progress
-from .reporting import failure_notice, report, report_failure
+from .reporting import failure_notice, report, report_excluded, report_failure
 from .watching import Watcher
 from .wiki_links import WikiLinks
 
@@ -78,26 +78,22 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self._watcher.follow(self._options, config, self._build.site if self._build else None)
         if self._build:
             report(self._build.site.findings, self._options, config, is_serving=self._is_serving)
-            config.markdown_extensions.append(WikiLinks(self._build.renderer))  # type: ignore[arg-type]
+            report_excluded(self._build.excluded_notes(), config, is_serving=self._is_serving)
+            config.markdown_extensions.append(WikiLinks(self._build))  # type: ignore[arg-type]
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         if self._build:
-            self._progress.begin("Preparing the files for programs")
             self._build.add_files(files)
 
     # After plugins that build the navigation anew.
     @event_priority(-90)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._build:
-            self._build.navigation.add_to(nav, files)
+            self._progress.begin("Preparing the files for programs")
+            self._build.complete(nav, files)
         if self._dirty:
             self._dirty.choose(self._build, files, config)
         self._progress.begin("Rendering pages", len(files.documentation_pages()))
-
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        for extension in config.markdown_extensions:
-            if isinstance(extension, WikiLinks):
-                extension.page = page
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         self._progress.advance()

@@ -11,7 +11,7 @@ from mkdocs.exceptions import PluginError
 from .._model.findings import Finding, Severity
 from .._model.options import Options
 from .._present.assets import missing_libraries
-from .._present.report import as_text, tally
+from .._present.report import as_text, plural, tally
 
 log = logging.getLogger("mkdocs.plugins.rebasely")
 
@@ -32,6 +32,16 @@ def report(findings: Sequence[Finding], options: Options, config: MkDocsConfig, 
     for problem in problems:
         is_error = problem.severity is Severity.ERROR and is_serving
         log.log(_level(logging.ERROR if is_error else logging.WARNING, config), as_text(problem))
+
+
+def report_excluded(addresses: Sequence[str], config: MkDocsConfig, *, is_serving: bool) -> None:
+    if addresses:
+        level = _level(logging.WARNING, config) if is_serving else logging.WARNING
+        log.log(
+            level,
+            f"`exclude_docs` or `draft_docs` names {plural(len(addresses), 'note')}, such as {addresses[0]}, "
+            "but applies only to your own pages. To hold a note back, move it out of the knowledge base.",
+        )
 
 
 def report_failure(reason: str, config: MkDocsConfig, *, is_serving: bool) -> None:

@@ -18,10 +18,9 @@ from .._model.base import Base
 from .._model.options import Options
 from .._present.site import Site
 from .._read.rebasely import FOLDER_NAMES
-from .._read.text import is_editor_litter
+from .._read.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES, is_editor_litter
 
 _PAUSE = 0.1
-_KNOWLEDGE_SUFFIXES = (".md", ".markdown", ".yaml", ".yml")
 _Stamps = dict[str, tuple[int, int] | None]
 
 
@@ -88,8 +87,8 @@ def _what_to_watch(options: Options, config: MkDocsConfig, site: Site | None) ->
 
 
 def _checked_files(base: Base) -> Iterator[str]:
-    if base.notebook and base.notebook.index:
-        yield base.notebook.index.path  # It may lie outside the notes' folder.
+    if base.index:
+        yield base.index.path  # It may lie outside the notes' folder.
     if base.architecture:
         yield from (path for path in base.files.paths if "wrangler" in path.rpartition("/")[2])
         for component in base.architecture.components.values():
@@ -103,7 +102,7 @@ def _knowledge_files(folders: Iterable[str]) -> Iterator[str]:
                 each for each in subfolders if not each.startswith(".") and each != "node_modules"
             ]
             for name in names:
-                if name.lower().endswith(_KNOWLEDGE_SUFFIXES) and not is_editor_litter(name):
+                if name.lower().endswith(MARKDOWN_SUFFIXES + YAML_SUFFIXES) and not is_editor_litter(name):
                     yield f"{folder}{os.sep}{name}"
 
 

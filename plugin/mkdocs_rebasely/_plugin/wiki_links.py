@@ -1,27 +1,26 @@
 """`[[id]]` links on the site's ordinary pages."""
 
 import re
+from typing import Any, cast
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from markdown import Extension, Markdown
 from markdown.inlinepatterns import InlineProcessor
-from mkdocs.structure.pages import Page
 
 from .._model.body import WIKI_LINK, Link, split_wiki_link
 from .._present.body_html import BodyWriter
-from .._present.pages import PageRenderer
 from .._present.vantage import wiki_text
+from .build import Build
 
 # After code spans and backslash escapes; before Markdown's own links.
 _PRIORITY = 175
 
 
 class WikiLinks(Extension):
-    def __init__(self, renderer: PageRenderer) -> None:
+    def __init__(self, build: Build) -> None:
         super().__init__()
-        self.renderer = renderer
-        self.page: Page | None = None
-        """The one being rendered."""
+        self.build = build
 
     def extendMarkdown(self, md: Markdown) -> None:
         md.inlinePatterns.register(_Processor(self, md), "rebasely_wiki_link", _PRIORITY)
@@ -37,12 +36,15 @@ class _Processor(InlineProcessor):
     def handleMatch(  # type: ignore[override]
         self, match: re.Match[str], data: str
     ) -> tuple[Element | str | None, int | None, int | None]:
-        renderer, page = self._extension.renderer, self._extension.page
+        renderer = self._extension.build.renderer
         written = re.sub("\x02(\\d+)\x03", lambda escaped: chr(int(escaped[1])), self.unescape(match[0]))
         target, fragment, label = split_wiki_link(WIKI_LINK.match(written) or match)
         note = renderer.site.knowledge.resolver.note(target, None)
-        if not note or not page:
+        if not note or "relpath" not in self.md.treeprocessors:
             return None, None, None
-        writer = BodyWriter(renderer.vantage(page.file.dest_uri), renderer.look.highlight)
+        # MkDocs' own links start from this file. For a post's excerpt, its URL is that of the blog's page.
+        url = unquote(cast(Any, self.md.treeprocessors["relpath"]).file.url).removeprefix("./")
+        address = url if url.endswith(".html") else f"{url}index.html"
+        writer = BodyWriter(renderer.vantage(address), renderer.look.highlight)
         html = writer.note_link(note, wiki_text(Link("wiki", target, fragment, label, 0), note), fragment)
         return self.md.htmlStash.store(str(html)), match.start(), match.end()

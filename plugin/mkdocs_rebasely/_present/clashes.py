@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from .._model.findings import Finding
+from .._model.findings import Finding, Severity
 from .addresses import UrlStyle
 from .exports import program_addresses
 from .outline import Outline
@@ -20,4 +20,6 @@ def find_clashes(outline: Outline, style: UrlStyle, others: Mapping[str, str]) -
         if ours_there := ours.get(destination.casefold()):
             message = f"{path} and {ours_there} would both be published as {destination}"
             hint = "Rename your file, or move our pages with the plugin's `prefix`, like `prefix: handbook`."
-            yield Finding("url-clash", path, 1, destination, message, hint)
+            # A site's own llms.txt is a choice, not an accident.
+            level = Severity.INFO if destination.endswith(".txt") else None
+            yield Finding("url-clash", path, 1, destination, message, hint, level=level)

@@ -107,7 +107,8 @@ class Outline:
         for group in notebook.groups:
             address = self.addresses.allot((base, group), folder, *group.route.split("/"), is_list=True)
             title = "Decision log" if group.is_decision_log and group.route == "decisions" else group.title
-            label = "Decision log" if group.is_decision_log else "All notes"
+            things = group.route if base.format == "rebasely" else "notes"
+            label = "Decision log" if group.is_decision_log else f"All {things}"
             lists[group.route] = [self._add(Page(address, title, "group", base, group, label=label))]
         self._allot(folder, ((note, note.route.split("/")) for note in notebook.notes))
         for note in notebook.notes:

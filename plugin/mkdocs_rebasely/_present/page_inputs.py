@@ -7,7 +7,7 @@ from operator import attrgetter
 from .._model.base import Base
 from .._model.body import Link
 from .._model.knowledge import Source
-from .._model.notes import Note
+from .._model.notes import Note, SitePage
 from .._model.resolver import FileTarget
 from .addresses import UrlStyle
 from .outline import Page
@@ -29,7 +29,7 @@ class PageInputs:
 
     def of_note(self, page: Page, note: Note, base: Base) -> object:
         knowledge, addresses = self._knowledge, self._site.outline.addresses
-        component = base.architecture.components.get(note.component) if base.architecture else None
+        component = base.components.get(note.component)
         in_chain = note in knowledge.successors or note in knowledge.predecessors
         return (
             self._faces[note],
@@ -52,7 +52,9 @@ class PageInputs:
     def _face(self, thing: Source | FileTarget | None) -> object:
         if isinstance(thing, FileTarget):
             return thing.path, thing.is_folder
-        return self._faces[thing] if isinstance(thing, Note) else thing
+        if isinstance(thing, SitePage):
+            return thing, self._site.outline.addresses[thing]
+        return self._faces[thing] if thing else None
 
     @cached_property
     def _faces(self) -> dict[Note, object]:

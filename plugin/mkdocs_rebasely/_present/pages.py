@@ -42,7 +42,7 @@ COMPILED_TEMPLATES = _CompiledTemplates()
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class HostLook:
     """How the host's own pages look."""
 
     style: UrlStyle
@@ -60,7 +60,7 @@ class _Templates(Environment):
 
 
 class PageRenderer:
-    def __init__(self, site: Site, look: Look) -> None:
+    def __init__(self, site: Site, look: HostLook) -> None:
         self.site, self.look = site, look
         self._templates = _Templates(
             loader=FileSystemLoader([*look.template_folders, THEME]),
@@ -98,7 +98,7 @@ class PageRenderer:
     def _render(self, template: str, page: Page) -> str:
         here = self.vantage(page.address)
         base = page.base
-        components = base.architecture.components if base and base.architecture else {}
+        components = base.components if base else {}
         return self._templates.get_template(f"rebasely/{template}.html").render(
             page=page,
             base=base,

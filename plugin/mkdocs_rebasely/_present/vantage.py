@@ -8,7 +8,7 @@ from urllib.parse import quote
 from .._model.base import Base
 from .._model.body import Link, Phrase
 from .._model.knowledge import Source
-from .._model.notes import Note, SitePage
+from .._model.notes import Note
 from .._model.patterns import Pattern
 from .._model.resolver import FileTarget
 from .addresses import UrlStyle
@@ -23,9 +23,6 @@ class Vantage:
 
     def href(self, key: Hashable) -> str:
         """To the page of a note, component, view, flow or site page, or to `(base, template)`."""
-        if isinstance(key, SitePage):
-            folder, name = posixpath.split(posixpath.splitext(key.uri)[0])
-            return self.to(posixpath.join(folder, "index.md" if name == "README" else f"{name}.md"))
         return self.to(self.site.outline.addresses[key])
 
     def to(self, address: str) -> str:

@@ -23,19 +23,7 @@ class SiteConfig:
     @property
     def plugin(self) -> dict[str, Any] | None:
         """Our options, or None if we are not listed."""
-        plugins = self.values.get("plugins")
-        for entry in plugins if isinstance(plugins, list) else [plugins]:
-            if entry == "rebasely":
-                return {}
-            if isinstance(entry, dict) and "rebasely" in entry:
-                options = entry["rebasely"] or {}
-                # MkDocs' own switch for any plugin.
-                return (
-                    {k: v for k, v in options.items() if k != "enabled"}
-                    if isinstance(options, dict)
-                    else options
-                )
-        return None
+        return _our_options(self.values)
 
     def text(self, key: str) -> str:
         return str(self.values.get(key) or "")
@@ -49,7 +37,8 @@ class SiteConfig:
         docs = self.docs_dir
         if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
             return {}
-        excluded, top = self._excluded(), repository_top(self.folder) or self.folder
+        excluded = GitIgnoreSpec.from_lines([".*", "/templates/"]) + self.hidden()
+        top = repository_top(self.folder) or self.folder
         found = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob(pattern))}
         return {
             uri: path
@@ -59,15 +48,32 @@ class SiteConfig:
             and any(path.resolve().is_relative_to(each) for each in (docs, top))
         }
 
-    def _excluded(self) -> GitIgnoreSpec:
-        """Raises `UsageError`."""
-        excluded = GitIgnoreSpec.from_lines([".*", "/templates/"])
+    def hidden(self) -> GitIgnoreSpec:
+        """What the user keeps off the site. Raises `UsageError`."""
+        excluded = GitIgnoreSpec([])
         for key in ("exclude_docs", "draft_docs"):
             try:
                 excluded += GitIgnoreSpec.from_lines(self.text(key).splitlines())
             except ValueError as error:
                 raise UsageError(f"`{key}` in mkdocs.yml: {error}. Write it as in a .gitignore.") from error
         return excluded
+
+
+def _our_options(settings: dict[str, Any], is_group: bool = False) -> dict[str, Any] | None:
+    plugins = settings.get("plugins")
+    for entry in plugins if isinstance(plugins, list) else [plugins]:
+        named = entry if isinstance(entry, dict) else {str(entry): None}
+        if "rebasely" in named:
+            options = named["rebasely"] or {}
+            # MkDocs' own switch for any plugin.
+            return (
+                {k: v for k, v in options.items() if k != "enabled"} if isinstance(options, dict) else options
+            )
+        # Material's `group` plugin lists plugins of its own.
+        group = None if is_group else named.get("group")
+        if isinstance(group, dict) and (options := _our_options(group, is_group=True)) is not None:
+            return options
+    return None
 
 
 class _Loader(yaml.SafeLoader):

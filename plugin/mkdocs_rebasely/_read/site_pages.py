@@ -10,6 +10,7 @@ from .._model.files import relative_path
 from .._model.notes import SitePage
 from .frontmatter import parse_document
 from .memo import Memo
+from .overlap import Overlap
 from .problems import Problems, UnreadableError
 from .text import decode
 
@@ -21,11 +22,11 @@ def read_site_pages(
     files: Mapping[str, Path], bases: Sequence[Base], root: Path, memo: Memo
 ) -> tuple[SitePage, ...]:
     """`files` holds the pages by their paths within `docs_dir`."""
-    notes = {base.root / note.path for base in bases for note in base.notes_with_index}
-    pages = []
+    pages, overlap = [], None
     for uri, file in files.items():
+        overlap = overlap or Overlap(file.parents[uri.count("/")], bases)
         try:
-            text = "" if file in notes else decode(file.read_bytes())
+            text = "" if overlap.holds_back(uri) else decode(file.read_bytes())
             if "[[" in text:
                 path = relative_path(file, root)
                 pages.append(memo.get(("site page", uri, path, text), partial(_read, text, uri, path)))

@@ -47,11 +47,8 @@ class Pen:
         return self._hrefs[key]
 
     def _href(self, key: Hashable) -> str:
-        if isinstance(key, SitePage):
-            top = Vantage(self.site, self.style, "index.md")
-            return (
-                self.to_file(key.uri) if self.is_export else self._from_top(top.href(key).removeprefix("./"))
-            )
+        if isinstance(key, SitePage) and self.is_export:
+            return self.to_file(key.uri)
         address = self.site.outline.addresses[key]
         return self.to_file(address) if isinstance(key, Note) else self.to_page(address)
 
