@@ -30,6 +30,7 @@ def marked(old, new):
         ("abx cdy efz", "cdy efz abw", [("removed", 1, None), ("added", None, 3)]),
         ("abx", "cdy", [("removed", 1, None), ("added", None, 1)]),
         ("abx cdz cdz aby", "aby cdz cdz abx", [("moved", 4, 1), ("moved", 1, 4)]),
+        ("abx cdy efz", "efz cdy abx", [("moved", 3, 1), ("moved", 1, 3)]),
         ("abx cdx efx", "abx cgx efx", [("rerouted", 2, 2)]),
         ("", "abx", [("added", None, 1)]),
     ],

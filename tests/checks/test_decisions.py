@@ -90,3 +90,28 @@ def test_only_other_notes_should_not_link_to_a_superseded_decision(repo):
     (finding,) = repo.findings("links-to-superseded")
     assert places([finding]) == [("links-to-superseded", "setup.md", 8)]
     assert "0002-b" in finding.hint
+
+
+@pytest.mark.parametrize(
+    ("status", "is_in_force"),
+    [
+        ("accepted", True),
+        ("Approved", True),
+        ("Partly superseded", True),
+        ("Pending", False),
+        ("Not accepted", False),
+        ("Withdrawn", False),
+    ],
+)
+def test_only_a_word_of_acceptance_puts_a_decision_in_force(repo, status, is_in_force):
+    assert decision(repo, "0001-a", status=status).knowledge().bases[0].notes[0].is_in_force == is_in_force
+
+
+def test_a_records_summary_is_not_its_date_or_status(repo):
+    decision(repo, "0001-a", "Date: 2017-06-30\n\n## Status\n\nAccepted\n\n## Context\n\nWe need a queue.")
+    assert repo.knowledge().bases[0].notes[0].body.summary == ("We need a queue.",)
+
+
+def test_supersedes_is_not_mistaken_for_its_opposite(repo):
+    (finding,) = decision(repo, "0002-b", supersedes="0001-a").findings("unknown-key")
+    assert "of the one that it replaces" in finding.hint

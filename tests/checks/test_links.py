@@ -31,6 +31,7 @@ def test_sound_links_give_no_finding(repo, text):
     [
         ("See\n[[no-such-note]].", "missing-note", 9, "Write the note"),
         ("[[Storage]]", "missing-note", 8, "Did you mean `storage`?"),
+        ("[[guides/storage]]", "missing-note", 8, "Did you mean `storage`?"),
         ("> a\n> - [[storgae|it]]", "missing-note", 9, "Did you mean `storage`?"),
         ("| a |\n|---|\n| [[x]] |", "missing-note", 10, "[[x]]"),
         ("a[^1]\n\n[^1]: [[x]]", "missing-note", 10, "[[x]]"),
@@ -40,7 +41,7 @@ def test_sound_links_give_no_finding(repo, text):
         ("[a](../../../../repo/src/put.ts)", "missing-file", 8, "not a file or folder of the repository"),
         ("![a](gone.png)", "missing-file", 8, "`gone.png`"),
         ("![a](/src/put.ts)", "missing-file", 8, "not an image"),
-        ("[a](/src/put.ts#L2-L4)", "missing-file", 8, "has 3 lines"),
+        ("[a](/src/put.ts#L2-L4)", "missing-file", 8, "last line is 3"),
     ],
 )
 def test_a_broken_link_is_located(repo, text, rule, line, words):

@@ -203,3 +203,9 @@ def test_the_pre_commit_hook_runs_the_checks(repo):
     as_in_a_hook = {"GIT_DIR": ".git", "GIT_INDEX_FILE": ".git/index"}
     assert repo.cli(*arguments, env=as_in_a_hook).code == 0
     assert repo.note("setup", "[[gone]]").cli(*arguments, env=as_in_a_hook).code == 1
+
+
+def test_options_are_found_within_a_group_of_plugins(repo, run):
+    grouped = {"group": {"plugins": ["search", {"rebasely": {"checks": {"missing-note": "ignore"}}}]}}
+    repo.note("setup", "[[gone]]").configure(plugins=[grouped])
+    assert run("check").exit_code == 0

@@ -37,11 +37,16 @@ NOT_READS = [
     "const env = process.env; env.DB",
     "const { env } = process; env.DB",
     "import { env } from 'node:process'; env.DB",
-    "this.DB; env.DB_URL; env.a.DB",
+    "this.DB; env.DB_URL",
     "// env.DB\n'env.DB'",
     "let a: typeof env.DB; type B = Env['DB']; interface Env { DB: D1 }",
-    "function f(c: Context<Env>, e: NodeJS.ProcessEnv) { c.DB; e.DB }",
     "env[key]",
+]
+MAYBE_READS = [
+    "export default { fetch(r, e, c) { return e.DB.prepare() } } satisfies ExportedHandler<Env>",
+    "const f = (d: Deps) => d.cf.DB.prepare()",
+    "addEventListener('fetch', (e) => e.respondWith(DB.prepare()))",
+    "function f(c: Context<Env>, e: NodeJS.ProcessEnv) { c.DB; e.DB; env.a.DB }",
 ]
 
 
@@ -50,6 +55,7 @@ NOT_READS = [
     [
         *(("a.ts", text, "requires") for text in READS),
         *(("a.ts", text, "nothing") for text in NOT_READS),
+        *(("a.ts", text, "supports") for text in MAYBE_READS),
         ("a.js", "export const f = ({ env: { DB } }) => DB", "requires"),
         ("a.astro", "---\nconst { DB } = Astro.locals.runtime.env\n---", "requires"),
         ("a.py", "await self.env.DB.prepare()", "requires"),

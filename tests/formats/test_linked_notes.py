@@ -131,7 +131,7 @@ class TestEveryFormat:
         assert reading.problems == [f"{path}:4: warning[missing-file]"]
         assert (
             reading.only("missing-file").message
-            == "`#L2-L3` lies past the end of src/a.py, which has 2 lines"
+            == "`#L2-L3` lies past the end of src/a.py, whose last line is 2"
         )
 
 

@@ -15,6 +15,7 @@ from mkdocs_rebasely._read.origin import read_origin
         ("http://example.com:3000/team/app?token=secret", "http://example.com:3000/team/app"),
         ("ssh://git@example.com:2222/team/sub/app.git", "https://example.com/team/sub/app"),
         ("ssh://git@ssh.github.com:443/team/app.git", "https://github.com/team/app"),
+        ("git@github-work:team/app.git", ""),
         ("git@example.com:team/app.git", "https://example.com/team/app"),
         ("example.com:/team/app", "https://example.com/team/app"),
         ("git://example.com/team/app", "https://example.com/team/app"),

@@ -68,3 +68,15 @@ def test_the_folder_may_be_a_link_within_the_repository(repo):
     (repo.root / ".rebasely").symlink_to("knowledge")
     assert [note.path for note in repo.knowledge().bases[0].notes] == ["knowledge/kb/guides/a.md"]
     assert repo.findings() == []
+
+
+def test_the_root_may_be_named_by_its_folder(repo):
+    assert repo.note("a").knowledge(root=".rebasely").root == repo.root
+
+
+def test_a_readme_or_a_template_beside_the_notes_is_no_note(repo):
+    repo.note("a").write(
+        {f".rebasely/kb/{name}.md": "# About" for name in ("README", "guides/README", "guides/_template")}
+    )
+    assert (ids(repo), repo.findings()) == (["a"], [])
+    assert [each.severity for each in repo.findings("misplaced")] == ["info"] * 3

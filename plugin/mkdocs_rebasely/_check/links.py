@@ -77,7 +77,7 @@ def _file_problem(link: Link, target: FileTarget | None) -> tuple[str, str] | No
         )
     length = target.base.line_counts.get(target.path)
     if link.lines and length is not None and link.lines[1] > length:
-        message = f"`#{link.fragment}` lies past the end of {target.path}, which has {length} lines"
+        message = f"`#{link.fragment}` lies past the end of {target.path}, whose last line is {length}"
         return message, "Point the link at where that code is now."
     return None
 

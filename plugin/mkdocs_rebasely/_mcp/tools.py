@@ -168,9 +168,9 @@ def _known(name: str, names: Collection[str], kind: str) -> str:
 
 
 def _unknown(name: str, kind: str, names: Collection[str], advice: str) -> ToolError:
-    alike = [f"`{each}`" for each in names if each.partition("/")[2] == name][:10]
-    hint = f"Name its base too: {' or '.join(alike)}." if alike else Vocabulary(names).hint(name, advice)
-    return ToolError(f"`{name[:200]}` names no {kind}. {hint}")
+    if alike := [f"`{each}`" for each in dict.fromkeys(names) if each.partition("/")[1:] == ("/", name)][:10]:
+        return ToolError(f"`{name[:200]}` names no single {kind}. Name its base too: {' or '.join(alike)}.")
+    return ToolError(f"`{name[:200]}` names no {kind}. {Vocabulary(names).hint(name, advice)}")
 
 
 def _unreadable(what: str, findings: Iterable[Finding]) -> ToolError:

@@ -11,6 +11,10 @@ from .patterns import Pattern
 
 FOLDERS = {"concept": "concepts", "guide": "guides", "decision": "decisions"}
 STATUSES = ("accepted", "proposed", "draft", "rejected", "deprecated", "superseded")
+_IN_FORCE = re.compile(
+    r"$|(accepted|active|adopted|agreed|amended|approved|decided|implemented|part(ial)?ly|stale-suspect)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,7 +66,10 @@ class Note:
 
     @property
     def is_in_force(self) -> bool:
-        return self.standing not in ("superseded", "proposed", "draft", "rejected", "deprecated", "archived")
+        """Agents follow what is, so a decision with a status that we don't know is not."""
+        if self.type == "decision":
+            return bool(_IN_FORCE.match(self.standing))
+        return self.standing not in (*STATUSES[1:], "archived")
 
     def line_of(self, key: str) -> int:
         return self.lines.get(key, 1)

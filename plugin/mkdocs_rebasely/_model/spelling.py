@@ -27,6 +27,8 @@ class Vocabulary:
         folded = typed.casefold()[:_LONGEST_COMPARED]
         if folded in self._words:
             return self._words[folded]
+        if (name := folded.rpartition("/")[2]) in self._words:
+            return self._words[name]
         alike = _around(self._by_start, folded)
         alike += [word[::-1] for word in _around(self._by_end, folded[::-1])]
         # `0010` and `use-kv` are both short for `0010-use-kv`.

@@ -51,6 +51,8 @@ class Fields:
             self.values[key], self.lines[key] = value, line
         else:
             hint = Vocabulary(known).hint(key, f"The keys are {', '.join(known)}.")
+            if _fold(key) in ("supersedes", "supercedes"):
+                hint = "Name this decision in the `superseded-by` of the one that it replaces."
             self._problems.add("unknown-key", line, f"`{key}` is not a key of {what}, and is not read", hint)
 
     def line_of(self, key: str) -> int:
@@ -78,7 +80,9 @@ class Fields:
         if not isinstance(node, Scalar) or node.fault:
             shape = "a list" if isinstance(node, Items) else "keys with values"
             reason = node.fault if isinstance(node, Scalar) else f"YAML reads it as {shape}"
-            self._problems.add(self._rule, node.line, f"`{key}` must be text, but {reason}", QUOTE_HINT)
+            is_list = isinstance(node, Items) and node is self.values.get(key)
+            hint = "Give one value, in quotes if its brackets belong to it." if is_list else QUOTE_HINT
+            self._problems.add(self._rule, node.line, f"`{key}` must be text, but {reason}", hint)
             self.misread.add(key)
             return ""
         if node.is_cut and key in ("label", "title", "description", "via"):

@@ -1,12 +1,12 @@
 """Reads all that the options name."""
 
-import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from .._model.base import Base
+from .._model.files import relative_path
 from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
@@ -52,7 +52,7 @@ def load(
 def _load_base(
     tree: WorkTree, located: BaseOptions, root: Path, options: Options, memo: Memo, parts: Collection[str]
 ) -> Base:
-    location = _relative(tree.root, root)
+    location = relative_path(tree.root, root)
     base = Base(located.name, located.format, tree.root, tree.files, location, origin=read_origin(tree.git))
     base = reader_for(located)(tree, base, memo)
     if not (base.notebook or base.architecture or base.workflows):
@@ -87,11 +87,7 @@ def _wrangler(tree: WorkTree, root: Path, options: Options) -> list[str]:
     """A config may be named from the root or, as `root` itself is, from mkdocs.yml."""
     paths = []
     for typed in options.wrangler:
-        choices = [_relative(start / typed, tree.root) for start in (root, options.folder)]
+        choices = [relative_path(start / typed, tree.root) for start in (root, options.folder)]
         paths.append(next((path for path in choices if path in tree.files), choices[0]))
     is_one_of_several = len(options.bases) > 1
     return [path for path in paths if not (is_one_of_several and path.startswith("../"))]
-
-
-def _relative(path: Path, start: Path) -> str:
-    return Path(os.path.relpath(path, start)).as_posix()

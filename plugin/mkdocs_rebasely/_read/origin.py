@@ -35,6 +35,8 @@ def _web_address(address: str) -> str:
     # An `@` further on is the end of a password that holds a slash.
     if not (is_known and path and _HOST.fullmatch(host)) or "@" in path + parts.query + parts.fragment:
         return ""
+    if not is_web and not re.search("[.:]", host):
+        return ""  # An alias in somebody's SSH settings.
     host = f"[{host}]" if ":" in host else _SSH_HOSTS.get(host, host)
     site = f"{parts.scheme}://{host}{f':{port}' if port else ''}" if is_web else f"https://{host}"
     return f"{site}/{quote(path, safe='/%')}"

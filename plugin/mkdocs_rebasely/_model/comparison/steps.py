@@ -7,7 +7,8 @@ from ..architecture import Step
 from ..changes import StepChange, StepMark
 
 # No number of looser matches outweighs one step that stays as it is.
-_SAME, _SAME_LABEL, _SAME_ENDS = 10_000, 3, 2
+# Keeping its number only breaks ties, as when two steps swap round a third.
+_SAME, _SAME_LABEL, _SAME_ENDS, _SAME_NUMBER = 1_000_000, 300, 200, 1
 
 
 def diff_steps(old: Sequence[Step], new: Sequence[Step]) -> tuple[StepChange, ...]:
@@ -45,9 +46,10 @@ def _align(old: Sequence[Step], new: Sequence[Step]) -> dict[int, int]:
     surplus = Counter(map(_content, old))
     surplus.subtract(map(_content, new))
 
-    def likeness(before: Step, after: Step) -> int:
+    def likeness(i: int, j: int) -> int:
+        before, after = old[i], new[j]
         if _content(before) == _content(after):
-            return _SAME
+            return _SAME + _SAME_NUMBER * (i == j)
         # A step that is still there as often as before has moved at most.
         if surplus[_content(before)] <= 0 or surplus[_content(after)] >= 0:
             return 0
@@ -58,10 +60,10 @@ def _align(old: Sequence[Step], new: Sequence[Step]) -> dict[int, int]:
     best = [[0] * (len(new) + 1) for _ in range(len(old) + 1)]
     for i in reversed(range(len(old))):
         for j in reversed(range(len(new))):
-            best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + likeness(old[i], new[j]))
+            best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + likeness(i, j))
     pairs, i, j = {}, 0, 0
     while i < len(old) and j < len(new):
-        if (score := likeness(old[i], new[j])) and best[i][j] == best[i + 1][j + 1] + score:
+        if (score := likeness(i, j)) and best[i][j] == best[i + 1][j + 1] + score:
             pairs[j] = i
             i, j = i + 1, j + 1
         elif best[i][j] == best[i + 1][j]:

@@ -56,6 +56,7 @@ class EvidenceFinder:
                 self._add_file(source, path)
             self._add(_as_support(self._through_unowned(source)))
             self._add(_as_support(self._by_computed_name(source, files.get(source, []))))
+            self._add(_as_support(self._by_lookalike(source, files.get(source, []))))
         best: dict[tuple[str, str, str], Evidence] = {}
         for each in sorted(self._found, key=_rank):
             best.setdefault((each.source, each.target, each.path), each)
@@ -163,6 +164,17 @@ class EvidenceFinder:
                 {name for text in texts for name in quoted(text, self._deployment.binding_names)}
             ):
                 yield from self._read(source, path, Read(name, line), "may read")
+
+    def _by_lookalike(self, source: str, files: list[str]) -> Iterator[Evidence]:
+        """The environment may go by any name, such as that of a handler's second parameter."""
+        lacking = (each.target for each in self._architecture.outgoing(source))
+        targets = (
+            self._architecture.components[name] for name in lacking if (source, name) not in self._seen
+        )
+        names = {each.binding for each in targets if each.binding}
+        for path in files if names else ():
+            for read in () if is_test(path) else self._sources.lookalikes(path, sorted(names)):
+                yield from self._read(source, path, read, "may read")
 
 
 def _as_support(shown: Iterable[Evidence]) -> Iterator[Evidence]:

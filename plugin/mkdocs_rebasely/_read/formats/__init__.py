@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..._model.base import Base
+from ..._model.files import FileSet
 from ..._model.options import BaseOptions, Options
 from ..memo import Memo
 from ..rebasely import read_rebasely
@@ -12,7 +13,7 @@ from ..tree import Tree
 from .adr import read_adr
 from .based import read_based
 from .discovery import locate
-from .mage import read_mage, without_mage_state
+from .mage import read_mage
 from .notes import read_notes
 
 _NOTEBOOK_READERS = {"mage": read_mage, "adr": read_adr, "notes": read_notes, "based": read_based}
@@ -29,8 +30,22 @@ def reader_for(base: BaseOptions) -> Callable[[Tree, Base, Memo], Base]:
 
 
 def _read(located: BaseOptions, tree: Tree, base: Base, memo: Memo) -> Base:
-    base = replace(base, files=without_mage_state(tree))
+    base = replace(base, files=_without_private(tree, located))
     if located.format not in _NOTEBOOK_READERS:
         return read_rebasely(tree, base, memo)
     located = replace(located, folder=tree.follow(located.folder) or ".")
     return replace(base, notebook=_NOTEBOOK_READERS[located.format](tree, base, located, memo))
+
+
+def _without_private(tree: Tree, located: BaseOptions) -> FileSet:
+    """Less .mage/, which holds raw captures, and a memory that was not asked for. No link reaches them."""
+    folders = ["/.mage/", *["/.memory/"] * (located.format == "based" and not located.memory)]
+
+    def is_private(path: str) -> bool:
+        return any(folder in f"/{path.lower()}" for folder in folders)
+
+    files = tree.files
+    if not any(map(is_private, files.repository_paths)):
+        return files
+    real = {path: files.from_top(tree.follow(files.from_root(path))) for path in files.repository_paths}
+    return FileSet((path for path in real if not (is_private(path) or is_private(real[path]))), files.prefix)

@@ -45,7 +45,12 @@ _ABSENT = {
 
 def locate(base: BaseOptions, start: Path) -> BaseOptions:
     """`start` is the folder of mkdocs.yml. Raises `UsageError`."""
-    folders = [base.root] if base.root else folders_upwards(start)
+    if base.root and not base.root.is_dir():
+        raise UsageError(
+            f"`root` must name a folder, and {base.root} is none. It starts at that of mkdocs.yml."
+        )
+    root = base.root.parent if base.root and base.root.name in FOLDER_NAMES else base.root
+    folders = [root] if root else folders_upwards(start)
     for format_ in [base.format] if base.format else ["rebasely", "mage"]:
         place = _FINDERS[format_](folders)
         if not place and base.format in _LAST_RESORTS:
@@ -57,7 +62,12 @@ def locate(base: BaseOptions, start: Path) -> BaseOptions:
     if not base.format and (
         other := next((each for each in ("based", "adr") if _FINDERS[each](folders)), "")
     ):
-        advice += f" To publish the {_ABSENT[other][0]} that is there, set `format: {other}` in mkdocs.yml."
+        setting = (
+            f"in the `bases` entry of `{base.name}`"
+            if base.name
+            else "in mkdocs.yml (with `--root`, name that with `-f`)"
+        )
+        advice += f" To publish the {_ABSENT[other][0]} that is there, set `format: {other}` {setting}."
     elif not base.format and any((each / "mage/notes").is_dir() for each in folders):
         advice += " There is a mage/ whose metadata.json is missing or has no `schema`: set `format: mage`."
     where = base.root or f"{start} or above it within the repository"

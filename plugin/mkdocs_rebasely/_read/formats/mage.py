@@ -46,19 +46,6 @@ def read_mage(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Noteb
     return notebook if base.files.is_folder(folder) else None
 
 
-def without_mage_state(tree: Tree) -> FileSet:
-    """.mage/ holds raw captures. Even where git tracks it, no link, image or symbolic link reaches it."""
-    files = tree.files
-    if not any(map(_is_state, files.repository_paths)):
-        return files
-    real = {path: files.from_top(tree.follow(files.from_root(path))) for path in files.repository_paths}
-    return FileSet((path for path in real if not (_is_state(path) or _is_state(real[path]))), files.prefix)
-
-
-def _is_state(path: str) -> bool:
-    return "/.mage/" in f"/{path.lower()}"
-
-
 def _read_note(entry: Entry) -> None:
     fields, folders = entry.fields, entry.folders
     project = folders[1] if len(folders) > 1 and folders[0] == "projects" else ""

@@ -43,8 +43,7 @@ def committed_versions(tree: WorkTree, git: Git, log: Log, paths: Iterable[str])
             differing[path] = real
     # Only git can undo the rest of what a checkout may do: filters, `ident`, another encoding.
     if differing:
-        names = b"".join(_quoted(real) for real in differing.values())
-        blobs = git.run("hash-object", "--stdin-paths", stdin=names).decode().split()
+        blobs = git.hash_files(differing.values())
         for (path, real), blob in zip(differing.items(), blobs, strict=True):
             find(path, real, blob)
     return versions
@@ -80,7 +79,3 @@ def _spellings(content: bytes) -> Iterable[bytes]:
 
 def _blob_id(content: bytes, algorithm: str) -> str:
     return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
-
-
-def _quoted(path: str) -> bytes:
-    return b'"%b"\n' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path))

@@ -14,6 +14,7 @@ from .phrases import Passage, plain_text
 from .syntax import MAX_NESTING, parser
 
 _UNSPACED = re.compile("[\u3040-\u9fff]")
+_RECORD_FIELD = re.compile(r"(date|status):", re.IGNORECASE)
 _CELL_BREAK = Token("text", "", 0, content=" · ")
 
 
@@ -54,6 +55,7 @@ class _Outline:
         self.word_count = 0
         self._finder = LinkFinder(source, first_line)
         self._first_line = first_line
+        self._is_in_status = False
         self._repeats: Counter[str] = Counter()
 
     def read(self, tokens: Sequence[Token]) -> None:
@@ -93,11 +95,14 @@ class _Outline:
         if not self.title and heading.level == 1 and opening.level == 0 and text:
             self.title = heading
         self.prose.append(heading)
+        self._is_in_status = text.lower() == "status"
         self._quote(Passage(children))
 
     def _paragraph(self, children: list[Token], *, may_summarise: bool) -> None:
         passage = Passage(children)
         self.prose.append(passage.whole())
+        # A decision record opens with its date and status, which say nothing of the decision.
+        may_summarise &= not self._is_in_status and not _RECORD_FIELD.match(passage.text)
         self.word_count += _count_words(passage.text)
         if (
             may_summarise

@@ -18,6 +18,7 @@ from ..._model.body import WIKI_LINK, split_wiki_link
 MAX_NESTING = 100
 # Each opening bracket costs as many steps as brackets may nest within a label.
 _DEEPEST_LABEL = 6
+_BRACKET_RUN = re.compile(r"\[{32,}")
 
 _UNESCAPED_PIPE = re.compile(
     r"(\[\[[^\s\[\]|\\]{1,400}(?: [^\s\[\]|\\]{1,100}){0,20})\|(?=[^\[\]|\n]{1,400}\]\])"
@@ -40,6 +41,7 @@ def parser(*, for_site_page: bool = False) -> MarkdownIt:
     md.block.ruler.before("table", "prose", _prose)
     md.block.ruler.before("html_block", "comment", _block_comment, {"alt": ["paragraph", "reference"]})
     md.inline.ruler.before("autolink", "comment", _inline_comment)
+    md.inline.ruler.before("link", "brackets", _brackets)
     md.inline.ruler.before("link", "wiki_link", _wiki_link)
     md.inline.ruler.at("link", _locating(rules_inline.link, "link_open"))
     md.inline.ruler.at("image", _locating(rules_inline.image, "image"))
@@ -57,6 +59,15 @@ def _inlines(state: StateCore) -> None:
                 token.children = inline.parse(token.content, state.md, state.env, [])
             else:
                 token.children = [Token("text", "", 0, content=token.content)]
+
+
+def _brackets(state: StateInline, silent: bool) -> bool:
+    """Of a long run of opening brackets, only the last few can start a link."""
+    if silent or not (run := _BRACKET_RUN.match(state.src, state.pos, state.posMax)):
+        return False
+    state.pending += state.src[state.pos : run.end() - _DEEPEST_LABEL]
+    state.pos = run.end() - _DEEPEST_LABEL
+    return True
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:

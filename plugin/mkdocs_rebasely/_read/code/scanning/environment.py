@@ -142,3 +142,18 @@ def _is_host(node: Node | None) -> bool:
 
 def _is_host_environment(node: Node | None) -> bool:
     return bool(node and _property(node) == "env" and _is_host(node.child_by_field_name("object")))
+
+
+def find_lookalikes(script: Script, names: Iterable[str]) -> Iterator[Read]:
+    """`e.DB` for any `e`, and the global `DB.x` of a service worker: reads, if the map says that they are."""
+    wanted = set(names)
+    for node, is_inert in script.nodes_at(script.mentions({name.encode() for name in wanted})):
+        if node.type == "member_expression" and not is_inert:
+            holder = _unwrap(node.child_by_field_name("object"))
+            if not holder or holder.type == "this" or _is_host_environment(holder):
+                continue
+            name = _word(holder) if holder.type == "identifier" else ""
+            if _NAME.fullmatch(name):
+                continue  # Such a name has been looked into, and holds something else.
+            for found in wanted & {_property(node), name if name.isupper() else ""}:
+                yield Read(found, line_of(node))

@@ -1,5 +1,6 @@
 """Reads source files, and scans each again only when its content changes."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
 
 from ...memo import Memo
@@ -7,8 +8,9 @@ from ...problems import UnreadableError
 from ...text import KIB, MIB, decode
 from ...tree import Tree
 from ..languages import GRAMMARS, OTHER_LANGUAGES, extension, is_installed, is_readable_code
+from .clues import mentioned
 from .python import scan_python
-from .scan import Scan, UnscannableError
+from .scan import Read, Scan, UnscannableError
 
 # Python's syntax trees take far more memory than tree-sitter's.
 MAX_SCRIPT, MAX_PYTHON = 6 * MIB, 1 * MIB
@@ -40,6 +42,16 @@ class Sources:
                 else:
                     self.refused[path] = result
         return self._scans[path]
+
+    def lookalikes(self, path: str, names: Iterable[str]) -> list[Read]:
+        """Where a script uses one of the names as it would a binding, though on nothing that we know."""
+        grammar, text = GRAMMARS.get(extension(path)), self.text(path)
+        if not grammar or not (present := mentioned(text, names)) or not self.scan(path):
+            return []
+        from .environment import find_lookalikes
+        from .syntax import Script
+
+        return list(find_lookalikes(Script(text, grammar), present))
 
     def _text(self, path: str) -> str:
         suffix = extension(path)
