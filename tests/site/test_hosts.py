@@ -1,11 +1,10 @@
 """The sample builds under `--strict` in the set-ups that people already have."""
 
 import shutil
-from urllib.parse import unquote, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
 
+from crawl import dead_links
 from helpers import PROGRAMS, PROJECT, Repo, text_of
 
 NOTE = "kb/guides/first/"
@@ -39,20 +38,6 @@ def repo(tmp_path):
     return repo
 
 
-def dead_links(site):
-    pages = {path: BeautifulSoup(path.read_text("utf-8"), "html.parser") for path in site.rglob("*.html")}
-    del pages[site / "404.html"]
-    ids = {path: {each["id"] for each in page.select("[id]")} for path, page in pages.items()}
-    for path, page in pages.items():
-        for element in page.select("a[href], link[href], [src]"):
-            url = urlsplit(element.get("href") or element.get("src") or "")
-            if not url.scheme and not url.netloc:
-                target = (path.parent / unquote(url.path)).resolve() if url.path else path
-                target = target / "index.html" if target.is_dir() else target
-                if not target.is_file() or (url.fragment and unquote(url.fragment) not in ids[target]):
-                    yield path.relative_to(site).as_posix(), url.geturl()
-
-
 @pytest.mark.parametrize("name", SET_UPS)
 def test_nothing_is_missing(repo, name):
     repo.configure(**SET_UPS[name])
@@ -80,7 +65,7 @@ def test_nothing_is_missing(repo, name):
         "architecture" in each["href"] for each in repo.page("").select("nav a[href], .navbar a[href]")
     )
     assert "It says" in (repo.site / "search/search_index.json").read_text("utf-8")
-    assert list(dead_links(repo.site)) == []
+    assert dead_links(repo.site) == []
 
 
 def test_awesome_nav_may_place_our_sections_and_the_rest_come_last(repo):
@@ -108,7 +93,7 @@ def test_blog_posts_link_from_where_they_are_shown_and_a_draft_leaves_no_trace(r
     repo.configure(plugins=["rebasely", "search", "blog"]).build()
     assert repo.page(NOTE).select_one('.rb-backlinks a[href="../../../blog/2026/01/01/open/"]')
     assert repo.page("blog/").select_one("a.rb-link")["href"] == f"../{NOTE}"
-    assert list(dead_links(repo.site)) == []
+    assert dead_links(repo.site) == []
     assert [
         each
         for each in repo.site.rglob("*.*")
