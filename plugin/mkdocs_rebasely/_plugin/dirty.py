@@ -10,6 +10,7 @@ from mkdocs.structure.pages import Page
 from .._model.notes import Note
 from .._present.page_inputs import PageInputs
 from .build import Build
+from .host import settings_of
 from .pages import GeneratedFile, GeneratedPage
 
 
@@ -72,5 +73,4 @@ def _inputs(build: Build, files: Files, config: MkDocsConfig) -> tuple[object, d
         elif isinstance(file, GeneratedFile):
             source = file.abs_src_path
             inputs[file.abs_dest_path] = Path(source).stat().st_mtime_ns if source else file.content_bytes
-    settings = Path(config.config_file_path).read_bytes() if config.config_file_path else b""
-    return (settings, site.shared(), build.navigation.frame), inputs
+    return (settings_of(config), site.shared(), build.navigation.frame), inputs

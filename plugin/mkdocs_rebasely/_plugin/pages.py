@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from html import unescape
 from typing import Any
 
@@ -54,12 +53,18 @@ class GeneratedPage(Page):
         super().__init__(escape(page.label or page.title), file, config)
         self.ours, self.renderer = page, renderer
         self.sidebar = Markup()
+        self.parts: dict[str, str] = {}
+        """What we have rendered of it."""
+        self.keeps_parts = False
+        """For the next build."""
         if page.base and page.source and config.edit_uri != "":
             self.edit_url = renderer.site.forges[page.base].edit(page.source) or None
 
-    @cached_property
+    @property
     def html(self) -> str:
-        return self.renderer.content(self.ours)
+        if "content" not in self.parts:
+            self.parts["content"] = self.renderer.content(self.ours)
+        return self.parts["content"]
 
     def read_source(self, config: MkDocsConfig) -> None:
         # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
@@ -99,7 +104,9 @@ class GeneratedPage(Page):
 
     def show_to_theme(self) -> None:
         self.title, self.toc, self.content = self._shown
-        self.sidebar = Markup(self.renderer.sidebar(self.ours))
+        self.sidebar = Markup(self.parts.get("sidebar") or self.renderer.sidebar(self.ours))
+        if self.keeps_parts:
+            self.parts["sidebar"] = self.sidebar
         if self.sidebar and not self.renderer.look.is_material:
             self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
 

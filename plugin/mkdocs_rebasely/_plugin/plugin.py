@@ -25,6 +25,7 @@ from .dirty import DirtyRebuilds
 from .mermaid2 import arrange_mermaid2
 from .pages import GeneratedPage
 from .progress import Progress
+from .rendered import RenderedNotes
 from .reporting import failure_notice, report, report_excluded, report_failure
 from .watching import Watcher
 from .wiki_links import WikiLinks
@@ -39,6 +40,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self._watcher = Watcher()
         self._progress = Progress()
         self._dirty: DirtyRebuilds | None = None
+        self._rendered = RenderedNotes()
         self._is_serving = False
         self._build: Build | None = None
         self._failure = ""
@@ -69,6 +71,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     # The last moment at which failing leaves the previous site whole.
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         self._memo.start_round()
+        self._watcher.is_paused = True
         self._progress.begin("Reading and checking the knowledge base")
         try:
             self._build, self._failure = Build(self._options, config, self._memo), ""
@@ -93,6 +96,8 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
             self._build.complete(nav, files)
         if self._dirty:
             self._dirty.choose(self._build, files, config)
+        elif self._build and self._is_serving:
+            self._rendered.reuse(self._build, config)
         self._progress.begin("Rendering pages", len(files.documentation_pages()))
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -129,14 +134,18 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     # Before the search plugin writes its index.
     @event_priority(90)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self._progress.end()
+        self._end_build()
         if self._dirty:
             self._dirty.finish(config)
 
     def on_build_error(self, *, error: Exception) -> None:
-        self._progress.end()
+        self._end_build()
         # What the failed build left unwritten is unknown.
         self._dirty = self._dirty and DirtyRebuilds()
+
+    def _end_build(self) -> None:
+        self._progress.end()
+        self._watcher.is_paused = False
 
     def on_serve(self, server: LiveReloadServer, /, **_: object) -> None:
         self._is_serving = True

@@ -35,6 +35,8 @@ class Watcher:
     def __init__(self) -> None:
         self._wanted: tuple[Options, MkDocsConfig, Site | None] | None = None
         self._stopped = threading.Event()
+        self.is_paused = False
+        """Looking would only slow a build down. What changes meanwhile is found afterwards."""
 
     def follow(self, options: Options, config: MkDocsConfig, site: Site | None) -> None:
         self._wanted = (options, config, site)
@@ -46,10 +48,12 @@ class Watcher:
         self._stopped.set()
 
     def _poll(self, server: LiveReloadServer) -> None:
-        followed, watched, pause = None, _Watched(), 0.0
+        followed, watched, pause = None, _Watched(), _PAUSE / 10
         in_folders: _Stamps | None = None
         elsewhere: _Stamps = {}
         while not self._stopped.wait(pause) and self._wanted:
+            if self.is_paused:
+                continue
             if followed is not self._wanted:
                 followed = self._wanted
                 watched = _what_to_watch(*followed)
