@@ -7,4 +7,4 @@ steps:
   - { from: plugin, to: check, label: run the rules }
   - { from: plugin, to: mkdocs, label: "fail, or add our files and navigation" }
   - { from: mkdocs, to: plugin, label: render each page }
-  - { from: plugin, to: present, label: fill in its template }
+  - { from: plugin, to: write, label: fill in its template }

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .._model.architecture import Architecture, Flow
 from .._model.findings import Finding
-from .._model.spelling import Vocabulary
+from .._model.suggestions import Vocabulary
 
 
 def connections(architecture: Architecture) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from .._model.base import Base
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
-from .._model.spelling import Vocabulary
+from .._model.suggestions import Vocabulary
 from .dialects import dialect_of
 
 _SHOWN_OF_LOOP = 6
@@ -52,7 +52,7 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
         elif successor and is_rebasely and note.type == "decision" and successor.type != "decision":
             message = f"the successor `{successor.id}` is a {successor.type}, not a decision"
             yield note.finding("supersession", line, message, "Name the decision that replaces it.")
-        elif successor and successor.standing in ("proposed", "draft", "rejected"):
+        elif successor and successor.effective_status in ("proposed", "draft", "rejected"):
             message = f"the successor `{successor.id}` is {successor.status}, so no decision is in force"
             hint = "Accept the successor, or keep this one accepted until then."
             yield note.finding("decision-status", line, message, hint)

@@ -10,7 +10,7 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge, Source
 from .._model.notes import Note
 from .._model.resolver import FileTarget
-from .._model.spelling import Vocabulary
+from .._model.suggestions import Vocabulary
 from .dialects import dialect_of
 
 

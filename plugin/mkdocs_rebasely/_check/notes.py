@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.notes import FOLDERS, Note
-from .._model.spelling import Vocabulary
+from .._model.suggestions import Vocabulary
 from .dialects import dialect_of
 
 STUB_WORDS = 20

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from .._model.base import Base
 from .._model.body import Link
-from .._model.comparison.wording import wording
+from .._model.comparison.normalized_text import wording
 from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
@@ -26,7 +26,12 @@ def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     archived = {path.name for path in paths if "archive" in path.parts}
     for change in base.changes.notes:
         old, new = change.old, change.new
-        if not old or old.type != "decision" or old.is_damaged or not _ONCE_ACCEPTED.match(old.standing):
+        if (
+            not old
+            or old.type != "decision"
+            or old.is_damaged
+            or not _ONCE_ACCEPTED.match(old.effective_status)
+        ):
             continue
         if not new and PurePosixPath(old.path).name not in archived:
             hint = "Restore it. If it no longer holds, add a decision that supersedes it."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.history import Change
-from .._model.phrasing import first_few
+from .._model.truncate import first_few
 from .dialects import dialect_of
 
 _COMMITS_NAMED = 3

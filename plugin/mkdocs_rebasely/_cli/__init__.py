@@ -20,7 +20,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from .._model.findings import UsageError
-        from .._present.report import printable
+        from .._write.report import printable
 
         try:
             return super().invoke(ctx)

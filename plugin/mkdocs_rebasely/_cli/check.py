@@ -5,17 +5,16 @@ from collections.abc import Collection, Sequence
 
 import click
 
-from .._check import run_checks
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
-from .._present.report import as_annotation, as_json, as_text, tally
 from .._read.git import repository_top
+from .._write.report import as_annotation, as_json, as_text, tally
 from .settings import Settings
 
 
 def run_check(settings: Settings, parts: Collection[str], format_: str) -> int:
     knowledge = settings.load(parts)
-    findings = run_checks(knowledge, settings.options, parts)
+    findings = settings.project.check(knowledge, parts)
     print_findings(findings, knowledge, format_)
     return int(any(map(_fails, findings)))
 

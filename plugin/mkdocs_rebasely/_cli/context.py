@@ -8,9 +8,9 @@ import click
 
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
-from .._present.agents.context import context_record
-from .._present.records import Record
-from .._present.report import printable
+from .._write.agents.context import context_record
+from .._write.records import Record
+from .._write.report import printable
 from .settings import Settings
 
 

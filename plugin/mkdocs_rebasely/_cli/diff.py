@@ -8,9 +8,9 @@ import click
 from .._check.policy import apply_policy
 from .._check.rewrites import rewritten_decisions
 from .._model.findings import Severity, UsageError
-from .._present.changes.comment import changes_as_markdown
-from .._present.changes.narration import changes_as_text
-from .._present.changes.records import changes_as_json
+from .._write.changes.comment import changes_as_markdown
+from .._write.changes.narration import changes_as_text
+from .._write.changes.records import changes_as_json
 from .settings import Settings
 
 

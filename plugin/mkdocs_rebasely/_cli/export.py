@@ -6,28 +6,22 @@ from pathlib import Path
 
 import click
 
-from .._check import run_checks
-from .._model.base import Base
 from .._model.files import relative_path
 from .._model.findings import Severity, UsageError
 from .._model.knowledge import Knowledge
-from .._present.addresses import UrlStyle
-from .._present.clashes import find_clashes
-from .._present.exports.pages import home_text, page_text
-from .._present.exports.pen import Pen
-from .._present.exports.source import site_page_text
-from .._present.exports.text import encoded
-from .._present.forge import Forge, Hosting
-from .._present.images import image_content
-from .._present.outline import Outline
-from .._present.report import plural, printable
-from .._present.site import Site
+from .._pages.addresses import UrlStyle
+from .._pages.images import image_content
+from .._pages.site import Site
 from .._read.git import Git
-from .._read.load import load
-from .._read.overlap import Overlap
-from .._read.rebasely import FOLDER_NAMES, PARTS
+from .._read.notes_in_docs_dir import NotesInDocsDir
+from .._read.rebasely import FOLDER_NAMES
 from .._read.site_config import SiteConfig
 from .._read.text import decode
+from .._write.exports.pages import home_text, page_text
+from .._write.exports.pen import Pen
+from .._write.exports.source import site_page_text
+from .._write.exports.text import encoded
+from .._write.report import plural, printable
 from .check import print_findings
 from .export_folder import ExportFolder
 from .settings import Settings
@@ -45,24 +39,24 @@ def run_export(settings: Settings, folder: Path) -> int:
 def _export(settings: Settings, folder: ExportFolder) -> int:
     config, options = settings.site, settings.options
     theirs = dict(_site_files(config, folder)) if config else {}
-    knowledge = load(options, None, {uri: path for uri, path in theirs.items() if uri.endswith(".md")})
+    knowledge = settings.project.load(
+        site_pages={uri: path for uri, path in theirs.items() if uri.endswith(".md")}
+    )
     _refuse_source_folder(folder.path, knowledge)
     if config:
-        overlap = Overlap(config.docs_dir, knowledge.bases)
+        overlap = NotesInDocsDir(config.docs_dir, knowledge.bases)
         overlap.refuse_hidden(config.hidden().match_file)
-        theirs = {uri: path for uri, path in theirs.items() if not overlap.holds_back(uri)}
-    outline = Outline(knowledge, options)
+        theirs = {uri: path for uri, path in theirs.items() if not overlap.excludes(uri)}
     taken = {
         re.sub(r"(?<![^/])README\.md$", _HOME, uri): relative_path(path, knowledge.root)
         for uri, path in theirs.items()
     }
     pages = {address: path for address, path in taken.items() if address.endswith(".md")}
-    findings = run_checks(knowledge, options, PARTS, find_clashes(outline, UrlStyle.MARKDOWN, pages))
-    print_findings(findings, knowledge)
-    if options.fail_on_error and any(each.severity is Severity.ERROR for each in findings):
+    site = settings.project.site(knowledge, UrlStyle.MARKDOWN, pages)
+    print_findings(site.findings, knowledge)
+    if options.fail_on_error and any(each.severity is Severity.ERROR for each in site.findings):
         click.echo("Nothing was written.")
         return 1
-    site = Site(outline, findings, {base: _forge(base, config) for base in knowledge.bases})
     # Where a clash was let through, the user's file stands.
     folded = {address.casefold() for address in taken}
     files = {
@@ -112,10 +106,3 @@ def _refuse_source_folder(folder: Path, knowledge: Knowledge) -> None:
                 f"{folder} is inside the knowledge base, which would read the export as notes. "
                 "Name another folder, or add this one to .gitignore."
             )
-
-
-def _forge(base: Base, config: SiteConfig | None) -> Forge:
-    if not config:
-        return Forge.of(base)
-    edit_uri = config.text("edit_uri_template") or config.text("edit_uri")
-    return Hosting(config.folder, config.docs_dir, config.text("repo_url"), edit_uri).forge(base)

@@ -8,11 +8,11 @@ import click
 
 from .._init.plan import Plan, make_plan
 from .._model.findings import UsageError
-from .._present.report import as_text, printable
 from .._read.git import repository_top
 from .._read.tree import WorkTree
+from .._write.report import as_text, printable
 
-_MOST_NAMED = 8
+_MAX_NAMED = 8
 
 
 def run_init(root: Path | None) -> None:
@@ -45,8 +45,8 @@ def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:
         components = _count(draft.components, "component")
         yield f"The map has {components} and {_count(draft.connections, 'connection')}."
         if names := draft.unconnected:
-            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-            yield f"The code shows no connection for {', '.join(names[:_MOST_NAMED])}{more}."
+            more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+            yield f"The code shows no connection for {', '.join(names[:_MAX_NAMED])}{more}."
     yield from plan.remarks
     if ignored := [path for path in plan.files if path not in tree.files and path.startswith(".")]:
         yield f"Git ignores {ignored[0]}, and what it ignores is not read. Take it out of .gitignore."

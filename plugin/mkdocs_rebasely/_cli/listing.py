@@ -4,9 +4,8 @@ import json
 
 import click
 
-from .._check import run_checks
-from .._present.records import note_record
-from .._present.report import as_text, printable
+from .._write.records import note_record
+from .._write.report import as_text, printable
 from .check import print_findings
 from .settings import Settings
 
@@ -24,7 +23,7 @@ def run_list(settings: Settings, format_: str) -> None:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-    findings = run_checks(knowledge, settings.options, ["kb"])
+    findings = settings.project.check(knowledge, ["kb"])
     if format_ == "github":
         print_findings([each for each in findings if each.rule == "stale"], knowledge, format_)
     # These explain a row that is blank or `unknown`.

@@ -12,4 +12,4 @@ def run_mcp(settings: Settings, *, underscores: bool) -> None:
             f"The server needs version 2 of the MCP SDK ({error}). "
             'Install it with: pip install "mkdocs-rebasely[mcp]"'
         ) from error
-    make_server(settings.load, settings.options, underscores=underscores).run()
+    make_server(settings.project, settings.load, underscores=underscores).run()

@@ -3,28 +3,36 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
+from .._pages.forge import Hosting
+from .._project import Project
 from .._read.formats import locate_bases
-from .._read.load import EVERYTHING, load
-from .._read.memo import Memo
+from .._read.load import EVERYTHING
 from .._read.options import parse_level, parse_options
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import folders_upwards
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Settings:
     options: Options
     site: SiteConfig | None = None
     """The mkdocs.yml that is obeyed, if any."""
 
-    def load(self, parts: Collection[str] = EVERYTHING, memo: Memo | None = None) -> Knowledge:
-        pages = self.site.files("*.md") if self.site and "kb" in parts else {}
-        return load(self.options, memo, pages, parts)
+    @cached_property
+    def project(self) -> Project:
+        if not (site := self.site):
+            return Project(self.options)
+        edit_uri = site.text("edit_uri_template") or site.text("edit_uri")
+        return Project(self.options, Hosting(site.folder, site.docs_dir, site.text("repo_url"), edit_uri))
+
+    def load(self, parts: Collection[str] = EVERYTHING) -> Knowledge:
+        return self.project.load(parts, self.site.files("*.md") if self.site and "kb" in parts else {})
 
 
 def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[str]) -> Settings:

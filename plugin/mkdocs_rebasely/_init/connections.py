@@ -16,7 +16,7 @@ from .survey import Survey
 
 _VIA = {"durable-object": "rpc", "container": "rpc", "r2-bucket": "r2"}
 _HAVE_CLASSES = ("durable-object", "container")
-_MOST_ROUNDS = 10
+_MAX_ROUNDS = 10
 _CROWDED = 40
 """Past so many connections, a drawing no longer fits a page."""
 
@@ -27,7 +27,7 @@ def connect(survey: Survey, sketch: Sketch) -> tuple[Finding, ...]:
     """Returns what hindered the search."""
     _declare(sketch, list(_links(survey, sketch)))
     # Which of several `DB` a check takes for whose depends on what is declared, so this may take rounds.
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         architecture, code = _read(survey, sketch)
         if not _obey_checks(sketch, architecture, code):
             break
@@ -125,4 +125,4 @@ def _read(survey: Survey, sketch: Sketch) -> tuple[Architecture, Code]:
         for name, part in sketch.parts.items()
     }
     architecture = Architecture("", components)
-    return architecture, read_code(survey.tree, architecture, survey.wrangler, survey.memo)
+    return architecture, read_code(survey.tree, architecture, survey.wrangler, survey.cache)

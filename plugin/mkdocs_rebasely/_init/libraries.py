@@ -15,7 +15,7 @@ _SHARED_SETTINGS = re.compile(r"(?:^|-)(?:eslint|prettier|typescript|tailwind|je
 # What answers requests is the Worker itself, and the rest is no part of a design.
 _NEVER_SPLIT = ("routes", "pages", "app", "endpoints", "handlers", "types", "mocks", "styles", "assets")
 _OF_BROWSERS = ("tsx", "jsx", "vue", "svelte")
-_MOST_SPLITS = 8
+_MAX_SPLITS = 8
 _SMALLEST_SHARE = 0.03
 
 
@@ -59,7 +59,7 @@ class _Root:
             self._split(folder)
         loose = [path for path in self._code if "/" not in path and path not in self._sketch.claims]
         for path in loose:
-            if len(loose) > _MOST_SPLITS:
+            if len(loose) > _MAX_SPLITS:
                 self._sketch.claim(self._main, path)
             else:
                 self._add(path, posixpath.splitext(path)[0]).split_from = self._main
@@ -101,7 +101,7 @@ class _Root:
             and posixpath.basename(each) not in _NEVER_SPLIT
             and each not in self._sketch.claims
         ]
-        for folder in sorted(self._by_size(folders)[:_MOST_SPLITS]):
+        for folder in sorted(self._by_size(folders)[:_MAX_SPLITS]):
             part = self._add(folder, posixpath.basename(folder))
             part.split_from = self._main if is_a_part else None
 

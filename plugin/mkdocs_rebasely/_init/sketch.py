@@ -11,7 +11,7 @@ from .._read.code.paths import ancestors
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # Patterns have no escapes, so such a path stays with whatever holds it.
 _UNSPELLABLE = re.compile(r"[*?{\\]|^[\s!]|\s$")
-_LONGEST_NAME = 60
+_MAX_NAME_LENGTH = 60
 
 
 @dataclass(eq=False)
@@ -76,4 +76,4 @@ class Sketch:
 
 
 def kebab(name: str) -> str:
-    return re.sub(r"[\W_]+", "-", _WORD_START.sub("-", name).lower())[:_LONGEST_NAME].strip("-")
+    return re.sub(r"[\W_]+", "-", _WORD_START.sub("-", name).lower())[:_MAX_NAME_LENGTH].strip("-")

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from .._read.cache import BuildCache
 from .._read.code.jsonc import parse_jsonc, table, texts
 from .._read.code.languages import OTHER_LANGUAGES, extension, is_installed, is_readable_code, is_test
 from .._read.code.paths import ancestors, folder_of, join
 from .._read.code.scanning.sources import Sources
 from .._read.code.toml import parse_toml
 from .._read.code.wrangler import is_sample, read_configs
-from .._read.memo import Memo
 from .._read.problems import UnreadableError
 from .._read.text import read_text
 from .._read.tree import WorkTree
@@ -28,8 +28,8 @@ _ASIDE = re.compile(
 
 class Survey:
     def __init__(self, tree: WorkTree, wrangler: Sequence[str] = ()) -> None:
-        self.tree, self.files, self.wrangler, self.memo = tree, tree.files, wrangler, Memo()
-        self.sources = Sources(tree, self.memo)
+        self.tree, self.files, self.wrangler, self.cache = tree, tree.files, wrangler, BuildCache()
+        self.sources = Sources(tree, self.cache)
         configs, self.findings = read_configs(tree, wrangler)
         configs = [each for each in configs if not any(map(is_test, (each.path, *each.entries)))]
         # Some repositories commit only a wrangler.toml.example.

@@ -8,8 +8,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
 from .._model.knowledge import Knowledge
-from .._model.options import Options
-from .._read.memo import Memo
+from .._project import Project
 from .tools import Tools
 
 _INSTRUCTIONS = (
@@ -23,7 +22,7 @@ _READ_ONLY = ToolAnnotations(
 
 
 def make_server(
-    load: Callable[[Collection[str], Memo], Knowledge], options: Options, *, underscores: bool
+    project: Project, load: Callable[[Collection[str]], Knowledge], *, underscores: bool
 ) -> MCPServer[None]:
     def spelled(text: str) -> str:
         return text.replace("kb.", "kb_").replace("arch.get", "arch_get") if underscores else text
@@ -34,7 +33,7 @@ def make_server(
         version=version("mkdocs-rebasely"),
         log_level="WARNING",
     )
-    tools = Tools(load, options)
+    tools = Tools(project, load)
     for name, title, function in (
         ("kb.list", "List the notes", tools.list_notes),
         ("kb.read", "Read a note", tools.read_note),

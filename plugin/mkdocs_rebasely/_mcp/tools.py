@@ -11,32 +11,30 @@ from typing import Annotated
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from .._check import run_checks
 from .._model.files import relative_path
 from .._model.findings import Finding, Severity, UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
-from .._model.options import Options
-from .._model.spelling import Vocabulary
-from .._present.agents.answers import architecture_answer, note_answer, note_entry
-from .._present.agents.context import context_record
-from .._present.agents.search import Searchable, search
-from .._present.outline import Outline
-from .._present.records import Record
-from .._present.report import as_json, as_text
-from .._present.site import Site
-from .._read.memo import Memo
+from .._model.suggestions import Vocabulary
+from .._pages.site import Site
+from .._project import Project
+from .._read.cache import BuildCache
+from .._write.agents.answers import architecture_answer, note_answer, note_entry
+from .._write.agents.context import context_record
+from .._write.agents.search import Searchable, search
+from .._write.records import Record
+from .._write.report import as_json, as_text
 
-_MOST_HITS = 20
-_MOST_PROBLEMS = 20
+_MAX_HITS = 20
+_MAX_PROBLEMS = 20
 
 
 class Tools:
-    """Each call reads the files anew; the memos spare it whatever has not changed."""
+    """Each call reads the files anew; the caches spare it whatever has not changed."""
 
-    def __init__(self, load: Callable[[Collection[str], Memo], Knowledge], options: Options) -> None:
-        self._load, self._options = load, options
-        self._memo, self._search_memo = Memo(), Memo()
+    def __init__(self, project: Project, load: Callable[[Collection[str]], Knowledge]) -> None:
+        self._project, self._load = project, load
+        self._search_cache = BuildCache()
         # The SDK runs each call in a thread.
         self._lock = Lock()
 
@@ -46,7 +44,7 @@ class Tools:
         with kb.read; to find notes on a subject, prefer kb.search.
         """
         with self._reading("kb") as knowledge:
-            findings = run_checks(knowledge, self._options, ["kb"])
+            findings = self._project.check(knowledge, ["kb"])
             return {
                 "notes": [note_entry(note, knowledge) for note in knowledge.base_of],
                 "problems": _problems(each for each in findings if each.severity is Severity.ERROR),
@@ -62,7 +60,7 @@ class Tools:
         with self._reading("kb") as knowledge:
             note = _find_note(id, knowledge)
             path = knowledge.base_of[note].reported_path(note.path)
-            findings = [each for each in run_checks(knowledge, self._options, ["kb"]) if each.path == path]
+            findings = [each for each in self._project.check(knowledge, ["kb"]) if each.path == path]
             if note.is_damaged and not note.body.source:
                 raise _unreadable(path, findings)
             return note_answer(note, self._site(knowledge)) | {"problems": _problems(findings)}
@@ -74,11 +72,11 @@ class Tools:
         that match. A superseded note is marked, and stands below its successor. Read a hit with kb.read.
         """
         with self._reading("kb") as knowledge:
-            self._search_memo.start_round()
+            self._search_cache.start_round()
             notes = {
-                note: self._search_memo.get(note, partial(Searchable.of, note)) for note in knowledge.base_of
+                note: self._search_cache.get(note, partial(Searchable.of, note)) for note in knowledge.base_of
             }
-            hits, total = search(knowledge, notes, query, _MOST_HITS)
+            hits, total = search(knowledge, notes, query, _MAX_HITS)
             results = [
                 note_entry(hit.note, knowledge) | {"heading": hit.heading or None, "snippet": hit.snippet}
                 for hit in hits
@@ -120,7 +118,7 @@ class Tools:
                     "There is no architecture. It starts with .rebasely/architecture/system.yaml."
                 )
             read = (each.in_base(base.name) for base, found in maps.items() for each in found.findings)
-            findings = run_checks(knowledge, self._options, (), read)
+            findings = self._project.check(knowledge, (), read)
             if all(each.is_damaged for each in maps.values()):
                 raise _unreadable("The architecture", findings)
             subjects = {
@@ -135,17 +133,17 @@ class Tools:
     @contextmanager
     def _reading(self, *parts: str) -> Iterator[Knowledge]:
         with self._lock:
-            # A round that read no history would drop it from the memo.
+            # A round that read no history would drop it from the cache.
             if "kb" in parts:
-                self._memo.start_round()
+                self._project.cache.start_round()
             try:
-                knowledge = self._load(parts, self._memo)
+                knowledge = self._load(parts)
             except UsageError as error:
                 raise ToolError(str(error)) from error
             yield knowledge
 
     def _site(self, knowledge: Knowledge) -> Site:
-        return Site(Outline(knowledge, self._options), (), {})
+        return self._project.site(knowledge, parts=())
 
 
 def _find_note(name: str, knowledge: Knowledge) -> Note:
@@ -174,8 +172,8 @@ def _unknown(name: str, kind: str, names: Collection[str], advice: str) -> ToolE
 
 
 def _unreadable(what: str, findings: Iterable[Finding]) -> ToolError:
-    return ToolError("\n".join([f"{what} can't be read.", *list(map(as_text, findings))[:_MOST_PROBLEMS]]))
+    return ToolError("\n".join([f"{what} can't be read.", *list(map(as_text, findings))[:_MAX_PROBLEMS]]))
 
 
 def _problems(findings: Iterable[Finding]) -> list[Record]:
-    return [as_json(each) for each in findings if each.severity is not Severity.INFO][:_MOST_PROBLEMS]
+    return [as_json(each) for each in findings if each.severity is not Severity.INFO][:_MAX_PROBLEMS]

@@ -9,7 +9,7 @@ from pathlib import Path
 from .base import Base
 from .body import Link, Phrase
 from .notes import Note, SitePage
-from .resolver import Resolver, Target
+from .resolver import Resolver, Target, wiki_text
 
 Source = Note | SitePage
 
@@ -49,6 +49,12 @@ class Knowledge:
     def targets(self, source: Source) -> Mapping[Link, Target]:
         """Where each of its links leads."""
         return self._targets[source]
+
+    def plain(self, phrase: Phrase, source: Source) -> str:
+        """A piece of its text, with each `[[link]]` as a reader sees it."""
+        targets = self._targets[source]
+        words = (part if isinstance(part, str) else wiki_text(part, targets.get(part)) for part in phrase)
+        return "".join(words).strip()
 
     def linked_notes(self, source: Source) -> Iterator[tuple[Link, Note]]:
         for link, target in self._targets[source].items():

@@ -60,7 +60,7 @@ class Note:
         return self.status == "superseded" or bool(self.superseded_by)
 
     @property
-    def standing(self) -> str:
+    def effective_status(self) -> str:
         """The status to show: a note that names a successor never passes for current."""
         return "superseded" if self.is_superseded else self.status
 
@@ -68,8 +68,8 @@ class Note:
     def is_in_force(self) -> bool:
         """Agents follow what is, so a decision with a status that we don't know is not."""
         if self.type == "decision":
-            return bool(_IN_FORCE.match(self.standing))
-        return self.standing not in (*STATUSES[1:], "archived")
+            return bool(_IN_FORCE.match(self.effective_status))
+        return self.effective_status not in (*STATUSES[1:], "archived")
 
     def line_of(self, key: str) -> int:
         return self.lines.get(key, 1)

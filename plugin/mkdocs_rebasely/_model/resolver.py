@@ -127,3 +127,13 @@ def _paths(link: Link, note: Note, base: Base) -> list[str]:
 
 def _file(base: Base, path: str) -> str:
     return posixpath.normpath(f"{base.root.as_posix()}/{path}")
+
+
+def wiki_text(link: Link, target: Target) -> str:
+    """What a `[[link]]` shows."""
+    if link.label or not isinstance(target, Note):
+        return link.label or link.written_target
+    heading = target.body.heading(link.fragment) if link.fragment else None
+    if heading is None or heading is target.body.title:
+        return target.title
+    return f"{target.title} › {heading.text}" if link.target else heading.text

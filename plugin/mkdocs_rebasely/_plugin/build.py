@@ -12,25 +12,25 @@ from .._check import run_checks
 from .._model.files import relative_path
 from .._model.notes import Note
 from .._model.options import Options
-from .._present.assets import site_assets
-from .._present.clashes import find_clashes
-from .._present.exports import program_files
-from .._present.images import image_content
-from .._present.outline import Outline
-from .._present.pages import PageRenderer
-from .._present.schemas import schema_files
-from .._present.site import Site
-from .._read.load import load
-from .._read.memo import Memo
+from .._pages.clashes import find_clashes
+from .._pages.images import image_content
+from .._pages.outline import Outline
+from .._pages.site import Site
+from .._project import Project
+from .._read.cache import BuildCache
 from .._read.rebasely import PARTS
+from .._write.assets import site_assets
+from .._write.exports import machine_readable_files
+from .._write.html.templates import PageRenderer
+from .._write.schemas import schema_files
 from .docs_dir import DocsDir
-from .host import hosting_of, look_of
+from .host import hosting_of, theme_settings
 from .navigation import SiteNavigation
 from .pages import HOME, GeneratedFile, GeneratedPage, home_page
 
 
 class Build:
-    def __init__(self, options: Options, config: MkDocsConfig, memo: Memo) -> None:
+    def __init__(self, options: Options, config: MkDocsConfig, cache: BuildCache) -> None:
         """Raises `UsageError`."""
         self._config = config
         self._taken: set[str] = set()
@@ -38,17 +38,18 @@ class Build:
         theirs = [file for file in get_files(config) if file.inclusion.is_included()]
         theirs = [file for file in theirs if not self._docs.is_ours(file)]
         pages = {file.src_uri: self._docs.path(file) for file in theirs if file.is_documentation_page()}
-        knowledge = load(options, memo, pages)
+        self._project = Project(options, hosting_of(config), cache)
+        knowledge = self._project.load(site_pages=pages)
         self._docs.leave_out(knowledge)
-        self._options, self._look = options, look_of(config, memo)
+        self._options, self._look = options, theme_settings(config, cache)
         self._their_paths = {
             file.dest_uri: relative_path(self._docs.path(file), knowledge.root)
             for file in theirs
             if not self._docs.is_ours(file)
         }
-        outline = Outline(knowledge, options)
-        self.navigation = SiteNavigation(outline, config)
-        self._check(outline)
+        self.site = self._project.site(knowledge, self._look.style, self._their_paths)
+        self.renderer = PageRenderer(self.site, self._look)
+        self.navigation = SiteNavigation(self.site.outline, config)
 
     def _check(self, outline: Outline) -> None:
         knowledge, hosting = outline.knowledge, hosting_of(self._config)
@@ -59,7 +60,7 @@ class Build:
 
     def excluded_notes(self) -> list[str]:
         """Those that `exclude_docs` or `draft_docs` names, though neither keeps a note off the site."""
-        pages = (page for page in self.site.outline.pages if page.template == "note")
+        pages = (page for page in self.site.outline.pages if page.kind == "note")
         return [page.address for page in pages if self._docs.is_hidden(page.address)]
 
     def add_files(self, files: Files) -> None:
@@ -76,7 +77,7 @@ class Build:
         for page in pages:
             if self._look.style.file(page.address).casefold() not in self._taken:
                 name = names.get(page.subject, "") if isinstance(page.subject, Note) else ""
-                is_free = name not in taken_names and page.template != "backlinks" and page.address != HOME
+                is_free = name not in taken_names and page.kind != "backlinks" and page.address != HOME
                 generated = GeneratedPage(page, self.renderer, self._config, name if is_free else "")
                 self.navigation.pages[page] = generated
                 _put(files, generated.file)
@@ -98,10 +99,10 @@ class Build:
                 generated.renderer = self.renderer
         self.navigation.add_to(nav, files)
         name, description, url = config.site_name, config.site_description or "", config.site_url or ""
-        programs = program_files(
+        programs = machine_readable_files(
             self.site, name=name, description=description, url=url, style=self._look.style
         )
-        self._add_static(files, dict(programs))
+        self._add_static(files, {address: write() for address, write in programs.items()})
 
     def _add_static(self, files: Files, contents: Mapping[str, bytes | Path]) -> None:
         for destination, content in contents.items():

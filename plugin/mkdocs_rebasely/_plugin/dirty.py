@@ -8,7 +8,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from .._model.notes import Note
-from .._present.page_inputs import PageInputs
+from .._write.page_inputs import PageInputs
 from .build import Build
 from .host import settings_of
 from .pages import GeneratedFile, GeneratedPage
@@ -67,7 +67,7 @@ def _inputs(build: Build, files: Files, config: MkDocsConfig) -> tuple[object, d
     for file in files:
         if isinstance(page := file.page, GeneratedPage):
             ours = page.ours
-            is_note = ours.template == "note" and isinstance(ours.subject, Note) and ours.base
+            is_note = ours.kind == "note" and isinstance(ours.subject, Note) and ours.base
             content = site.of_note(ours, ours.subject, ours.base) if is_note else page.html  # type: ignore[arg-type]
             inputs[file.abs_dest_path] = (content, build.navigation.around(page))
         elif isinstance(file, GeneratedFile):

@@ -6,7 +6,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 from .._model.knowledge import Knowledge
-from .._read.overlap import Overlap
+from .._read.notes_in_docs_dir import NotesInDocsDir
 from .._read.rebasely import FOLDER_NAMES
 
 
@@ -16,14 +16,14 @@ class DocsDir:
         self._folder = Path(config.docs_dir).resolve()
         theme = (config.theme.get("logo"), config.theme.get("favicon"))
         self._named = {*map(str, (*config.extra_css, *config.extra_javascript, *theme)), "CNAME"}
-        self.overlap = Overlap(self._folder, ())
+        self.overlap = NotesInDocsDir(self._folder, ())
 
     def path(self, file: File) -> Path:
         return self._folder / file.src_uri
 
     def leave_out(self, knowledge: Knowledge) -> None:
         """Raises `UsageError`."""
-        self.overlap = Overlap(self._folder, knowledge.bases)
+        self.overlap = NotesInDocsDir(self._folder, knowledge.bases)
         self.overlap.refuse_hidden(self.is_hidden)
 
     def is_hidden(self, uri: str) -> bool:
@@ -35,4 +35,4 @@ class DocsDir:
         if file.src_dir != self._config.docs_dir or file.src_uri in self._named:
             return False
         folders = (*Path(self._config.docs_dir).parts[-2:], *file.src_uri.split("/"))
-        return any(name in folders for name in FOLDER_NAMES) or self.overlap.holds_back(file.src_uri)
+        return any(name in folders for name in FOLDER_NAMES) or self.overlap.excludes(file.src_uri)

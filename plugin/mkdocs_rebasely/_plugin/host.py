@@ -6,14 +6,14 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 
 from .._model.body import CodeBlock
-from .._present.addresses import UrlStyle
-from .._present.forge import Hosting
-from .._present.highlighting import Highlighter
-from .._present.pages import HostLook
-from .._read.memo import Memo
+from .._pages.addresses import UrlStyle
+from .._pages.forge import Hosting
+from .._read.cache import BuildCache
+from .._write.html.highlighting import Highlighter
+from .._write.html.templates import ThemeSettings
 
 
-def look_of(config: MkDocsConfig, memo: Memo) -> HostLook:
+def theme_settings(config: MkDocsConfig, cache: BuildCache) -> ThemeSettings:
     settings = config.mdx_configs or {}
     is_material = any(Path(folder, "partials/nav-item.html").is_file() for folder in config.theme.dirs)
     # Material has styles for Pygments; MkDocs' own themes run highlight.js instead.
@@ -29,9 +29,9 @@ def look_of(config: MkDocsConfig, memo: Memo) -> HostLook:
     highlighter, settings_key = Highlighter(highlight), repr(highlight)
 
     def highlighted(block: CodeBlock, number: int) -> str:
-        return memo.get(("highlighted", settings_key, block, number), lambda: highlighter(block, number))
+        return cache.get(("highlighted", settings_key, block, number), lambda: highlighter(block, number))
 
-    return HostLook(
+    return ThemeSettings(
         style=UrlStyle.DIRECTORY if config.use_directory_urls else UrlStyle.HTML,
         highlight=highlighted,
         template_folders=config.theme.dirs,

@@ -6,7 +6,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
-from .._present.assets import library_address
+from .._write.assets import library_address
 
 
 def arrange_mermaid2(config: MkDocsConfig, engine: str) -> None:

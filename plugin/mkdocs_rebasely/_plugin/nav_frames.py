@@ -11,7 +11,7 @@ from collections.abc import Callable
 from mkdocs.structure.nav import Link, Section
 from mkdocs.structure.pages import Page
 
-from .._present.addresses import relative_url
+from .._pages.addresses import relative_url
 
 # No text holds a noncharacter.
 _URL, _TITLE = "rebasely:\ufdd0", "\ufdd1"

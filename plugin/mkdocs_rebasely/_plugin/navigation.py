@@ -13,7 +13,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
-from .._present import outline
+from .._pages import outline
 from .nav_frames import NavFrames
 from .pages import HOME, GeneratedPage
 
@@ -33,20 +33,20 @@ class _LongList:
 
 class SiteNavigation:
     def __init__(self, site: outline.Outline, config: MkDocsConfig) -> None:
-        self.pages: dict[outline.Page, GeneratedPage] = {}
+        self.pages: dict[outline.PageEntry, GeneratedPage] = {}
         self.frame: list[object] = []
         """What every page shows of the navigation."""
         self._frames = NavFrames()
         self._outline, self._config = site, config
-        self._stand_ins: dict[File, outline.Section | outline.Page] = {}
-        self._placed: set[outline.Section | outline.Page] = set()
+        self._stand_ins: dict[File, outline.NavSection | outline.PageEntry] = {}
+        self._placed: set[outline.NavSection | outline.PageEntry] = set()
         self._lists: list[_LongList] = []
         self._positions: dict[str, tuple[_LongList, int]] = {}
         self._unfolded: _LongList | None = None
 
     def offer_sections(self, files: Files) -> None:
         """Gives files to stand in for `nav:` entries such as `kb/`, which would otherwise not be found."""
-        named: dict[str, outline.Section | outline.Page] = {}
+        named: dict[str, outline.NavSection | outline.PageEntry] = {}
         for section in _sections(self._outline.sections):
             named |= dict.fromkeys(self._spellings(section.route) - named.keys(), section)
         # There are too many pages to offer each, so only those that mkdocs.yml asks for.
@@ -126,9 +126,9 @@ class SiteNavigation:
             expanded.append(item)
         items[:] = expanded
 
-    def _item(self, ours: outline.Section | outline.Page, title: str = "") -> list[Any]:
+    def _item(self, ours: outline.NavSection | outline.PageEntry, title: str = "") -> list[Any]:
         """Empty if nothing of it is published."""
-        if isinstance(ours, outline.Page):
+        if isinstance(ours, outline.PageEntry):
             if page := self.pages.get(ours):
                 page.title = title or page.title
             return [page] if page else []
@@ -152,9 +152,9 @@ class SiteNavigation:
                     self._positions[page.file.src_uri] = (each, position)
 
 
-def _sections(items: Sequence[outline.Section | outline.Page]) -> Iterator[outline.Section]:
+def _sections(items: Sequence[outline.NavSection | outline.PageEntry]) -> Iterator[outline.NavSection]:
     for item in items:
-        if isinstance(item, outline.Section):
+        if isinstance(item, outline.NavSection):
             yield item
             yield from _sections(item.items)
 

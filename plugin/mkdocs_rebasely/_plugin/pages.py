@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from html import unescape
 from typing import Any
 
 from markdown.extensions.toc import nest_toc_tokens
@@ -13,9 +12,9 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import TableOfContents, get_toc
 
 from .._model.notes import Note
-from .._present import outline
-from .._present.pages import PageRenderer, headings_of
-from .._present.search_text import search_sections, search_weight, searchable_html
+from .._pages import outline
+from .._write.html.templates import PageRenderer, RenderedPage
+from .._write.search_text import search_sections, search_weight, searchable_html
 
 _UNSEARCHED = ("backlinks", "components", "views", "flows")
 # These put the width of a table of contents to better use.
@@ -23,7 +22,7 @@ _WIDE = ("group", "note-map", "architecture", "view", "flow", "components", "bas
 HOME = "index.md"
 
 
-def home_page(site: outline.Outline) -> outline.Page:
+def home_page(site: outline.Outline) -> outline.PageEntry:
     """For a site with none of its own: our first page, at the top too."""
     return replace(next(site.sections[0].pages()), address=HOME)
 
@@ -43,7 +42,9 @@ class GeneratedFile(File):
 
 
 class GeneratedPage(Page):
-    def __init__(self, page: outline.Page, renderer: PageRenderer, config: MkDocsConfig, name: str) -> None:
+    def __init__(
+        self, page: outline.PageEntry, renderer: PageRenderer, config: MkDocsConfig, name: str
+    ) -> None:
         """`name` is what `nav:` and other pages' links call it, if not its address."""
         file = GeneratedFile.generated(
             config, name or page.address, content="", inclusion=InclusionLevel.NOT_IN_NAV
@@ -53,7 +54,7 @@ class GeneratedPage(Page):
         super().__init__(escape(page.label or page.title), file, config)
         self.ours, self.renderer = page, renderer
         self.sidebar = Markup()
-        self.parts: dict[str, str] = {}
+        self.parts: dict[str, RenderedPage] = {}
         """What we have rendered of it."""
         self.keeps_parts = False
         """For the next build."""
@@ -62,9 +63,9 @@ class GeneratedPage(Page):
 
     @property
     def html(self) -> str:
-        if "content" not in self.parts:
-            self.parts["content"] = self.renderer.content(self.ours)
-        return self.parts["content"]
+        if "page" not in self.parts:
+            self.parts["page"] = self.renderer.render(self.ours)
+        return self.parts["page"].content
 
     def read_source(self, config: MkDocsConfig) -> None:
         # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
@@ -72,21 +73,21 @@ class GeneratedPage(Page):
         self.meta = {"title": escape(self.ours.title), "render_macros": False}
         if self.renderer.look.is_material:
             self.meta["template"] = "rebasely/material.html"
-            if self.ours.template in _WIDE:
+            if self.ours.kind in _WIDE:
                 self.meta["hide"] = ["toc"]
         note = self.ours.subject
-        if isinstance(note, Note) and (summary := self.renderer.vantage(self.ours.address).summary(note)):
+        if isinstance(note, Note) and (summary := self.renderer.site.summary(note)):
             self.meta["description"] = escape(summary)
-        if self.ours.template in _UNSEARCHED or self.ours.address == HOME:
+        if self.ours.kind in _UNSEARCHED or self.ours.address == HOME:
             self.meta["search"] = {"exclude": True}
         elif isinstance(note, Note) and note.is_superseded:
             self.meta["search"] = {"boost": search_weight(note, self.renderer.site.knowledge)}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = self.html
-        headings = headings_of(self.content)
-        self.toc = _contents((level, id_, Markup(text)) for level, id_, text in headings)
-        self.present_anchor_ids = {unescape(id_) for _, id_, _ in headings}
+        headings = self.parts["page"].headings
+        self.toc = _contents((level, escape(id_), escape(text)) for level, id_, text in headings)
+        self.present_anchor_ids = {id_ for _, id_, _ in headings}
 
     def show_to_search(self) -> None:
         self._shown = (self.title, self.toc, self.content or "")
@@ -94,8 +95,7 @@ class GeneratedPage(Page):
             self.title, self.content = "", ""
             return
         is_material = self.renderer.look.is_material
-        here = self.renderer.vantage(self.ours.address)
-        sections = search_sections(self.ours, here, favours_titles=is_material)
+        sections = search_sections(self.ours, self.renderer.site, favours_titles=is_material)
         self.content = searchable_html(sections, with_title=is_material)
         if not is_material:
             # MkDocs' own search takes its titles from these, as plain text.
@@ -104,9 +104,7 @@ class GeneratedPage(Page):
 
     def show_to_theme(self) -> None:
         self.title, self.toc, self.content = self._shown
-        self.sidebar = Markup(self.parts.get("sidebar") or self.renderer.sidebar(self.ours))
-        if self.keeps_parts:
-            self.parts["sidebar"] = self.sidebar
+        self.sidebar = Markup(self.parts["page"].sidebar)
         if self.sidebar and not self.renderer.look.is_material:
             self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
 

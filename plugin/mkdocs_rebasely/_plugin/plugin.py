@@ -16,10 +16,10 @@ from mkdocs.utils.templates import TemplateContext
 
 from .._model.findings import UsageError
 from .._model.options import Options
-from .._present.assets import SCRIPT, STYLESHEET, THEME
-from .._present.pages import COMPILED_TEMPLATES
-from .._read.memo import Memo
+from .._read.cache import BuildCache
 from .._read.options import parse_options
+from .._write.assets import SCRIPT, STYLESHEET, THEME
+from .._write.html.templates import COMPILED_TEMPLATES
 from .build import Build
 from .dirty import DirtyRebuilds
 from .mermaid2 import arrange_mermaid2
@@ -36,7 +36,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     def __init__(self) -> None:
         self._options = Options(Path.cwd())
-        self._memo = Memo()
+        self._cache = BuildCache()
         self._watcher = Watcher()
         self._progress = Progress()
         self._dirty: DirtyRebuilds | None = None
@@ -70,11 +70,11 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     # The last moment at which failing leaves the previous site whole.
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        self._memo.start_round()
+        self._cache.start_round()
         self._watcher.is_paused = True
         self._progress.begin("Reading and checking the knowledge base")
         try:
-            self._build, self._failure = Build(self._options, config, self._memo), ""
+            self._build, self._failure = Build(self._options, config, self._cache), ""
         except UsageError as error:
             self._build, self._failure = None, str(error)
             report_failure(self._failure, config, is_serving=self._is_serving)

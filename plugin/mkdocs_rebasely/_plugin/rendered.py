@@ -3,14 +3,15 @@
 from mkdocs.config.defaults import MkDocsConfig
 
 from .._model.notes import Note
-from .._present.page_inputs import PageInputs
+from .._write.html.templates import RenderedPage
+from .._write.page_inputs import PageInputs
 from .build import Build
 from .host import settings_of
 
 
 class RenderedNotes:
     def __init__(self) -> None:
-        self._kept: dict[str, tuple[object, dict[str, str]]] = {}
+        self._kept: dict[str, tuple[object, dict[str, RenderedPage]]] = {}
 
     def reuse(self, build: Build, config: MkDocsConfig) -> None:
         previous, self._kept = self._kept, {}
@@ -20,7 +21,7 @@ class RenderedNotes:
         site = PageInputs(build.site)
         shared = settings_of(config), site.shared()
         for ours, page in build.navigation.pages.items():
-            if ours.template == "note" and isinstance(ours.subject, Note) and ours.base:
+            if ours.kind == "note" and isinstance(ours.subject, Note) and ours.base:
                 inputs = shared, site.of_note(ours, ours.subject, ours.base)
                 made_from, parts = previous.get(ours.address, (None, {}))
                 page.parts, page.keeps_parts = parts if made_from == inputs else {}, True

@@ -10,12 +10,12 @@ from mkdocs.exceptions import PluginError
 
 from .._model.findings import Finding, Severity
 from .._model.options import Options
-from .._present.assets import missing_libraries
-from .._present.report import as_text, plural, tally
+from .._write.assets import missing_libraries
+from .._write.report import as_text, plural, tally
 
 log = logging.getLogger("mkdocs.plugins.rebasely")
 
-_MOST_NOTICES = 50
+_MAX_NOTICES = 50
 
 
 def report(findings: Sequence[Finding], options: Options, config: MkDocsConfig, *, is_serving: bool) -> None:
@@ -62,10 +62,10 @@ def _level(wanted: int, config: MkDocsConfig) -> int:
 def _log_notices(notices: Sequence[Finding]) -> None:
     counts = Counter(each.rule for each in notices)
     for notice in notices:
-        if counts[notice.rule] <= _MOST_NOTICES:
+        if counts[notice.rule] <= _MAX_NOTICES:
             log.info(as_text(notice))
     for rule, count in counts.items():
-        if count > _MOST_NOTICES:
+        if count > _MAX_NOTICES:
             log.info(
                 f"info[{rule}]: {count:,} findings; the health page and `mkdocs-rebasely check` list them."
             )

@@ -16,7 +16,7 @@ from watchdog.events import FileModifiedEvent
 
 from .._model.base import Base
 from .._model.options import Options
-from .._present.site import Site
+from .._pages.site import Site
 from .._read.rebasely import FOLDER_NAMES
 from .._read.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES, is_editor_litter
 

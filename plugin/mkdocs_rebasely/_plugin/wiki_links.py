@@ -8,9 +8,7 @@ from xml.etree.ElementTree import Element
 from markdown import Extension, Markdown
 from markdown.inlinepatterns import InlineProcessor
 
-from .._model.body import WIKI_LINK, Link, split_wiki_link
-from .._present.body_html import BodyWriter
-from .._present.vantage import wiki_text
+from .._model.body import WIKI_LINK, split_wiki_link
 from .build import Build
 
 # After code spans and backslash escapes; before Markdown's own links.
@@ -45,6 +43,5 @@ class _Processor(InlineProcessor):
         # MkDocs' own links start from this file. For a post's excerpt, its URL is that of the blog's page.
         url = unquote(cast(Any, self.md.treeprocessors["relpath"]).file.url).removeprefix("./")
         address = url if url.endswith(".html") else f"{url}index.html"
-        writer = BodyWriter(renderer.vantage(address), renderer.look.highlight)
-        html = writer.note_link(note, wiki_text(Link("wiki", target, fragment, label, 0), note), fragment)
+        html = renderer.wiki_link(address, note, fragment, label)
         return self.md.htmlStash.store(str(html)), match.start(), match.end()

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from .._model.findings import Severity
 from .._model.patterns import Pattern
-from .._model.spelling import Vocabulary
+from .._model.suggestions import Vocabulary
 from .problems import Problems, UnreadableError
 from .yaml_nodes import QUOTE_HINT, Items, Node, Scalar, Table
 

@@ -11,12 +11,12 @@ from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
 from .._model.resolver import file_target
+from .cache import BuildCache
 from .changes import read_changes
 from .code import read_code
 from .formats import locate_bases, reader_for
-from .garbage import collect_rarely
+from .gc_tuning import collect_rarely
 from .history import read_history
-from .memo import Memo
 from .origin import read_origin
 from .rebasely import PARTS
 from .site_pages import read_site_pages
@@ -24,12 +24,12 @@ from .text import MIB
 from .tree import WorkTree
 
 EVERYTHING = (*PARTS, "changes")
-_LARGEST_COUNTED = 16 * MIB
+_MAX_COUNTED_BYTES = 16 * MIB
 
 
 def load(
     options: Options,
-    memo: Memo | None = None,
+    cache: BuildCache | None = None,
     site_pages: Mapping[str, Path] | None = None,
     parts: Collection[str] = EVERYTHING,
 ) -> Knowledge:
@@ -38,23 +38,28 @@ def load(
     History is read only for the part `kb`, code for `architecture`, and `compare_to` for `changes`.
     """
     collect_rarely()
-    memo = memo or Memo()
+    cache = cache or BuildCache()
     located = locate_bases(options)
     trees = [WorkTree(base.root or options.folder) for base in located]
     # Reports on several bases need one root that all of them can be named from.
     root = trees[0].root if not located[0].name else options.root or options.folder
     bases = tuple(
-        _load_base(tree, base, root, options, memo, parts) for tree, base in zip(trees, located, strict=True)
+        _load_base(tree, base, root, options, cache, parts) for tree, base in zip(trees, located, strict=True)
     )
-    return Knowledge(root, bases, read_site_pages(site_pages or {}, bases, root, memo))
+    return Knowledge(root, bases, read_site_pages(site_pages or {}, bases, root, cache))
 
 
 def _load_base(
-    tree: WorkTree, located: BaseOptions, root: Path, options: Options, memo: Memo, parts: Collection[str]
+    tree: WorkTree,
+    located: BaseOptions,
+    root: Path,
+    options: Options,
+    cache: BuildCache,
+    parts: Collection[str],
 ) -> Base:
     location = relative_path(tree.root, root)
     base = Base(located.name, located.format, tree.root, tree.files, location, origin=read_origin(tree.git))
-    base = reader_for(located)(tree, base, memo)
+    base = reader_for(located)(tree, base, cache)
     if not (base.notebook or base.architecture or base.workflows):
         is_ours = base.format == "rebasely"
         fix = "Add .rebasely/kb/index.md, or run `mkdocs-rebasely init`" if is_ours else "Add a note"
@@ -63,12 +68,12 @@ def _load_base(
             "and symbolic links that leave the repository, are not read."
         )
     if base.notebook and "kb" in parts:
-        history = read_history(tree, base.notes_with_index, memo)
+        history = read_history(tree, base.notes_with_index, cache)
         base = replace(base, history=history, line_counts=_line_counts(tree, base))
     if base.architecture and "architecture" in parts:
-        base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), memo))
+        base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), cache))
     if options.compare_to and "changes" in parts:
-        base = replace(base, changes=read_changes(tree, base, located, options.compare_to, memo))
+        base = replace(base, changes=read_changes(tree, base, located, options.compare_to, cache))
     return base
 
 
@@ -78,7 +83,7 @@ def _line_counts(tree: WorkTree, base: Base) -> dict[str, int]:
     counts = {}
     for path in {target.path for target in targets if target}:
         with suppress(OSError):
-            if len(content := tree.read(path, _LARGEST_COUNTED)) < _LARGEST_COUNTED:
+            if len(content := tree.read(path, _MAX_COUNTED_BYTES)) < _MAX_COUNTED_BYTES:
                 counts[path] = len(content.splitlines())
     return counts
 

@@ -7,10 +7,10 @@ from datetime import date
 from typing import TypeVar
 
 from .._model.notes import STATUSES, Note, Notebook
-from .._model.spelling import Vocabulary
+from .._model.suggestions import Vocabulary
+from .cache import BuildCache
 from .dates import parse_date
 from .fields import Fields
-from .memo import Memo
 from .problems import Problems, UnreadableError, past_limit
 from .text import read_text
 from .tree import Tree
@@ -31,7 +31,7 @@ def refuse_too_many(paths: Sized, folder: str) -> Notebook | None:
 
 
 def parse_files(
-    tree: Tree, memo: Memo, parse: Callable[[str, str, str], T], arguments: Mapping[str, str]
+    tree: Tree, cache: BuildCache, parse: Callable[[str, str, str], T], arguments: Mapping[str, str]
 ) -> dict[str, T | UnreadableError]:
     """`parse(text, path, argument)` for each path. What the last build parsed is not parsed again."""
     results: dict[str, T | UnreadableError] = {}
@@ -41,7 +41,7 @@ def parse_files(
             jobs[path] = (parse, read_text(tree, path), path, argument)
         except UnreadableError as error:
             results[path] = error
-    results |= zip(jobs, memo.get_all(_attempt, list(jobs.values())), strict=True)
+    results |= zip(jobs, cache.get_all(_attempt, list(jobs.values())), strict=True)
     return {path: results[path] for path in arguments}
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from .._model.findings import RULES, Severity, UsageError
 from .._model.options import FORMATS, BaseOptions, Exemption, Options
 from .._model.patterns import Pattern
-from .._model.spelling import Vocabulary
+from .._model.suggestions import Vocabulary
 
 OPTION_NAMES = (
     "root",

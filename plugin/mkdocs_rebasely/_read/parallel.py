@@ -13,13 +13,13 @@ from subprocess import DEVNULL, Popen
 from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
-from .garbage import collect_rarely
+from .gc_tuning import collect_rarely
 
 T = TypeVar("T")
 
 # Starting a helper takes about as long as so many notes do.
 _HEAD_START = 100
-_MOST_HELPERS = 3
+_MAX_HELPERS = 3
 # `-P` keeps the working directory, which may be a stranger's pull request, off the path.
 _HELPER = (sys.executable, "-P", "-m", __name__)
 
@@ -27,7 +27,7 @@ _HELPER = (sys.executable, "-P", "-m", __name__)
 def map_in_parallel(function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> list[T]:
     """Like `starmap`, for a function and values that can be pickled."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    helpers = min(cores - 1, len(jobs) // (3 * _HEAD_START), _MOST_HELPERS)
+    helpers = min(cores - 1, len(jobs) // (3 * _HEAD_START), _MAX_HELPERS)
     if not helpers:
         return [function(*job) for job in jobs]
     size = (len(jobs) - _HEAD_START) // (helpers + 1)

@@ -8,9 +8,9 @@ from pathlib import Path
 from .._model.base import Base
 from .._model.files import relative_path
 from .._model.notes import SitePage
+from .cache import BuildCache
 from .frontmatter import parse_document
-from .memo import Memo
-from .overlap import Overlap
+from .notes_in_docs_dir import NotesInDocsDir
 from .problems import Problems, UnreadableError
 from .text import decode
 
@@ -19,17 +19,17 @@ _TAB = re.compile(r'^([ \t]*)===[!+]* +"', re.MULTILINE)
 
 
 def read_site_pages(
-    files: Mapping[str, Path], bases: Sequence[Base], root: Path, memo: Memo
+    files: Mapping[str, Path], bases: Sequence[Base], root: Path, cache: BuildCache
 ) -> tuple[SitePage, ...]:
     """`files` holds the pages by their paths within `docs_dir`."""
     pages, overlap = [], None
     for uri, file in files.items():
-        overlap = overlap or Overlap(file.parents[uri.count("/")], bases)
+        overlap = overlap or NotesInDocsDir(file.parents[uri.count("/")], bases)
         try:
-            text = "" if overlap.holds_back(uri) else decode(file.read_bytes())
+            text = "" if overlap.excludes(uri) else decode(file.read_bytes())
             if "[[" in text:
                 path = relative_path(file, root)
-                pages.append(memo.get(("site page", uri, path, text), partial(_read, text, uri, path)))
+                pages.append(cache.get(("site page", uri, path, text), partial(_read, text, uri, path)))
         except (OSError, UnreadableError):
             continue  # The page is MkDocs' to complain about.
     return tuple(pages)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..._model.architecture import KINDS, Architecture, Component
 from ..._model.code import Binding, Code
 from ..._model.findings import Finding
-from ..._model.spelling import Vocabulary
+from ..._model.suggestions import Vocabulary
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 def check_bindings(architecture: Architecture, code: Code) -> Iterator[Finding]:
@@ -48,7 +48,7 @@ def _absent(component: Component, code: Code, known: Vocabulary) -> tuple[str, s
             f"{start}, but no wrangler config was found",
             f"Commit a wrangler.jsonc or wrangler.toml, or {option}.",
         )
-    paths = ", ".join(config.path for config in code.configs[:_MOST_NAMED])
-    more = f" or {len(code.configs) - _MOST_NAMED} more" if len(code.configs) > _MOST_NAMED else ""
+    paths = ", ".join(config.path for config in code.configs[:_MAX_NAMED])
+    more = f" or {len(code.configs) - _MAX_NAMED} more" if len(code.configs) > _MAX_NAMED else ""
     hint = known.hint(component.binding, f"Add the binding there, correct it here, or {option}.")
     return f"{start}, which is not in {paths}{more}", hint

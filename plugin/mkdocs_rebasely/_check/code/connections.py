@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..._model.architecture import KINDS, Architecture, Component
 from ..._model.code import Code
 from ..._model.findings import Finding, Severity
-from ..._model.spelling import Vocabulary
+from ..._model.suggestions import Vocabulary
 
 
 def undeclared_connections(architecture: Architecture, code: Code) -> Iterator[Finding]:

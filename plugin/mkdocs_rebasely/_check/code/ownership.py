@@ -8,8 +8,8 @@ from ..._model.code import Code
 from ..._model.files import FileSet
 from ..._model.findings import Finding
 from ..._model.patterns import Pattern
-from ..._model.phrasing import first_few
-from ..._model.spelling import Vocabulary
+from ..._model.suggestions import Vocabulary
+from ..._model.truncate import first_few
 
 
 def unmatched_patterns(architecture: Architecture, files: FileSet) -> Iterator[Finding]:

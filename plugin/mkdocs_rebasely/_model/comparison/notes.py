@@ -7,7 +7,7 @@ from ..base import Base
 from ..changes import NoteChange, StatusChange, UntouchedConcept
 from ..files import FileSet
 from ..notes import Note
-from .wording import wording
+from .normalized_text import wording
 
 # None of these holds the base's folder, so a move from .duragit to .rebasely changes nothing.
 _IDENTITIES: tuple[Callable[[Note], str], ...] = (
@@ -44,8 +44,8 @@ def status_changes(pairs: Iterable[NoteChange]) -> Iterator[StatusChange]:
         old, new = pair.old, pair.new
         if not (old and new) or old.is_damaged or new.is_damaged:
             continue
-        if old.type == new.type == "decision" and old.standing != new.standing:
-            yield StatusChange(new, old.standing)
+        if old.type == new.type == "decision" and old.effective_status != new.effective_status:
+            yield StatusChange(new, old.effective_status)
 
 
 def untouched_concepts(

@@ -4,9 +4,9 @@ from ..._model.base import Base
 from ..._model.changes import Changes
 from ..._model.comparison import Snapshot, compare
 from ..._model.options import BaseOptions
+from ..cache import BuildCache
 from ..formats import reader_for
 from ..git import GitError
-from ..memo import Memo
 from ..problems import UnreadableError
 from ..text import read_text
 from ..tree import Tree, WorkTree
@@ -14,7 +14,9 @@ from .merge_base import cannot_compare, find_merge_base
 from .revision import RevisionTree
 
 
-def read_changes(work: WorkTree, base: Base, located: BaseOptions, revision: str, memo: Memo) -> Changes:
+def read_changes(
+    work: WorkTree, base: Base, located: BaseOptions, revision: str, cache: BuildCache
+) -> Changes:
     """Raises `UsageError`."""
     if work.git is None:
         fix = "Work in a clone, or leave `compare_to` unset."
@@ -23,7 +25,7 @@ def read_changes(work: WorkTree, base: Base, located: BaseOptions, revision: str
     try:
         tree = RevisionTree(work.git, commit, work)
         blank = Base(base.name, base.format, base.root, tree.files, base.location)
-        old = tree.serve(lambda: _snapshot(tree, reader_for(located)(tree, blank, memo)))
+        old = tree.serve(lambda: _snapshot(tree, reader_for(located)(tree, blank, cache)))
         changed = tree.changed_files()
     except GitError as error:
         fix = (

@@ -12,7 +12,7 @@ from ..tree import WorkTree
 T = TypeVar("T")
 
 _LINK, _SUBMODULE = "120000", "160000"
-_MOST_LINKS_FOLLOWED = 40
+_MAX_LINKS_FOLLOWED = 40
 
 
 class RevisionTree:
@@ -95,7 +95,7 @@ class RevisionTree:
         """Where a path leads by the commit's own symbolic links; None if out of the repository."""
         real: PurePath = self._git.top
         waiting, followed = list(reversed(PurePosixPath(repository_path).parts)), 0
-        while waiting and followed <= _MOST_LINKS_FOLLOWED:
+        while waiting and followed <= _MAX_LINKS_FOLLOWED:
             name = waiting.pop()
             if (target := self._links.get(real / name)) is not None:
                 waiting += reversed(PurePosixPath(target).parts)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..._model.architecture import Architecture
 from ..._model.code import Code, Unscanned
 from ..._model.findings import Severity
-from ..memo import Memo
+from ..cache import BuildCache
 from ..tree import Tree
 from .evidence import EvidenceFinder
 from .languages import is_readable_code, is_test
@@ -15,13 +15,13 @@ from .scanning.sources import Sources
 from .wrangler import read_configs
 
 
-def read_code(tree: Tree, architecture: Architecture, wrangler: Sequence[str], memo: Memo) -> Code:
+def read_code(tree: Tree, architecture: Architecture, wrangler: Sequence[str], cache: BuildCache) -> Code:
     components = architecture.components.values()
     if not components:
         return Code()
     uses_wrangler = bool(wrangler) or any(each.binding or each.kind == "worker" for each in components)
     configs, findings = read_configs(tree, wrangler, architecture.path) if uses_wrangler else ([], [])
-    owners, sources = Owners(tree.files, architecture), Sources(tree, memo)
+    owners, sources = Owners(tree.files, architecture), Sources(tree, cache)
     finder = EvidenceFinder(tree, architecture, configs, owners, sources)
     evidence = finder.find()
     scanned: set[str] = set()

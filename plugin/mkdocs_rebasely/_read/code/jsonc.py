@@ -23,7 +23,7 @@ def parse_jsonc(text: str) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         message = f"the file is not valid JSON: {problem[0].lower()}{problem[1:]} at column {error.colno}"
-        hint = "Look for a missing comma, bracket or straight double quote, here or on the line above."
+        hint = "NodeStyle for a missing comma, bracket or straight double quote, here or on the line above."
         raise UnreadableError(
             error.lineno, message, lookalike_hint(plain[error.pos :][:1]) or hint
         ) from error

@@ -30,7 +30,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         line = int(place[1]) if place and place[1] else text.rstrip().count("\n") + 1
         problem = _PLACE.sub("", str(error))
         message = f"the file is not valid TOML: {problem[0].lower()}{problem[1:]}"
-        hint = "Look for text without straight quotes, a missing bracket, or a key or table given twice."
+        hint = "NodeStyle for text without straight quotes, a missing bracket, or a key or table given twice."
         met = text.split("\n")[line - 1][int(place[2]) - 1 :][:1] if place and place[2] else ""
         raise UnreadableError(line, message, lookalike_hint(met) or hint) from error
 

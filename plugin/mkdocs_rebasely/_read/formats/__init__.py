@@ -7,7 +7,7 @@ from functools import partial
 from ..._model.base import Base
 from ..._model.files import FileSet
 from ..._model.options import BaseOptions, Options
-from ..memo import Memo
+from ..cache import BuildCache
 from ..rebasely import read_rebasely
 from ..tree import Tree
 from .adr import read_adr
@@ -24,17 +24,17 @@ def locate_bases(options: Options) -> list[BaseOptions]:
     return [locate(base, options.folder) for base in options.bases]
 
 
-def reader_for(base: BaseOptions) -> Callable[[Tree, Base, Memo], Base]:
+def reader_for(base: BaseOptions) -> Callable[[Tree, Base, BuildCache], Base]:
     """`base` is one that `locate_bases` gave."""
     return partial(_read, base)
 
 
-def _read(located: BaseOptions, tree: Tree, base: Base, memo: Memo) -> Base:
+def _read(located: BaseOptions, tree: Tree, base: Base, cache: BuildCache) -> Base:
     base = replace(base, files=_without_private(tree, located))
     if located.format not in _NOTEBOOK_READERS:
-        return read_rebasely(tree, base, memo)
+        return read_rebasely(tree, base, cache)
     located = replace(located, folder=tree.follow(located.folder) or ".")
-    return replace(base, notebook=_NOTEBOOK_READERS[located.format](tree, base, located, memo))
+    return replace(base, notebook=_NOTEBOOK_READERS[located.format](tree, base, located, cache))
 
 
 def _without_private(tree: Tree, located: BaseOptions) -> FileSet:

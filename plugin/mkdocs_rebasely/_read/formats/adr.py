@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..._model.base import Base
 from ..._model.notes import STATUSES, Group, Note, Notebook
 from ..._model.options import BaseOptions
-from ..memo import Memo
+from ..cache import BuildCache
 from ..note_files import read_status, reading_order, refuse_too_many, stem
 from ..tree import Tree
 from .documents import INDEX_NAMES, Entry, authored_files, ids_below, read_entries, take_index
@@ -27,15 +27,15 @@ _LEADING_DATE = re.compile(r"^\d[\d./-]{7,9}[\s:,–—-]+")
 _RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
 _PARTLY = "partly superseded"
 _LIFE = ("draft", "proposed", "accepted", _PARTLY, "rejected", "deprecated", "superseded")
-_LONGEST_STATUS = 40
+_MAX_STATUS_LENGTH = 40
 
 
-def read_adr(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Notebook | None:
+def read_adr(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Notebook | None:
     listed = authored_files(base.files, located.folder, ("templates", "template"))
     paths = [path for path in listed if not _is_template(posixpath.basename(stem(path)))]
     if refusal := refuse_too_many(paths, located.folder):
         return refusal
-    entries = read_entries(tree, ids_below(located.folder, paths), memo)
+    entries = read_entries(tree, ids_below(located.folder, paths), cache)
     index = take_index(entries)
     claims = [(entry, claim) for entry in entries for claim in _read_record(entry)]
     settle(base, entries, claims)
@@ -61,7 +61,7 @@ def record_number(entry: Entry) -> str:
     return match[match.lastindex or 1] if match else ""
 
 
-def read_standing(typed: str) -> str:
+def read_status_clause(typed: str) -> str:
     """A known status without the date or the reason after it; else the start of what is typed."""
     typed = _LEADING_DATE.sub("", typed)
     clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
@@ -70,7 +70,7 @@ def read_standing(typed: str) -> str:
         return _PARTLY
     if (status := read_status(word)) in STATUSES:
         return status
-    return clause if len(clause) <= _LONGEST_STATUS else f"{clause[:_LONGEST_STATUS].rstrip()}…"
+    return clause if len(clause) <= _MAX_STATUS_LENGTH else f"{clause[:_MAX_STATUS_LENGTH].rstrip()}…"
 
 
 def _is_template(name: str) -> bool:
@@ -96,7 +96,7 @@ def _read_record(entry: Entry) -> list[Claim]:
         entry.note,
         type="decision",
         number=record_number(entry),
-        status="superseded" if is_replaced else read_standing(current.text) if current else "",
+        status="superseded" if is_replaced else read_status_clause(current.text) if current else "",
         lines={**entry.note.lines, "status": current.line if current else 1},
     )
     entry.show_fields(_SHOWN)
@@ -108,11 +108,14 @@ def _read_record(entry: Entry) -> list[Claim]:
 def _current(said: Sequence[Statement]) -> Statement | None:
     """A status section may also hold relations, remarks, and the record's history in either order."""
     plain = [each for each in said if not _RELATION.match(each.text)]
-    if not plain or read_standing(plain[0].text) not in _LIFE:
+    if not plain or read_status_clause(plain[0].text) not in _LIFE:
         return next(iter(plain), None)
     # A line in lower case is a remark that wrapped.
-    stages = [plain[0], *(e for e in plain if not e.text[:1].islower() and read_standing(e.text) in _LIFE)]
-    return max(stages, key=lambda each: _LIFE.index(read_standing(each.text)))
+    stages = [
+        plain[0],
+        *(e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in _LIFE),
+    ]
+    return max(stages, key=lambda each: _LIFE.index(read_status_clause(each.text)))
 
 
 def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:

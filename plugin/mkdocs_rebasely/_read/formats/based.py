@@ -8,7 +8,7 @@ from ..._model.base import Base
 from ..._model.findings import Finding, Severity
 from ..._model.notes import Notebook
 from ..._model.options import BaseOptions
-from ..memo import Memo
+from ..cache import BuildCache
 from ..note_files import refuse_too_many
 from ..text import KIB
 from ..tree import Tree
@@ -20,23 +20,23 @@ PAGES = ".wiki/pages"
 _LOADED_LINES, _LOADED_BYTES = 200, 24 * KIB
 
 
-def read_based(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Notebook | None:
+def read_based(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Notebook | None:
     ids = ids_below(located.folder, authored_files(base.files, located.folder))
     if located.memory:
         ids |= ids_below(".memory", authored_files(base.files, ".memory"), "memory/")
     if refusal := refuse_too_many(ids, located.folder):
         return refusal
-    entries = read_entries(tree, ids, memo)
+    entries = read_entries(tree, ids, cache)
     # A page may be called `base` too.
     landing_id = "base.md" if "base" in ids.values() else "base"
-    index = _landing(tree, landing_id, memo) if "base.md" in base.files else take_index(entries)
+    index = _landing(tree, landing_id, cache) if "base.md" in base.files else take_index(entries)
     notebook = bind(located.folder, index, tagged_by_folder(entries))
     findings = (*notebook.findings, *_long_memories(tree))
     return replace(notebook, findings=findings) if notebook.with_index else None
 
 
-def _landing(tree: Tree, id_: str, memo: Memo) -> Entry:
-    (entry,) = read_entries(tree, {"base.md": id_}, memo)
+def _landing(tree: Tree, id_: str, cache: BuildCache) -> Entry:
+    (entry,) = read_entries(tree, {"base.md": id_}, cache)
     title = entry.note.title if entry.note.has_title else entry.fields.text("name") or "Knowledge base"
     entry.note = replace(entry.note, type="index", title=title)
     entry.show_fields(key for key in entry.fields.values if key != "title")

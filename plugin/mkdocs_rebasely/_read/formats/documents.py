@@ -11,9 +11,9 @@ from ..._model.body import Body
 from ..._model.files import FileSet
 from ..._model.findings import Finding
 from ..._model.notes import Note
+from ..cache import BuildCache
 from ..fields import Fields
 from ..frontmatter import Document, parse_document
-from ..memo import Memo
 from ..note_files import parse_files, stem
 from ..problems import Problems, UnreadableError
 from ..text import MARKDOWN_SUFFIXES, files_ending
@@ -87,9 +87,9 @@ def ids_below(folder: str, paths: Iterable[str], prefix: str = "") -> dict[str, 
     return {path: prefix + stem(path.removeprefix(f"{folder}/")) for path in paths}
 
 
-def read_entries(tree: Tree, ids: Mapping[str, str], memo: Memo) -> list[Entry]:
+def read_entries(tree: Tree, ids: Mapping[str, str], cache: BuildCache) -> list[Entry]:
     """`ids` holds each note's id by its path."""
-    entries = [_entry(path, ids[path], each) for path, each in parse_files(tree, memo, _parse, ids).items()]
+    entries = [_entry(path, ids[path], each) for path, each in parse_files(tree, cache, _parse, ids).items()]
     taken = {id_.casefold() for id_ in ids.values()}
     for entry in entries:
         # No page can be called `index`: the address of a folder is that of its list.

@@ -9,7 +9,7 @@ from ..._model.notes import Group, Note, Notebook
 from ..note_files import reading_order
 from .documents import Entry
 
-MOST_GROUPS = 12
+MAX_GROUPS = 12
 LOOSE_NOTES = Group("notes", "Notes")
 
 Trail = tuple[str, ...]
@@ -24,7 +24,7 @@ def gather(entries: Iterable[Entry], trail_of: Callable[[Entry], Trail]) -> dict
         members[trail_of(entry)].append(entry)
     waiting = [(len(trail) == 1, len(each), trail) for trail, each in members.items() if trail]
     heapq.heapify(waiting)
-    while len(members) > MOST_GROUPS:
+    while len(members) > MAX_GROUPS:
         _, size, trail = heapq.heappop(waiting)
         if len(members.get(trail, ())) == size:
             members[parent := trail[:-1]] += members.pop(trail)

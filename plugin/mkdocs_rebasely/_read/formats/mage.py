@@ -11,10 +11,10 @@ from ..._model.files import FileSet
 from ..._model.notes import Group, Notebook
 from ..._model.options import BaseOptions
 from ..._model.patterns import Pattern
-from ..memo import Memo
+from ..cache import BuildCache
 from ..note_files import read_date, refuse_too_many
 from ..tree import Tree
-from .adr import read_standing, record_number
+from .adr import read_status_clause, record_number
 from .documents import Entry, authored_files, ids_below, read_entries, take_index
 from .groups import LOOSE_NOTES, Listing, Trail, bind, gather, title_of
 from .statements import Statement, statements
@@ -26,20 +26,20 @@ _STATUSES = ("active", "archived", "stale-suspect")
 _SOURCE = re.compile(r"(?:file:)?(?:\./)?(.*?)(?:$|[:#]| [(–—-])", re.DOTALL)
 
 
-def read_mage(tree: Tree, base: Base, located: BaseOptions, memo: Memo) -> Notebook | None:
+def read_mage(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Notebook | None:
     folder = located.folder
     listed = authored_files(base.files, folder, ("archive", "artifacts"))
     paths = [path for path in listed if not _GENERATED.fullmatch(posixpath.basename(path))]
     if refusal := refuse_too_many(paths, folder):
         return refusal
-    entries = read_entries(tree, ids_below(folder, paths), memo)
+    entries = read_entries(tree, ids_below(folder, paths), cache)
     index = take_index(entries)
     for entry in entries:
         _read_note(entry)
     settle(base, entries, [(entry, claim) for entry in entries for claim in _relations(entry)])
     for entry in entries:
         # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
-        is_past = entry.note.standing in ("superseded", "archived")
+        is_past = entry.note.effective_status in ("superseded", "archived")
         if not is_past and not entry.note.path.startswith("projects/"):
             entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
     notebook = replace(bind(folder, index, list(_listings(entries))), generated=_GENERATED)
@@ -58,7 +58,7 @@ def _read_note(entry: Entry) -> None:
         type="note" if type_ == "index" else type_,
         scope=project,
         number=record_number(entry) if type_ == "decision" else "",
-        status=status.lower() if status.lower() in _STATUSES else read_standing(status),
+        status=status.lower() if status.lower() in _STATUSES else read_status_clause(status),
         reviewed=read_date(fields, "last_reviewed", entry.problems),
         aliases=(*entry.note.aliases, *([f"{project}/{entry.name}"] if project else [])),
         lines={**entry.note.lines, **renamed},

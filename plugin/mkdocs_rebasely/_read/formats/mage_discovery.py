@@ -88,6 +88,6 @@ def _metadata(folder: Path) -> dict[str, Any] | None:
     if schema.startswith("mage.") and schema not in _SCHEMAS:
         raise UsageError(
             f"{file} has the schema `{schema}`, and only {' and '.join(_SCHEMAS)} are read. "
-            "Look for a newer mkdocs-rebasely, or set `format: notes`."
+            "NodeStyle for a newer mkdocs-rebasely, or set `format: notes`."
         )
     return metadata if schema in _SCHEMAS else None

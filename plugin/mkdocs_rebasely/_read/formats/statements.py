@@ -10,7 +10,7 @@ from .documents import Entry
 
 LINK = r"(?:\[\[[^\[\]]+\]\]|\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])?)"
 
-_LONGEST = 1000
+_MAX_LENGTH = 1000
 _FENCE = re.compile(r"[ \t>]*(`{3,}(?!.*`)|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-+)[ \t]*")
@@ -56,7 +56,7 @@ def _continues(last: Statement, line: str) -> bool:
 
 def _prose(source: str, first_line: int) -> Iterator[tuple[int, int, str]]:
     """The number, the level if it is a heading, and the text."""
-    lines = [line[:_LONGEST] for line in source.split("\n")]
+    lines = [line[:_MAX_LENGTH] for line in source.split("\n")]
     fence, is_comment = "", False
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), first_line):
         marker = match[1] if (match := _FENCE.match(line)) else ""

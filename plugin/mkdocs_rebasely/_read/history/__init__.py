@@ -7,8 +7,8 @@ from itertools import islice
 from ..._model.findings import Finding
 from ..._model.history import Freshness, History
 from ..._model.notes import Note
+from ..cache import BuildCache
 from ..git import Git, GitError, GitMissingError
-from ..memo import Memo
 from ..tree import WorkTree
 from .changes import Changes
 from .edits import Edits, committed_versions, last_edits
@@ -31,7 +31,7 @@ _NESTED = (
 )
 
 
-def read_history(tree: WorkTree, notes: Sequence[Note], memo: Memo) -> History:
+def read_history(tree: WorkTree, notes: Sequence[Note], cache: BuildCache) -> History:
     if not notes:
         return History()
     if tree.git is None:
@@ -42,8 +42,8 @@ def read_history(tree: WorkTree, notes: Sequence[Note], memo: Memo) -> History:
         if not head:
             return _without_history(notes, _NO_COMMITS)
         # Bases in one repository share its log.
-        log = memo.get(("log", git, head, shallow), lambda: Log(git, head, shallow))
-        changes = memo.get(("changes", log, tree.files.prefix), lambda: Changes(log, tree.files.prefix))
+        log = cache.get(("log", git, head, shallow), lambda: Log(git, head, shallow))
+        changes = cache.get(("changes", log, tree.files.prefix), lambda: Changes(log, tree.files.prefix))
         return _judge_all(tree, git, changes, notes)
     except GitError as error:
         return _without_history(notes, _explain(error))

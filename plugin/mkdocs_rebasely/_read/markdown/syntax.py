@@ -17,7 +17,7 @@ from ..._model.body import WIKI_LINK, split_wiki_link
 
 MAX_NESTING = 100
 # Each opening bracket costs as many steps as brackets may nest within a label.
-_DEEPEST_LABEL = 6
+_MAX_LABEL_DEPTH = 6
 _BRACKET_RUN = re.compile(r"\[{32,}")
 
 _UNESCAPED_PIPE = re.compile(
@@ -65,8 +65,8 @@ def _brackets(state: StateInline, silent: bool) -> bool:
     """Of a long run of opening brackets, only the last few can start a link."""
     if silent or not (run := _BRACKET_RUN.match(state.src, state.pos, state.posMax)):
         return False
-    state.pending += state.src[state.pos : run.end() - _DEEPEST_LABEL]
-    state.pos = run.end() - _DEEPEST_LABEL
+    state.pending += state.src[state.pos : run.end() - _MAX_LABEL_DEPTH]
+    state.pos = run.end() - _MAX_LABEL_DEPTH
     return True
 
 
@@ -92,7 +92,7 @@ def _locating(rule: Callable[[StateInline, bool], bool], kind: str) -> Callable[
         start, first_new = state.pos, len(state.tokens)
         if not state.src.startswith(opening, start) or not _closes(state, "]"):
             return False
-        if silent and state.level > _DEEPEST_LABEL:
+        if silent and state.level > _MAX_LABEL_DEPTH:
             state.pos = state.posMax
             return True
         if not rule(state, silent):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..._model.base import Base
 from ..._model.findings import Finding
-from ..memo import Memo
+from ..cache import BuildCache
 from ..tree import Tree
 from .architecture import read_architecture
 from .notes import read_notebook
@@ -14,13 +14,13 @@ FOLDER_NAMES = (".rebasely", ".duragit")
 PARTS = ("kb", "architecture", "workflows")
 
 
-def read_rebasely(tree: Tree, base: Base, memo: Memo) -> Base:
+def read_rebasely(tree: Tree, base: Base, cache: BuildCache) -> Base:
     """Fills in the base."""
     findings: list[Finding] = []
     kb, architecture, workflows = (_find_part(tree, part, findings) for part in PARTS)
     return replace(
         base,
-        notebook=read_notebook(tree, kb, memo) if kb else None,
+        notebook=read_notebook(tree, kb, cache) if kb else None,
         architecture=read_architecture(tree, architecture) if architecture else None,
         workflows=read_workflows(tree, workflows) if workflows else (),
         findings=tuple(findings),

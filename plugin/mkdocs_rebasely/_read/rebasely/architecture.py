@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..._model.architecture import KINDS, Architecture, Component, Connection, View
 from ..._model.findings import Finding
-from ..._model.spelling import Vocabulary
+from ..._model.suggestions import Vocabulary
 from ..fields import Fields
 from ..problems import Problems, UnreadableError, past_limit
 from ..text import YAML_SUFFIXES, files_ending, read_text

@@ -9,10 +9,10 @@ from dataclasses import replace
 from ..._model.body import Body
 from ..._model.findings import Finding, Severity
 from ..._model.notes import FOLDERS, STATUSES, Group, Note, Notebook
-from ..._model.spelling import Vocabulary
+from ..._model.suggestions import Vocabulary
+from ..cache import BuildCache
 from ..fields import Fields
 from ..frontmatter import parse_document
-from ..memo import Memo
 from ..note_files import (
     KNOWN_STATUSES,
     parse_files,
@@ -32,14 +32,14 @@ _DECISION_KEYS = ("status", "superseded-by")
 _TYPES = {folder: type_ for type_, folder in FOLDERS.items()}
 
 
-def read_notebook(tree: Tree, folder: str, memo: Memo) -> Notebook:
+def read_notebook(tree: Tree, folder: str, cache: BuildCache) -> Notebook:
     paths = files_ending(tree.files, folder, MARKDOWN_SUFFIXES)
     if refusal := refuse_too_many(paths, folder):
         return refusal
     notes = []
     findings = [_aside(path) for path in paths if _is_aside(path)]
     arguments = {path: folder for path in paths if not _is_aside(path)}
-    for path, parsed in parse_files(tree, memo, _read_note, arguments).items():
+    for path, parsed in parse_files(tree, cache, _read_note, arguments).items():
         note, found = _unread(path, folder, parsed) if isinstance(parsed, UnreadableError) else parsed
         notes.append(note)
         findings += found

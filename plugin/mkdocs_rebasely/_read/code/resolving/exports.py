@@ -6,7 +6,7 @@ from ..scanning.scan import Import, Use
 from ..scanning.sources import Sources
 from .modules import Modules
 
-_MOST_HOPS = 20
+_MAX_HOPS = 20
 
 
 class Exports:
@@ -26,7 +26,7 @@ class Exports:
         if path in self._by_file:
             return self._by_file[path]
         scan = self._sources.scan(path)
-        if not scan or hops > _MOST_HOPS:
+        if not scan or hops > _MAX_HOPS:
             return {"*": True}
         # Stored before it is filled, as modules may export each other.
         self._by_file[path] = exported = dict.fromkeys(scan.exported_types, False)

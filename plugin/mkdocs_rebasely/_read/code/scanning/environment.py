@@ -26,8 +26,8 @@ _TYPE = re.compile(r"(?<!\w)(?!ProcessEnv|ImportMetaEnv)\w*(?:Env|Bindings)\b(?!
 _HOSTS = ("process", "import.meta", "Deno", "Bun")
 _HOST_MODULES = re.compile(r"(?:node:)?process|std-env|\$env/.*")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
-_MOST_WRAPPERS = 20
-_LONGEST_NAME = 100
+_MAX_WRAPPERS = 20
+_MAX_NAME_LENGTH = 100
 
 
 def find_reads(script: Script, imported: Mapping[str, tuple[str, str]]) -> tuple[Read, ...]:
@@ -97,7 +97,7 @@ class _Environment:
 
 
 def _unwrap(node: Node | None) -> Node | None:
-    for _ in range(_MOST_WRAPPERS):
+    for _ in range(_MAX_WRAPPERS):
         if node and node.type in _WRAPPERS:
             node = next(iter(parts_of(node)), None)
         elif node and node.type in ("type_assertion", "await_expression"):
@@ -108,7 +108,7 @@ def _unwrap(node: Node | None) -> Node | None:
 
 
 def _short_text(node: Node | None) -> str:
-    return text_of(node) if node and node.end_byte - node.start_byte <= _LONGEST_NAME else ""
+    return text_of(node) if node and node.end_byte - node.start_byte <= _MAX_NAME_LENGTH else ""
 
 
 def _word(node: Node) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from hashlib import blake2b
 
-from ...memo import Memo
+from ...cache import BuildCache
 from ...problems import UnreadableError
 from ...text import KIB, MIB, decode
 from ...tree import Tree
@@ -17,8 +17,8 @@ MAX_SCRIPT, MAX_PYTHON = 6 * MIB, 1 * MIB
 
 
 class Sources:
-    def __init__(self, tree: Tree, memo: Memo) -> None:
-        self._tree, self._memo = tree, memo
+    def __init__(self, tree: Tree, cache: BuildCache) -> None:
+        self._tree, self._cache = tree, cache
         self._scans: dict[str, Scan | None] = {}
         self.refused: dict[str, str] = {}
         """Of the code that was asked for, what could not be read, and why."""
@@ -36,7 +36,7 @@ class Sources:
             self._scans[path] = None
             if text := self.text(path):
                 key = ("scan", suffix := extension(path), blake2b(text.encode()).digest())
-                result = self._memo.get(key, lambda: _scan(text, suffix))
+                result = self._cache.get(key, lambda: _scan(text, suffix))
                 if isinstance(result, Scan):
                     self._scans[path] = result
                 else:

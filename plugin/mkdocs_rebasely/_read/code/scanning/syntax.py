@@ -36,14 +36,14 @@ _GRAMMARS = {
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _END = attrgetter("end_byte")
 _CHUNK = 4096
-_MOST_READINGS = 50
+_MAX_READINGS = 50
 
 
 class Script:
     def __init__(self, text: str, grammar: str) -> None:
         """Raises `UnscannableError`."""
         self.source = text.encode()
-        self._allowance = _MOST_READINGS * (len(self.source) + _CHUNK)
+        self._allowance = _MAX_READINGS * (len(self.source) + _CHUNK)
         parser = Parser(_language(grammar))
         tree = parser.parse(self._read)
         if self._allowance < 0:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...._model.code import WranglerConfig
 from ...._model.files import FileSet
 from ...._model.findings import Finding, Severity
-from ...._model.spelling import Vocabulary
+from ...._model.suggestions import Vocabulary
 from ...problems import UnreadableError
 from ...text import is_editor_litter, read_text
 from ...tree import Tree

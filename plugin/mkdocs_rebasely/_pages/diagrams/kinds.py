@@ -1,0 +1,36 @@
+"""The name, colour and Mermaid shape of each kind of component. The templates have the icons."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class NodeStyle:
+    kind: str
+    name: str
+    colour: str
+    """A middle tone, so that it stands out from a light page and from a dark one."""
+    brackets: tuple[str, str]
+    """Mermaid's notation for the shape; only those that Mermaid 10 knows."""
+
+
+NODE_STYLES = {
+    look.kind: look
+    for look in (
+        NodeStyle("worker", "Worker", "#d9670b", ("(", ")")),
+        NodeStyle("durable-object", "Durable Object", "#9466f0", ("{{", "}}")),
+        NodeStyle("r2-bucket", "R2 bucket", "#1f9d55", ("[\\", "/]")),
+        NodeStyle("d1", "D1 database", "#3b82f6", ("[(", ")]")),
+        NodeStyle("kv", "KV namespace", "#0e9aa7", (">", "]")),
+        NodeStyle("queue", "Queue", "#e0489a", ("[/", "/]")),
+        NodeStyle("container", "Container", "#a68a00", ("[[", "]]")),
+        NodeStyle("library", "Library", "#7385a8", ("[", "]")),
+        NodeStyle("external", "External", "#8c8782", ("([", "])")),
+    )
+}
+ACTOR = NodeStyle("actor", "Actor", "#8c8782", ("((", "))"))
+JOB = NodeStyle("job", "Job", "#3b82f6", ("(", ")"))
+
+
+def style_of(kind: str) -> NodeStyle:
+    """A kind that is none of the nine has been reported, and shows as typed."""
+    return NODE_STYLES.get(kind) or NodeStyle("unknown", kind or "Unknown kind", "#e5484d", ("[", "]"))

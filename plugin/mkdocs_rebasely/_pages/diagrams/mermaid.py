@@ -1,0 +1,78 @@
+"""Writes Mermaid source that version 10.4 and later, and so GitHub, can draw."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from .kinds import ACTOR, NodeStyle
+
+_LABEL_COLUMNS = 24
+_URL_MARKS = "/:%#?=&"
+# Mermaid takes "direction LR" for a statement even inside quotes.
+_SYNTAX = re.compile(r"[^\w ]|_|(?<=direction) ", re.IGNORECASE)
+# It drops these however they are written, but keeps a no-break space.
+_EXTRA_SPACE = re.compile(r"(?<![^ ]) | $")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    id: str
+    """Made up, because real names collide with Mermaid's keywords."""
+    name: str
+    look: NodeStyle
+    caption: str = ""
+    """A second, smaller line."""
+    description: str = ""
+    href: str = ""
+    is_focus: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    source: Node
+    target: Node
+    label: str = ""
+
+
+def escape(text: str) -> str:
+    """Text that Mermaid shows as typed wherever it stands. Control characters become spaces."""
+    printable = _EXTRA_SPACE.sub("\N{NO-BREAK SPACE}", _UNPRINTABLE.sub(" ", text) or " ")
+    return _SYNTAX.sub(lambda match: f"#{ord(match[0])};", printable)
+
+
+def write_flowchart(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
+    classes = {look: f"k{index}" for index, look in enumerate(dict.fromkeys(node.look for node in nodes))}
+    lines = []
+    for node in nodes:
+        before, after = node.look.brackets
+        label = escape(node.name) + (f"<br/>{escape(node.caption)}" if node.caption else "")
+        lines.append(f'{node.id}{before}"{label}"{after}:::{classes[node.look]}')
+    for edge in edges:
+        label = f'|"{wrapped(edge.label)}"|' if edge.label.strip() else ""
+        lines.append(f"{edge.source.id} -->{label} {edge.target.id}")
+    # A see-through fill leaves the text to the theme, which knows whether the page is dark.
+    lines += [f"classDef {name} fill:{look.colour}26,stroke:{look.colour}" for look, name in classes.items()]
+    lines += [f"style {node.id} stroke-width:4px" for node in nodes if node.is_focus]
+    lines += [f'click {node.id} href "{quote(node.href, _URL_MARKS)}"' for node in nodes if node.href]
+    return _document("flowchart LR", lines)
+
+
+def write_sequence(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
+    lines = ["autonumber"]
+    for node in nodes:
+        lines.append(f"{'actor' if node.look is ACTOR else 'participant'} {node.id} as {escape(node.name)}")
+    lines += [f"{edge.source.id}->>{edge.target.id}: {wrapped(edge.label)}" for edge in edges]
+    return _document("sequenceDiagram", lines)
+
+
+def wrapped(label: str) -> str:
+    """Broken between words only; one long label would otherwise widen its whole column."""
+    lines = textwrap.wrap(label, _LABEL_COLUMNS, break_long_words=False, break_on_hyphens=False)
+    return "<br/>".join(escape(line) for line in lines or [""])
+
+
+def _document(header: str, lines: Sequence[str]) -> str:
+    return "\n  ".join([header, *lines]) + "\n"

@@ -1,0 +1,185 @@
+"""Which pages a site has, and how they are arranged."""
+
+import posixpath
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from .._model.architecture import Architecture, Component, Flow, View
+from .._model.base import Base
+from .._model.knowledge import Knowledge
+from .._model.notes import Group, Note, Notebook
+from .._model.options import Options
+from .addresses import Addresses
+
+BACKLINKS_SHOWN = 12
+"""A note with more has a page for them, so that its own stays small."""
+
+LLMS_INDEX, LLMS_FULL, MODEL, MODEL_SCHEMA = (
+    "llms.txt",
+    "llms-full.txt",
+    "rebasely.json",
+    "rebasely.schema.json",
+)
+
+Subject = Note | Group | Component | View | Flow | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PageEntry:
+    address: str
+    title: str
+    kind: str
+    base: Base | None = None
+    subject: Subject = None
+    source: str = ""
+    """The file to edit, relative to the root of its base."""
+    label: str = ""
+    """What the navigation calls it, if not its title."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class NavSection:
+    title: str
+    route: str
+    """What a `nav:` entry calls it, less the closing slash."""
+    items: Sequence["PageEntry | NavSection"]
+    is_list: bool = False
+    """It can be of any length, and its first page links to all the others."""
+
+    def pages(self) -> Iterator[PageEntry]:
+        for item in self.items:
+            yield from item.pages() if isinstance(item, NavSection) else [item]
+
+
+@dataclass(eq=False)
+class Outline:
+    """`addresses` knows a page by its subject, or else by its base and its kind's name."""
+
+    knowledge: Knowledge
+    options: Options
+    addresses: Addresses = field(default_factory=Addresses)
+    pages: list[PageEntry] = field(default_factory=list)
+    sections: list[NavSection] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        bases = self.knowledge.bases
+        if not bases[0].name:
+            self.sections = self._base_sections(bases[0])
+            return
+        landing = self._fixed(None, "kb", "Knowledge bases", "bases", is_list=True)
+        self.sections = [NavSection(landing.title, self.folder(None, "kb"), [landing])]
+        for base in bases:
+            sections = self._base_sections(base)
+            items = sections[0].items if len(sections) == 1 else sections
+            self.sections.append(NavSection(base.name, self.folder(base), items))
+
+    def folder(self, base: Base | None, route: str = "") -> str:
+        return "/".join(filter(None, (self.options.prefix, base.name if base else "", route)))
+
+    def machine_readable_addresses(self) -> Iterator[str]:
+        """The addresses of the files for programs, each note's Markdown copy among them."""
+        yield from (self.folder(None, name) for name in (LLMS_INDEX, LLMS_FULL, MODEL, MODEL_SCHEMA))
+        yield from (self.addresses[note] for note in self.knowledge.base_of)
+
+    def front_page(self, base: Base) -> PageEntry:
+        return next(page for section in self.sections for page in section.pages() if page.base is base)
+
+    def _base_sections(self, base: Base) -> list[NavSection]:
+        # The fixed pages come first, so that no note can take their addresses.
+        health = self._fixed(base, "kb/health", "Health", "health")
+        parts: list[tuple[str, str, list[PageEntry | NavSection]]] = []
+        if base.notebook:
+            parts.append(("Knowledge", "kb", self._notebook(base, base.notebook)))
+        if base.architecture:
+            parts.append(("Architecture", "architecture", self._architecture(base, base.architecture)))
+        if base.workflows:
+            parts.append(
+                (
+                    "Workflows",
+                    "workflows",
+                    [self._fixed(base, "workflows", "Workflows", "workflows", is_list=True)],
+                )
+            )
+        parts[0][2].append(health)
+        if self.options.compare_to:
+            parts.append(
+                ("Changes", "changes", [self._fixed(base, "changes", "Changes", "changes", is_list=True)])
+            )
+        return [NavSection(title, self.folder(base, route), items) for title, route, items in parts]
+
+    def _notebook(self, base: Base, notebook: Notebook) -> list[PageEntry | NavSection]:
+        folder, index = self.folder(base, "kb"), notebook.index
+        address = self.addresses.allot((base, "notebook"), folder, is_list=True)
+        title, source = (index.title, index.path) if index else (base.name or "Knowledge base", "")
+        overview = self._add(PageEntry(address, title, "notebook", base, index, source, "Overview"))
+        if index:
+            self.addresses.share(index, address)
+        note_map = [self._fixed(base, "kb/map", "Map of notes", "note-map")] if notebook.notes else []
+        lists: dict[str, list[PageEntry]] = {}
+        for group in notebook.groups:
+            address = self.addresses.allot((base, group), folder, *group.route.split("/"), is_list=True)
+            title = "Decision log" if group.is_decision_log and group.route == "decisions" else group.title
+            things = group.route if base.format == "rebasely" else "notes"
+            label = "Decision log" if group.is_decision_log else f"All {things}"
+            lists[group.route] = [self._add(PageEntry(address, title, "group", base, group, label=label))]
+        self._allot(folder, ((note, note.route.split("/")) for note in notebook.notes))
+        for note in notebook.notes:
+            lists[note.group].append(
+                self._add(PageEntry(self.addresses[note], note.title, "note", base, note, note.path))
+            )
+            if len(self.knowledge.backlinks(note)) > BACKLINKS_SHOWN:
+                stem = self.addresses[note].removesuffix(".md")
+                address = self.addresses.allot((note, "backlinks"), stem, "backlinks")
+                self._add(PageEntry(address, f"Links to {note.title}", "backlinks", base, note))
+        sections = (self._list(group.title, lists[group.route]) for group in notebook.groups)
+        return [overview, *sections, *note_map]
+
+    def _architecture(self, base: Base, architecture: Architecture) -> list[PageEntry | NavSection]:
+        source = architecture.path if architecture.path in base.files else ""
+        address = self.addresses.allot(
+            (base, "architecture"), self.folder(base, "architecture"), is_list=True
+        )
+        items: list[PageEntry | NavSection] = [
+            self._add(PageEntry(address, "Architecture", "architecture", base, None, source, "System map"))
+        ]
+        kinds: dict[str, Sequence[Component | View | Flow]] = {
+            "component": list(architecture.components.values()),
+            "view": architecture.views,
+            "flow": architecture.flows,
+        }
+        for kind, subjects in kinds.items():
+            if not subjects:
+                continue
+            route, title = f"architecture/{kind}s", f"{kind.capitalize()}s"
+            pages = [self._fixed(base, route, title, f"{kind}s", is_list=True, label=f"All {kind}s")]
+            self._allot(self.folder(base, route), ((each, [each.name]) for each in subjects))
+            for each in subjects:
+                name = each.title if isinstance(each, Flow) else each.name
+                pages.append(self._add(PageEntry(self.addresses[each], name, kind, base, each, each.path)))
+            items.append(self._list(title, pages))
+        return items
+
+    def _allot(self, folder: str, named: Iterable[tuple[Hashable, list[str]]]) -> None:
+        # Of names that differ only in case, the lower-case one keeps the plain address whatever their order.
+        for key, names in sorted(named, key=lambda each: each[1], reverse=True):
+            self.addresses.allot(key, folder, *names)
+
+    def _fixed(
+        self,
+        base: Base | None,
+        route: str,
+        title: str,
+        kind: str,
+        *,
+        is_list: bool = False,
+        label: str = "",
+    ) -> PageEntry:
+        address = self.addresses.allot((base, kind), self.folder(base, route), is_list=is_list)
+        return self._add(PageEntry(address, title, kind, base, label=label))
+
+    def _add(self, page: PageEntry) -> PageEntry:
+        self.pages.append(page)
+        return page
+
+    def _list(self, title: str, pages: list[PageEntry]) -> NavSection:
+        return NavSection(title, posixpath.dirname(pages[0].address), pages, is_list=True)

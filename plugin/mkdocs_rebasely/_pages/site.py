@@ -1,0 +1,159 @@
+"""All that pages and exports are made from, with the look-ups that they share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from .._model.architecture import Component, Connection, Flow, View
+from .._model.base import Base
+from .._model.code import Evidence
+from .._model.findings import Finding, Severity
+from .._model.knowledge import Knowledge
+from .._model.notes import Group, Note
+from .._model.resolver import FileTarget
+from .forge import Forge
+from .images import image_address
+from .outline import Outline, PageEntry
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    outline: Outline
+    findings: Sequence[Finding]
+    forges: Mapping[Base, Forge]
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self.outline.knowledge
+
+    @cached_property
+    def images(self) -> Mapping[FileTarget, str]:
+        """The address of each image that a note shows."""
+        return {
+            target: image_address(target, self.outline.folder(base, "kb/_images"))
+            for note, base in self.knowledge.base_of.items()
+            for link, target in self.knowledge.targets(note).items()
+            if link.kind == "image" and isinstance(target, FileTarget) and target.is_image
+        }
+
+    def summary(self, note: Note) -> str:
+        """The start of its first paragraph, as plain text."""
+        return self.knowledge.plain(note.body.summary, note)
+
+    def notes_in(self, base: Base, group: Group) -> Sequence[Note]:
+        return self._notes_by_group.get((base, group.route), ())
+
+    def notes_about(self, base: Base, component: Component) -> Sequence[Note]:
+        return self._notes_by_component.get((base, component.name), ())
+
+    def views_with(self, base: Base, component: Component) -> list[View]:
+        views = base.architecture.views if base.architecture else ()
+        return [view for view in views if component.name in view.components]
+
+    def flows_through(self, base: Base, component: Component) -> list[Flow]:
+        flows = base.architecture.flows if base.architecture else ()
+        return [flow for flow in flows if component.name in flow.participants]
+
+    def evidence_for(self, base: Base, connection: Connection) -> Sequence[Evidence]:
+        return self._evidence.get((base, connection.source, connection.target), ())
+
+    def stale_notes(self, base: Base) -> list[Note]:
+        return [note for note in base.notes if base.state(note) == "stale"]
+
+    def coverage(self, base: Base) -> list[tuple[Component, list[str], list[str]]]:
+        """Each component that owns files, with those files and the ones that no concept describes."""
+        lists = {
+            tuple(each.text for each in note.describes): note for note in base.notes if note.type == "concept"
+        }
+        described = {path for note in lists.values() for path in base.files.select(note.describes)}
+        owned = ((component, base.files.select(component.owns)) for component in base.components.values())
+        return [
+            (each, files, [path for path in files if path not in described]) for each, files in owned if files
+        ]
+
+    def components_with_lost_paths(self, base: Base) -> Sequence[Component]:
+        return self._lost[base]
+
+    def findings_in(self, base: Base) -> Sequence[Finding]:
+        return [finding for finding in self.findings if finding.base in (base.name, "")]
+
+    def problems_on(self, page: PageEntry) -> Sequence[Finding]:
+        """The errors and warnings that a reader of the page should see."""
+        if page.base is None:
+            return ()
+        if isinstance(page.subject, Component):
+            return self._problems_by_component.get((page.base.name, page.subject.name), ())
+        own = self._problems_by_path.get(page.base.reported_path(page.source), []) if page.source else []
+        if page.kind == "architecture":
+            own = own + [each for each in self._homeless if each.base == page.base.name and each.component]
+        if page is self._front_pages[page.base]:
+            own = own + [
+                each for each in self._homeless if each.base in (page.base.name, "") and not each.component
+            ]
+        return own
+
+    @cached_property
+    def _problems(self) -> list[Finding]:
+        # A stale note has a banner instead.
+        return [each for each in self.findings if each.severity is not Severity.INFO and each.rule != "stale"]
+
+    @cached_property
+    def _problems_by_path(self) -> dict[str, list[Finding]]:
+        return _index((each.path, each) for each in self._problems)
+
+    @cached_property
+    def _problems_by_component(self) -> dict[tuple[str, str], list[Finding]]:
+        return _index(((each.base, each.component), each) for each in self._problems)
+
+    @cached_property
+    def _homeless(self) -> list[Finding]:
+        """Problems in files that have no page, such as code."""
+        sources = {
+            page.base.reported_path(page.source) for page in self.outline.pages if page.base and page.source
+        }
+        return [each for each in self._problems if each.path not in sources]
+
+    @cached_property
+    def _front_pages(self) -> dict[Base, PageEntry]:
+        return {base: self.outline.front_page(base) for base in self.knowledge.bases}
+
+    @cached_property
+    def _lost(self) -> dict[Base, list[Component]]:
+        return {
+            base: [
+                component
+                for component in base.components.values()
+                if any(not each.is_exclusion and not base.files.matching(each) for each in component.owns)
+            ]
+            for base in self.knowledge.bases
+        }
+
+    @cached_property
+    def _notes_by_group(self) -> dict[tuple[Base, str], list[Note]]:
+        return self._notes_by(lambda note: note.group)
+
+    @cached_property
+    def _notes_by_component(self) -> dict[tuple[Base, str], list[Note]]:
+        return self._notes_by(lambda note: note.component)
+
+    @cached_property
+    def _evidence(self) -> dict[tuple[Base, str, str], list[Evidence]]:
+        bases = self.knowledge.bases
+        return _index(
+            ((base, each.source, each.target), each) for base in bases for each in base.code.evidence
+        )
+
+    def _notes_by(self, key: Callable[[Note], str]) -> dict[tuple[Base, str], list[Note]]:
+        return _index(((base, key(note)), note) for base in self.knowledge.bases for note in base.notes)
+
+
+def _index(pairs: Iterable[tuple[K, T]]) -> dict[K, list[T]]:
+    index = defaultdict(list)
+    for key, value in pairs:
+        index[key].append(value)
+    return dict(index)

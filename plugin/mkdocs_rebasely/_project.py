@@ -1,0 +1,53 @@
+"""The steps from the user's options to a checked site, for the plugin, the command line and MCP alike."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ._check import run_checks
+from ._model.findings import Finding
+from ._model.knowledge import Knowledge
+from ._model.options import Options
+from ._pages.addresses import UrlStyle
+from ._pages.clashes import find_clashes
+from ._pages.forge import Forge, Hosting
+from ._pages.outline import Outline
+from ._pages.site import Site
+from ._read.cache import BuildCache
+from ._read.load import EVERYTHING, load
+from ._read.rebasely import PARTS
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    """The knowledge bases that one set of options names."""
+
+    options: Options
+    hosting: Hosting | None = None
+    """What mkdocs.yml says about the repository. Without it, only the git remote counts."""
+    cache: BuildCache = field(default_factory=BuildCache)
+
+    def load(
+        self, parts: Collection[str] = EVERYTHING, site_pages: Mapping[str, Path] | None = None
+    ) -> Knowledge:
+        """Reads the bases, and the site's own pages by their paths in `docs_dir`. Raises `UsageError`."""
+        return load(self.options, self.cache, site_pages, parts)
+
+    def check(
+        self, knowledge: Knowledge, parts: Collection[str] = PARTS, more: Iterable[Finding] = ()
+    ) -> tuple[Finding, ...]:
+        """The findings of the given parts, and `more`, at the levels that the user has set."""
+        return run_checks(knowledge, self.options, parts, more)
+
+    def site(
+        self,
+        knowledge: Knowledge,
+        style: UrlStyle = UrlStyle.DIRECTORY,
+        user_files: Mapping[str, str] | None = None,
+        parts: Collection[str] = PARTS,
+    ) -> Site:
+        """Outlines and checks the site. `user_files` has the path of each by its destination."""
+        outline = Outline(knowledge, self.options)
+        findings = self.check(knowledge, parts, find_clashes(outline, style, user_files or {}))
+        forge = self.hosting.forge if self.hosting else Forge.of
+        return Site(outline, findings, {base: forge(base) for base in knowledge.bases})

@@ -1,0 +1,44 @@
+"""Tells a base's files from the site's own, where `docs_dir` holds the folder of its notes."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from .._model.base import Base
+from .._model.files import relative_path
+from .._model.findings import UsageError
+from .._model.notes import Note
+from .._model.resolver import FileTarget
+
+
+class NotesInDocsDir:
+    """Paths are relative to `docs_dir`."""
+
+    def __init__(self, docs_dir: Path, bases: Sequence[Base]) -> None:
+        self.notes: dict[str, Note] = {}
+        self._folders: list[tuple[str, Base]] = []
+        self._docs_dir = docs_dir
+        for base in bases:
+            if not base.notebook or base.format == "rebasely":
+                continue
+            start, root = f"{docs_dir.as_posix()}/", base.root.as_posix()
+            files = ((f"{root}/{note.path}", note) for note in base.notes_with_index)
+            self.notes |= {file.removeprefix(start): note for file, note in files if file.startswith(start)}
+            if (folder := base.root / base.notebook.folder).is_relative_to(docs_dir):
+                self._folders.append((f"{relative_path(folder, docs_dir)}/".removeprefix("./"), base))
+
+    def excludes(self, uri: str) -> bool:
+        """What a reader refused or skipped must not come out raw. Plain images stay, for the site's pages."""
+        base = next((base for folder, base in self._folders if uri.startswith(folder)), None)
+        if base is None:
+            return uri in self.notes
+        path = relative_path(self._docs_dir / uri, base.root)
+        is_image = FileTarget(base, path, is_folder=False).is_image and not path.lower().endswith(".svg")
+        return not (is_image and path in base.files)
+
+    def refuse_hidden(self, is_hidden: Callable[[str], bool]) -> None:
+        """Raises `UsageError` rather than publish what mkdocs.yml means to hide."""
+        if hidden := next(filter(is_hidden, self.notes), None):
+            raise UsageError(
+                f"`exclude_docs` or `draft_docs` names {hidden}, but every note is published, under kb/. "
+                "Move it out of the notes' folder, have git ignore it, or drop the pattern."
+            )

@@ -1,0 +1,70 @@
+"""A change as a pull request comment."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+
+from ..._model.base import Base
+from ..._model.findings import Finding
+from ..report import printable
+from .narration import NO_CHANGE, Narrator
+
+# GitHub takes 65,536 characters. Counting bytes is safe however it counts, and leaves room for a footer.
+_MAX_BYTES = 64_000
+# Mermaid's own limits, which a comment can't raise.
+_MAX_SOURCE_LENGTH, _MAX_EDGES = 50_000, 500
+_MAX_TEXT_LENGTH = 200
+_FIRST_ENTRIES = 10
+_SHORTENED = "\n_Shortened to fit a comment. `mkdocs-rebasely diff` prints it all as text or JSON._\n"
+
+
+class _Need(IntEnum):
+    """What comes last is the first to be left out."""
+
+    FINDING = 0
+    OUTLINE = 1
+    DIAGRAM = 2
+    LATER_ENTRY = 3
+
+
+def changes_as_markdown(bases: Iterable[Base], findings: Sequence[Finding]) -> str:
+    pieces = [piece for base in bases for piece in _pieces(base, findings)]
+    kept, room, is_full = set(), _MAX_BYTES, False
+    for index, (need, text) in sorted(enumerate(pieces), key=lambda each: each[1][0]):
+        size = len(text.encode())
+        # Text stops where it first runs out, or an entry could land under another's heading.
+        is_full = is_full or (size > room and need is not _Need.DIAGRAM)
+        if size <= room and not is_full:
+            kept.add(index)
+            room -= size
+    comment = "".join(text for index, (_, text) in enumerate(pieces) if index in kept)
+    return (comment + (_SHORTENED if len(kept) < len(pieces) else "")).strip()
+
+
+def _pieces(base: Base, findings: Sequence[Finding]) -> Iterator[tuple[_Need, str]]:
+    assert base.changes
+    narrator = Narrator(base, base.changes, _literal, _literal)
+    yield _Need.FINDING, f"\n## {narrator.heading()}\n\n"
+    for index, finding in enumerate(each for each in findings if each.base == base.name):
+        # The words of this rule hold nothing of the user's.
+        place = _literal(f"{finding.path}:{finding.line}")
+        text = f"- **{finding.severity}** `{finding.rule}` {place}: {finding.message}. {finding.hint}\n"
+        yield _Need.FINDING if index < _FIRST_ENTRIES else _Need.LATER_ENTRY, text
+    if base.changes.is_empty:
+        yield _Need.OUTLINE, f"{NO_CHANGE}\n"
+    for section in narrator.sections():
+        yield _Need.OUTLINE, f"\n### {section.title}\n\n"
+        diagram = section.draw() if section.draw else None
+        if diagram and 0 < len(diagram.source) < _MAX_SOURCE_LENGTH and len(diagram.edges) < _MAX_EDGES:
+            yield _Need.DIAGRAM, f"```mermaid\n{diagram.source}```\n\n"
+        for index, (mark, text) in enumerate(section.entries):
+            line = f"- **{mark}** {text}\n" if mark else f"- {text}\n"
+            yield _Need.OUTLINE if index < _FIRST_ENTRIES else _Need.LATER_ENTRY, line
+
+
+def _literal(text: str) -> str:
+    """A code span: the one place where a forge looks for no mention, link, issue number or emoji."""
+    text = " ".join(text.split())
+    text = printable(text if len(text) <= _MAX_TEXT_LENGTH else f"{text[:_MAX_TEXT_LENGTH]}…") or " "
+    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"

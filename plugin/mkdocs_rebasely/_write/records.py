@@ -1,0 +1,139 @@
+"""The model as JSON values."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .._model.architecture import Component, Connection, Flow, View
+from .._model.base import Base
+from .._model.body import Link
+from .._model.code import Evidence
+from .._model.history import Commit
+from .._model.knowledge import Knowledge
+from .._model.notes import Note
+from .._model.resolver import Target
+from .._model.workflows import Workflow
+
+Record = dict[str, Any]
+
+
+def note_record(note: Note, base: Base) -> dict[str, str | None]:
+    return {
+        "id": base.qualified(note.id),
+        "type": note.type,
+        "title": note.title,
+        "owner": note.owner or None,
+        "path": base.reported_path(note.path),
+        "status": note.effective_status or None,
+        "state": base.state(note),
+    }
+
+
+def note_details(note: Note, knowledge: Knowledge) -> Record:
+    """All but its text and its links. Other notes are named by their ids."""
+    base = knowledge.base_of[note]
+    freshness, edited = base.freshness(note), base.history.last_edits.get(note.path)
+    return {
+        **note_record(note, base),
+        "in_force": note.is_in_force,
+        **succession_record(note, knowledge),
+        "replaces": [note_id(each, knowledge) for each in knowledge.predecessors.get(note, ())],
+        "number": note.number or None,
+        "component": base.qualified(note.component) if note.component else None,
+        "describes": [pattern.text for pattern in note.describes],
+        "reviewed": note.reviewed.isoformat() if note.reviewed else None,
+        "last_edit": _commit_record(edited) if edited else None,
+        "commits_behind": freshness.change_count if freshness else 0,
+        "changes": [
+            {**_commit_record(change.commit), "paths": [base.reported_path(path) for path in change.paths]}
+            for change in (freshness.changes if freshness else ())
+        ],
+        "details": dict(note.details),
+    }
+
+
+def succession_record(note: Note, knowledge: Knowledge) -> Record:
+    successor, last = knowledge.successors.get(note), knowledge.chain_ends.get(note)
+    return {
+        "superseded_by": note_id(successor, knowledge) if successor else note.superseded_by or None,
+        "in_force_today": note_id(last, knowledge) if last and last.is_in_force else None,
+    }
+
+
+def note_id(note: Note, knowledge: Knowledge) -> str:
+    return knowledge.base_of[note].qualified(note.id)
+
+
+def link_record(link: Link, target: Target, knowledge: Knowledge) -> Record:
+    if isinstance(target, Note):
+        heading = target.body.heading(link.fragment)
+        kind, name, fragment = "note", note_id(target, knowledge), heading.anchor if heading else ""
+    elif target:
+        kind = "image" if link.kind == "image" else "file"
+        name, fragment = target.base.reported_path(target.path), link.fragment
+    else:
+        kind, name, fragment = "missing", link.target, link.fragment
+    return {"kind": kind, "target": name, "fragment": fragment or None, "line": link.line}
+
+
+def component_record(component: Component, base: Base) -> Record:
+    return {
+        "name": base.qualified(component.name),
+        "kind": component.kind,
+        "description": component.description,
+        "binding": component.binding or None,
+        "owns": [pattern.text for pattern in component.owns],
+        "path": base.reported_path(component.path),
+        "line": component.line,
+    }
+
+
+def connection_record(connection: Connection, evidence: Iterable[Evidence], base: Base) -> Record:
+    return {
+        "from": base.qualified(connection.source),
+        "to": base.qualified(connection.target),
+        "via": connection.via,
+        "evidence": [
+            {"path": base.reported_path(each.path), "line": each.line, "description": each.description}
+            for each in evidence
+        ],
+    }
+
+
+def view_record(view: View, base: Base) -> Record:
+    return {
+        "name": base.qualified(view.name),
+        "description": view.description,
+        "components": [base.qualified(name) for name in view.components],
+        "path": base.reported_path(view.path),
+    }
+
+
+def flow_record(flow: Flow, base: Base) -> Record:
+    def named(participant: str) -> str:
+        return participant if participant in flow.actors else base.qualified(participant)
+
+    return {
+        "name": base.qualified(flow.name),
+        "title": flow.title,
+        "description": flow.description,
+        "actors": list(flow.actors),
+        "steps": [
+            {"from": named(each.source), "to": named(each.target), "label": each.label} for each in flow.steps
+        ],
+        "path": base.reported_path(flow.path),
+    }
+
+
+def workflow_record(workflow: Workflow, base: Base) -> Record:
+    return {
+        "name": workflow.name,
+        "triggers": list(workflow.triggers),
+        "jobs": [
+            {"id": job.id, "name": job.name or job.id, "needs": list(job.needs)} for job in workflow.jobs
+        ],
+        "path": base.reported_path(workflow.path),
+    }
+
+
+def _commit_record(commit: Commit) -> Record:
+    return {"sha": commit.sha, "day": commit.day.isoformat(), "subject": commit.subject}

@@ -1,0 +1,89 @@
+"""The page `changes/`."""
+
+import re
+
+import pytest
+
+from branches import FLOW, SYSTEM, flow, rich_change, system
+from browser import PHONE, axe_violations
+from helpers import text_of
+
+PALETTE = [
+    {
+        "scheme": "default",
+        "media": "(prefers-color-scheme: light)",
+        "toggle": {"icon": "material/sun-angle", "name": "Dark"},
+    },
+    {
+        "scheme": "slate",
+        "media": "(prefers-color-scheme: dark)",
+        "toggle": {"icon": "material/moon-full", "name": "Light"},
+    },
+]
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    repo = rich_change(tmp_path_factory.mktemp("page"))
+    repo.configure({"compare_to": "main"}, theme={"palette": PALETTE})
+    assert "warning[rewritten-decision]" in repo.build("--clean").output
+    return repo
+
+
+def test_it_says_it_all_without_a_script(built):
+    page = built.page("changes/").select_one(".rb-changes")
+
+    assert [each["id"] for each in page.select("h2")] == [
+        *("rewritten-decisions", "flows", "map", "decisions", "notes", "concepts")
+    ]
+    assert [text_of(each) for each in page.select(".rb-diagram__label")] == [
+        "PUT /files/:name",
+        "removed look for a copy was step 3",
+        "stream the bytes",
+        "rerouted count the upload was api → ledger",
+        "relabelled 201 Created was 200 OK",
+        "added scan the file",
+        "moved write the audit row was step 1",
+    ]
+    targets = {(built.site / "changes" / each["href"] / "index.html") for each in page.select("a[href]")}
+    assert len(targets) > 8
+    assert all(each.is_file() for each in targets)
+
+
+def test_two_builds_give_the_same_bytes(built, tmp_path):
+    assert built.mkdocs("build", "--site-dir", tmp_path, env={"PYTHONHASHSEED": "7"}).code == 0
+
+    assert (tmp_path / "changes/index.html").read_bytes() == (built.site / "changes/index.html").read_bytes()
+
+
+def test_an_invalid_past_builds_and_text_stays_text(repo):
+    text = "<img src=x onerror=f()>"
+    repo.write({SYSTEM: b"components: [", ".rebasely/kb/decisions/0001-a.md": b"---\nid: ["})
+    repo.write({FLOW: flow(("browser", text, text), ("browser", "api", text))})
+    repo.note("gone", title=text).commit()
+    repo.write({SYSTEM: system(api={}), FLOW: flow(("browser", "api", f"{text}!"), title=text)})
+    repo.note("0001-a", type="decision").write({".rebasely/kb/guides/gone.md": None})
+
+    repo.configure({"compare_to": "main"}).build()
+
+    page = repo.page("changes/").select_one(".rb-changes")
+    assert not page.select("img")
+    assert page.get_text().count(text) == 7
+    assert text_of(page.select_one("#not-compared ~ ul")) == SYSTEM
+
+
+@pytest.mark.parametrize("options", [{}, {"color_scheme": "dark"}, PHONE], ids=["light", "dark", "phone"])
+def test_it_is_drawn_and_accessible(built, serve, new_page, options):
+    page = new_page(**options)
+    page.goto(f"{serve(built.site)}changes/")
+    page.wait_for_selector("[data-type=map][data-state=drawn]")
+
+    steps = page.locator("[data-type=flow] g.message").all_text_contents()
+    assert ["".join(re.findall("[A-Z]{5,}", each)) for each in steps] == [
+        *("", "REMOVED", "", "REROUTED", "RELABELLED", "ADDED", "MOVED")
+    ]
+    assert page.locator(".sequenceNumber").all_text_contents() == list("123456")
+    strokes = "shapes => shapes.map(each => getComputedStyle(each).stroke)"
+    assert len(set(page.locator("[data-type=map] .rb-node rect").evaluate_all(strokes))) == 4
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert axe_violations(page, ".rb-changes") == []

@@ -1,0 +1,127 @@
+"""What each finding says, and that one fault sets off no other."""
+
+import pytest
+
+from helpers import PROJECT, Repo
+from mkdocs_rebasely._read.cache import BuildCache
+from mkdocs_rebasely._read.code.scanning import scripts
+
+APP, LIB = ({"kind": "library", "owns": [f"{name}/**"]} for name in ("app", "lib"))
+TALKER = APP | {"talks_to": ["lib"]}
+FILES = {"app/a.ts": "", "lib/a.ts": "", "lib/b.ts": ""}
+
+
+def test_one_finding_for_a_pair_at_the_strongest_evidence(mapped):
+    imports = {"app/a.ts": "import type { T } from '../lib/a'", "app/b.ts": "f()\nimport '../lib/b'"}
+    mapped.write(FILES | imports | {"app/c.ts": "import '../lib/a'"})
+    [finding] = mapped.map({"app": APP, "the: lib": LIB}).findings()
+    assert (finding.path, finding.line, finding.component) == ("app/b.ts", 2, "app")
+    assert finding.message.startswith("`app` imports lib/b.ts, but")
+    assert '`- { to: "the: lib", via: import }`' in finding.hint
+
+
+def test_an_unused_connection_is_reported_once_at_its_line(mapped):
+    text = """
+        components:
+          lib: { kind: library, owns: [lib] }
+          app:
+            kind: library
+            owns: [app]
+            talks_to: [{ to: lib, via: import }, { to: lib, via: rpc }]
+    """
+    [finding] = mapped.write(FILES).map(text).findings()
+    assert (finding.rule, finding.line, finding.subject) == ("unused-connection", 6, "app -> lib")
+
+
+@pytest.mark.parametrize(
+    ("app", "lib"),
+    [
+        ({"kind": "external"}, {}),
+        ({}, {"kind": "external"}),
+        ({"owns": []}, {}),
+        ({}, {"owns": ["schema.sql"]}),
+        ({}, {"kind": "libary"}),
+        ({"description": ["damaged"]}, {}),
+    ],
+)
+def test_a_connection_that_could_not_have_been_seen(mapped, app, lib):
+    assert (
+        mapped.write(FILES | {"schema.sql": ""}).map({"app": TALKER | app, "lib": LIB | lib}).findings() == []
+    )
+
+
+@pytest.mark.parametrize("app", [{"talks_to": [{"via": "import"}]}, {"talks_to": ["libb"]}])
+def test_a_faulty_entry_is_not_also_undeclared(mapped, app):
+    base = mapped.write(FILES | {"app/a.ts": "import '../lib/a'"}).map({"app": APP | app, "lib": LIB})
+    assert base.findings() == []
+    assert base.base().code.evidence[0].requires_declaration
+
+
+@pytest.mark.parametrize("name", ["app", "lib"])
+def test_an_unmatched_pattern_is_the_only_finding(mapped, name):
+    components = {"app": TALKER, "lib": LIB}
+    components[name] = components[name] | {"owns": [f"{name}/**", "src/storage/**", "!made/**"]}
+    [finding] = mapped.write(FILES | {"src/storages/a.ts": ""}).map(components).findings()
+    assert (finding.rule, finding.subject, finding.component) == ("unmatched-pattern", name, name)
+    assert finding.hint == "Did you mean `src/storages/**`?"
+
+
+def test_two_owners_is_one_finding_whose_hint_works(mapped):
+    mapped.write(FILES | {"app/a.ts": "import '../lib/a'", "lib/b.ts": "import './a'"})
+    [finding] = mapped.map({"app": TALKER | {"owns": ["**/*.ts"]}, "lib": LIB}).findings()
+    assert finding.rule == "two-owners"
+    assert finding.message == "`app` (line 5) and `lib` both own lib/a.ts and 1 more"
+    assert '`app` with `"!lib/**"`' in finding.hint
+    assert mapped.map({"app": TALKER | {"owns": ["**/*.ts", "!lib/**"]}, "lib": LIB}).findings() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("b.rs", "use lib;", "is written in Rust"),
+        ("b.py", "import lib.a\nprint 'a'", "has syntax on line 2"),
+        ("b.py", "a" + "+a" * 100_000, "is nested too deeply"),
+        ("b.js", "/* " * 100_000, "has too many syntax errors"),
+        ("b.js", b" " * 7_000_000, "is larger than 6 MiB"),
+        ("video.ts", b"G@\0\x10\xff", "is not text"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_code_that_is_not_read_is_never_an_error(mapped, name, content, reason):
+    unused, unscanned = (
+        mapped.write(FILES | {f"app/{name}": content}).map({"app": TALKER, "lib": LIB}).findings()
+    )
+    assert [(each.severity, each.rule) for each in (unused, unscanned)] == [
+        ("info", "unused-connection"),
+        ("info", "unscanned"),
+    ]
+    assert f"app/{name} of `app` {reason}" in unscanned.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["(" * 70_000 + "a" + ")" * 70_000, "a" + ".b()" * 40_000, "a" + "+b" * 70_000, "f(a);" * 20_000],
+    ids=["brackets", "calls", "sum", "minified"],
+)
+def test_deep_and_wide_code_is_read(mapped, text):
+    mapped.write(FILES | {"app/a.js": "import { a } from '../lib/a';" + text})
+    assert mapped.map({"app": APP, "lib": LIB}).summary() == ["error undeclared-connection app -> lib"]
+
+
+def test_a_rebuild_parses_only_what_changed_and_equals_a_cold_one(mapped, monkeypatch):
+    parsed, scan = [], scripts.scan_script
+    monkeypatch.setattr(
+        scripts, "scan_script", lambda text, grammar: parsed.append(text) or scan(text, grammar)
+    )
+    mapped.write(FILES | {"app/a.ts": "import '../lib/a'", "lib/b.ts": "import '../app/a'"})
+    mapped.map({"app": APP, "lib": LIB}).base(cache=(cache := BuildCache()))
+    cache.start_round()
+    parsed.clear()
+    warm = mapped.write({"app/a.ts": "import '../lib/b'"}).base(cache=cache).code
+    assert parsed == ["import '../lib/b'"]
+    assert warm == mapped.base().code
+
+
+def test_the_sample_agrees_with_its_map():
+    result = Repo(PROJECT, git=False).cli("arch", "check", "--root", "sample_repo", "--format", "json")
+    assert (result.code, "".join(result.stdout.split())) == (0, '{"findings":[]}')
