@@ -114,6 +114,12 @@ def test_a_move_is_fine(accepted, name, text):
     ("status", "is_final"),
     [
         ("Accepted", True),
+        ("implemented", True),
+        ("Agreed in May", True),
+        ("decided", True),
+        ("partially implemented", True),
+        ("pending", False),
+        (None, False),
         ("superseded", True),
         ("deprecated", True),
         ("proposed", False),

@@ -8,12 +8,11 @@ from .._model.base import Base
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
+from .._model.status import NOT_ACCEPTED, RETIRED, SUPERSEDED
 from .._model.suggestions import Vocabulary
 from .dialects import dialect_of
 
 _SHOWN_OF_LOOP = 6
-_REPLACED = ("", "superseded")
-_RETIRED = ("deprecated", "archived")
 
 
 def unique_numbers(base: Base) -> Iterator[Finding]:
@@ -35,12 +34,12 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
         what = "decision" if note.type == "decision" else "note"
         # Other formats may name a successor in words, or by its web address.
         says_by_what = note.superseded_by or (not is_rebasely and "superseded-by" in note.lines)
-        if note.status == "superseded" and not says_by_what and not note.is_damaged:
+        if note.status == SUPERSEDED and not says_by_what and not note.is_damaged:
             message = f"the {what} is superseded, but does not say by what"
             finding = note.finding("supersession", note.line_of("status"), message, words.name_successor)
             # A plan can be overtaken by events, with nothing in its place.
             yield finding if note.type == "decision" else replace(finding, level=Severity.INFO)
-        if note.superseded_by and note.status not in _REPLACED + (() if is_rebasely else _RETIRED):
+        if note.superseded_by and note.status not in ("", SUPERSEDED, *(() if is_rebasely else RETIRED)):
             claim = "names a successor" if is_rebasely else f"is superseded by `{note.superseded_by}`"
             message = f"the {what} {claim}, but its status is `{note.status}`"
             yield note.finding("decision-status", note.line_of("status"), message, words.match_status)
@@ -52,7 +51,7 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
         elif successor and is_rebasely and note.type == "decision" and successor.type != "decision":
             message = f"the successor `{successor.id}` is a {successor.type}, not a decision"
             yield note.finding("supersession", line, message, "Name the decision that replaces it.")
-        elif successor and successor.effective_status in ("proposed", "draft", "rejected"):
+        elif successor and successor.effective_status.lower() in NOT_ACCEPTED:
             message = f"the successor `{successor.id}` is {successor.status}, so no decision is in force"
             hint = "Accept the successor, or keep this one accepted until then."
             yield note.finding("decision-status", line, message, hint)

@@ -1,6 +1,5 @@
 """Decisions are append-only."""
 
-import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -10,11 +9,7 @@ from .._model.comparison.normalized_text import wording
 from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
-
-# Other formats bring words of their own.
-_ONCE_ACCEPTED = re.compile(
-    r"accepted|active|adopted|amended|approved|deprecated|(part\w+ )?superseded", re.IGNORECASE
-)
+from .._model.status import was_accepted
 
 
 def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
@@ -26,12 +21,7 @@ def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     archived = {path.name for path in paths if "archive" in path.parts}
     for change in base.changes.notes:
         old, new = change.old, change.new
-        if (
-            not old
-            or old.type != "decision"
-            or old.is_damaged
-            or not _ONCE_ACCEPTED.match(old.effective_status)
-        ):
+        if not old or old.type != "decision" or old.is_damaged or not was_accepted(old.effective_status):
             continue
         if not new and PurePosixPath(old.path).name not in archived:
             hint = "Restore it. If it no longer holds, add a decision that supersedes it."

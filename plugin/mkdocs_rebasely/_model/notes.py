@@ -8,13 +8,9 @@ from datetime import date
 from .body import Body
 from .findings import Finding
 from .patterns import Pattern
+from .status import SUPERSEDED, is_in_force
 
 FOLDERS = {"concept": "concepts", "guide": "guides", "decision": "decisions"}
-STATUSES = ("accepted", "proposed", "draft", "rejected", "deprecated", "superseded")
-_IN_FORCE = re.compile(
-    r"$|(accepted|active|adopted|agreed|amended|approved|decided|implemented|part(ial)?ly|stale-suspect)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,7 +37,7 @@ class Note:
     describes: tuple[Pattern, ...] = ()
     number: str = ""
     status: str = ""
-    """One of `STATUSES`, or else as typed."""
+    """One of `status.STATUSES`, or else as typed."""
     superseded_by: str = ""
     """The successor, named as in a `[[link]]`."""
     details: tuple[tuple[str, str], ...] = ()
@@ -57,19 +53,16 @@ class Note:
 
     @property
     def is_superseded(self) -> bool:
-        return self.status == "superseded" or bool(self.superseded_by)
+        return self.status == SUPERSEDED or bool(self.superseded_by)
 
     @property
     def effective_status(self) -> str:
         """The status to show: a note that names a successor never passes for current."""
-        return "superseded" if self.is_superseded else self.status
+        return SUPERSEDED if self.is_superseded else self.status
 
     @property
     def is_in_force(self) -> bool:
-        """Agents follow what is, so a decision with a status that we don't know is not."""
-        if self.type == "decision":
-            return bool(_IN_FORCE.match(self.effective_status))
-        return self.effective_status not in (*STATUSES[1:], "archived")
+        return is_in_force(self.effective_status, is_decision=self.type == "decision")
 
     def line_of(self, key: str) -> int:
         return self.lines.get(key, 1)

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping, Sized
 from datetime import date
 from typing import TypeVar
 
-from .._model.notes import STATUSES, Note, Notebook
-from .._model.suggestions import Vocabulary
+from .._model.notes import Note, Notebook
 from .cache import BuildCache
 from .dates import parse_date
 from .fields import Fields
@@ -18,7 +17,6 @@ from .tree import Tree
 T = TypeVar("T")
 
 MAX_NOTES = 100_000
-KNOWN_STATUSES = Vocabulary(STATUSES)
 
 
 def refuse_too_many(paths: Sized, folder: str) -> Notebook | None:
@@ -60,14 +58,6 @@ def reading_order(note: Note) -> tuple[int, str, str, str]:
     """Decisions by number, then the rest by title."""
     number = note.number.lstrip("0")
     return len(number) if note.number else 1000, number, note.title.casefold(), note.path
-
-
-def read_status(typed: str) -> str:
-    """A known word in any case or any spelling of "superseded"; else as typed."""
-    if typed.lower() in STATUSES:
-        return typed.lower()
-    first_word = next(iter(typed.split()), "")
-    return "superseded" if KNOWN_STATUSES.closest(first_word, 0.8) == "superseded" else typed
 
 
 def read_date(fields: Fields, key: str, problems: Problems) -> date | None:

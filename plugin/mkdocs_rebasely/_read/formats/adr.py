@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..._model.base import Base
-from ..._model.notes import STATUSES, Group, Note, Notebook
+from ..._model.notes import Group, Note, Notebook
 from ..._model.options import BaseOptions
+from ..._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, read_status
 from ..cache import BuildCache
-from ..note_files import read_status, reading_order, refuse_too_many, stem
+from ..note_files import reading_order, refuse_too_many, stem
 from ..tree import Tree
 from .documents import INDEX_NAMES, Entry, authored_files, ids_below, read_entries, take_index
 from .groups import bind, gather, title_of
@@ -25,8 +26,6 @@ _LINK_SECTIONS = ("", "status", "links", "more information", "related", "related
 _SHOWN = ("date", "deciders", "decision_makers", "consulted", "informed", "tags")
 _LEADING_DATE = re.compile(r"^\d[\d./-]{7,9}[\s:,–—-]+")
 _RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
-_PARTLY = "partly superseded"
-_LIFE = ("draft", "proposed", "accepted", _PARTLY, "rejected", "deprecated", "superseded")
 _MAX_STATUS_LENGTH = 40
 
 
@@ -66,8 +65,8 @@ def read_status_clause(typed: str) -> str:
     typed = _LEADING_DATE.sub("", typed)
     clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
     word = next(iter(re.findall(r"[^\W\d_]+", clause)), "")
-    if is_partial(typed) and "superseded" in map(read_status, clause.split()[:2]):
-        return _PARTLY
+    if is_partial(typed) and SUPERSEDED in map(read_status, clause.split()[:2]):
+        return PARTLY_SUPERSEDED
     if (status := read_status(word)) in STATUSES:
         return status
     return clause if len(clause) <= _MAX_STATUS_LENGTH else f"{clause[:_MAX_STATUS_LENGTH].rstrip()}…"
@@ -96,7 +95,7 @@ def _read_record(entry: Entry) -> list[Claim]:
         entry.note,
         type="decision",
         number=record_number(entry),
-        status="superseded" if is_replaced else read_status_clause(current.text) if current else "",
+        status=SUPERSEDED if is_replaced else read_status_clause(current.text) if current else "",
         lines={**entry.note.lines, "status": current.line if current else 1},
     )
     entry.show_fields(_SHOWN)
@@ -108,14 +107,14 @@ def _read_record(entry: Entry) -> list[Claim]:
 def _current(said: Sequence[Statement]) -> Statement | None:
     """A status section may also hold relations, remarks, and the record's history in either order."""
     plain = [each for each in said if not _RELATION.match(each.text)]
-    if not plain or read_status_clause(plain[0].text) not in _LIFE:
+    if not plain or read_status_clause(plain[0].text) not in LIFE_CYCLE:
         return next(iter(plain), None)
     # A line in lower case is a remark that wrapped.
     stages = [
         plain[0],
-        *(e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in _LIFE),
+        *(e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in LIFE_CYCLE),
     ]
-    return max(stages, key=lambda each: _LIFE.index(read_status_clause(each.text)))
+    return max(stages, key=lambda each: LIFE_CYCLE.index(read_status_clause(each.text)))
 
 
 def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:

@@ -11,6 +11,7 @@ from ..._model.files import FileSet
 from ..._model.notes import Group, Notebook
 from ..._model.options import BaseOptions
 from ..._model.patterns import Pattern
+from ..._model.status import ARCHIVED, MAGE_STATUSES, SUPERSEDED
 from ..cache import BuildCache
 from ..note_files import read_date, refuse_too_many
 from ..tree import Tree
@@ -21,7 +22,6 @@ from .statements import Statement, statements
 from .supersession import Claim, claims_in, claims_in_frontmatter, settle
 
 _GENERATED = re.compile(r"(?:INDEX|MEMORY|Dashboard|IDENTITY|AGENTS|CLAUDE)(?:\.md)?|_index\..+")
-_STATUSES = ("active", "archived", "stale-suspect")
 # A path, less the lines or the remark after it.
 _SOURCE = re.compile(r"(?:file:)?(?:\./)?(.*?)(?:$|[:#]| [(–—-])", re.DOTALL)
 
@@ -39,7 +39,7 @@ def read_mage(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -
     settle(base, entries, [(entry, claim) for entry in entries for claim in _relations(entry)])
     for entry in entries:
         # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
-        is_past = entry.note.effective_status in ("superseded", "archived")
+        is_past = entry.note.effective_status in (SUPERSEDED, ARCHIVED)
         if not is_past and not entry.note.path.startswith("projects/"):
             entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
     notebook = replace(bind(folder, index, list(_listings(entries))), generated=_GENERATED)
@@ -58,7 +58,7 @@ def _read_note(entry: Entry) -> None:
         type="note" if type_ == "index" else type_,
         scope=project,
         number=record_number(entry) if type_ == "decision" else "",
-        status=status.lower() if status.lower() in _STATUSES else read_status_clause(status),
+        status=status.lower() if status.lower() in MAGE_STATUSES else read_status_clause(status),
         reviewed=read_date(fields, "last_reviewed", entry.problems),
         aliases=(*entry.note.aliases, *([f"{project}/{entry.name}"] if project else [])),
         lines={**entry.note.lines, **renamed},

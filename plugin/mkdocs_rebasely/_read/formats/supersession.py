@@ -12,6 +12,7 @@ from ..._model.base import Base
 from ..._model.body import Link
 from ..._model.notes import Note, Notebook
 from ..._model.resolver import Resolver
+from ..._model.status import NOT_ACCEPTED, SUPERSEDED
 from ..yaml_nodes import Items, Node, Scalar
 from .documents import Entry
 from .statements import LINK, Statement
@@ -31,7 +32,6 @@ _REFERENCE = re.compile(
 )
 _WRITTEN_LINK = re.compile(r"\[\[([^|#\]]*)|\[[^\]]*\]\(<?([^\s#>)]*)")
 _VERBS_A_LINE = 3
-_NOT_YET = ("proposed", "draft", "rejected", "pending")
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ def settle(base: Base, entries: Sequence[Entry], claims: Iterable[tuple[Entry, C
             if not claim.other and "superseded-by" not in entry.note.lines:
                 entry.show("Superseded by", re.sub(r"\[([^\[\]]*)\]\(([^()]*)\)", r"\1 (\2)", claim.text))
             _supersede(entry, other.id if other else _name(claim, entry.note), claim.line)
-        elif other and entry.note.status.lower() not in _NOT_YET and not is_partial(other.status):
+        elif other and entry.note.status.lower() not in NOT_ACCEPTED and not is_partial(other.status):
             _supersede(by_path[other.path], entry.note.id, other.line_of("status"))
 
 
@@ -119,7 +119,7 @@ def _supersede(entry: Entry, successor: str, line: int) -> None:
     note = entry.note
     if not note.superseded_by:
         lines = {**note.lines, "superseded-by": line}
-        entry.note = replace(note, superseded_by=successor, status=note.status or "superseded", lines=lines)
+        entry.note = replace(note, superseded_by=successor, status=note.status or SUPERSEDED, lines=lines)
 
 
 def _name(claim: Claim, note: Note) -> str:

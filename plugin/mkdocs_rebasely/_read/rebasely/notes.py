@@ -8,20 +8,13 @@ from dataclasses import replace
 
 from ..._model.body import Body
 from ..._model.findings import Finding, Severity
-from ..._model.notes import FOLDERS, STATUSES, Group, Note, Notebook
+from ..._model.notes import FOLDERS, Group, Note, Notebook
+from ..._model.status import STATUSES, closest_status, read_status
 from ..._model.suggestions import Vocabulary
 from ..cache import BuildCache
 from ..fields import Fields
 from ..frontmatter import parse_document
-from ..note_files import (
-    KNOWN_STATUSES,
-    parse_files,
-    read_date,
-    read_status,
-    reading_order,
-    refuse_too_many,
-    stem,
-)
+from ..note_files import parse_files, read_date, reading_order, refuse_too_many, stem
 from ..problems import Problems, UnreadableError
 from ..text import MARKDOWN_SUFFIXES, files_ending
 from ..tree import Tree
@@ -158,7 +151,7 @@ def _status(fields: Fields, problems: Problems) -> str:
     typed = _required(fields, "status", "accepted", problems)
     if typed and typed.lower() not in STATUSES:
         status = read_status(typed)
-        if meant := status if status in STATUSES else KNOWN_STATUSES.closest(typed, 0.8):
+        if meant := status if status in STATUSES else closest_status(typed):
             message = f"`{typed}` is not a known status"
             problems.add("decision-status", fields.line_of("status"), message, f"Did you mean `{meant}`?")
     return read_status(typed)
