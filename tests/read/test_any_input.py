@@ -8,16 +8,16 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_rebasely._check import run_checks
-from mkdocs_rebasely._model.base import Base
 from mkdocs_rebasely._model.body import Link
 from mkdocs_rebasely._model.files import FileSet
 from mkdocs_rebasely._model.findings import RULES
 from mkdocs_rebasely._model.knowledge import Knowledge
-from mkdocs_rebasely._model.options import Options
+from mkdocs_rebasely._model.options import BaseOptions, Options
 from mkdocs_rebasely._read.cache import BuildCache
+from mkdocs_rebasely._read.formats import read_base
 from mkdocs_rebasely._read.markdown import parse_markdown
 from mkdocs_rebasely._read.markdown.syntax import parser
-from mkdocs_rebasely._read.rebasely import PARTS, read_rebasely
+from mkdocs_rebasely._read.rebasely import PARTS
 
 SEEDS = {
     "kb/decisions/0001-a.md": (
@@ -75,7 +75,7 @@ def damaged(draw, text):
 
 def check(contents):
     tree = Files({f".rebasely/{path}": content for path, content in contents.items()})
-    base = read_rebasely(tree, Base("", "rebasely", Path("/r"), tree.files), BuildCache())
+    base = read_base(tree, BaseOptions(Path("/r"), format="rebasely"), ".", BuildCache())
     return run_checks(Knowledge(base.root, (base,)), Options(base.root), PARTS)
 
 

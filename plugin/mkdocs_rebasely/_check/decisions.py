@@ -10,7 +10,6 @@ from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.status import NOT_ACCEPTED, RETIRED, SUPERSEDED
 from .._model.suggestions import Vocabulary
-from .dialects import dialect_of
 
 _SHOWN_OF_LOOP = 6
 
@@ -19,7 +18,7 @@ def unique_numbers(base: Base) -> Iterator[Finding]:
     first: dict[tuple[str, str], Note] = {}
     for note in base.notes:
         # In other formats each folder of records may count for itself.
-        series = note.group if base.format == "rebasely" else posixpath.dirname(note.path)
+        series = note.group if base.format.has_fixed_types else posixpath.dirname(note.path)
         other = first.setdefault((series, note.number.lstrip("0")), note) if note.number else note
         if other.id != note.id:
             message = f"the number {note.number} is used by both {other.path} and {note.path}"
@@ -28,27 +27,32 @@ def unique_numbers(base: Base) -> Iterator[Finding]:
 
 def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     decisions = Vocabulary(note.id for note in base.notes if note.type == "decision")
-    words, is_rebasely = dialect_of(base), base.format == "rebasely"
+    hints, is_in_words = base.format.hints, base.format.has_status_in_text
     for note in base.notes:
         successor, line = knowledge.successors.get(note), note.line_of("superseded-by")
         what = "decision" if note.type == "decision" else "note"
         # Other formats may name a successor in words, or by its web address.
-        says_by_what = note.superseded_by or (not is_rebasely and "superseded-by" in note.lines)
+        says_by_what = note.superseded_by or (is_in_words and "superseded-by" in note.lines)
         if note.status == SUPERSEDED and not says_by_what and not note.is_damaged:
             message = f"the {what} is superseded, but does not say by what"
-            finding = note.finding("supersession", note.line_of("status"), message, words.name_successor)
+            finding = note.finding("supersession", note.line_of("status"), message, hints.name_successor)
             # A plan can be overtaken by events, with nothing in its place.
             yield finding if note.type == "decision" else replace(finding, level=Severity.INFO)
-        if note.superseded_by and note.status not in ("", SUPERSEDED, *(() if is_rebasely else RETIRED)):
-            claim = "names a successor" if is_rebasely else f"is superseded by `{note.superseded_by}`"
+        if note.superseded_by and note.status not in ("", SUPERSEDED, *(RETIRED if is_in_words else ())):
+            claim = f"is superseded by `{note.superseded_by}`" if is_in_words else "names a successor"
             message = f"the {what} {claim}, but its status is `{note.status}`"
-            yield note.finding("decision-status", note.line_of("status"), message, words.match_status)
+            yield note.finding("decision-status", note.line_of("status"), message, hints.match_status)
         if note.superseded_by and not successor:
-            hint = decisions.hint(note.superseded_by, words.correct_successor)
+            hint = decisions.hint(note.superseded_by, hints.correct_successor)
             yield note.finding(
                 "supersession", line, f"the successor `{note.superseded_by}` does not exist", hint
             )
-        elif successor and is_rebasely and note.type == "decision" and successor.type != "decision":
+        elif (
+            successor
+            and base.format.has_fixed_types
+            and note.type == "decision"
+            and successor.type != "decision"
+        ):
             message = f"the successor `{successor.id}` is a {successor.type}, not a decision"
             yield note.finding("supersession", line, message, "Name the decision that replaces it.")
         elif successor and successor.effective_status.lower() in NOT_ACCEPTED:
@@ -71,5 +75,5 @@ def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             ids = [each.id for each in walk[walk.index(note) :]]
             shown = [*ids[:_SHOWN_OF_LOOP], *["..."] * (len(ids) > _SHOWN_OF_LOOP), note.id]
             message = f"supersession goes round in a loop: {' -> '.join(shown)}"
-            hint = dialect_of(base).end_loop
+            hint = base.format.hints.end_loop
             yield note.finding("supersession", note.line_of("superseded-by"), message, hint)

@@ -7,11 +7,11 @@ from itertools import islice
 from .._model.base import Base
 from .._model.body import Link
 from .._model.findings import Finding, Severity
+from .._model.format import FormatHints
 from .._model.knowledge import Knowledge, Source
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._model.suggestions import Vocabulary
-from .dialects import dialect_of
 
 
 def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
@@ -21,7 +21,7 @@ def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
         for link, target in knowledge.targets(note).items():
             if isinstance(target, Note):
                 # Foam and Obsidian link to a block as `#^name`.
-                if base.format == "rebasely" or not link.fragment.startswith("^"):
+                if base.format.has_exact_links or not link.fragment.startswith("^"):
                     yield from _heading(note, link, target)
             elif generated and generated.fullmatch(posixpath.basename(link.target)):
                 continue
@@ -50,7 +50,7 @@ def _missing_note(
         hint = f"Say which, like {' or '.join(f'`[[{each}]]`' for each in rivals)}."
     else:
         message = f"`[[{link.target}]]` names no note"
-        hint = names.hint(link.target, dialect_of(base).correct_link)
+        hint = names.hint(link.target, (base.format.hints if base else FormatHints()).correct_link)
     level = None if base else Severity.INFO
     return Finding("missing-note", source.path, link.line, link.target, message, hint, level=level)
 
@@ -100,8 +100,8 @@ def _are_in_one_chain(note: Note, target: Note, knowledge: Knowledge) -> bool:
 
 
 def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
-    # Only in .rebasely is the index meant to list every note, which makes its links prove nothing.
-    index = base.index if base.format == "rebasely" else None
+    # An index that lists every note doesn't save one from being an orphan.
+    index = base.index if base.format.has_full_index else None
     # The links of a note that could not be read are unknown.
     if any(note.is_damaged and not note.body.source for note in base.notes_with_index):
         return
@@ -111,5 +111,5 @@ def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             yield note.finding("unindexed", 1, "index.md does not link to it", f"Add `[[{note.id}]]` there.")
         in_chain = note in knowledge.successors or note in knowledge.predecessors
         if all(source is index for source in sources) and not in_chain:
-            hint = dialect_of(base).add_link.format(id=note.id)
+            hint = base.format.hints.add_link.format(id=note.id)
             yield note.finding("orphan", 1, "no other note links to it", hint)

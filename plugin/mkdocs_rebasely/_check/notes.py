@@ -8,7 +8,6 @@ from .._model.base import Base
 from .._model.findings import Finding
 from .._model.notes import FOLDERS, Note
 from .._model.suggestions import Vocabulary
-from .dialects import dialect_of
 
 STUB_WORDS = 20
 
@@ -32,7 +31,7 @@ def titles(base: Base) -> Iterator[Finding]:
 
 def placement(base: Base) -> Iterator[Finding]:
     for note in base.notes:
-        if base.notebook and note.type in FOLDERS:
+        if base.notebook and base.format.has_fixed_types and note.type in FOLDERS:
             expected = f"{base.notebook.folder}/{FOLDERS[note.type]}"
             if posixpath.dirname(note.path).lower() != expected.lower():
                 message = f"a {note.type} belongs right in {expected}/"
@@ -54,7 +53,7 @@ def components(base: Base) -> Iterator[Finding]:
 
 
 def described_code(base: Base) -> Iterator[Finding]:
-    for note in base.notes:
+    for note in base.notes if base.format.has_fixed_types else ():
         included = [pattern for pattern in note.describes if not pattern.is_exclusion]
         if note.type == "concept" and not included and not note.is_damaged:
             message = "the concept does not say which code it describes, so it can't be found stale"
@@ -70,7 +69,7 @@ def review_dates(base: Base) -> Iterator[Finding]:
     latest = (datetime.now(UTC) + timedelta(hours=14)).date()
     for note in base.notes:
         if note.reviewed and note.reviewed > latest:
-            typed = f"{dialect_of(base).reviewed}: {note.reviewed}"
+            typed = f"{base.format.reviewed_key}: {note.reviewed}"
             message = f"`{typed}` is in the future, which hides changes to the code until then"
             hint = "Set it to the day on which the note was last checked."
             yield note.finding("reviewed-in-future", note.line_of("reviewed"), message, hint)

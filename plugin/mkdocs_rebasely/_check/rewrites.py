@@ -16,9 +16,9 @@ def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     if not base.changes:
         return
     accepted = f"the decision had been accepted by commit {base.changes.merge_base[:7]}"
-    # mage moves what it retires to a folder that is not read.
-    paths = map(PurePosixPath, base.files.paths if base.format == "mage" else ())
-    archived = {path.name for path in paths if "archive" in path.parts}
+    archive = base.format.archive_folder
+    paths = map(PurePosixPath, base.files.paths if archive else ())
+    archived = {path.name for path in paths if archive in path.parts}
     for change in base.changes.notes:
         old, new = change.old, change.new
         if not old or old.type != "decision" or old.is_damaged or not was_accepted(old.effective_status):
@@ -35,7 +35,9 @@ def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
 def _says_the_same(old: Note, new: Note, base: Base, knowledge: Knowledge) -> bool:
     if _squeezed(old.body.source) == _squeezed(new.body.source):
         return True
-    before, after = (wording(note, keeps_status_in_text=base.format != "rebasely") for note in (old, new))
+    before, after = (
+        wording(note, keeps_status_in_text=base.format.has_status_in_text) for note in (old, new)
+    )
     # Other checks demand that a link be mended once its target has moved.
     return before.text == after.text and all(
         was.written_target == link.written_target or not _leads_somewhere(was, new, base, knowledge)

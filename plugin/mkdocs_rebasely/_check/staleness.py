@@ -6,7 +6,6 @@ from .._model.base import Base
 from .._model.findings import Finding
 from .._model.history import Change
 from .._model.truncate import first_few
-from .dialects import dialect_of
 
 _COMMITS_NAMED = 3
 _PATHS_NAMED = 3
@@ -14,7 +13,6 @@ _PATHS_NAMED = 3
 
 def check_staleness(base: Base) -> Iterator[Finding]:
     yield from base.history.findings
-    words = dialect_of(base)
     for note in base.notes_with_index:
         freshness = base.freshness(note)
         if freshness is None or freshness.state != "stale":
@@ -25,11 +23,11 @@ def check_staleness(base: Base) -> Iterator[Finding]:
             commits.append(f"and {count - len(commits):,} more")
         message = (
             f"`{note.id}` is stale: {count:,} commit{'s' if count > 1 else ''} changed "
-            f"{words.described} since its last edit: {'; '.join(commits)}"
+            f"{base.format.hints.described} since its last edit: {'; '.join(commits)}"
         )
         hint = (
             "Check the note against the code. "
-            f"Then update it or, if it holds, set `{words.reviewed}` to today."
+            f"Then update it or, if it holds, set `{base.format.reviewed_key}` to today."
         )
         yield note.finding("stale", note.line_of("describes"), message, hint)
 

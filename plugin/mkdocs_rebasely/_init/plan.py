@@ -11,7 +11,7 @@ from .._model.options import BaseOptions, Options
 from .._read.code.languages import is_test
 from .._read.code.paths import ancestors
 from .._read.code.wrangler import is_sample
-from .._read.formats.discovery import locate
+from .._read.formats import locate
 from .._read.formats.mage_discovery import find_mage
 from .._read.options import parse_options
 from .._read.rebasely import FOLDER_NAMES

@@ -10,6 +10,7 @@ from .changes import Changes
 from .code import Code
 from .files import FileSet
 from .findings import Finding
+from .format import FormatRules
 from .history import Freshness, History
 from .notes import Note, Notebook
 from .workflows import Workflow
@@ -28,7 +29,7 @@ class Origin:
 class Base:
     name: str
     """Empty unless it is one of `bases`."""
-    format: str
+    format: FormatRules
     root: Path
     files: FileSet
     location: str = "."

@@ -16,7 +16,7 @@ class Names:
     """In .rebasely a name matches exactly. Other formats' tools take any letter case, and `.md` after it."""
 
     def __init__(self, base: Base) -> None:
-        self._base, self._is_exact = base, base.format == "rebasely"
+        self._base, self._is_exact = base, base.format.has_exact_links
         self._ids = {note.id: note for note in reversed(base.notes_with_index)}
         # A scope of None stands for all of them.
         self._claims: dict[tuple[str | None, str], list[Note]] = defaultdict(list)

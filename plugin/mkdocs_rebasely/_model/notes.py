@@ -93,6 +93,11 @@ class Notebook:
     generated: re.Pattern[str] | None = None
     """The names of files that the format's own tool writes. They are no notes, and need not exist."""
 
+    @classmethod
+    def refused(cls, finding: Finding) -> "Notebook":
+        """One with no notes, for the folder that a finding is about."""
+        return cls(finding.path, None, (), (), (finding,))
+
     @property
     def with_index(self) -> tuple[Note, ...]:
         return (self.index, *self.notes) if self.index else self.notes

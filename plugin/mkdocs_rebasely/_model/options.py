@@ -1,4 +1,4 @@
-"""The user's settings, the same for every front door."""
+"""The user's settings, the same for every entry point."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,8 +6,6 @@ from pathlib import Path
 
 from .findings import Severity
 from .patterns import Pattern
-
-FORMATS = ("rebasely", "mage", "adr", "notes", "based")
 
 
 @dataclass(frozen=True, slots=True)

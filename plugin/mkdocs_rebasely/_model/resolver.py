@@ -48,7 +48,7 @@ class Resolver:
         if base is None:
             found = list(filter(None, (names.note(name) for names in self._names.values())))
             return found[0] if len(found) == 1 else None
-        return self._by_file.get(_file(base, name)) if base.format != "rebasely" else None
+        return None if base.format.has_exact_links else self._note_at([name], base)
 
     def rivals(self, name: str, base: Base | None) -> list[str]:
         """What to write instead of a name that several notes have: the first few of them."""
@@ -78,16 +78,15 @@ class Resolver:
             return file_target(link, note, base)
         if link.kind == "link":
             return self._at_path(link, note, base)
-        if base.format == "rebasely":
+        if base.format.has_exact_links:
             return self.note(link.target, base)
         return self._loosely_named(link, note, base)
 
     def _at_path(self, link: Link, note: Note, base: Base) -> Target:
         paths = _paths(link, note, base)
         target = self._note_at(paths, base) or file_target(link, note, base)
-        if base.format != "rebasely" and (
-            not target or (isinstance(target, FileTarget) and target.is_folder)
-        ):
+        is_no_file = not target or (isinstance(target, FileTarget) and target.is_folder)
+        if is_no_file and not base.format.has_exact_links:
             return self._note_at((path + ending for path in paths for ending in _ENDINGS), base) or target
         return target
 

@@ -77,7 +77,7 @@ def _what_to_watch(options: Options, config: MkDocsConfig, site: Site | None) ->
         root / name for root in roots or (options.folder, *options.folder.parents) for name in FOLDER_NAMES
     }
     folders.update(base.root / base.notebook.folder for base in bases if base.notebook)
-    folders.update(base.root / ".memory" for base in bases if base.format == "based")
+    folders.update(base.root / name for base in bases for name in base.format.watched_folders)
     files = {base.root / path for base in bases for path in _checked_files(base)}
     files.update(image.base.root / image.path for image in (site.images if site else ()))
     files.update(base.top / ".git/logs/HEAD" for base in bases)

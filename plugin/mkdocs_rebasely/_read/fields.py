@@ -17,12 +17,13 @@ class Fields:
         problems: Problems,
         what: str,
         known: Collection[str] | None = None,
-        rule: str = "unreadable",
+        rule: str = "",
     ) -> None:
         """`what` names the mapping in messages, and `rule` reports a value of the wrong shape.
 
         Keys outside `known` are reported, if it is given. Raises `UnreadableError` for no mapping.
         """
+        rule = rule or problems.shape_rule
         if isinstance(node, Scalar) and not node.text and not node.fault:
             node = Table(node.line)
         if not isinstance(node, Table):

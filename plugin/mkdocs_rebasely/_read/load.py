@@ -14,7 +14,7 @@ from .._model.resolver import file_target
 from .cache import BuildCache
 from .changes import read_changes
 from .code import read_code
-from .formats import locate_bases, reader_for
+from .formats import locate_bases, read_base
 from .gc_tuning import collect_rarely
 from .history import read_history
 from .origin import read_origin
@@ -57,12 +57,10 @@ def _load_base(
     cache: BuildCache,
     parts: Collection[str],
 ) -> Base:
-    location = relative_path(tree.root, root)
-    base = Base(located.name, located.format, tree.root, tree.files, location, origin=read_origin(tree.git))
-    base = reader_for(located)(tree, base, cache)
+    base = read_base(tree, located, relative_path(tree.root, root), cache)
+    base = replace(base, origin=read_origin(tree.git))
     if not (base.notebook or base.architecture or base.workflows):
-        is_ours = base.format == "rebasely"
-        fix = "Add .rebasely/kb/index.md, or run `mkdocs-rebasely init`" if is_ours else "Add a note"
+        fix = base.format.hints.add_note
         raise UsageError(
             f"The knowledge base in {tree.root} holds nothing to publish. {fix}. Files that git ignores, "
             "and symbolic links that leave the repository, are not read."

@@ -1,12 +1,13 @@
-"""What reading notes takes in every format."""
+"""The steps of reading notes that all formats share."""
 
 import posixpath
 import unicodedata
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable, Mapping
 from datetime import date
 from typing import TypeVar
 
-from .._model.notes import Note, Notebook
+from .._model.base import Base
+from .._model.notes import Note
 from .cache import BuildCache
 from .dates import parse_date
 from .fields import Fields
@@ -19,31 +20,30 @@ T = TypeVar("T")
 MAX_NOTES = 100_000
 
 
-def refuse_too_many(paths: Sized, folder: str) -> Notebook | None:
-    """Past the limit, a notebook that holds only the finding."""
-    if len(paths) <= MAX_NOTES:
-        return None
-    what = f"the number of notes, {len(paths):,},"
-    error = past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases.")
-    return Notebook(folder, None, (), (), (error.finding(folder, "kb"),))
-
-
 def parse_files(
-    tree: Tree, cache: BuildCache, parse: Callable[[str, str, str], T], arguments: Mapping[str, str]
+    tree: Tree,
+    base: Base,
+    cache: BuildCache,
+    parse: Callable[[str, str, str], T],
+    arguments: Mapping[str, str],
 ) -> dict[str, T | UnreadableError]:
-    """`parse(text, path, argument)` for each path. What the last build parsed is not parsed again."""
+    """The result of `parse(text, path, argument)` for each path. Raises `UnreadableError` for too many."""
+    if len(arguments) > MAX_NOTES:
+        what = f"the number of notes, {len(arguments):,},"
+        raise past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases.")
     results: dict[str, T | UnreadableError] = {}
     jobs = {}
     for path, argument in arguments.items():
         try:
-            jobs[path] = (parse, read_text(tree, path), path, argument)
+            # Notes and links are told apart by identity, so two bases must never share a cached result.
+            jobs[path] = (base.name, parse, read_text(tree, path), path, argument)
         except UnreadableError as error:
             results[path] = error
     results |= zip(jobs, cache.get_all(_attempt, list(jobs.values())), strict=True)
     return {path: results[path] for path in arguments}
 
 
-def _attempt(parse: Callable[..., T], *arguments: str) -> T | UnreadableError:
+def _attempt(_base_name: str, parse: Callable[..., T], *arguments: str) -> T | UnreadableError:
     try:
         return parse(*arguments)
     except UnreadableError as error:

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from .._model.findings import RULES, Severity, UsageError
-from .._model.options import FORMATS, BaseOptions, Exemption, Options
+from .._model.options import BaseOptions, Exemption, Options
 from .._model.patterns import Pattern
 from .._model.suggestions import Vocabulary
+from .formats import FORMATS
 
 OPTION_NAMES = (
     "root",

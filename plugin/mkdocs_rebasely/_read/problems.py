@@ -22,8 +22,12 @@ def past_limit(what: str, limit: str, hint: str, line: int = 1) -> UnreadableErr
 
 
 class Problems:
-    def __init__(self, path: str, subject: str, component: str = "") -> None:
+    """The findings about one file, or about one component of system.yaml."""
+
+    def __init__(self, path: str, subject: str, component: str = "", shape_rule: str = "unreadable") -> None:
         self.path, self.subject, self.component = path, subject, component
+        self.shape_rule = shape_rule
+        """The rule that reports valid YAML of the wrong shape."""
         self.findings: list[Finding] = []
 
     def add(self, rule: str, line: int, message: str, hint: str, level: Severity | None = None) -> None:

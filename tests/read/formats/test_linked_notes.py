@@ -1,10 +1,9 @@
 import pytest
 
 from helpers import text_of
-from mkdocs_rebasely._model.base import Base
 from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.changes.revision import RevisionTree
-from mkdocs_rebasely._read.formats import locate_bases, reader_for
+from mkdocs_rebasely._read.formats import locate_bases, read_base
 from mkdocs_rebasely._read.options import parse_options
 from mkdocs_rebasely._read.tree import WorkTree
 
@@ -167,6 +166,5 @@ def test_a_reader_gives_the_same_notes_for_a_revision(repo, options, path):
     (located,) = locate_bases(parse_options(options, repo.root))
     work = WorkTree(located.root)
     tree = RevisionTree(work.git, commit, work)
-    blank = Base("", located.format, located.root, tree.files)
-    base = tree.serve(lambda: reader_for(located)(tree, blank, BuildCache()))
+    base = tree.serve(lambda: read_base(tree, located, ".", BuildCache()))
     assert [(located.root / note.path, note.title) for note in base.notes] == [(repo.root / path, "Before")]

@@ -44,7 +44,7 @@ def test_a_repository_is_found_from_anywhere_in_it(repo, read, fields):
         read(root="."),
     ]
     for reading in readings:
-        assert (reading.base.format, reading.base.root) == ("mage", repo.root)
+        assert (reading.base.format.name, reading.base.root) == ("mage", repo.root)
         assert reading.links("notes/a") == ["src/a.py"]
 
 

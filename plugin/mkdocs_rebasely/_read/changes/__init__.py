@@ -5,7 +5,7 @@ from ..._model.changes import Changes
 from ..._model.comparison import Snapshot, compare
 from ..._model.options import BaseOptions
 from ..cache import BuildCache
-from ..formats import reader_for
+from ..formats import read_base
 from ..git import GitError
 from ..problems import UnreadableError
 from ..text import read_text
@@ -24,8 +24,7 @@ def read_changes(
     commit = find_merge_base(work.git, revision)
     try:
         tree = RevisionTree(work.git, commit, work)
-        blank = Base(base.name, base.format, base.root, tree.files, base.location)
-        old = tree.serve(lambda: _snapshot(tree, reader_for(located)(tree, blank, cache)))
+        old = tree.serve(lambda: _snapshot(tree, read_base(tree, located, base.location, cache)))
         changed = tree.changed_files()
     except GitError as error:
         fix = (

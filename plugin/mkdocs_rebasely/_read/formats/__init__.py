@@ -1,49 +1,83 @@
-"""Finds a base, and says which reader its format takes. Every reader yields the same model."""
+"""The table of folder formats, and how a base is found and read in any of them."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 
 from ..._model.base import Base
 from ..._model.files import FileSet
+from ..._model.findings import UsageError
+from ..._model.notes import Notebook
 from ..._model.options import BaseOptions, Options
 from ..cache import BuildCache
-from ..rebasely import read_rebasely
-from ..tree import Tree
-from .adr import read_adr
-from .based import read_based
-from .discovery import locate
-from .mage import read_mage
-from .notes import read_notes
+from ..git import repository_top
+from ..problems import UnreadableError
+from ..rebasely import FOLDER_NAMES, REBASELY
+from ..tree import Tree, folders_upwards
+from .adr import ADR
+from .based import BASED
+from .mage import CAPTURES, MAGE
+from .notes import NOTES
 
-_NOTEBOOK_READERS = {"mage": read_mage, "adr": read_adr, "notes": read_notes, "based": read_based}
+FORMATS = {each.rules.name: each for each in (REBASELY, MAGE, BASED, ADR, NOTES)}
+"""By name, in the order in which they are looked for."""
 
 
 def locate_bases(options: Options) -> list[BaseOptions]:
-    """Every base of the site, each with its root, folder and format settled. Raises `UsageError`."""
+    """Every base of the site, with its root, folder and format filled in. Raises `UsageError`."""
     return [locate(base, options.folder) for base in options.bases]
 
 
-def reader_for(base: BaseOptions) -> Callable[[Tree, Base, BuildCache], Base]:
-    """`base` is one that `locate_bases` gave."""
-    return partial(_read, base)
+def locate(base: BaseOptions, start: Path) -> BaseOptions:
+    """Finds a base at its `root`, or else at or above `start`, the site's folder. Raises `UsageError`."""
+    if base.root and not base.root.is_dir():
+        raise UsageError(
+            f"`root` must name a folder, and {base.root} is none. It starts at that of mkdocs.yml."
+        )
+    root = base.root.parent if base.root and base.root.name in FOLDER_NAMES else base.root
+    folders = [root] if root else folders_upwards(start)
+    formats = [FORMATS[base.format]] if base.format else [f for f in FORMATS.values() if f.is_default]
+    for format_ in formats:
+        if place := format_.find(folders) or (base.format and format_.find_unmarked(folders[0], bool(root))):
+            root, folder = place
+            # Without git nothing above the root is read, so links to code need it to be the site's folder.
+            if format_.is_plain_folder and root.is_relative_to(start) and not repository_top(root):
+                root, folder = start, (root / folder).relative_to(start).as_posix()
+            return replace(base, root=root, folder=folder, format=format_.rules.name)
+    where = base.root or f"{start} or above it within the repository"
+    suggestion = "" if base.format else _suggest_format(base, folders)
+    raise UsageError(f"There is no {formats[0].sought} in {where}. {formats[0].advice}{suggestion}")
 
 
-def _read(located: BaseOptions, tree: Tree, base: Base, cache: BuildCache) -> Base:
-    base = replace(base, files=_without_private(tree, located))
-    if located.format not in _NOTEBOOK_READERS:
-        return read_rebasely(tree, base, cache)
+def _suggest_format(base: BaseOptions, folders: Sequence[Path]) -> str:
+    where = (
+        f"the `bases` entry of `{base.name}`"
+        if base.name
+        else "mkdocs.yml (with `--root`, name that with `-f`)"
+    )
+    for name, format_ in FORMATS.items():
+        if found := format_.suggest(folders):
+            return f" To publish the {found}, set `format: {name}` in {where}."
+    return ""
+
+
+def read_base(tree: Tree, located: BaseOptions, location: str, cache: BuildCache) -> Base:
+    """Reads the notes, map and workflows of a base that `locate` found. `location` is as in `Base`."""
+    assert located.root
+    format_ = FORMATS[located.format]
+    files = _without_folders(tree, (CAPTURES, *format_.private_folders(located)))
+    base = Base(located.name, format_.rules, located.root, files, location)
     located = replace(located, folder=tree.follow(located.folder) or ".")
-    return replace(base, notebook=_NOTEBOOK_READERS[located.format](tree, base, located, cache))
+    try:
+        return format_.read(tree, base, located, cache)
+    except UnreadableError as error:
+        return replace(base, notebook=Notebook.refused(error.finding(located.folder, "kb")))
 
 
-def _without_private(tree: Tree, located: BaseOptions) -> FileSet:
-    """Less .mage/, which holds raw captures, and a memory that was not asked for. No link reaches them."""
-    folders = ["/.mage/", *["/.memory/"] * (located.format == "based" and not located.memory)]
-
-    def is_private(path: str) -> bool:
-        return any(folder in f"/{path.lower()}" for folder in folders)
-
+def _without_folders(tree: Tree, names: Iterable[str]) -> FileSet:
+    """The tree's files, less those in a folder with one of these names, and symbolic links to those."""
+    is_private = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, names))})/", re.IGNORECASE).search
     files = tree.files
     if not any(map(is_private, files.repository_paths)):
         return files

@@ -1,4 +1,4 @@
-"""Reads decision records as adr-tools, MADR and log4brains keep them."""
+"""The `adr` format: decision records, as adr-tools, MADR and log4brains keep them."""
 
 import posixpath
 import re
@@ -6,19 +6,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..._model.base import Base
-from ..._model.notes import Group, Note, Notebook
+from ..._model.findings import Severity
+from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules
+from ..._model.notes import Group, Note
 from ..._model.options import BaseOptions
 from ..._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, read_status
 from ..cache import BuildCache
-from ..note_files import reading_order, refuse_too_many, stem
+from ..folder_format import Format
+from ..note_files import reading_order, stem
 from ..tree import Tree
+from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, find_unmarked_adr
 from .documents import INDEX_NAMES, Entry, authored_files, ids_below, read_entries, take_index
-from .groups import bind, gather, title_of
+from .groups import group_by_path, make_notebook, title_of
 from .statements import Statement, statements
-from .supersession import Claim, claims_in, claims_in_frontmatter, is_partial, settle
+from .supersession import Claim, claims_in, claims_in_frontmatter, is_partial, resolve_supersession
 
-_DATED = re.compile(r"((?:19|20)\d\d)-?(0\d|1[0-2])-?([0-3]\d)(?![^-_ ])", re.ASCII)
-_NUMBERED = re.compile(r"(?:[a-z]{0,2}dr[-_ ]?)?([0-9]{1,9})(?:$|[-_ :]|\.(?!\d))", re.IGNORECASE)
 _NUMBERED_TITLE = re.compile(r"ADR[-_ ]?([0-9]{1,9})\b|([0-9]{1,4})\. ", re.IGNORECASE)
 _TEMPLATE_WORD = re.compile(r"0*|9{3,}|x+|n+|y+m+d+|m?adr|decision|record|bare|minimal|short|long|full")
 _FIELD = re.compile(r"\|?\s*([a-z][a-z -]{0,20}?)\s*[:|][\s|]*(.*)", re.IGNORECASE)
@@ -29,34 +31,30 @@ _RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
 _MAX_STATUS_LENGTH = 40
 
 
-def read_adr(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Notebook | None:
+def _read(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Base:
     listed = authored_files(base.files, located.folder, ("templates", "template"))
     paths = [path for path in listed if not _is_template(posixpath.basename(stem(path)))]
-    if refusal := refuse_too_many(paths, located.folder):
-        return refusal
-    entries = read_entries(tree, ids_below(located.folder, paths), cache)
+    entries = read_entries(tree, base, ids_below(located.folder, paths), cache)
     index = take_index(entries)
-    claims = [(entry, claim) for entry in entries for claim in _read_record(entry)]
-    settle(base, entries, claims)
-    listings = [
-        (
-            Group("/".join(("decisions", *trail)), title_of(trail or ("decisions",)), is_decision_log=True),
-            each,
-        )
-        for trail, each in gather(entries, lambda entry: entry.folders).items()
-    ]
-    return bind(located.folder, index, listings, _log_order) if listed else None
-
-
-def is_record_name(name: str) -> bool:
-    return bool(_DATED.match(name) or _NUMBERED.match(name)) and not name.isdigit()  # Such as 404.md.
+    resolve_supersession(
+        base, entries, [(entry, claim) for entry in entries for claim in _read_record(entry)]
+    )
+    logs = {
+        Group("/".join(("decisions", *path)), title_of(path or ("decisions",)), is_decision_log=True): each
+        for path, each in group_by_path(entries, lambda entry: entry.folders).items()
+    }
+    return (
+        replace(base, notebook=make_notebook(located.folder, index, logs.items(), _log_order))
+        if listed
+        else base
+    )
 
 
 def record_number(entry: Entry) -> str:
-    """log4brains dates its records and gives them none."""
-    if _DATED.match(entry.name):
+    """The number in a record's name or title. A record named by date, as in log4brains, has none."""
+    if DATED_NAME.match(entry.name):
         return ""
-    match = _NUMBERED.match(entry.name) or _NUMBERED_TITLE.match(entry.note.title)
+    match = NUMBERED_NAME.match(entry.name) or _NUMBERED_TITLE.match(entry.note.title)
     return match[match.lastindex or 1] if match else ""
 
 
@@ -73,7 +71,7 @@ def read_status_clause(typed: str) -> str:
 
 
 def _is_template(name: str) -> bool:
-    """A record about templates is none."""
+    """Whether a name is that of a template, and not of a record about templates."""
     words = re.split(r"[-_. ]", name.lower())
     return "template" in words and all(each == "template" or _TEMPLATE_WORD.fullmatch(each) for each in words)
 
@@ -105,7 +103,7 @@ def _read_record(entry: Entry) -> list[Claim]:
 
 
 def _current(said: Sequence[Statement]) -> Statement | None:
-    """A status section may also hold relations, remarks, and the record's history in either order."""
+    """The statement that gives the present status, among relations, remarks and history in either order."""
     plain = [each for each in said if not _RELATION.match(each.text)]
     if not plain or read_status_clause(plain[0].text) not in LIFE_CYCLE:
         return next(iter(plain), None)
@@ -128,3 +126,26 @@ def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Stat
                 yield replace(each, text=field[2].rstrip(" |"))
         elif each.section == "status" and not each.is_heading and not (field and field[1].lower() == "date"):
             yield each
+
+
+ADR = Format(
+    FormatRules(
+        "adr",
+        FormatHints(
+            name_successor='Make its status "Superseded by" and a link to the later record.',
+            correct_successor='After "Superseded by", link to the later record\'s file.',
+            match_status='Make its status "Superseded by" that record; or, for a part of it, say "Amends".',
+            end_loop='Remove the "Superseded by" or "Supersedes" that is wrong.',
+        ),
+        # Records are found in the log, and seldom link to each other.
+        max_levels=LENIENT_LEVELS | {"orphan": Severity.IGNORE},
+    ),
+    find_adr,
+    _read,
+    sought="folder of decision records",
+    advice="Set `root` to the folder that holds them, like `docs/decisions`. If there is an .adr-dir or a "
+    ".log4brains.yml, it is malformed or names no such folder.",
+    suggest=lambda folders: "folder of decision records that is there" if find_adr(folders) else "",
+    find_unmarked=find_unmarked_adr,
+    is_plain_folder=True,
+)

@@ -1,42 +1,51 @@
-"""Reads a Based knowledge base: base.md, the wiki's pages and, if asked to, the memory."""
+"""The `based` format: base.md, the wiki's pages and, if asked to, the memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from ..._model.base import Base
 from ..._model.findings import Finding, Severity
-from ..._model.notes import Notebook
+from ..._model.format import FormatRules
 from ..._model.options import BaseOptions
 from ..cache import BuildCache
-from ..note_files import refuse_too_many
+from ..folder_format import Format, Place
 from ..text import KIB
 from ..tree import Tree
 from .documents import Entry, authored_files, ids_below, read_entries, take_index
-from .groups import bind, tagged_by_folder
+from .groups import lists_by_folder, make_notebook
 
-PAGES = ".wiki/pages"
+_PAGES = ".wiki/pages"
+_MEMORY = ".memory"
+_MAX_MEMORY_LINES, _MAX_MEMORY_BYTES = 200, 24 * KIB
 
-_LOADED_LINES, _LOADED_BYTES = 200, 24 * KIB
+
+def _find(folders: Sequence[Path]) -> Place | None:
+    for folder in folders:
+        if folder.match(_PAGES):
+            return folder.parent.parent, _PAGES
+        root = folder.parent if folder.name == ".wiki" else folder
+        if (root / _PAGES).is_dir() or (root / "base.md").is_file():
+            return root, _PAGES
+    return None
 
 
-def read_based(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Notebook | None:
+def _read(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Base:
     ids = ids_below(located.folder, authored_files(base.files, located.folder))
     if located.memory:
-        ids |= ids_below(".memory", authored_files(base.files, ".memory"), "memory/")
-    if refusal := refuse_too_many(ids, located.folder):
-        return refusal
-    entries = read_entries(tree, ids, cache)
+        ids |= ids_below(_MEMORY, authored_files(base.files, _MEMORY), "memory/")
+    entries = read_entries(tree, base, ids, cache)
     # A page may be called `base` too.
     landing_id = "base.md" if "base" in ids.values() else "base"
-    index = _landing(tree, landing_id, cache) if "base.md" in base.files else take_index(entries)
-    notebook = bind(located.folder, index, tagged_by_folder(entries))
-    findings = (*notebook.findings, *_long_memories(tree))
-    return replace(notebook, findings=findings) if notebook.with_index else None
+    index = _landing(tree, base, landing_id, cache) if "base.md" in base.files else take_index(entries)
+    notebook = make_notebook(located.folder, index, lists_by_folder(entries))
+    notebook = replace(notebook, findings=(*notebook.findings, *_long_memories(tree)))
+    return replace(base, notebook=notebook) if notebook.with_index else base
 
 
-def _landing(tree: Tree, id_: str, cache: BuildCache) -> Entry:
-    (entry,) = read_entries(tree, {"base.md": id_}, cache)
+def _landing(tree: Tree, base: Base, id_: str, cache: BuildCache) -> Entry:
+    (entry,) = read_entries(tree, base, {"base.md": id_}, cache)
     title = entry.note.title if entry.note.has_title else entry.fields.text("name") or "Knowledge base"
     entry.note = replace(entry.note, type="index", title=title)
     entry.show_fields(key for key in entry.fields.values if key != "title")
@@ -44,13 +53,24 @@ def _landing(tree: Tree, id_: str, cache: BuildCache) -> Entry:
 
 
 def _long_memories(tree: Tree) -> Iterator[Finding]:
-    for path in (".memory/MEMORY.md", "MEMORY.md"):
+    for path in (f"{_MEMORY}/MEMORY.md", "MEMORY.md"):
         with suppress(OSError):
-            content = tree.read(path, _LOADED_BYTES + 1)
+            content = tree.read(path, _MAX_MEMORY_BYTES + 1)
             lines = len(content.splitlines())
-            if lines > _LOADED_LINES or len(content) > _LOADED_BYTES:
-                limit = f"{_LOADED_LINES} lines" if lines > _LOADED_LINES else f"{_LOADED_BYTES // KIB} KB"
+            if (has_many_lines := lines > _MAX_MEMORY_LINES) or len(content) > _MAX_MEMORY_BYTES:
+                limit = f"{_MAX_MEMORY_LINES} lines" if has_many_lines else f"{_MAX_MEMORY_BYTES // KIB} KB"
                 message = f"the memory is longer than {limit}, and agents load no more of it"
                 hint = "Keep it to an index, and move the detail to files in .memory/topics/."
-                line = min(lines, _LOADED_LINES + 1)
+                line = min(lines, _MAX_MEMORY_LINES + 1)
                 yield Finding("limit", path, line, "MEMORY", message, hint, level=Severity.INFO)
+
+
+BASED = Format(
+    FormatRules("based", watched_folders=(_MEMORY,)),
+    _find,
+    _read,
+    sought=f"base.md or {_PAGES}",
+    advice="Set `root` to the folder that holds them.",
+    suggest=lambda folders: f"base.md or {_PAGES} that is there" if _find(folders) else "",
+    private_folders=lambda options: () if options.memory else (_MEMORY,),
+)

@@ -1,12 +1,15 @@
 """Reads Markdown files of which nothing is required: not frontmatter, a title or a kind of name."""
 
+import os
 import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from urllib.parse import unquote
 
+from ..._model.base import Base
 from ..._model.body import Body
 from ..._model.files import FileSet
 from ..._model.findings import Finding
@@ -23,8 +26,6 @@ from ..yaml_nodes import Items, Node, Scalar, Table
 INDEX_NAMES = ("index", "readme")
 
 _DEFINITION = re.compile(r"^\[([^\[\]|#\n]++)[^\[\]\n]*+\]:[ \t]*(?:<([^<>#\n]+)|([^\s#]+))", re.MULTILINE)
-# Valid YAML, such as a template's `{{date}}`.
-_ODD_SHAPES = ("a key must be plain text", "the frontmatter must be keys with values")
 
 
 @dataclass(slots=True, eq=False)
@@ -71,6 +72,10 @@ class Entry:
                 self.show(key.replace("_", " ").capitalize(), _as_text(node))
 
 
+def has_markdown(folder: Path) -> bool:
+    return any(name.lower().endswith(MARKDOWN_SUFFIXES) for _, _, names in os.walk(folder) for name in names)
+
+
 def authored_files(files: FileSet, folder: str, skipped: Iterable[str] = ()) -> list[str]:
     """The Markdown files, less those in installed packages, in a site built here or in a `skipped` folder."""
     outputs = {posixpath.dirname(path) for path in files.below(folder) if path.endswith("/rebasely.json")}
@@ -87,9 +92,11 @@ def ids_below(folder: str, paths: Iterable[str], prefix: str = "") -> dict[str, 
     return {path: prefix + stem(path.removeprefix(f"{folder}/")) for path in paths}
 
 
-def read_entries(tree: Tree, ids: Mapping[str, str], cache: BuildCache) -> list[Entry]:
-    """`ids` holds each note's id by its path."""
-    entries = [_entry(path, ids[path], each) for path, each in parse_files(tree, cache, _parse, ids).items()]
+def read_entries(tree: Tree, base: Base, ids: Mapping[str, str], cache: BuildCache) -> list[Entry]:
+    """Reads the files that `ids` gives an id by their path. Raises `UnreadableError` for too many."""
+    entries = [
+        _entry(path, ids[path], each) for path, each in parse_files(tree, base, cache, _parse, ids).items()
+    ]
     taken = {id_.casefold() for id_ in ids.values()}
     for entry in entries:
         # No page can be called `index`: the address of a folder is that of its list.
@@ -142,10 +149,9 @@ def _entry(path: str, id_: str, parsed: tuple[Document, list[Finding]] | Unreada
 
 
 def _parse(text: str, path: str, id_: str) -> tuple[Document, list[Finding]]:
-    problems = Problems(path, id_)
-    document = parse_document(text, problems)
-    found = problems.findings
-    return document, [replace(f, rule="frontmatter") if f.message in _ODD_SHAPES else f for f in found]
+    # YAML of the wrong shape, such as a template's `{{date}}`, is valid and so no error.
+    problems = Problems(path, id_, shape_rule="frontmatter")
+    return parse_document(text, problems), problems.findings
 
 
 def _lenient(fields: Fields | None, problems: Problems) -> Fields:

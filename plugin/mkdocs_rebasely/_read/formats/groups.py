@@ -1,8 +1,8 @@
-"""Sorts notes into few enough lists for the navigation, and binds them as a notebook."""
+"""Sorts notes into few enough lists for the navigation, and makes a notebook of them."""
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ..._model.notes import Group, Note, Notebook
@@ -12,43 +12,45 @@ from .documents import Entry
 MAX_GROUPS = 12
 LOOSE_NOTES = Group("notes", "Notes")
 
-Trail = tuple[str, ...]
+GroupPath = tuple[str, ...]
 """Names from the widest to the narrowest: folders, or a wing and its room."""
 Listing = tuple[Group, Sequence[Entry]]
 
 
-def gather(entries: Iterable[Entry], trail_of: Callable[[Entry], Trail]) -> dict[Trail, list[Entry]]:
-    """By trail, in order. While there are too many, the smallest joins its parent; top-level ones go last."""
-    members: dict[Trail, list[Entry]] = defaultdict(list)
+def group_by_path(
+    entries: Iterable[Entry], path_of: Callable[[Entry], GroupPath]
+) -> dict[GroupPath, list[Entry]]:
+    """Groups entries, sorted by path. Past `MAX_GROUPS` the smallest join their parents, subgroups first."""
+    members: dict[GroupPath, list[Entry]] = defaultdict(list)
     for entry in entries:
-        members[trail_of(entry)].append(entry)
-    waiting = [(len(trail) == 1, len(each), trail) for trail, each in members.items() if trail]
+        members[path_of(entry)].append(entry)
+    waiting = [(len(path) == 1, len(each), path) for path, each in members.items() if path]
     heapq.heapify(waiting)
     while len(members) > MAX_GROUPS:
-        _, size, trail = heapq.heappop(waiting)
-        if len(members.get(trail, ())) == size:
-            members[parent := trail[:-1]] += members.pop(trail)
+        _, size, path = heapq.heappop(waiting)
+        if len(members.get(path, ())) == size:
+            members[parent := path[:-1]] += members.pop(path)
             if parent:
                 heapq.heappush(waiting, (len(parent) == 1, len(members[parent]), parent))
     return dict(sorted(members.items(), key=lambda each: [name.casefold() for name in each[0]]))
 
 
-def title_of(trail: Trail) -> str:
-    return " / ".join(name[:1].upper() + name[1:].replace("-", " ") for name in trail)
+def title_of(path: GroupPath) -> str:
+    return " / ".join(name[:1].upper() + name[1:].replace("-", " ") for name in path)
 
 
-def tagged_by_folder(entries: Sequence[Entry]) -> list[Listing]:
+def lists_by_folder(entries: Sequence[Entry]) -> list[Listing]:
     """A list for each folder. Tags decide nothing here, so they only show in a note's header."""
     for entry in entries:
         entry.show("Tags", ", ".join(entry.tags))
-    gathered = gather(entries, lambda entry: entry.folders)
-    return [(Group("/".join(t), title_of(t)) if t else LOOSE_NOTES, each) for t, each in gathered.items()]
+    groups = group_by_path(entries, lambda entry: entry.folders)
+    return [(Group("/".join(t), title_of(t)) if t else LOOSE_NOTES, each) for t, each in groups.items()]
 
 
-def bind(
+def make_notebook(
     folder: str,
     index: Entry | None,
-    listings: Sequence[Listing],
+    listings: Collection[Listing],
     order: Callable[[Note], tuple[int, str, str, str]] = reading_order,
 ) -> Notebook:
     entries = [entry for _, members in listings for entry in members]

@@ -1,4 +1,4 @@
-"""Reads a mage knowledge base: a repository's mage/, a hub with its projects, or one project of a hub."""
+"""The `mage` format: a repository's mage/, a hub with its projects, or one project of a hub."""
 
 import posixpath
 import re
@@ -8,42 +8,46 @@ from dataclasses import replace
 
 from ..._model.base import Base
 from ..._model.files import FileSet
-from ..._model.notes import Group, Notebook
+from ..._model.findings import Severity
+from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules
+from ..._model.notes import Group
 from ..._model.options import BaseOptions
 from ..._model.patterns import Pattern
 from ..._model.status import ARCHIVED, MAGE_STATUSES, SUPERSEDED
 from ..cache import BuildCache
-from ..note_files import read_date, refuse_too_many
+from ..folder_format import Format
+from ..note_files import read_date
 from ..tree import Tree
 from .adr import read_status_clause, record_number
 from .documents import Entry, authored_files, ids_below, read_entries, take_index
-from .groups import LOOSE_NOTES, Listing, Trail, bind, gather, title_of
+from .groups import LOOSE_NOTES, GroupPath, Listing, group_by_path, make_notebook, title_of
+from .mage_discovery import find_mage, find_unmarked_mage, suggest_mage
 from .statements import Statement, statements
-from .supersession import Claim, claims_in, claims_in_frontmatter, settle
+from .supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
 
+CAPTURES = ".mage"
+"""The folder of mage's raw session captures, which is private in a base of any format."""
 _GENERATED = re.compile(r"(?:INDEX|MEMORY|Dashboard|IDENTITY|AGENTS|CLAUDE)(?:\.md)?|_index\..+")
 # A path, less the lines or the remark after it.
 _SOURCE = re.compile(r"(?:file:)?(?:\./)?(.*?)(?:$|[:#]| [(–—-])", re.DOTALL)
 
 
-def read_mage(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Notebook | None:
+def _read(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Base:
     folder = located.folder
-    listed = authored_files(base.files, folder, ("archive", "artifacts"))
+    listed = authored_files(base.files, folder, (MAGE.rules.archive_folder, "artifacts"))
     paths = [path for path in listed if not _GENERATED.fullmatch(posixpath.basename(path))]
-    if refusal := refuse_too_many(paths, folder):
-        return refusal
-    entries = read_entries(tree, ids_below(folder, paths), cache)
+    entries = read_entries(tree, base, ids_below(folder, paths), cache)
     index = take_index(entries)
     for entry in entries:
         _read_note(entry)
-    settle(base, entries, [(entry, claim) for entry in entries for claim in _relations(entry)])
+    resolve_supersession(base, entries, [(entry, claim) for entry in entries for claim in _relations(entry)])
     for entry in entries:
         # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
         is_past = entry.note.effective_status in (SUPERSEDED, ARCHIVED)
         if not is_past and not entry.note.path.startswith("projects/"):
             entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
-    notebook = replace(bind(folder, index, list(_listings(entries))), generated=_GENERATED)
-    return notebook if base.files.is_folder(folder) else None
+    notebook = replace(make_notebook(folder, index, list(_listings(entries))), generated=_GENERATED)
+    return replace(base, notebook=notebook) if base.files.is_folder(folder) else base
 
 
 def _read_note(entry: Entry) -> None:
@@ -69,8 +73,8 @@ def _read_note(entry: Entry) -> None:
     entry.show("Also in", ", ".join(entry.tags[1:]))
 
 
-def _room(entry: Entry) -> Trail:
-    """The first tag is a note's home."""
+def _room(entry: Entry) -> GroupPath:
+    """A note's wing and room, which its first tag gives."""
     return tuple(filter(None, entry.tags[0].strip("/").split("/", 1))) if entry.tags else ()
 
 
@@ -84,7 +88,7 @@ def _relations(entry: Entry) -> Iterator[Claim]:
 
 
 def _cited_code(entry: Entry, files: FileSet, folder: str) -> Iterator[Pattern]:
-    """Sources are also addresses, sessions, other notes and plain words."""
+    """The `sources` that name code, and not a web address, a session or another note."""
     for source in entry.values("sources"):
         path = match[1].strip() if (match := _SOURCE.match(source.text.strip())) else ""
         first, _, rest = path.partition("/")
@@ -97,20 +101,46 @@ def _cited_code(entry: Entry, files: FileSet, folder: str) -> Iterator[Pattern]:
 
 def _listings(entries: Sequence[Entry]) -> Iterator[Listing]:
     """The base's own notes by wing and room, its decisions and its work; then each project of a hub."""
-    shelves: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    lists: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in entries:
         is_work = entry.folders[:1] == ("work",)
         kind = "decisions" if entry.note.type == "decision" else "work" if is_work else "notes"
-        shelves[entry.note.scope, kind].append(entry)
-    rooms = gather(shelves["", "notes"], lambda entry: tuple(name.lower() for name in _room(entry)))
-    has_one_wing = len({trail[0] for trail in rooms if trail}) == 1
-    for trail, members in rooms.items():
-        title = title_of(trail[-1:] if has_one_wing else trail)
-        yield Group("/".join(("wings", *trail)), title) if trail else LOOSE_NOTES, members
-    yield Group("decisions", "Decisions", is_decision_log=True), shelves["", "decisions"]
-    yield Group("work", "Work"), shelves["", "work"]
-    for project in sorted({project for project, _ in shelves if project}):
+        lists[entry.note.scope, kind].append(entry)
+    rooms = group_by_path(lists["", "notes"], lambda entry: tuple(name.lower() for name in _room(entry)))
+    has_one_wing = len({path[0] for path in rooms if path}) == 1
+    for path, members in rooms.items():
+        title = title_of(path[-1:] if has_one_wing else path)
+        yield Group("/".join(("wings", *path)), title) if path else LOOSE_NOTES, members
+    yield Group("decisions", "Decisions", is_decision_log=True), lists["", "decisions"]
+    yield Group("work", "Work"), lists["", "work"]
+    for project in sorted({project for project, _ in lists if project}):
         route = f"projects/{project}"
-        yield Group(route, project), shelves[project, "notes"]
+        yield Group(route, project), lists[project, "notes"]
         log = Group(f"{route}/decisions", f"{project} / Decisions", is_decision_log=True)
-        yield log, shelves[project, "decisions"]
+        yield log, lists[project, "decisions"]
+
+
+MAGE = Format(
+    FormatRules(
+        "mage",
+        FormatHints(
+            described="its `sources`",
+            name_successor="Under `## Relations`, add `- superseded_by [title](file.md)`.",
+            correct_successor="Correct the link after `superseded_by`.",
+            match_status="Write `status: superseded`; or, for a part of it, use a verb like `amends`.",
+            end_loop="Under `## Relations`, remove the `superseded_by` or `supersedes` that is wrong.",
+            add_link="Link to it from the `## Relations` of a related note.",
+        ),
+        # Its `sources` are citations, not a promise to follow the code.
+        max_levels=LENIENT_LEVELS | {"stale": Severity.INFO},
+        reviewed_key="last_reviewed",
+        archive_folder="archive",
+    ),
+    find_mage,
+    _read,
+    sought="mage knowledge base",
+    advice="Set `root` to a repository with mage/metadata.json, to a hub, or to one of a hub's projects.",
+    is_default=True,
+    suggest=suggest_mage,
+    find_unmarked=find_unmarked_mage,
+)

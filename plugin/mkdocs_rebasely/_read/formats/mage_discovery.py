@@ -7,19 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from ..._model.findings import UsageError
+from ..folder_format import Place
 from ..git import repository_top
 from ..problems import UnreadableError
 from ..text import decode
-
-Place = tuple[Path, str]
-"""A root, and the folder of notes within it."""
 
 _SCHEMAS = ("mage.v1", "mage.v2")
 _MODES = ("in-repo", "hybrid", "external")
 
 
 def find_mage(folders: Sequence[Path]) -> Place | None:
-    """`folders` are the nearest first. Raises `UsageError`."""
+    """The nearest base in these folders. Raises `UsageError`."""
     for folder in folders:
         for root in (folder, folder.parent) if folder.name == "mage" else (folder,):
             metadata = _metadata(root / "mage")
@@ -33,12 +31,17 @@ def find_mage(folders: Sequence[Path]) -> Place | None:
     return None
 
 
-def find_unmarked_mage(root: Path) -> Place | None:
-    """One that has mage's folders but not its metadata.json."""
+def find_unmarked_mage(root: Path, _: bool) -> Place | None:
+    """A base that has mage's folders but not its metadata.json."""
     for folder in (root / "mage", root):
         if any((folder / name).is_dir() for name in ("notes", "decisions", "work")):
             return (folder.parent, "mage") if folder.name == "mage" else (folder, ".")
     return None
+
+
+def suggest_mage(folders: Sequence[Path]) -> str:
+    is_there = any((each / "mage/notes").is_dir() for each in folders)
+    return "mage/ whose metadata.json is missing or has no `schema`" if is_there else ""
 
 
 def _is_hub(folder: Path) -> bool:
@@ -70,7 +73,7 @@ def _of_repository(root: Path, metadata: dict[str, Any]) -> Place:
 
 
 def _metadata(folder: Path) -> dict[str, Any] | None:
-    """None if it is absent or another tool's."""
+    """The content of a folder's metadata.json, or None if that is absent or belongs to another tool."""
     file = folder / "metadata.json"
     try:
         content = file.read_bytes() if file.is_file() else b""
@@ -88,6 +91,6 @@ def _metadata(folder: Path) -> dict[str, Any] | None:
     if schema.startswith("mage.") and schema not in _SCHEMAS:
         raise UsageError(
             f"{file} has the schema `{schema}`, and only {' and '.join(_SCHEMAS)} are read. "
-            "NodeStyle for a newer mkdocs-rebasely, or set `format: notes`."
+            "Look for a newer mkdocs-rebasely, or set `format: notes`."
         )
     return metadata if schema in _SCHEMAS else None

@@ -1,4 +1,4 @@
-"""Settles which note replaces which, from what either of the two says."""
+"""Works out which note replaces which, from what either of the two says."""
 
 import posixpath
 import re
@@ -31,12 +31,12 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _WRITTEN_LINK = re.compile(r"\[\[([^|#\]]*)|\[[^\]]*\]\(<?([^\s#>)]*)")
-_VERBS_A_LINE = 3
+_MAX_VERBS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """That a note replaces another, or is replaced by it."""
+    """A note's statement that it replaces another, or is replaced by it."""
 
     line: int
     is_successor: bool
@@ -51,11 +51,11 @@ def is_partial(text: str) -> bool:
 
 
 def claims_in(statement: Statement) -> Iterator[Claim]:
-    """Only what follows the verb at once counts: "supersedes one clause of [x]" leaves x in force."""
+    """The claims in a line. A name must follow the verb at once: "supersedes a clause of [x]" is none."""
     text = statement.text
     # A title such as "Cache, superseded by a queue" says nothing of this note.
     without_links = re.sub(LINK, lambda link: "*" * len(link[0]), text)
-    for verb in islice(_VERB.finditer(without_links), _VERBS_A_LINE):
+    for verb in islice(_VERB.finditer(without_links), _MAX_VERBS):
         if is_partial(re.split(r" [–—-] ", text[verb.end() :])[0]) or is_partial(text[: verb.end()]):
             continue
         position, is_successor = verb.end(), bool(verb[1])
@@ -78,7 +78,7 @@ def claims_in_frontmatter(entry: Entry) -> Iterator[Claim]:
 
 
 def _scalars(node: Node | None) -> Iterator[Scalar]:
-    """YAML reads `[[id]]` as a list within a list."""
+    """The texts at any depth of a list, since YAML reads `[[id]]` as a list within a list."""
     if isinstance(node, Items):
         yield from (each for item in node.items for each in _scalars(item))
     elif isinstance(node, Scalar) and node.text:
@@ -101,7 +101,7 @@ def _link(reference: re.Match[str], statement: Statement) -> Link | None:
     return Link("wiki" if match[1] else "link", target, "", "", statement.line) if target else None
 
 
-def settle(base: Base, entries: Sequence[Entry], claims: Iterable[tuple[Entry, Claim]]) -> None:
+def resolve_supersession(base: Base, entries: Sequence[Entry], claims: Iterable[tuple[Entry, Claim]]) -> None:
     """Gives each superseded note its successor. What a note says of itself comes first."""
     finder = _Finder(base, [entry.note for entry in entries])
     by_path = {entry.note.path: entry for entry in entries}
@@ -123,7 +123,7 @@ def _supersede(entry: Entry, successor: str, line: int) -> None:
 
 
 def _name(claim: Claim, note: Note) -> str:
-    """For a successor that is missing, or in another base."""
+    """What to call a successor that is missing, or in another base."""
     if not claim.other:
         return ""
     if claim.other.kind == "link":
@@ -132,6 +132,8 @@ def _name(claim: Claim, note: Note) -> str:
 
 
 class _Finder:
+    """Finds the note that a claim names, by a link or by a record's number."""
+
     def __init__(self, base: Base, notes: Sequence[Note]) -> None:
         self._base = replace(base, notebook=Notebook(".", None, tuple(notes), ()))
         self._resolver = Resolver([self._base])

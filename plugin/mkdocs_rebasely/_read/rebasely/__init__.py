@@ -1,10 +1,15 @@
-"""Reads a .rebasely folder, each of whose parts may still be in .duragit."""
+"""The `rebasely` format: a .rebasely folder, each of whose parts may still be in .duragit."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..._model.base import Base
 from ..._model.findings import Finding
+from ..._model.format import FormatHints, FormatRules
+from ..._model.options import BaseOptions
 from ..cache import BuildCache
+from ..folder_format import Format, Place
 from ..tree import Tree
 from .architecture import read_architecture
 from .notes import read_notebook
@@ -14,13 +19,16 @@ FOLDER_NAMES = (".rebasely", ".duragit")
 PARTS = ("kb", "architecture", "workflows")
 
 
-def read_rebasely(tree: Tree, base: Base, cache: BuildCache) -> Base:
-    """Fills in the base."""
+def _find(folders: Sequence[Path]) -> Place | None:
+    return next(((each, ".") for each in folders if any((each / n).is_dir() for n in FOLDER_NAMES)), None)
+
+
+def _read(tree: Tree, base: Base, _: BaseOptions, cache: BuildCache) -> Base:
     findings: list[Finding] = []
     kb, architecture, workflows = (_find_part(tree, part, findings) for part in PARTS)
     return replace(
         base,
-        notebook=read_notebook(tree, kb, cache) if kb else None,
+        notebook=read_notebook(tree, base, kb, cache) if kb else None,
         architecture=read_architecture(tree, architecture) if architecture else None,
         workflows=read_workflows(tree, workflows) if workflows else (),
         findings=tuple(findings),
@@ -28,7 +36,7 @@ def read_rebasely(tree: Tree, base: Base, cache: BuildCache) -> Base:
 
 
 def _find_part(tree: Tree, part: str, findings: list[Finding]) -> str | None:
-    """A part exists as the host would see it after a push: when it holds a file."""
+    """The folder of a part. Only one that holds a file counts, since git pushes no empty folder."""
     folders = dict.fromkeys(tree.follow(f"{name}/{part}") for name in FOLDER_NAMES)
     present = [folder for folder in folders if tree.files.is_folder(folder)]
     if len(present) > 1:
@@ -36,3 +44,26 @@ def _find_part(tree: Tree, part: str, findings: list[Finding]) -> str | None:
         hint = f"Move what you still need into {present[0]}, and delete the rest."
         findings.append(Finding("shadowed-folder", present[1], 1, part, message, hint))
     return present[0] if present else None
+
+
+REBASELY = Format(
+    FormatRules(
+        "rebasely",
+        FormatHints(
+            correct_link="Write the note, correct the id, or put the brackets in backticks.",
+            add_note="Add .rebasely/kb/index.md, or run `mkdocs-rebasely init`",
+        ),
+        max_levels={},
+        has_exact_links=True,
+        has_fixed_types=True,
+        has_full_index=True,
+        has_status_in_text=False,
+        has_reserved_folder=True,
+        watched_folders=FOLDER_NAMES,
+    ),
+    _find,
+    _read,
+    sought=".rebasely (or .duragit) folder",
+    advice="Run `mkdocs-rebasely init` to start one, or set `root` to the folder that holds it.",
+    is_default=True,
+)

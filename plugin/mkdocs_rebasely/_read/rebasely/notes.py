@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..._model.base import Base
 from ..._model.body import Body
 from ..._model.findings import Finding, Severity
 from ..._model.notes import FOLDERS, Group, Note, Notebook
@@ -14,7 +15,7 @@ from ..._model.suggestions import Vocabulary
 from ..cache import BuildCache
 from ..fields import Fields
 from ..frontmatter import parse_document
-from ..note_files import parse_files, read_date, reading_order, refuse_too_many, stem
+from ..note_files import parse_files, read_date, reading_order, stem
 from ..problems import Problems, UnreadableError
 from ..text import MARKDOWN_SUFFIXES, files_ending
 from ..tree import Tree
@@ -25,14 +26,16 @@ _DECISION_KEYS = ("status", "superseded-by")
 _TYPES = {folder: type_ for type_, folder in FOLDERS.items()}
 
 
-def read_notebook(tree: Tree, folder: str, cache: BuildCache) -> Notebook:
+def read_notebook(tree: Tree, base: Base, folder: str, cache: BuildCache) -> Notebook:
     paths = files_ending(tree.files, folder, MARKDOWN_SUFFIXES)
-    if refusal := refuse_too_many(paths, folder):
-        return refusal
     notes = []
     findings = [_aside(path) for path in paths if _is_aside(path)]
     arguments = {path: folder for path in paths if not _is_aside(path)}
-    for path, parsed in parse_files(tree, cache, _read_note, arguments).items():
+    try:
+        parsed_files = parse_files(tree, base, cache, _read_note, arguments)
+    except UnreadableError as error:
+        return Notebook.refused(error.finding(folder, "kb"))
+    for path, parsed in parsed_files.items():
         note, found = _unread(path, folder, parsed) if isinstance(parsed, UnreadableError) else parsed
         notes.append(note)
         findings += found

@@ -36,7 +36,7 @@ def model_json(pen: Pen, name: str, description: str, texts: Mapping[Note, str])
 def _base(pen: Pen, base: Base) -> Record:
     return {
         "name": base.name or None,
-        "format": base.format,
+        "format": base.format.name,
         "path": base.location,
         "repository": pen.site.forges[base].url or None,
     }

@@ -1,0 +1,48 @@
+"""How the checks, the resolver and the pages treat a base, which depends on its folder format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .findings import RULES, Severity
+
+LENIENT_LEVELS = dict.fromkeys(RULES.keys() - {"unreadable", "limit", "url-clash"}, Severity.WARNING)
+"""Notes that were written for another tool fail a build only if they can't be published."""
+
+
+@dataclass(frozen=True, slots=True)
+class FormatHints:
+    """Advice in a format's own terms, so that a hint never names a key that the format doesn't have."""
+
+    described: str = "the code that it describes"
+    name_successor: str = "Add `superseded-by: <id>`."
+    correct_successor: str = "Give the whole id of the decision that replaces it."
+    match_status: str = "Write `status: superseded`, or remove `superseded-by`."
+    end_loop: str = "Remove `superseded-by` from the decision that is in force."
+    add_link: str = "Add `[[{id}]]` where a reader would want it."
+    correct_link: str = "Write the note, correct the name, or put the brackets in backticks."
+    add_note: str = "Add a note"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FormatRules:
+    """The part of a format that outlasts reading. The defaults suit a plain folder of linked notes."""
+
+    name: str
+    hints: FormatHints = FormatHints()
+    max_levels: Mapping[str, Severity] = field(default_factory=LENIENT_LEVELS.copy)
+    """The most severe that each rule is, unless the user's `checks` say otherwise."""
+    has_exact_links: bool = False
+    """A link gives an exact id or path. Otherwise it may differ in case, omit `.md` or name a `#^block`."""
+    has_fixed_types: bool = False
+    """Each note is a concept, a guide or a decision, with that type's folder, list and required keys."""
+    has_full_index: bool = False
+    """The landing page is meant to link to every note."""
+    has_status_in_text: bool = True
+    """A note's text may give its status and successor, in free words."""
+    has_reserved_folder: bool = False
+    """Its folder has a fixed name and never holds the site's own pages."""
+    reviewed_key: str = "reviewed"
+    archive_folder: str = ""
+    """The name of a folder that is not read, and to which a decision may be moved."""
+    watched_folders: tuple[str, ...] = ()
+    """Folders of the root, other than that of the notes, in which a new file may need reading."""

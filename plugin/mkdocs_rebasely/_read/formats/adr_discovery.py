@@ -1,0 +1,58 @@
+"""Finds a folder of decision records."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import yaml
+
+from ..folder_format import Place
+from ..problems import UnreadableError
+from ..text import decode
+from .documents import has_markdown
+
+DATED_NAME = re.compile(r"((?:19|20)\d\d)-?(0\d|1[0-2])-?([0-3]\d)(?![^-_ ])", re.ASCII)
+NUMBERED_NAME = re.compile(r"(?:[a-z]{0,2}dr[-_ ]?)?([0-9]{1,9})(?:$|[-_ :]|\.(?!\d))", re.IGNORECASE)
+_USUAL_FOLDERS = [
+    f"{parent}{name}"
+    for parent in ("doc/", "docs/", "doc/architecture/", "docs/architecture/", "architecture/", "")
+    for name in ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
+]
+
+
+def find_adr(folders: Sequence[Path]) -> Place | None:
+    for root in folders:
+        for typed in (*_configured_folders(root), *_USUAL_FOLDERS):
+            folder = Path(os.path.realpath(root / typed))
+            if folder.is_relative_to(root) and has_markdown(folder):
+                return root, folder.relative_to(root).as_posix()
+        if any(_is_record_name(path.stem) for path in root.glob("*.md")):
+            return root, "."
+    return None
+
+
+def find_unmarked_adr(root: Path, is_named: bool) -> Place | None:
+    """Records without numbers. The top of a repository doesn't count, since it holds other Markdown."""
+    return (root, ".") if is_named and not (root / ".git").exists() and has_markdown(root) else None
+
+
+def _is_record_name(name: str) -> bool:
+    # A bare number is more likely a page such as 404.md.
+    return bool(DATED_NAME.match(name) or NUMBERED_NAME.match(name)) and not name.isdigit()
+
+
+def _configured_folders(root: Path) -> Iterator[str]:
+    """The folders that the settings of adr-tools and log4brains name. A malformed setting is skipped."""
+    readers: dict[str, Callable[[str], object]] = {
+        ".adr-dir": str.strip,
+        ".log4brains.yml": lambda text: yaml.safe_load(text)["project"]["adrFolder"],
+    }
+    for name, read in readers.items():
+        with suppress(
+            OSError, UnreadableError, yaml.YAMLError, ValueError, LookupError, TypeError, RecursionError
+        ):
+            typed = read(decode((root / name).read_bytes()))
+            if isinstance(typed, str) and typed and typed.isprintable():
+                yield typed.replace("\\", "/")
