@@ -139,23 +139,12 @@ def repo(tmp_path):
 
 
 def test_warm_equals_cold_after_each_edit(repo):
-    rng, warm, dirty = random.Random(1), Builder(repo, "warm"), Builder(repo, "dirty", dirty=True)
-    warm(), dirty()
+    rng, warm = random.Random(1), Builder(repo, "warm")
+    warm()
     for step, edit in enumerate(rng.sample(EDITS, len(EDITS))):
         edit(repo, rng)
         cold = Builder(repo, "cold")()
-        assert differences(dirty(), cold) == [], (step, edit)
         assert differences(warm(), cold) == [], (step, edit)
-
-
-def test_a_dirty_rebuild_leaves_unrelated_pages_alone(repo):
-    dirty = Builder(repo, "dirty", dirty=True)
-    dirty()
-    before = {path: path.stat().st_mtime_ns for path in dirty.site.glob("kb/concepts/*/index.html")}
-    path = repo.root / ".rebasely/kb/concepts/n01.md"
-    path.write_text(f"{path.read_text()}\nOne more line.\n")
-    assert b"One more line" in dirty()["kb/concepts/n01/index.html"]
-    assert 0 < sum(path.stat().st_mtime_ns != stamp for path, stamp in before.items()) < len(before) / 2
 
 
 @pytest.mark.parametrize(

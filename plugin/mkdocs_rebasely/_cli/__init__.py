@@ -20,8 +20,10 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from .._model.findings import UsageError
+        from .._read.gc_tuning import collect_rarely
         from .._write.report import printable
 
+        collect_rarely()
         try:
             return super().invoke(ctx)
         except UsageError as error:

@@ -45,13 +45,3 @@ def hosting_of(config: MkDocsConfig) -> Hosting:
     folder = Path(config.config_file_path or "mkdocs.yml").parent.resolve()
     edit_uri = str(config.edit_uri_template or config.edit_uri or "")
     return Hosting(folder, Path(config.docs_dir).resolve(), config.repo_url or "", edit_uri)
-
-
-def settings_of(config: MkDocsConfig) -> object:
-    """Differs between two builds if the settings do."""
-    text = Path(config.config_file_path).read_bytes() if config.config_file_path else b""
-    # These may be inherited from another file. Others may hold objects that are new each time.
-    extensions = config.mdx_configs or {}
-    looks = [extensions.get(each) for each in ("pymdownx.highlight", "codehilite")]
-    permalink = extensions.get("toc", {}).get("permalink")
-    return text, repr(looks), permalink, config.use_directory_urls, repr(config.theme.get("features"))

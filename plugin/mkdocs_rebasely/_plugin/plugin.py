@@ -17,15 +17,14 @@ from mkdocs.utils.templates import TemplateContext
 from .._model.findings import UsageError
 from .._model.options import Options
 from .._read.cache import BuildCache
+from .._read.gc_tuning import collect_rarely
 from .._read.options import parse_options
 from .._write.assets import SCRIPT, STYLESHEET, THEME
 from .._write.html.templates import COMPILED_TEMPLATES
 from .build import Build
-from .dirty import DirtyRebuilds
 from .mermaid2 import arrange_mermaid2
 from .pages import GeneratedPage
 from .progress import Progress
-from .rendered import RenderedNotes
 from .reporting import failure_notice, report, report_excluded, report_failure
 from .watching import Watcher
 from .wiki_links import WikiLinks
@@ -39,8 +38,6 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self._cache = BuildCache()
         self._watcher = Watcher()
         self._progress = Progress()
-        self._dirty: DirtyRebuilds | None = None
-        self._rendered = RenderedNotes()
         self._is_serving = False
         self._build: Build | None = None
         self._failure = ""
@@ -58,7 +55,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         self._is_serving = command == "serve"
-        self._dirty = DirtyRebuilds() if dirty else None
+        collect_rarely()
 
     # Before mermaid2, which looks for its library as soon as it is configured.
     @event_priority(100)
@@ -94,10 +91,6 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         if self._build:
             self._progress.begin("Preparing the files for programs")
             self._build.complete(nav, files)
-        if self._dirty:
-            self._dirty.choose(self._build, files, config)
-        elif self._build and self._is_serving:
-            self._rendered.reuse(self._build, config)
         self._progress.begin("Rendering pages", len(files.documentation_pages()))
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -135,13 +128,9 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     @event_priority(90)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._end_build()
-        if self._dirty:
-            self._dirty.finish(config)
 
     def on_build_error(self, *, error: Exception) -> None:
         self._end_build()
-        # What the failed build left unwritten is unknown.
-        self._dirty = self._dirty and DirtyRebuilds()
 
     def _end_build(self) -> None:
         self._progress.end()

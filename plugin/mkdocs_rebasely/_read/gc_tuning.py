@@ -1,4 +1,4 @@
-"""Keeps Python's cycle collector from walking the whole model again and again."""
+"""Tunes Python's garbage collector for a large, long-lived model."""
 
 import gc
 
@@ -6,5 +6,9 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def collect_rarely() -> None:
-    """The model is many small objects that last, so the default rate finds little and costs much."""
+    """Makes collections rarer for the whole process, so only an entry point should call it.
+
+    The model is many small objects that stay alive, so collecting at the default rate costs much and
+    frees little.
+    """
     gc.set_threshold(max(gc.get_threshold()[0], _ALLOCATIONS_BETWEEN_COLLECTIONS))

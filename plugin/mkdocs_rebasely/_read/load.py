@@ -15,7 +15,6 @@ from .cache import BuildCache
 from .changes import read_changes
 from .code import read_code
 from .formats import locate_bases, read_base
-from .gc_tuning import collect_rarely
 from .history import read_history
 from .origin import read_origin
 from .rebasely import PARTS
@@ -37,7 +36,6 @@ def load(
 
     History is read only for the part `kb`, code for `architecture`, and `compare_to` for `changes`.
     """
-    collect_rarely()
     cache = cache or BuildCache()
     located = locate_bases(options)
     trees = [WorkTree(base.root or options.folder) for base in located]
