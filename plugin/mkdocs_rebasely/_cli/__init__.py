@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .output import echo
+
 if TYPE_CHECKING:
     from .settings import Settings
 
@@ -18,6 +20,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class _Commands(click.Group):
+    """A group that reports wrong usage and failed input or output in one line, with exit code 2."""
+
     def invoke(self, ctx: click.Context) -> Any:
         from .._model.findings import UsageError
         from .._read.gc_tuning import collect_rarely
@@ -26,8 +30,8 @@ class _Commands(click.Group):
         collect_rarely()
         try:
             return super().invoke(ctx)
-        except UsageError as error:
-            click.echo(f"Error: {printable(str(error))}", err=True)
+        except (UsageError, OSError) as error:
+            echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(2)
 
 

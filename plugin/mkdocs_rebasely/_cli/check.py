@@ -1,14 +1,12 @@
 """`check`, `kb check` and `arch check`."""
 
-import json
 from collections.abc import Collection, Sequence
-
-import click
 
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._read.git import repository_top
 from .._write.report import as_annotation, as_json, as_text, tally
+from .output import echo, echo_json
 from .settings import Settings
 
 
@@ -26,10 +24,10 @@ def _fails(finding: Finding) -> bool:
 
 def print_findings(findings: Sequence[Finding], knowledge: Knowledge, format_: str = "text") -> None:
     if format_ == "json":
-        click.echo(json.dumps({"findings": [as_json(each) for each in findings]}, indent=2))
+        echo_json({"findings": [as_json(each) for each in findings]})
         return
     # A CI runner finds a file from the top of the checkout.
     start = knowledge.root.relative_to(repository_top(knowledge.root) or knowledge.root)
     for each in findings:
-        click.echo(as_annotation(each, start) if format_ == "github" else as_text(each))
-    click.echo(f"Checked: {tally(findings)}.")
+        echo(as_annotation(each, start) if format_ == "github" else as_text(each))
+    echo(f"Checked: {tally(findings)}.")

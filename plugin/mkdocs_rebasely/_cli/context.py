@@ -1,16 +1,14 @@
 """`context`."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-
-import click
 
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._write.agents.context import context_record
 from .._write.records import Record
 from .._write.report import printable
+from .output import echo, echo_json
 from .settings import Settings
 
 
@@ -18,9 +16,9 @@ def run_context(settings: Settings, paths: Sequence[str], format_: str) -> None:
     knowledge = settings.load(["kb"])
     records = [context_record(knowledge, _from_root(path, knowledge)) for path in paths]
     if format_ == "json":
-        click.echo(json.dumps({"context": records}, indent=2))
+        echo_json({"context": records})
     else:
-        click.echo("\n\n".join("\n".join(map(printable, _lines(record))) for record in records))
+        echo("\n\n".join("\n".join(map(printable, _lines(record))) for record in records))
 
 
 def _from_root(typed: str, knowledge: Knowledge) -> str:

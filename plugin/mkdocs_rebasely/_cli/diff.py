@@ -1,9 +1,6 @@
 """`diff`."""
 
-import json
 from dataclasses import replace
-
-import click
 
 from .._check.policy import apply_policy
 from .._check.rewrites import rewritten_decisions
@@ -11,6 +8,7 @@ from .._model.findings import Severity, UsageError
 from .._write.changes.comment import changes_as_markdown
 from .._write.changes.narration import changes_as_text
 from .._write.changes.records import changes_as_json
+from .output import echo, echo_json
 from .settings import Settings
 
 
@@ -24,10 +22,10 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
     )
     findings = apply_policy(found, knowledge, options)
     if format_ == "json":
-        click.echo(json.dumps(changes_as_json(knowledge.bases, findings), indent=2))
+        echo_json(changes_as_json(knowledge.bases, findings))
     elif format_ == "markdown":
         # A comment is UTF-8 whatever the console takes.
-        click.echo(changes_as_markdown(knowledge.bases, findings).encode())
+        echo(changes_as_markdown(knowledge.bases, findings).encode())
     else:
-        click.echo(changes_as_text(knowledge.bases, findings))
+        echo(changes_as_text(knowledge.bases, findings))
     return int(any(each.severity is Severity.ERROR for each in findings))

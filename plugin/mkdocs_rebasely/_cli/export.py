@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import click
-
 from .._model.files import relative_path
 from .._model.findings import Severity, UsageError
 from .._model.knowledge import Knowledge
@@ -24,6 +22,7 @@ from .._write.exports.text import encoded
 from .._write.report import plural, printable
 from .check import print_findings
 from .export_folder import ExportFolder
+from .output import echo
 from .settings import Settings
 
 _HOME = "index.md"
@@ -55,7 +54,7 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     site = settings.project.site(knowledge, UrlStyle.MARKDOWN, pages)
     print_findings(site.findings, knowledge)
     if options.fail_on_error and any(each.severity is Severity.ERROR for each in site.findings):
-        click.echo("Nothing was written.")
+        echo("Nothing was written.")
         return 1
     # Where a clash was let through, the user's file stands.
     folded = {address.casefold() for address in taken}
@@ -65,7 +64,7 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     files |= _copies(site, {uri: path for uri, path in theirs.items() if path != folder.path / uri})
     written, removed = folder.update(files)
     counts = f"{written:,} written, {len(files) - written:,} unchanged, {removed:,} removed"
-    click.echo(printable(f"Exported {plural(len(files), 'file')} to {folder.path}: {counts}."))
+    echo(printable(f"Exported {plural(len(files), 'file')} to {folder.path}: {counts}."))
     return 0
 
 

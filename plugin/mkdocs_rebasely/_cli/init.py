@@ -4,13 +4,12 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-import click
-
 from .._init.plan import Plan, make_plan
-from .._model.findings import UsageError
 from .._read.git import repository_top
 from .._read.tree import WorkTree
 from .._write.report import as_text, printable
+from .files import write_files
+from .output import echo
 
 _MAX_NAMED = 8
 
@@ -19,25 +18,17 @@ def run_init(root: Path | None) -> None:
     here = Path.cwd().resolve()
     root = root or repository_top(here) or here
     plan = make_plan(root)
-    for path, text in plan.files.items():
-        _write(root / path, text)
-        click.echo(printable(f"Wrote {path if root == here else root / path}"))
+    if plan.files:
+        write_files(root, [(path, text.encode()) for path, text in plan.files.items()])
+    for path in plan.files:
+        echo(printable(f"Wrote {path if root == here else root / path}"))
     if not plan.files:
-        click.echo("Nothing was written.")
+        echo("Nothing was written.")
     for finding in plan.findings:
-        click.echo(as_text(finding))
+        echo(as_text(finding))
     tree = WorkTree(root)
     for line in (*_remarks(plan, tree), *_next_steps(plan, tree)):
-        click.echo(printable(line))
-
-
-def _write(file: Path, text: str) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8", newline="\n") as stream:
-            stream.write(text)
-    except OSError as error:
-        raise UsageError(f"{file} can't be written: {error.strerror}.") from error
+        echo(printable(line))
 
 
 def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:

@@ -1,12 +1,9 @@
 """`kb list`."""
 
-import json
-
-import click
-
 from .._write.records import note_record
 from .._write.report import as_text, printable
 from .check import print_findings
+from .output import echo, echo_json
 from .settings import Settings
 
 _COLUMNS = ("id", "type", "status", "state", "owner", "title")
@@ -16,17 +13,17 @@ def run_list(settings: Settings, format_: str) -> None:
     knowledge = settings.load(["kb"])
     records = [note_record(note, base) for base in knowledge.bases for note in base.notes]
     if format_ == "json":
-        click.echo(json.dumps({"notes": records}, indent=2))
+        echo_json({"notes": records})
     else:
         rows = [[each.upper() for each in _COLUMNS]]
         rows += ([printable(record[key] or "-") for key in _COLUMNS] for record in records)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
-            click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+            echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
     findings = settings.project.check(knowledge, ["kb"])
     if format_ == "github":
         print_findings([each for each in findings if each.rule == "stale"], knowledge, format_)
     # These explain a row that is blank or `unknown`.
     for finding in findings:
         if finding.rule in ("history-unavailable", "unreadable", "limit"):
-            click.echo(as_text(finding), err=True)
+            echo(as_text(finding), err=True)
