@@ -5,73 +5,78 @@ from collections.abc import Collection
 
 from .._model.findings import Severity
 from .._model.patterns import Pattern
+from .._model.span import Span
 from .._model.suggestions import Vocabulary
 from .problems import Problems, UnreadableError
 from .yaml_nodes import QUOTE_HINT, Items, Node, Scalar, Table
 
 
 class Fields:
+    """The keys and values of one mapping."""
+
     def __init__(
-        self,
-        node: Node,
-        problems: Problems,
-        what: str,
-        known: Collection[str] | None = None,
-        rule: str = "",
+        self, node: Node, problems: Problems, what: str, known: Collection[str] | None = None, rule: str = ""
     ) -> None:
         """`what` names the mapping in messages, and `rule` reports a value of the wrong shape.
 
         Keys outside `known` are reported, if it is given. Raises `UnreadableError` for no mapping.
         """
-        rule = rule or problems.shape_rule
-        if isinstance(node, Scalar) and not node.text and not node.fault:
-            node = Table(node.line)
+        self.problems, self._rule = problems, rule or problems.shape_rule
+        if _is_null(node):
+            node = Table(node.span)
         if not isinstance(node, Table):
-            hint = (
-                f"Write it with the keys {', '.join(known)}." if known else "Write it as `key: value` lines."
+            shape = f"with the keys {', '.join(known)}" if known else "as `key: value` lines"
+            raise UnreadableError(
+                node.line, f"{what} must be keys with values", f"Write it {shape}.", self._rule
             )
-            raise UnreadableError(node.line, f"{what} must be keys with values", hint, rule)
-        self.line = node.line
+        self.span = node.span
         self.values: dict[str, Node] = {}
-        self.lines: dict[str, int] = {}
+        self.key_spans: dict[str, Span] = {}
         self.misread: set[str] = set()
         """The keys whose values were reported, and so are not simply absent."""
-        self._problems, self._rule = problems, rule
         for stray in node.strays:
             message = f"`{stray.text}` is not a `key: value` pair: a comma ends a value within braces"
-            problems.add(rule, stray.line, message, "Quote a label or any other value that holds a comma.")
+            problems.add(
+                self._rule, stray.line, message, "Quote a label or any other value that holds a comma."
+            )
         for typed, value in node.values.items():
-            self._take(typed, value, node.lines[typed], what, known)
+            self._take(typed, value, node.key_spans[typed], what, known)
 
-    def _take(self, typed: str, value: Node, line: int, what: str, known: Collection[str] | None) -> None:
-        key = next((each for each in known or () if _fold(each) == _fold(typed)), typed)
+    def _take(self, typed: str, value: Node, span: Span, what: str, known: Collection[str] | None) -> None:
+        key = next((each for each in known or () if each == typed or _fold(each) == _fold(typed)), typed)
         if key in self.values:
-            message = f"`{key}` is given twice, on line {self.lines[key]} and line {line}"
-            self._problems.add("unreadable", line, message, "Remove one of them.")
+            message = f"`{key}` is given twice, on line {self.line_of(key)} and line {span.line}"
+            self.problems.add("unreadable", span.line, message, "Remove one of them.")
         elif known is None or key in known:
-            self.values[key], self.lines[key] = value, line
+            self.values[key], self.key_spans[key] = value, span
         else:
             hint = Vocabulary(known).hint(key, f"The keys are {', '.join(known)}.")
             if _fold(key) in ("supersedes", "supercedes"):
                 hint = "Name this decision in the `superseded-by` of the one that it replaces."
-            self._problems.add("unknown-key", line, f"`{key}` is not a key of {what}, and is not read", hint)
+            self.problems.add(
+                "unknown-key", span.line, f"`{key}` is not a key of {what}, and is not read", hint
+            )
 
     def line_of(self, key: str) -> int:
-        return self.lines.get(key, self.line)
+        """The line of a key or, if it is absent, of the mapping."""
+        return self.key_spans.get(key, self.span).line
+
+    def report(self, rule: str, key: str, message: str, hint: str) -> None:
+        self.problems.add(rule, self.line_of(key), message, hint)
 
     def text(self, key: str) -> str:
-        """Empty if it is absent or was reported."""
+        """A key's text, which is empty if the key is absent or its value was reported."""
         return self.scalar(self.values[key], key) if key in self.values else ""
 
     def items(self, key: str) -> list[Node]:
-        """A lone value stands for a list of one."""
+        """A key's list. A lone value stands for a list of one."""
         node = self.values.get(key)
-        if node is None or (isinstance(node, Scalar) and not node.text and not node.fault):
+        if node is None or _is_null(node):
             return []
         return node.items if isinstance(node, Items) else [node]
 
     def texts(self, key: str) -> list[Scalar]:
-        found = (Scalar(self.scalar(node, key), node.line) for node in self.items(key))
+        found = (Scalar(node.span, self.scalar(node, key)) for node in self.items(key))
         return [each for each in found if each.text]
 
     def patterns(self, key: str) -> tuple[Pattern, ...]:
@@ -83,14 +88,18 @@ class Fields:
             reason = node.fault if isinstance(node, Scalar) else f"YAML reads it as {shape}"
             is_list = isinstance(node, Items) and node is self.values.get(key)
             hint = "Give one value, in quotes if its brackets belong to it." if is_list else QUOTE_HINT
-            self._problems.add(self._rule, node.line, f"`{key}` must be text, but {reason}", hint)
+            self.problems.add(self._rule, node.line, f"`{key}` must be text, but {reason}", hint)
             self.misread.add(key)
             return ""
         if node.is_cut and key in ("label", "title", "description", "via"):
             message = f"`{key}` ends at `{node.text[-30:]}`, because YAML reads the `#` after it as a comment"
             hint = "Quote the value; or, if it is a comment, put a space after the `#`."
-            self._problems.add("unreadable", node.line, message, hint, Severity.WARNING)
+            self.problems.add("unreadable", node.line, message, hint, Severity.WARNING)
         return node.text.strip()
+
+
+def _is_null(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.text and not node.fault
 
 
 def _fold(key: str) -> str:

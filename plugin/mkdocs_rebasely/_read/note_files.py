@@ -11,7 +11,7 @@ from .._model.notes import Note
 from .cache import BuildCache
 from .dates import parse_date
 from .fields import Fields
-from .problems import Problems, UnreadableError, past_limit
+from .problems import UnreadableError, past_limit
 from .text import read_text
 from .tree import Tree
 
@@ -60,11 +60,11 @@ def reading_order(note: Note) -> tuple[int, str, str, str]:
     return len(number) if note.number else 1000, number, note.title.casefold(), note.path
 
 
-def read_date(fields: Fields, key: str, problems: Problems) -> date | None:
+def read_date(fields: Fields, key: str) -> date | None:
     typed = fields.text(key)
     try:
         return parse_date(typed) if typed else None
     except ValueError as error:
         hint = "Write it as year-month-day, like 2026-10-31."
-        problems.add("frontmatter", fields.line_of(key), f"`{key}: {typed}` {error}", hint)
+        fields.report("frontmatter", key, f"`{key}: {typed}` {error}", hint)
         return None

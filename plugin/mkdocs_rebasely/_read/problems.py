@@ -1,5 +1,9 @@
 """Collects what is wrong with one file while it is read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
 from .._model.findings import Finding, Severity
 
 
@@ -21,23 +25,33 @@ def past_limit(what: str, limit: str, hint: str, line: int = 1) -> UnreadableErr
     return UnreadableError(line, f"{what} is past the limit of {limit}", hint, "limit")
 
 
+@dataclass(slots=True)
 class Problems:
     """The findings about one file, or about one component of system.yaml."""
 
-    def __init__(self, path: str, subject: str, component: str = "", shape_rule: str = "unreadable") -> None:
-        self.path, self.subject, self.component = path, subject, component
-        self.shape_rule = shape_rule
-        """The rule that reports valid YAML of the wrong shape."""
-        self.findings: list[Finding] = []
+    path: str
+    subject: str
+    findings: list[Finding] = field(default_factory=list)
+    """Where they go. Several files may share a list."""
+    component: str = ""
+    shape_rule: str = "unreadable"
+    """The rule that reports valid YAML of the wrong shape."""
+    has_findings: bool = False
+    has_errors: bool = False
 
     def add(self, rule: str, line: int, message: str, hint: str, level: Severity | None = None) -> None:
-        self.findings.append(
-            Finding(rule, self.path, line, self.subject, message, hint, self.component, level)
-        )
+        finding = Finding(rule, self.path, line, self.subject, message, hint, self.component, level)
+        self.findings.append(finding)
+        self.has_findings = True
+        self.has_errors |= finding.severity is Severity.ERROR
 
     def add_error(self, error: UnreadableError) -> None:
         self.add(error.rule, error.line, error.message, error.hint)
 
-    @property
-    def has_errors(self) -> bool:
-        return any(finding.severity is Severity.ERROR for finding in self.findings)
+    @contextmanager
+    def catching(self) -> Iterator["Problems"]:
+        """An `UnreadableError` ends the block and becomes a finding."""
+        try:
+            yield self
+        except UnreadableError as error:
+            self.add_error(error)

@@ -1,12 +1,13 @@
 """Reads mkdocs.yml without MkDocs, and so without running any of it."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import mergedeep
 import yaml
 from pathspec import GitIgnoreSpec
+from yaml_env_tag import construct_env_tag
 
 from .._model.findings import UsageError
 from .git import repository_top
@@ -17,6 +18,8 @@ from .text import decode
 
 @dataclass(frozen=True, slots=True)
 class SiteConfig:
+    """The settings of a mkdocs.yml, and the folder that holds it."""
+
     folder: Path
     values: dict[str, Any]
 
@@ -80,22 +83,12 @@ class _Loader(yaml.SafeLoader):
     """Knows `!ENV`, and passes over any other tag."""
 
 
-def _from_environment(loader: _Loader, node: yaml.Node) -> Any:
-    names = node.value if isinstance(node, yaml.SequenceNode) else [node]
-    default = loader.construct_object(names[-1], deep=True) if len(names) > 1 else None
-    for name in names[: max(len(names) - 1, 1)]:
-        if (value := os.environ.get(str(name.value))) is not None:
-            tag = loader.resolve(yaml.ScalarNode, value, (True, False))  # type: ignore[no-untyped-call]
-            return loader.construct_object(yaml.ScalarNode(tag, value))
-    return default
-
-
-_Loader.add_constructor("!ENV", _from_environment)
+_Loader.add_constructor("!ENV", construct_env_tag)
 _Loader.add_multi_constructor("", lambda *_: None)
 
 
 def read_site_config(file: Path) -> SiteConfig:
-    """Raises `UsageError`."""
+    """Reads the file and those that it inherits from. Raises `UsageError`."""
     return SiteConfig(file.absolute().parent.resolve(), _values(file, ()))
 
 
@@ -109,10 +102,5 @@ def _values(file: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
     if not isinstance(values, dict):
         raise UsageError(f"{file} must be keys with values.")
     if parent := values.pop("INHERIT", None):
-        return _merged(_values(file.parent / str(parent), (*heirs, file.resolve())), values)
+        values = mergedeep.merge(_values(file.parent / str(parent), (*heirs, file.resolve())), values)
     return values
-
-
-def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
-    nested = (key for key in child if isinstance(child[key], dict) and isinstance(parent.get(key), dict))
-    return parent | child | {key: _merged(parent[key], child[key]) for key in nested}

@@ -1,12 +1,14 @@
-"""YAML as nodes that keep their lines, and whose scalars stay the text that was typed."""
+"""YAML as nodes that keep their source spans, and whose scalars stay the text that was typed."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
+from .._model.span import Span
 from .problems import Problems, UnreadableError, past_limit
 
 MAX_DEPTH = 50
@@ -20,10 +22,19 @@ _NUMBER_SIGN = re.compile(r"[ \t]+#\d")
 
 
 @dataclass(slots=True)
-class Scalar:
-    text: str
+class _Node:
+    span: Span
+    """It takes in quotes, brackets, a tag and an anchor. An alias yields the very node that it names."""
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+
+@dataclass(slots=True)
+class Scalar(_Node):
+    text: str = ""
     """Empty for YAML's null."""
-    line: int
     is_cut: bool = False
     """It is followed by something like `#2`, which YAML takes for a comment."""
     fault: str = ""
@@ -31,17 +42,14 @@ class Scalar:
 
 
 @dataclass(slots=True)
-class Items:
-    line: int
-    items: list["Node"] = field(default_factory=list)
+class Items(_Node):
+    items: list["Node"]
 
 
 @dataclass(slots=True)
-class Table:
-    line: int
+class Table(_Node):
     values: dict[str, "Node"] = field(default_factory=dict)
-    lines: dict[str, int] = field(default_factory=dict)
-    """The line of each key."""
+    key_spans: dict[str, Span] = field(default_factory=dict)
     strays: list[Scalar] = field(default_factory=list)
     """Text within braces that is no `key: value`: the rest of a value that a comma cut short."""
 
@@ -50,7 +58,7 @@ Node = Scalar | Items | Table
 
 
 def parse_yaml(text: str, problems: Problems, first_line: int = 1) -> Node:
-    """Raises `UnreadableError`. A repeated key goes to `problems`, and its first value stands."""
+    """Parses one document, or raises `UnreadableError`. A repeated key is reported, and the first counts."""
     # Text copied from a web page is laid out with no-break spaces.
     if "\xa0" in text:
         text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text)
@@ -71,7 +79,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Unreada
     # What is left open is noticed further down, but is mended where it starts.
     is_left_open = re.search("flow|quoted|simple key", error.context or "")
     mark = error.context_mark if is_left_open else error.problem_mark
-    index = min(mark.line if mark else 0, len(lines) - 1)
+    index = text.count("\n", 0, mark.index if mark else 0)
     if "nesting depth" in (error.problem or ""):
         return _too_deep(index + first_line)
     if re.match(r" *\t", lines[index]):
@@ -95,12 +103,17 @@ def _too_deep(line: int) -> UnreadableError:
 
 
 class _Composer:
+    """Builds nodes from the parser's events, within the limits on depth and size."""
+
     def __init__(self, text: str, problems: Problems, first_line: int) -> None:
         self._text, self._problems, self._first_line = text, problems, first_line
         self._events: Iterator[Any] = yaml.parse(text, Loader=_Loader)
         self._anchors: dict[str, tuple[Node, int, int]] = {}
-        self._count = 0
-        self._deepest = 0
+        # YAML also breaks lines at characters such as U+2028, so only its offsets agree with the file.
+        self._line_starts = [0, *(each.end() for each in re.finditer("\n", text))]
+        self._end = 0
+        """The offset at which the last node ended."""
+        self._count = self._deepest = 0
 
     def document(self) -> Node:
         documents = [
@@ -112,25 +125,37 @@ class _Composer:
         if len(filled) > 1:
             message = "a second YAML document starts here"
             raise UnreadableError(filled[1].line, message, "Remove the `---` above it.")
-        return filled[0] if filled else Scalar("", self._first_line)
+        return filled[0] if filled else Scalar(self._span(0, 0))
+
+    def _span(self, start: int, end: int) -> Span:
+        starts = self._line_starts
+        first, last = bisect_right(starts, start) - 1, bisect_right(starts, end) - 1
+        return Span(
+            first + self._first_line, start - starts[first], last + self._first_line, end - starts[last]
+        )
 
     def _node(self, event: Any, depth: int) -> Node:
-        line = event.start_mark.line + self._first_line
+        start, self._end = event.start_mark.index, event.end_mark.index
+        if getattr(event, "style", "") in ("|", ">"):
+            self._end = start + len(self._text[start : self._end].rstrip(" \n"))
+        span = self._span(start, self._end)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                return Scalar("", line, fault=f"YAML reads `*{event.anchor}` as a reference, not as text")
+                return Scalar(span, fault=f"YAML reads `*{event.anchor}` as a reference, not as text")
             node, size, height = self._anchors[event.anchor]
-            self._grow(size, depth + height, line)
+            self._grow(size, depth + height, span.line)
             return node
         count_before, deepest_before, self._deepest = self._count, self._deepest, 0
         # A long text counts for more, or a few references to it would be a bomb of their own.
-        self._grow(1 + len(getattr(event, "value", "")) // 100, depth, line)
+        self._grow(1 + len(getattr(event, "value", "")) // 100, depth, span.line)
         if isinstance(event, yaml.ScalarEvent):
-            node = self._scalar(event, line)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            node = Items(line, [self._node(each, depth + 1) for each in self._children()])
+            node = self._scalar(event, span)
         else:
-            node = self._table(line, depth, is_braced=bool(event.flow_style))
+            if isinstance(event, yaml.SequenceStartEvent):
+                node = Items(span, [self._node(each, depth + 1) for each in self._children()])
+            else:
+                node = self._table(span, depth, is_braced=bool(event.flow_style))
+            node.span = self._span(start, self._end)
         if event.anchor:
             self._anchors[event.anchor] = (node, self._count - count_before, self._deepest - depth)
         self._deepest = max(self._deepest, deepest_before)
@@ -148,17 +173,20 @@ class _Composer:
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield event
+        # A collection without a closing bracket ends with its last value, above any comments.
+        if event.start_mark and event.end_mark and event.end_mark.index > event.start_mark.index:
+            self._end = event.end_mark.index
 
-    def _scalar(self, event: Any, line: int) -> Scalar:
+    def _scalar(self, event: Any, span: Span) -> Scalar:
         if event.tag and not event.tag.startswith("tag:yaml.org,"):
-            return Scalar("", line, fault=f"YAML reads `{event.tag}` as a tag, not as text")
+            return Scalar(span, fault=f"YAML reads `{event.tag}` as a tag, not as text")
         if event.style:
-            return Scalar(event.value, line)
+            return Scalar(span, event.value)
         is_cut = bool(event.value and _NUMBER_SIGN.match(self._text, event.end_mark.index))
-        return Scalar("" if event.value in _NULLS else event.value, line, is_cut)
+        return Scalar(span, "" if event.value in _NULLS else event.value, is_cut)
 
-    def _table(self, line: int, depth: int, *, is_braced: bool) -> Table:
-        table = Table(line)
+    def _table(self, span: Span, depth: int, *, is_braced: bool) -> Table:
+        table = Table(span)
         merged: list[Node] = []
         for event in self._children():
             key, value = self._node(event, depth + 1), self._node(following := next(self._events), depth + 1)
@@ -171,16 +199,14 @@ class _Composer:
             if name == "<<":
                 merged += value.items if isinstance(value, Items) else [value]
             elif is_braced and not has_colon:
-                table.strays.append(Scalar(name, key.line))
+                table.strays.append(Scalar(key.span, name))
             elif name in table.values:
-                message = f"`{name}` is given twice, on line {table.lines[name]} and line {key.line}"
+                message = f"`{name}` is given twice, on line {table.key_spans[name].line} and line {key.line}"
                 self._problems.add("unreadable", key.line, message, "Merge the two, or rename one.")
             else:
-                table.values[name], table.lines[name] = value, key.line
+                table.values[name], table.key_spans[name] = value, key.span
         for source in merged:
             if not isinstance(source, Table):
                 raise UnreadableError(source.line, "`<<` must refer to keys and values", "Check the alias.")
-            for name in source.values.keys() - table.values.keys():
-                table.lines[name] = source.lines[name]
-            table.values = source.values | table.values
+            table.values, table.key_spans = source.values | table.values, source.key_spans | table.key_spans
         return table

@@ -14,6 +14,7 @@ from ..._model.body import Body
 from ..._model.files import FileSet
 from ..._model.findings import Finding
 from ..._model.notes import Note
+from ..._model.span import Span
 from ..cache import BuildCache
 from ..fields import Fields
 from ..frontmatter import Document, parse_document
@@ -138,7 +139,7 @@ def _entry(path: str, id_: str, parsed: tuple[Document, list[Finding]] | Unreada
             name.strip(): unquote(spaced or plain) for name, spaced, plain in _DEFINITION.findall(body.source)
         },
         lines={
-            key: line for key, line in fields.lines.items() if key == "status" or (key == "title" and title)
+            key: fields.line_of(key) for key in fields.values if key == "status" or (key == "title" and title)
         },
         is_damaged=document.is_damaged,
     )
@@ -155,11 +156,11 @@ def _parse(text: str, path: str, id_: str) -> tuple[Document, list[Finding]]:
 
 
 def _lenient(fields: Fields | None, problems: Problems) -> Fields:
-    table = Table(1)
+    table = Table(Span(1, 0, 1, 0))
     for typed, value in fields.values.items() if fields else ():
         key = re.sub(r"[- ]", "_", typed.lower()).replace("superceded", "superseded")
         if fields and key not in table.values:
-            table.values[key], table.lines[key] = value, fields.lines[typed]
+            table.values[key], table.key_spans[key] = value, fields.key_spans[typed]
     return Fields(table, problems, "the frontmatter", rule="frontmatter")
 
 

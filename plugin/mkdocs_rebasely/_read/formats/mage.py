@@ -63,7 +63,7 @@ def _read_note(entry: Entry) -> None:
         scope=project,
         number=record_number(entry) if type_ == "decision" else "",
         status=status.lower() if status.lower() in MAGE_STATUSES else read_status_clause(status),
-        reviewed=read_date(fields, "last_reviewed", entry.problems),
+        reviewed=read_date(fields, "last_reviewed"),
         aliases=(*entry.note.aliases, *([f"{project}/{entry.name}"] if project else [])),
         lines={**entry.note.lines, **renamed},
     )

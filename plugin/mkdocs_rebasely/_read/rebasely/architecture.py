@@ -10,7 +10,7 @@ from ..fields import Fields
 from ..problems import Problems, UnreadableError, past_limit
 from ..text import YAML_SUFFIXES, files_ending, read_text
 from ..tree import Tree
-from ..yaml_nodes import Node, Scalar, parse_yaml
+from ..yaml_nodes import Scalar, Table, parse_yaml
 from .flows import MAX_FLOWS, read_flow
 
 MAX_COMPONENTS = 2000
@@ -21,20 +21,17 @@ def read_architecture(tree: Tree, folder: str) -> Architecture:
     found = _find_files(tree, folder, findings)
     path = found[""].get("system", f"{folder}/system.yaml")
     components = _read_system(tree, path, findings) if found[""] else {}
-    views = [_read_view(tree, name, each, findings) for name, each in found["views"].items()]
-    flow_files = list(found["flows"].items())
+    views = tuple(_read_view(tree, Problems(each, name, findings)) for name, each in found["views"].items())
+    flow_files = [Problems(each, name, findings) for name, each in found["flows"].items()]
     if len(flow_files) > MAX_FLOWS:
-        name, extra = flow_files[MAX_FLOWS]
         message = f"the number of flows, {len(flow_files)}, is past the limit of {MAX_FLOWS}"
-        findings.append(Finding("limit", extra, 1, name, message, "Merge or remove some flows."))
-    flows = [read_flow(tree, name, each, findings) for name, each in flow_files[:MAX_FLOWS]]
-    return Architecture(
-        path, components or {}, tuple(views), tuple(flows), tuple(findings), is_damaged=components is None
-    )
+        flow_files[MAX_FLOWS].add("limit", 1, message, "Merge or remove some flows.")
+    flows = tuple(read_flow(tree, each) for each in flow_files[:MAX_FLOWS])
+    return Architecture(path, components or {}, views, flows, tuple(findings), is_damaged=components is None)
 
 
 def _find_files(tree: Tree, folder: str, findings: list[Finding]) -> dict[str, dict[str, str]]:
-    """The paths by subfolder and name."""
+    """The paths of the YAML files, by subfolder and then by name. Any other YAML file is reported."""
     found: dict[str, dict[str, str]] = {"": {}, "views": {}, "flows": {}}
     for path in files_ending(tree.files, folder, YAML_SUFFIXES):
         subfolder = posixpath.dirname(path.removeprefix(f"{folder}/")).lower()
@@ -52,107 +49,78 @@ def _find_files(tree: Tree, folder: str, findings: list[Finding]) -> dict[str, d
 
 
 def _read_system(tree: Tree, path: str, findings: list[Finding]) -> dict[str, Component] | None:
-    problems = Problems(path, "system")
-    try:
+    """The components by name, or None if the file can't be read."""
+    with Problems(path, "system", findings).catching() as problems:
         system = Fields(parse_yaml(read_text(tree, path), problems), problems, "system.yaml", ["components"])
-        if "components" not in system.values and problems.findings:
-            raise UnreadableError(
-                1, "there is no `components` key", "List the components under `components:`."
-            )
-        node = system.values.get("components", Scalar("", 1))
+        if "components" not in system.values and problems.has_findings:
+            hint = "List the components under `components:`."
+            raise UnreadableError(1, "there is no `components` key", hint)
+        node = system.values.get("components", Table(system.span))
         entries = Fields(node, problems, "`components`")
         if len(entries.values) > MAX_COMPONENTS:
             what = f"the number of components, {len(entries.values):,},"
             raise past_limit(what, f"{MAX_COMPONENTS:,}", "Split the system into several bases.", node.line)
-    except UnreadableError as error:
-        problems.add_error(error)
-        return None
-    finally:
-        findings += problems.findings
-    # What a repeated key held is lost, and it may have been in any component.
-    is_damaged = problems.has_errors
-    return {
-        name: _read_component(entry, Problems(path, name, name), entries.lines[name], is_damaged, findings)
-        for name, entry in entries.values.items()
-    }
+        return {name: _read_component(entries, name) for name in entries.values}
+    return None
 
 
-def _read_component(
-    node: Node, problems: Problems, line: int, is_damaged: bool, findings: list[Finding]
-) -> Component:
-    name = problems.subject
+def _read_component(entries: Fields, name: str) -> Component:
+    system, line = entries.problems, entries.line_of(name)
     keys = ("kind", "description", "binding", "owns", "talks_to")
-    try:
-        fields = Fields(node, problems, f"the component `{name}`", keys, "component")
+    with Problems(system.path, name, system.findings, name, "component").catching() as problems:
+        fields = Fields(entries.values[name], problems, f"the component `{name}`", keys)
         if not name.strip():
             problems.add("component", line, "a component has an empty name", "Give it a name.")
-        kind, description, binding = (
-            _kind(fields, problems, line),
-            fields.text("description"),
-            fields.text("binding"),
-        )
-        owns = fields.patterns("owns")
-        talks_to = {(each.target, each.via): each for each in _connections(fields, problems)}
         return Component(
             name=name,
-            path=problems.path,
+            path=system.path,
             line=line,
-            kind=kind,
-            description=description,
-            binding=binding,
+            kind=_kind(fields, line),
+            description=fields.text("description"),
+            binding=fields.text("binding"),
             binding_line=fields.line_of("binding"),
-            owns=owns,
-            talks_to=tuple(talks_to.values()),
-            is_damaged=is_damaged or problems.has_errors,
+            owns=fields.patterns("owns"),
+            talks_to=tuple({(each.target, each.via): each for each in _connections(fields)}.values()),
+            # What a repeated key of the file held is lost, and it may have been in any component.
+            is_damaged=system.has_errors or problems.has_errors,
         )
-    except UnreadableError as error:
-        problems.add_error(error)
-        return Component(name, problems.path, line, is_damaged=True)
-    finally:
-        findings += problems.findings
+    return Component(name, system.path, line, is_damaged=True)
 
 
-def _kind(fields: Fields, problems: Problems, line: int) -> str:
-    typed = fields.text("kind")
+def _kind(fields: Fields, line: int) -> str:
+    typed, problems = fields.text("kind"), fields.problems
     if typed.lower() in KINDS:
         return typed.lower()
     choices = f"The kinds are {', '.join(KINDS)}."
     if typed:
         hint = Vocabulary(KINDS).hint(typed, choices)
-        problems.add("component", fields.line_of("kind"), f"`{typed}` is not a kind of component", hint)
+        fields.report("component", "kind", f"`{typed}` is not a kind of component", hint)
     elif "kind" not in fields.misread:
         problems.add("component", line, f"the component `{problems.subject}` has no `kind`", choices)
     return typed
 
 
-def _connections(component: Fields, problems: Problems) -> Iterator[Connection]:
+def _connections(component: Fields) -> Iterator[Connection]:
+    problems = component.problems
     for node in component.items("talks_to"):
         if isinstance(node, Scalar) and node.text:
             yield Connection(problems.subject, node.text.strip(), "", node.line)
             continue
-        try:
-            fields = Fields(node, problems, "a `talks_to` entry", ("to", "via"), "component")
-        except UnreadableError as error:
-            problems.add_error(error)
-            continue
-        if target := fields.text("to"):
-            yield Connection(problems.subject, target, fields.text("via"), fields.line_of("to"))
-        elif not fields.misread:
-            hint = "Write it as `- { to: <component>, via: <how> }`."
-            problems.add("component", node.line, "a `talks_to` entry has no `to`", hint)
+        with problems.catching():
+            fields = Fields(node, problems, "a `talks_to` entry", ("to", "via"))
+            if target := fields.text("to"):
+                yield Connection(problems.subject, target, fields.text("via"), fields.line_of("to"))
+            elif not fields.misread:
+                hint = "Write it as `- { to: <component>, via: <how> }`."
+                problems.add("component", node.line, "a `talks_to` entry has no `to`", hint)
 
 
-def _read_view(tree: Tree, name: str, path: str, findings: list[Finding]) -> View:
-    problems = Problems(path, name)
-    try:
-        node = parse_yaml(read_text(tree, path), problems)
+def _read_view(tree: Tree, problems: Problems) -> View:
+    with problems.catching():
+        node = parse_yaml(read_text(tree, problems.path), problems)
         fields = Fields(node, problems, "a view", ("description", "components"))
         if "components" not in fields.values:
             problems.add("unreadable", 1, "the view has no `components`", "Add `components: [a, b]`.")
         components = {each.text: each.line for each in fields.texts("components")}
-        return View(name, path, fields.text("description"), components)
-    except UnreadableError as error:
-        problems.add_error(error)
-        return View(name, path, "", {})
-    finally:
-        findings += problems.findings
+        return View(problems.subject, problems.path, fields.text("description"), components)
+    return View(problems.subject, problems.path, "", {})

@@ -3,7 +3,6 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import replace
 
 from ..._model.base import Base
@@ -51,7 +50,7 @@ def _name(path: str) -> str:
 
 
 def _from_path(path: str, folder: str, body: Body, type_: str = "") -> Note:
-    """What is known without the frontmatter."""
+    """A note with only what its path and text give."""
     name, subfolders = _name(path), path.removeprefix(f"{folder}/").lower().split("/")[:-1]
     if not subfolders and name.lower() == "index":
         return Note("index", path, "index", body.title.text if body.title else "Knowledge base", body)
@@ -63,7 +62,7 @@ def _from_path(path: str, folder: str, body: Body, type_: str = "") -> Note:
 
 
 def _is_aside(path: str) -> bool:
-    """Teams keep such files beside their notes, and neither name can be an id."""
+    """Whether a file is a README or starts with `_`. Teams keep such files beside their notes."""
     return _name(path) == "README" or _name(path).startswith("_")
 
 
@@ -90,74 +89,75 @@ def _read_note(text: str, path: str, folder: str) -> tuple[Note, list[Finding]]:
             )
             problems.add("frontmatter", 1, "the note has no frontmatter", hint)
         return replace(note, is_damaged=True), problems.findings
-    note = _from_path(note.path, folder, note.body, _type(fields, problems))
-    typed_id = _required(fields, "id", note.id, problems)
-    _check_name(note, typed_id, fields.line_of("id"), problems)
+    note = _from_path(note.path, folder, note.body, _type(fields))
+    typed_id = _required(fields, "id", note.id)
+    _check_name(note, typed_id, fields)
     note = replace(
         note,
         aliases=(typed_id,) if typed_id not in ("", note.id) else (),
-        owner=_owner(fields, problems),
-        reviewed=read_date(fields, "reviewed", problems),
+        owner=_owner(fields),
+        reviewed=read_date(fields, "reviewed"),
         component=fields.text("component"),
         describes=fields.patterns("describes"),
-        lines=fields.lines,
+        lines={key: span.line for key, span in fields.key_spans.items()},
     )
     if note.type == "decision":
-        note = replace(note, status=_status(fields, problems), superseded_by=_successor(fields))
+        note = replace(note, status=_status(fields), superseded_by=_successor(fields))
     else:
-        _report_unread(fields, _DECISION_KEYS, problems)
+        for key in fields.values.keys() & _DECISION_KEYS:
+            hint = "Remove it, or make the note a decision."
+            fields.report("unknown-key", key, f"`{key}` is only read in a decision", hint)
     return replace(note, is_damaged=bool(fields.misread)), problems.findings
 
 
-def _required(fields: Fields, key: str, example: str, problems: Problems) -> str:
+def _required(fields: Fields, key: str, example: str) -> str:
     value = fields.text(key)
     if not value and key not in fields.misread:
-        problems.add(
-            "frontmatter", fields.lines.get(key, 1), f"the note has no `{key}`", f"Add `{key}: {example}`."
-        )
+        line = fields.line_of(key) if key in fields.values else 1
+        fields.problems.add("frontmatter", line, f"the note has no `{key}`", f"Add `{key}: {example}`.")
     return value
 
 
-def _type(fields: Fields, problems: Problems) -> str:
-    typed = _required(fields, "type", " | ".join(FOLDERS), problems)
+def _type(fields: Fields) -> str:
+    typed = _required(fields, "type", " | ".join(FOLDERS))
     if typed and typed.lower() not in FOLDERS:
         hint = Vocabulary(FOLDERS).hint(typed, "The types are concept, decision and guide.")
-        problems.add("frontmatter", fields.line_of("type"), f"`{typed}` is not a type of note", hint)
+        fields.report("frontmatter", "type", f"`{typed}` is not a type of note", hint)
     return typed.lower() if typed.lower() in FOLDERS else ""
 
 
-def _owner(fields: Fields, problems: Problems) -> str:
+def _owner(fields: Fields) -> str:
     if isinstance(fields.values.get("owner"), Items) and (owners := fields.texts("owner")):
         return ", ".join(each.text for each in owners)
-    return _required(fields, "owner", "<who keeps it current>", problems)
+    return _required(fields, "owner", "<who keeps it current>")
 
 
-def _check_name(note: Note, typed_id: str, line: int, problems: Problems) -> None:
+def _check_name(note: Note, typed_id: str, fields: Fields) -> None:
     words = note.id.split("-")
     if typed_id and unicodedata.normalize("NFC", typed_id) != note.id:
         message = f"the id `{typed_id}` is not the file's name, `{note.id}`"
-        problems.add("frontmatter", line, message, f"Write `id: {note.id}`, or rename the file.")
+        fields.report("frontmatter", "id", message, f"Write `id: {note.id}`, or rename the file.")
     elif note.id != note.id.lower() or not all(_is_word(word) for word in words):
         suggestion = "-".join(re.findall(r"[^\W_]+", note.id.lower()))
         hint = f"Rename the file and its id, for instance to `{suggestion}`."
-        problems.add("frontmatter", line, f"the id `{note.id}` is not in kebab-case", hint)
+        fields.report("frontmatter", "id", f"the id `{note.id}` is not in kebab-case", hint)
     if note.type == "decision" and not note.number:
         hint = f"Name the file and its id like `0007-{note.id}`."
-        problems.add("frontmatter", line, f"the decision `{note.id}` has no number", hint)
+        fields.report("frontmatter", "id", f"the decision `{note.id}` has no number", hint)
 
 
 def _is_word(text: str) -> bool:
     return bool(text) and all(unicodedata.category(character)[0] in "LMN" for character in text)
 
 
-def _status(fields: Fields, problems: Problems) -> str:
-    typed = _required(fields, "status", "accepted", problems)
-    if typed and typed.lower() not in STATUSES:
-        status = read_status(typed)
-        if meant := status if status in STATUSES else closest_status(typed):
-            message = f"`{typed}` is not a known status"
-            problems.add("decision-status", fields.line_of("status"), message, f"Did you mean `{meant}`?")
-    return read_status(typed)
+def _status(fields: Fields) -> str:
+    typed = _required(fields, "status", "accepted")
+    status = read_status(typed)
+    if typed and typed.lower() not in STATUSES and (meant := closest_status(status)):
+        fields.report(
+            "decision-status", "status", f"`{typed}` is not a known status", f"Did you mean `{meant}`?"
+        )
+    return status
 
 
 def _successor(fields: Fields) -> str:
@@ -166,12 +166,3 @@ def _successor(fields: Fields) -> str:
     while isinstance(node, Items) and len(node.items) == 1:
         node = node.items[0]
     return fields.scalar(node, "superseded-by").removeprefix("[[").removesuffix("]]") if node else ""
-
-
-def _report_unread(fields: Fields, keys: Iterable[str], problems: Problems) -> None:
-    for key in keys:
-        if key in fields.values:
-            message = f"`{key}` is only read in a decision"
-            problems.add(
-                "unknown-key", fields.line_of(key), message, "Remove it, or make the note a decision."
-            )
