@@ -11,9 +11,9 @@ import yaml
 from bs4 import BeautifulSoup
 
 from mkdocs_rebasely._check import run_checks
+from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._read.load import load
 from mkdocs_rebasely._read.options import parse_options
-from mkdocs_rebasely._read.rebasely import PARTS
 
 PROJECT = Path(__file__).parent.parent
 PROGRAMS = Path(sys.executable).parent
@@ -129,7 +129,7 @@ class Repo:
 
     def findings(self, *rules, **options):
         """Those of the given rules; with none given, all errors and warnings."""
-        found = run_checks(self.knowledge(**options), parse_options(options, self.root), PARTS)
+        found = run_checks(self.knowledge(**options), parse_options(options, self.root), Scope.ALL)
         return [each for each in found if (each.rule in rules if rules else each.severity != "info")]
 
     def page(self, url):

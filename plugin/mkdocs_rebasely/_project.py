@@ -1,6 +1,6 @@
 """The steps from the user's options to a checked site, for the plugin, the command line and MCP alike."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,14 +8,14 @@ from ._check import run_checks
 from ._model.findings import Finding
 from ._model.knowledge import Knowledge
 from ._model.options import Options
+from ._model.scope import Scope
 from ._pages.addresses import UrlStyle
 from ._pages.clashes import find_clashes
 from ._pages.forge import Forge, Hosting
 from ._pages.outline import Outline
 from ._pages.site import Site
 from ._read.cache import BuildCache
-from ._read.load import EVERYTHING, load
-from ._read.rebasely import PARTS
+from ._read.load import load
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,27 +27,25 @@ class Project:
     """What mkdocs.yml says about the repository. Without it, only the git remote counts."""
     cache: BuildCache = field(default_factory=BuildCache)
 
-    def load(
-        self, parts: Collection[str] = EVERYTHING, site_pages: Mapping[str, Path] | None = None
-    ) -> Knowledge:
+    def load(self, scope: Scope = Scope.ALL, site_pages: Mapping[str, Path] | None = None) -> Knowledge:
         """Reads the bases, and the site's own pages by their paths in `docs_dir`. Raises `UsageError`."""
-        return load(self.options, self.cache, site_pages, parts)
+        return load(self.options, self.cache, site_pages, scope)
 
     def check(
-        self, knowledge: Knowledge, parts: Collection[str] = PARTS, more: Iterable[Finding] = ()
+        self, knowledge: Knowledge, scope: Scope = Scope.ALL, more: Iterable[Finding] = ()
     ) -> tuple[Finding, ...]:
-        """The findings of the given parts, and `more`, at the levels that the user has set."""
-        return run_checks(knowledge, self.options, parts, more)
+        """The findings within the scope, and `more`, at the levels that the user has set."""
+        return run_checks(knowledge, self.options, scope, more)
 
     def site(
         self,
         knowledge: Knowledge,
         style: UrlStyle = UrlStyle.DIRECTORY,
         user_files: Mapping[str, str] | None = None,
-        parts: Collection[str] = PARTS,
+        scope: Scope = Scope.ALL,
     ) -> Site:
         """Outlines and checks the site. `user_files` has the path of each by its destination."""
         outline = Outline(knowledge, self.options)
-        findings = self.check(knowledge, parts, find_clashes(outline, style, user_files or {}))
+        findings = self.check(knowledge, scope, find_clashes(outline, style, user_files or {}))
         forge = self.hosting.forge if self.hosting else Forge.of
         return Site(outline, findings, {base: forge(base) for base in knowledge.bases})

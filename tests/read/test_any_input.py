@@ -13,11 +13,11 @@ from mkdocs_rebasely._model.files import FileSet
 from mkdocs_rebasely._model.findings import RULES
 from mkdocs_rebasely._model.knowledge import Knowledge
 from mkdocs_rebasely._model.options import BaseOptions, Options
+from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.formats import read_base
 from mkdocs_rebasely._read.markdown import parse_markdown
 from mkdocs_rebasely._read.markdown.syntax import parser
-from mkdocs_rebasely._read.rebasely import PARTS
 
 SEEDS = {
     "kb/decisions/0001-a.md": (
@@ -76,7 +76,7 @@ def damaged(draw, text):
 def check(contents):
     tree = Files({f".rebasely/{path}": content for path, content in contents.items()})
     base = read_base(tree, BaseOptions(Path("/r"), format="rebasely"), ".", BuildCache())
-    return run_checks(Knowledge(base.root, (base,)), Options(base.root), PARTS)
+    return run_checks(Knowledge(base.root, (base,)), Options(base.root), Scope.ALL)
 
 
 @settings(max_examples=200)

@@ -11,13 +11,13 @@ from markdown_it import MarkdownIt
 
 from helpers import Repo
 from mkdocs_rebasely._check import run_checks
+from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._pages.addresses import UrlStyle
 from mkdocs_rebasely._pages.forge import Forge
 from mkdocs_rebasely._pages.outline import Outline
 from mkdocs_rebasely._pages.site import Site
 from mkdocs_rebasely._read.load import load
 from mkdocs_rebasely._read.options import parse_options
-from mkdocs_rebasely._read.rebasely import PARTS
 from mkdocs_rebasely._write.exports import machine_readable_files
 
 
@@ -25,7 +25,7 @@ def files_of(repo, url="", style=UrlStyle.DIRECTORY, name="Test", description=""
     options = parse_options(options, repo.root)
     knowledge = load(options)
     forges = {base: Forge.of(base) for base in knowledge.bases}
-    site = Site(Outline(knowledge, options), run_checks(knowledge, options, PARTS), forges)
+    site = Site(Outline(knowledge, options), run_checks(knowledge, options, Scope.ALL), forges)
     writers = machine_readable_files(site, name=name, description=description, url=url, style=style)
     files = {address: write() for address, write in writers.items()}
     assert list(files) == list(site.outline.machine_readable_addresses())

@@ -1,11 +1,12 @@
 """Checks: small functions from the model to findings."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.options import Options
+from .._model.scope import Scope
 from . import architecture, decisions, links, notes
 from .code import check_code
 from .policy import apply_policy
@@ -34,32 +35,32 @@ _MAP_CHECKS = (architecture.connections, architecture.views, architecture.flows)
 
 
 def run_checks(
-    knowledge: Knowledge, options: Options, parts: Collection[str], more: Iterable[Finding] = ()
+    knowledge: Knowledge, options: Options, scope: Scope, more: Iterable[Finding] = ()
 ) -> tuple[Finding, ...]:
-    """The findings of the given parts and `more`, at the user's levels and in the order of a report."""
+    """The findings within the scope and `more`, at the user's levels and in the order of a report."""
     found = list(more)
     for base in knowledge.bases:
-        found += (each.in_base(base.name) for each in _check_base(base, knowledge, parts))
-    if "kb" in parts:
+        found += (each.in_base(base.name) for each in _check_base(base, knowledge, scope))
+    if Scope.NOTES in scope:
         found += links.site_page_targets(knowledge)
     return apply_policy(found, knowledge, options)
 
 
-def _check_base(base: Base, knowledge: Knowledge, parts: Collection[str]) -> Iterator[Finding]:
+def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Finding]:
     yield from base.findings
-    if "kb" in parts:
+    if Scope.NOTES in scope:
         yield from rewritten_decisions(base, knowledge)
-    if base.notebook and "kb" in parts:
+    if base.notebook and Scope.NOTES in scope:
         yield from base.notebook.findings
         for check in _NOTE_CHECKS:
             yield from check(base)
         for relation_check in _RELATION_CHECKS:
             yield from relation_check(base, knowledge)
-    if base.architecture and "architecture" in parts:
+    if base.architecture and Scope.MAP in scope:
         yield from base.architecture.findings
         for map_check in _MAP_CHECKS:
             yield from map_check(base.architecture)
         yield from check_code(base)
-    if "workflows" in parts:
+    if Scope.WORKFLOWS in scope:
         for workflow in base.workflows:
             yield from workflow.findings

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .._model.scope import Scope
 from .output import echo
 
 if TYPE_CHECKING:
@@ -89,19 +90,19 @@ def arch() -> None:
     """Check the map."""
 
 
-def _add_check(group: click.Group, summary: str, *parts: str) -> None:
+def _add_check(group: click.Group, summary: str, scope: Scope) -> None:
     @group.command("check", help=summary)
     @_with_settings
     @_with_format("text", "json", "github")
     def check(settings: "Settings", format_: str) -> None:
         from .check import run_check
 
-        sys.exit(run_check(settings, parts, format_))
+        sys.exit(run_check(settings, scope, format_))
 
 
-_add_check(main, "Check the notes, the map and the code.", "kb", "architecture", "workflows", "changes")
-_add_check(kb, "Check the notes, their links and their freshness.", "kb", "changes")
-_add_check(arch, "Check the map against the code and the wrangler configs.", "architecture")
+_add_check(main, "Check the notes, the map and the code.", Scope.ALL)
+_add_check(kb, "Check the notes, their links and their freshness.", Scope.NOTES | Scope.CHANGES)
+_add_check(arch, "Check the map against the code and the wrangler configs.", Scope.MAP)
 
 
 @kb.command("list")

@@ -1,18 +1,19 @@
 """`check`, `kb check` and `arch check`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
+from .._model.scope import Scope
 from .._read.git import repository_top
 from .._write.report import as_annotation, as_json, as_text, tally
 from .output import echo, echo_json
 from .settings import Settings
 
 
-def run_check(settings: Settings, parts: Collection[str], format_: str) -> int:
-    knowledge = settings.load(parts)
-    findings = settings.project.check(knowledge, parts)
+def run_check(settings: Settings, scope: Scope, format_: str) -> int:
+    knowledge = settings.load(scope)
+    findings = settings.project.check(knowledge, scope)
     print_findings(findings, knowledge, format_)
     return int(any(map(_fails, findings)))
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
+from .._model.scope import Scope
 from .._write.agents.context import context_record
 from .._write.records import Record
 from .._write.report import printable
@@ -13,7 +14,7 @@ from .settings import Settings
 
 
 def run_context(settings: Settings, paths: Sequence[str], format_: str) -> None:
-    knowledge = settings.load(["kb"])
+    knowledge = settings.load(Scope.NOTES)
     records = [context_record(knowledge, _from_root(path, knowledge)) for path in paths]
     if format_ == "json":
         echo_json({"context": records})

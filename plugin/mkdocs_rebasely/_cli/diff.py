@@ -5,6 +5,7 @@ from dataclasses import replace
 from .._check.policy import apply_policy
 from .._check.rewrites import rewritten_decisions
 from .._model.findings import Severity, UsageError
+from .._model.scope import Scope
 from .._write.changes.comment import changes_as_markdown
 from .._write.changes.narration import changes_as_text
 from .._write.changes.records import changes_as_json
@@ -16,7 +17,7 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
     if not revision.strip():
         raise UsageError("`--base` is empty. Name a branch, tag or commit, such as `--base origin/main`.")
     options = replace(settings.options, compare_to=revision.strip())
-    knowledge = replace(settings, options=options).load(["changes"])
+    knowledge = replace(settings, options=options).load(Scope.CHANGES)
     found = (
         each.in_base(base.name) for base in knowledge.bases for each in rewritten_decisions(base, knowledge)
     )

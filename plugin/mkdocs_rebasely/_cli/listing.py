@@ -1,5 +1,6 @@
 """`kb list`."""
 
+from .._model.scope import Scope
 from .._write.records import note_record
 from .._write.report import as_text, printable
 from .check import print_findings
@@ -10,7 +11,7 @@ _COLUMNS = ("id", "type", "status", "state", "owner", "title")
 
 
 def run_list(settings: Settings, format_: str) -> None:
-    knowledge = settings.load(["kb"])
+    knowledge = settings.load(Scope.NOTES)
     records = [note_record(note, base) for base in knowledge.bases for note in base.notes]
     if format_ == "json":
         echo_json({"notes": records})
@@ -20,7 +21,7 @@ def run_list(settings: Settings, format_: str) -> None:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-    findings = settings.project.check(knowledge, ["kb"])
+    findings = settings.project.check(knowledge, Scope.NOTES)
     if format_ == "github":
         print_findings([each for each in findings if each.rule == "stale"], knowledge, format_)
     # These explain a row that is blank or `unknown`.

@@ -1,6 +1,6 @@
 """Works out the options of a command from its flags and from mkdocs.yml."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,10 +9,10 @@ from pathlib import Path
 from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
+from .._model.scope import Scope
 from .._pages.forge import Hosting
 from .._project import Project
 from .._read.formats import locate_bases
-from .._read.load import EVERYTHING
 from .._read.options import parse_level, parse_options
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import folders_upwards
@@ -31,8 +31,8 @@ class Settings:
         edit_uri = site.text("edit_uri_template") or site.text("edit_uri")
         return Project(self.options, Hosting(site.folder, site.docs_dir, site.text("repo_url"), edit_uri))
 
-    def load(self, parts: Collection[str] = EVERYTHING) -> Knowledge:
-        return self.project.load(parts, self.site.files("*.md") if self.site and "kb" in parts else {})
+    def load(self, scope: Scope = Scope.ALL) -> Knowledge:
+        return self.project.load(scope, self.site.files("*.md") if self.site and Scope.NOTES in scope else {})
 
 
 def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[str]) -> Settings:

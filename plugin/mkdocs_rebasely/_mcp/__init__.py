@@ -1,6 +1,6 @@
 """The MCP server. Only this package needs the `mcp` extra."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from importlib.metadata import version
 from inspect import getdoc
 
@@ -8,6 +8,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
 from .._model.knowledge import Knowledge
+from .._model.scope import Scope
 from .._project import Project
 from .tools import Tools
 
@@ -22,7 +23,7 @@ _READ_ONLY = ToolAnnotations(
 
 
 def make_server(
-    project: Project, load: Callable[[Collection[str]], Knowledge], *, underscores: bool
+    project: Project, load: Callable[[Scope], Knowledge], *, underscores: bool
 ) -> MCPServer[None]:
     def spelled(text: str) -> str:
         return text.replace("kb.", "kb_").replace("arch.get", "arch_get") if underscores else text

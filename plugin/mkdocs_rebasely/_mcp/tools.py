@@ -15,6 +15,7 @@ from .._model.files import relative_path
 from .._model.findings import Finding, Severity, UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
+from .._model.scope import Scope
 from .._model.suggestions import Vocabulary
 from .._pages.site import Site
 from .._project import Project
@@ -32,7 +33,7 @@ _MAX_PROBLEMS = 20
 class Tools:
     """Each call reads the files anew; the caches spare it whatever has not changed."""
 
-    def __init__(self, project: Project, load: Callable[[Collection[str]], Knowledge]) -> None:
+    def __init__(self, project: Project, load: Callable[[Scope], Knowledge]) -> None:
         self._project, self._load = project, load
         self._search_cache = BuildCache()
         # The SDK runs each call in a thread.
@@ -43,8 +44,8 @@ class Tools:
         (how to). Each has its id, title, status and freshness (`state`: fresh, stale or unknown). Read one
         with kb.read; to find notes on a subject, prefer kb.search.
         """
-        with self._reading("kb") as knowledge:
-            findings = self._project.check(knowledge, ["kb"])
+        with self._reading(Scope.NOTES) as knowledge:
+            findings = self._project.check(knowledge, Scope.NOTES)
             return {
                 "notes": [note_entry(note, knowledge) for note in knowledge.base_of],
                 "problems": _problems(each for each in findings if each.severity is Severity.ERROR),
@@ -57,10 +58,10 @@ class Tools:
         to it, its status and its freshness. If it is superseded, follow `in_force_today` instead. If it is
         stale, `changes` names the commits that it has not caught up with.
         """
-        with self._reading("kb") as knowledge:
+        with self._reading(Scope.NOTES) as knowledge:
             note = _find_note(id, knowledge)
             path = knowledge.base_of[note].reported_path(note.path)
-            findings = [each for each in self._project.check(knowledge, ["kb"]) if each.path == path]
+            findings = [each for each in self._project.check(knowledge, Scope.NOTES) if each.path == path]
             if note.is_damaged and not note.body.source:
                 raise _unreadable(path, findings)
             return note_answer(note, self._site(knowledge)) | {"problems": _problems(findings)}
@@ -71,7 +72,7 @@ class Tools:
         """Search the titles and text of the notes. Gives the best 20, each with a snippet; `total` counts all
         that match. A superseded note is marked, and stands below its successor. Read a hit with kb.read.
         """
-        with self._reading("kb") as knowledge:
+        with self._reading(Scope.NOTES) as knowledge:
             self._search_cache.start_round()
             notes = {
                 note: self._search_cache.get(note, partial(Searchable.of, note)) for note in knowledge.base_of
@@ -90,7 +91,7 @@ class Tools:
         """Say what to read before changing a file or folder: the component that owns it, the notes that
         describe it, the decisions in force and the flows that pass through it. Call this before you edit.
         """
-        with self._reading("kb") as knowledge:
+        with self._reading(Scope.NOTES) as knowledge:
             full = Path(os.path.normpath(knowledge.root / path.replace("\\", "/")))
             if not any(
                 full.is_relative_to(each) for each in (knowledge.root, *(b.root for b in knowledge.bases))
@@ -111,14 +112,14 @@ class Tools:
         """
         if view and component:
             raise ToolError("Give `view` or `component`, not both.")
-        with self._reading(*(["architecture"] if component else [])) as knowledge:
+        with self._reading(Scope.MAP if component else Scope.NOTHING) as knowledge:
             maps = {base: base.architecture for base in knowledge.bases if base.architecture}
             if not maps:
                 raise ToolError(
                     "There is no architecture. It starts with .rebasely/architecture/system.yaml."
                 )
             read = (each.in_base(base.name) for base, found in maps.items() for each in found.findings)
-            findings = self._project.check(knowledge, (), read)
+            findings = self._project.check(knowledge, Scope.NOTHING, read)
             if all(each.is_damaged for each in maps.values()):
                 raise _unreadable("The architecture", findings)
             subjects = {
@@ -131,19 +132,19 @@ class Tools:
             return architecture_answer(self._site(knowledge), chosen) | {"problems": _problems(findings)}
 
     @contextmanager
-    def _reading(self, *parts: str) -> Iterator[Knowledge]:
+    def _reading(self, scope: Scope) -> Iterator[Knowledge]:
         with self._lock:
             # A round that read no history would drop it from the cache.
-            if "kb" in parts:
+            if Scope.NOTES in scope:
                 self._project.cache.start_round()
             try:
-                knowledge = self._load(parts)
+                knowledge = self._load(scope)
             except UsageError as error:
                 raise ToolError(str(error)) from error
             yield knowledge
 
     def _site(self, knowledge: Knowledge) -> Site:
-        return self._project.site(knowledge, parts=())
+        return self._project.site(knowledge, scope=Scope.NOTHING)
 
 
 def _find_note(name: str, knowledge: Knowledge) -> Note:

@@ -12,13 +12,13 @@ from .._check import run_checks
 from .._model.files import relative_path
 from .._model.notes import Note
 from .._model.options import Options
+from .._model.scope import Scope
 from .._pages.clashes import find_clashes
 from .._pages.images import image_content
 from .._pages.outline import Outline
 from .._pages.site import Site
 from .._project import Project
 from .._read.cache import BuildCache
-from .._read.rebasely import PARTS
 from .._write.assets import site_assets
 from .._write.exports import machine_readable_files
 from .._write.html.templates import PageRenderer
@@ -54,7 +54,7 @@ class Build:
     def _check(self, outline: Outline) -> None:
         knowledge, hosting = outline.knowledge, hosting_of(self._config)
         clashes = find_clashes(outline, self._look.style, self._their_paths)
-        findings = run_checks(knowledge, self._options, PARTS, clashes)
+        findings = run_checks(knowledge, self._options, Scope.ALL, clashes)
         self.site = Site(outline, findings, {base: hosting.forge(base) for base in knowledge.bases})
         self.renderer = PageRenderer(self.site, self._look)
 

@@ -1,6 +1,6 @@
 """Reads all that the options name."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,18 +11,17 @@ from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
 from .._model.resolver import file_target
+from .._model.scope import Scope
 from .cache import BuildCache
 from .changes import read_changes
 from .code import read_code
 from .formats import locate_bases, read_base
 from .history import read_history
 from .origin import read_origin
-from .rebasely import PARTS
 from .site_pages import read_site_pages
 from .text import MIB
 from .tree import WorkTree
 
-EVERYTHING = (*PARTS, "changes")
 _MAX_COUNTED_BYTES = 16 * MIB
 
 
@@ -30,19 +29,16 @@ def load(
     options: Options,
     cache: BuildCache | None = None,
     site_pages: Mapping[str, Path] | None = None,
-    parts: Collection[str] = EVERYTHING,
+    scope: Scope = Scope.ALL,
 ) -> Knowledge:
-    """Raises `UsageError`.
-
-    History is read only for the part `kb`, code for `architecture`, and `compare_to` for `changes`.
-    """
+    """Reads the bases, and the site's own pages by their paths in `docs_dir`. Raises `UsageError`."""
     cache = cache or BuildCache()
     located = locate_bases(options)
     trees = [WorkTree(base.root or options.folder) for base in located]
     # Reports on several bases need one root that all of them can be named from.
     root = trees[0].root if not located[0].name else options.root or options.folder
     bases = tuple(
-        _load_base(tree, base, root, options, cache, parts) for tree, base in zip(trees, located, strict=True)
+        _load_base(tree, base, root, options, cache, scope) for tree, base in zip(trees, located, strict=True)
     )
     return Knowledge(root, bases, read_site_pages(site_pages or {}, bases, root, cache))
 
@@ -53,7 +49,7 @@ def _load_base(
     root: Path,
     options: Options,
     cache: BuildCache,
-    parts: Collection[str],
+    scope: Scope,
 ) -> Base:
     base = read_base(tree, located, relative_path(tree.root, root), cache)
     base = replace(base, origin=read_origin(tree.git))
@@ -63,12 +59,12 @@ def _load_base(
             f"The knowledge base in {tree.root} holds nothing to publish. {fix}. Files that git ignores, "
             "and symbolic links that leave the repository, are not read."
         )
-    if base.notebook and "kb" in parts:
+    if base.notebook and Scope.NOTES in scope:
         history = read_history(tree, base.notes_with_index, cache)
         base = replace(base, history=history, line_counts=_line_counts(tree, base))
-    if base.architecture and "architecture" in parts:
+    if base.architecture and Scope.MAP in scope:
         base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), cache))
-    if options.compare_to and "changes" in parts:
+    if options.compare_to and Scope.CHANGES in scope:
         base = replace(base, changes=read_changes(tree, base, located, options.compare_to, cache))
     return base
 

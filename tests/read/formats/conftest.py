@@ -5,9 +5,9 @@ import pytest
 from mkdocs_rebasely._check import run_checks
 from mkdocs_rebasely._model.knowledge import Knowledge
 from mkdocs_rebasely._model.notes import Note
+from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._read.load import load
 from mkdocs_rebasely._read.options import parse_options
-from mkdocs_rebasely._read.rebasely import PARTS
 
 
 @dataclass
@@ -58,6 +58,6 @@ def read(repo):
     def read(start=None, **given):
         options = parse_options(given, start or repo.root)
         knowledge = load(options)
-        return Reading(knowledge, run_checks(knowledge, options, PARTS))
+        return Reading(knowledge, run_checks(knowledge, options, Scope.ALL))
 
     return read
