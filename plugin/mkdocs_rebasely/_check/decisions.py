@@ -18,7 +18,7 @@ def unique_numbers(base: Base) -> Iterator[Finding]:
     first: dict[tuple[str, str], Note] = {}
     for note in base.notes:
         # In other formats each folder of records may count for itself.
-        series = note.group if base.format.has_fixed_types else posixpath.dirname(note.path)
+        series = note.group if base.format.has_fixed_layout else posixpath.dirname(note.path)
         other = first.setdefault((series, note.number.lstrip("0")), note) if note.number else note
         if other.id != note.id:
             message = f"the number {note.number} is used by both {other.path} and {note.path}"
@@ -49,7 +49,7 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             )
         elif (
             successor
-            and base.format.has_fixed_types
+            and base.format.has_fixed_layout
             and note.type == "decision"
             and successor.type != "decision"
         ):

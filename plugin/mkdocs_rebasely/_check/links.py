@@ -101,7 +101,7 @@ def _are_in_one_chain(note: Note, target: Note, knowledge: Knowledge) -> bool:
 
 def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     # An index that lists every note doesn't save one from being an orphan.
-    index = base.index if base.format.has_full_index else None
+    index = base.index if base.format.has_fixed_layout else None
     # The links of a note that could not be read are unknown.
     if any(note.is_damaged and not note.body.source for note in base.notes_with_index):
         return

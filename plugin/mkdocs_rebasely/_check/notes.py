@@ -31,7 +31,7 @@ def titles(base: Base) -> Iterator[Finding]:
 
 def placement(base: Base) -> Iterator[Finding]:
     for note in base.notes:
-        if base.notebook and base.format.has_fixed_types and note.type in FOLDERS:
+        if base.notebook and base.format.has_fixed_layout and note.type in FOLDERS:
             expected = f"{base.notebook.folder}/{FOLDERS[note.type]}"
             if posixpath.dirname(note.path).lower() != expected.lower():
                 message = f"a {note.type} belongs right in {expected}/"
@@ -53,7 +53,7 @@ def components(base: Base) -> Iterator[Finding]:
 
 
 def described_code(base: Base) -> Iterator[Finding]:
-    for note in base.notes if base.format.has_fixed_types else ():
+    for note in base.notes if base.format.has_fixed_layout else ():
         included = [pattern for pattern in note.describes if not pattern.is_exclusion]
         if note.type == "concept" and not included and not note.is_damaged:
             message = "the concept does not say which code it describes, so it can't be found stale"

@@ -33,14 +33,10 @@ class FormatRules:
     """The most severe that each rule is, unless the user's `checks` say otherwise."""
     has_exact_links: bool = False
     """A link gives an exact id or path. Otherwise it may differ in case, omit `.md` or name a `#^block`."""
-    has_fixed_types: bool = False
-    """Each note is a concept, a guide or a decision, with that type's folder, list and required keys."""
-    has_full_index: bool = False
-    """The landing page is meant to link to every note."""
+    has_fixed_layout: bool = False
+    """The format prescribes its folder, the three types of note and their keys, and a full index."""
     has_status_in_text: bool = True
     """A note's text may give its status and successor, in free words."""
-    has_reserved_folder: bool = False
-    """Its folder has a fixed name and never holds the site's own pages."""
     reviewed_key: str = "reviewed"
     archive_folder: str = ""
     """The name of a folder that is not read, and to which a decision may be moved."""

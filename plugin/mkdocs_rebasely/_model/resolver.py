@@ -35,7 +35,11 @@ class Resolver:
     def __init__(self, bases: Iterable[Base]) -> None:
         bases = tuple(bases)
         self._names = {base.name: Names(base) for base in bases}
-        self._by_file = {_file(base, note.path): note for base in bases for note in base.notes_with_index}
+        self._by_file: dict[str, dict[str, Note]] = {}
+        """The note that each base made of a file. The folders of two bases may overlap."""
+        for base in bases:
+            for note in base.notes_with_index:
+                self._by_file.setdefault(_file(base, note.path), {})[base.name] = note
 
     def note(self, name: str, base: Base | None, scope: str = "") -> Note | None:
         """The note that `[[name]]` means in a base, or on one of the site's own pages."""
@@ -106,7 +110,8 @@ class Resolver:
         return target
 
     def _note_at(self, paths: Iterable[str], base: Base) -> Note | None:
-        return next(filter(None, (self._by_file.get(_file(base, path)) for path in paths)), None)
+        notes = next(filter(None, (self._by_file.get(_file(base, path)) for path in paths)), {})
+        return notes.get(base.name) or next(iter(notes.values()), None)
 
 
 def file_target(link: Link, note: Note, base: Base) -> FileTarget | None:

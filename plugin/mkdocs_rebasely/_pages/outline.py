@@ -119,7 +119,7 @@ class Outline:
         for group in notebook.groups:
             address = self.addresses.allot((base, group), folder, *group.route.split("/"), is_list=True)
             title = "Decision log" if group.is_decision_log and group.route == "decisions" else group.title
-            things = group.route if base.format.has_fixed_types else "notes"
+            things = group.route if base.format.has_fixed_layout else "notes"
             label = "Decision log" if group.is_decision_log else f"All {things}"
             lists[group.route] = [self._add(PageEntry(address, title, "group", base, group, label=label))]
         self._allot(folder, ((note, note.route.split("/")) for note in notebook.notes))

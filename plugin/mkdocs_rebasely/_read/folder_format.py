@@ -1,11 +1,12 @@
 """The record that describes a folder format. `formats.FORMATS` lists them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .._model.base import Base
 from .._model.format import FormatRules
+from .._model.notes import Notebook
 from .._model.options import BaseOptions
 from .cache import BuildCache
 from .tree import Tree
@@ -15,14 +16,30 @@ Place = tuple[Path, str]
 
 
 @dataclass(frozen=True, slots=True)
+class BaseSource:
+    """What a format reads a base from."""
+
+    tree: Tree
+    base: Base
+    """It is still empty, and its files leave out the private ones."""
+    options: BaseOptions
+    folder: str
+    """The folder that `find` gave, with symbolic links followed."""
+    cache: BuildCache
+
+    def with_notes(self, notebook: Notebook) -> Base:
+        return replace(self.base, notebook=notebook)
+
+
+@dataclass(frozen=True, slots=True)
 class Format:
     """All that is particular to one way of keeping notes in a folder."""
 
     rules: FormatRules
     find: Callable[[Sequence[Path]], Place | None]
     """Looks for a base in the given folders, the nearest first. It may raise `UsageError`."""
-    read: Callable[[Tree, Base, BaseOptions, BuildCache], Base]
-    """Fills in an empty base. It raises `UnreadableError` if the notes as a whole can't be read."""
+    read: Callable[[BaseSource], Base]
+    """Fills in the base. It raises `UnreadableError` if the notes as a whole can't be read."""
     sought: str
     """What `find` looks for. It completes "There is no ..."."""
     advice: str

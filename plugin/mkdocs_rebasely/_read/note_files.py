@@ -2,52 +2,56 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from datetime import date
 from typing import TypeVar
 
-from .._model.base import Base
+from .._model.body import Body
 from .._model.notes import Note
-from .cache import BuildCache
 from .dates import parse_date
 from .fields import Fields
-from .problems import UnreadableError, past_limit
+from .folder_format import BaseSource
+from .frontmatter import Document, parse_document
+from .problems import Problems, UnreadableError, past_limit
 from .text import read_text
-from .tree import Tree
 
 T = TypeVar("T")
+Content = str | UnreadableError
+"""A file's text, or the reason that it has none."""
 
 MAX_NOTES = 100_000
 
 
-def parse_files(
-    tree: Tree,
-    base: Base,
-    cache: BuildCache,
-    parse: Callable[[str, str, str], T],
-    arguments: Mapping[str, str],
-) -> dict[str, T | UnreadableError]:
-    """The result of `parse(text, path, argument)` for each path. Raises `UnreadableError` for too many."""
-    if len(arguments) > MAX_NOTES:
-        what = f"the number of notes, {len(arguments):,},"
+def read_files(
+    source: BaseSource, read: Callable[..., T], jobs: Mapping[str, tuple[Hashable, ...]]
+) -> list[T]:
+    """Calls `read(content, path, *job)` for each path, with caching. Raises `UnreadableError` if too many."""
+    if len(jobs) > MAX_NOTES:
+        what = f"the number of notes, {len(jobs):,},"
         raise past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases.")
-    results: dict[str, T | UnreadableError] = {}
-    jobs = {}
-    for path, argument in arguments.items():
-        try:
-            # Notes and links are told apart by identity, so two bases must never share a cached result.
-            jobs[path] = (base.name, parse, read_text(tree, path), path, argument)
-        except UnreadableError as error:
-            results[path] = error
-    results |= zip(jobs, cache.get_all(_attempt, list(jobs.values())), strict=True)
-    return {path: results[path] for path in arguments}
+    calls = [(source.base.name, read, _content(source, path), path, *job) for path, job in jobs.items()]
+    return source.cache.get_all(_read_for_base, calls)
 
 
-def _attempt(_base_name: str, parse: Callable[..., T], *arguments: str) -> T | UnreadableError:
+def _content(source: BaseSource, path: str) -> Content:
     try:
-        return parse(*arguments)
+        return read_text(source.tree, path)
     except UnreadableError as error:
         return error
+
+
+def _read_for_base(_name: str, read: Callable[..., T], *arguments: Hashable) -> T:
+    """The base's name is in the cache's key, since notes and links are told apart by their identity."""
+    return read(*arguments)
+
+
+def parse_note(content: Content, problems: Problems, known: Collection[str] | None = None) -> Document:
+    """A file's frontmatter and text. One that can't be read is reported, and comes back empty."""
+    with problems.catching():
+        if isinstance(content, UnreadableError):
+            raise content
+        return parse_document(content, problems, known)
+    return Document(None, Body(), is_damaged=True)
 
 
 def stem(path: str) -> str:
@@ -55,7 +59,7 @@ def stem(path: str) -> str:
 
 
 def reading_order(note: Note) -> tuple[int, str, str, str]:
-    """Decisions by number, then the rest by title."""
+    """A sort key: decisions by number, then the rest by title."""
     number = note.number.lstrip("0")
     return len(number) if note.number else 1000, number, note.title.casefold(), note.path
 

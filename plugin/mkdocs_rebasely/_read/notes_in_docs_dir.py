@@ -18,7 +18,7 @@ class NotesInDocsDir:
         self._folders: list[tuple[str, Base]] = []
         self._docs_dir = docs_dir
         for base in bases:
-            if not base.notebook or base.format.has_reserved_folder:
+            if not base.notebook or base.format.has_fixed_layout:
                 continue
             start, root = f"{docs_dir.as_posix()}/", base.root.as_posix()
             files = ((f"{root}/{note.path}", note) for note in base.notes_with_index)

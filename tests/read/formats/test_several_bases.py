@@ -121,3 +121,47 @@ def test_each_base_keeps_the_levels_of_its_format(repo, read):
     error = "api/.rebasely/kb/guides/a.md:8: error[missing-note]"
     assert read(bases=bases).problems == [error, "wiki/a.md:3: warning[missing-note]"]
     assert read(bases=bases, ignore=[{"path": "wiki/**"}]).problems == [error]
+
+
+TWINS = {
+    ".rebasely/kb/guides/release.md": "---\nid: release\ntype: guide\nowner: us\n---\n# Release\n\n[[deploy]], [it](setup.md)\n",
+    ".rebasely/kb/guides/setup.md": "---\nid: setup\ntype: guide\nowner: us\n---\n# Setup\n",
+    ".rebasely/architecture/system.yaml": "components:\n  a: {kind: external}\n  b: {kind: external}\n",
+    ".rebasely/architecture/views/all.yaml": "components: [a, b]\n",
+    ".rebasely/architecture/flows/ask.yaml": "title: Ask\nsteps: [{from: a, to: b, label: ask}]\n",
+}
+
+
+def test_an_identical_note_in_another_base_hides_no_error(repo, read):
+    repo.write({f"{root}/{path}": text for root in ("api", "web") for path, text in TWINS.items()})
+    repo.note("deploy", folder="web/.rebasely/kb")
+    errors = [each for each in read(bases=["api", "web"]).problems if "error" in each]
+    assert errors == ["api/.rebasely/kb/guides/release.md:8: error[missing-note]"]
+
+
+@pytest.mark.parametrize("second", ["web", "api"], ids=["identical files", "one folder twice"])
+def test_identical_bases_each_have_their_own_pages(repo, second):
+    for root in ("api", "web"):
+        repo.write({f"{root}/{path}": text for path, text in TWINS.items()})
+        repo.note("deploy", folder=f"{root}/.rebasely/kb")
+    repo.configure({"bases": ["api", {"root": second, "name": "web"}]}).build()
+
+    model = json.loads((repo.site / "rebasely.json").read_text())
+    assert [len(model[key]) for key in ("notes", "components", "views", "flows")] == [6, 4, 2, 2]
+    for name in ("api", "web"):
+        guides = f"{name}/kb/guides"
+        assert links(repo, f"{guides}/release/", ".rb-body a") == [f"{guides}/deploy", f"{guides}/setup"]
+        assert set(links(repo, f"{guides}/setup/", ".rb-backlinks a")) == {f"{guides}/release"}
+        for page in ("components/a", "views/all", "flows/ask"):
+            found = links(repo, f"{name}/architecture/{page}/", "article a[href^='.']")
+            assert {each.split("/")[0] for each in found} == {name}
+
+
+@pytest.mark.parametrize("format", ["notes", "adr"])
+def test_one_folder_twice_in_another_format(repo, read, format):
+    repo.write({"why/0001-a.md": "# A\n\nSuperseded by [B](0002-b.md)\n", "why/0002-b.md": "# B\n"})
+    knowledge = read(bases=[{"root": "why", "name": name, "format": format} for name in "xy"]).knowledge
+    for base in knowledge.bases:
+        old, new = base.notes
+        assert list(knowledge.targets(old).values()) == [new]
+        assert [each.source for each in knowledge.backlinks(new)] == [old]

@@ -11,6 +11,7 @@ from ..._model.findings import UsageError
 from ..._model.notes import Notebook
 from ..._model.options import BaseOptions, Options
 from ..cache import BuildCache
+from ..folder_format import BaseSource
 from ..git import repository_top
 from ..problems import UnreadableError
 from ..rebasely import FOLDER_NAMES, REBASELY
@@ -68,11 +69,11 @@ def read_base(tree: Tree, located: BaseOptions, location: str, cache: BuildCache
     format_ = FORMATS[located.format]
     files = _without_folders(tree, (CAPTURES, *format_.private_folders(located)))
     base = Base(located.name, format_.rules, located.root, files, location)
-    located = replace(located, folder=tree.follow(located.folder) or ".")
+    source = BaseSource(tree, base, located, tree.follow(located.folder) or ".", cache)
     try:
-        return format_.read(tree, base, located, cache)
+        return format_.read(source)
     except UnreadableError as error:
-        return replace(base, notebook=Notebook.refused(error.finding(located.folder, "kb")))
+        return source.with_notes(Notebook.refused(error.finding(source.folder, "kb")))
 
 
 def _without_folders(tree: Tree, names: Iterable[str]) -> FileSet:

@@ -9,14 +9,11 @@ from ..._model.base import Base
 from ..._model.findings import Severity
 from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules
 from ..._model.notes import Group, Note
-from ..._model.options import BaseOptions
 from ..._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, read_status
-from ..cache import BuildCache
-from ..folder_format import Format
-from ..note_files import reading_order, stem
-from ..tree import Tree
+from ..folder_format import BaseSource, Format
+from ..note_files import reading_order
 from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, find_unmarked_adr
-from .documents import INDEX_NAMES, Entry, authored_files, ids_below, read_entries, take_index
+from .documents import INDEX_NAMES, Entry, authored_files, read_entries
 from .groups import group_by_path, make_notebook, title_of
 from .statements import Statement, statements
 from .supersession import Claim, claims_in, claims_in_frontmatter, is_partial, resolve_supersession
@@ -31,23 +28,17 @@ _RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
 _MAX_STATUS_LENGTH = 40
 
 
-def _read(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Base:
-    listed = authored_files(base.files, located.folder, ("templates", "template"))
-    paths = [path for path in listed if not _is_template(posixpath.basename(stem(path)))]
-    entries = read_entries(tree, base, ids_below(located.folder, paths), cache)
-    index = take_index(entries)
-    resolve_supersession(
-        base, entries, [(entry, claim) for entry in entries for claim in _read_record(entry)]
-    )
+def _read(source: BaseSource) -> Base:
+    listed = authored_files(source, source.folder, ("templates", "template"))
+    ids = {path: id_ for path, id_ in listed.items() if not _is_template(posixpath.basename(id_))}
+    index, entries = read_entries(source, ids, _read_record)
+    resolve_supersession(source.base, entries)
     logs = {
         Group("/".join(("decisions", *path)), title_of(path or ("decisions",)), is_decision_log=True): each
         for path, each in group_by_path(entries, lambda entry: entry.folders).items()
     }
-    return (
-        replace(base, notebook=make_notebook(located.folder, index, logs.items(), _log_order))
-        if listed
-        else base
-    )
+    notebook = make_notebook(source.folder, index, logs.items(), _log_order)
+    return source.with_notes(notebook) if listed else source.base
 
 
 def record_number(entry: Entry) -> str:
@@ -81,6 +72,7 @@ def _log_order(note: Note) -> tuple[int, str, str, str]:
 
 
 def _read_record(entry: Entry) -> list[Claim]:
+    """Makes the entry a decision, and returns what it says about supersession."""
     entry.note = replace(entry.note, route=f"decisions/{entry.note.route}")
     if entry.name.lower() in INDEX_NAMES:
         return []

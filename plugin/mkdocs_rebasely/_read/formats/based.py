@@ -8,13 +8,11 @@ from pathlib import Path
 from ..._model.base import Base
 from ..._model.findings import Finding, Severity
 from ..._model.format import FormatRules
-from ..._model.options import BaseOptions
-from ..cache import BuildCache
-from ..folder_format import Format, Place
+from ..folder_format import BaseSource, Format, Place
 from ..text import KIB
 from ..tree import Tree
-from .documents import Entry, authored_files, ids_below, read_entries, take_index
-from .groups import lists_by_folder, make_notebook
+from .documents import Entry, authored_files, read_entries
+from .groups import lists_by_folder, make_notebook, show_tags
 
 _PAGES = ".wiki/pages"
 _MEMORY = ".memory"
@@ -31,25 +29,24 @@ def _find(folders: Sequence[Path]) -> Place | None:
     return None
 
 
-def _read(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Base:
-    ids = ids_below(located.folder, authored_files(base.files, located.folder))
-    if located.memory:
-        ids |= ids_below(_MEMORY, authored_files(base.files, _MEMORY), "memory/")
-    entries = read_entries(tree, base, ids, cache)
-    # A page may be called `base` too.
-    landing_id = "base.md" if "base" in ids.values() else "base"
-    index = _landing(tree, base, landing_id, cache) if "base.md" in base.files else take_index(entries)
-    notebook = make_notebook(located.folder, index, lists_by_folder(entries))
-    notebook = replace(notebook, findings=(*notebook.findings, *_long_memories(tree)))
-    return replace(base, notebook=notebook) if notebook.with_index else base
+def _read(source: BaseSource) -> Base:
+    ids, has_landing = authored_files(source, source.folder), "base.md" in source.base.files
+    if source.options.memory:
+        ids |= {path: f"memory/{id_}" for path, id_ in authored_files(source, _MEMORY).items()}
+    index, entries = read_entries(source, ids, show_tags, has_index=not has_landing)
+    if has_landing:
+        # A page may be called `base` too.
+        id_ = "base.md" if "base" in ids.values() else "base"
+        _, (index,) = read_entries(source, {"base.md": id_}, _read_landing)
+    notebook = make_notebook(source.folder, index, lists_by_folder(entries))
+    notebook = replace(notebook, findings=(*notebook.findings, *_long_memories(source.tree)))
+    return source.with_notes(notebook) if notebook.with_index else source.base
 
 
-def _landing(tree: Tree, base: Base, id_: str, cache: BuildCache) -> Entry:
-    (entry,) = read_entries(tree, base, {"base.md": id_}, cache)
+def _read_landing(entry: Entry) -> None:
     title = entry.note.title if entry.note.has_title else entry.fields.text("name") or "Knowledge base"
     entry.note = replace(entry.note, type="index", title=title)
     entry.show_fields(key for key in entry.fields.values if key != "title")
-    return entry
 
 
 def _long_memories(tree: Tree) -> Iterator[Finding]:

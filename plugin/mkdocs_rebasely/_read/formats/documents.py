@@ -4,26 +4,23 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
-from ..._model.base import Base
-from ..._model.body import Body
-from ..._model.files import FileSet
-from ..._model.findings import Finding
 from ..._model.notes import Note
 from ..._model.span import Span
-from ..cache import BuildCache
 from ..fields import Fields
-from ..frontmatter import Document, parse_document
-from ..note_files import parse_files, stem
-from ..problems import Problems, UnreadableError
+from ..folder_format import BaseSource
+from ..note_files import Content, parse_note, read_files, stem
+from ..problems import Problems
 from ..text import MARKDOWN_SUFFIXES, files_ending
-from ..tree import Tree
 from ..yaml_nodes import Items, Node, Scalar, Table
 
+T = TypeVar("T")
 INDEX_NAMES = ("index", "readme")
 
 _DEFINITION = re.compile(r"^\[([^\[\]|#\n]++)[^\[\]\n]*+\]:[ \t]*(?:<([^<>#\n]+)|([^\s#]+))", re.MULTILINE)
@@ -31,12 +28,11 @@ _DEFINITION = re.compile(r"^\[([^\[\]|#\n]++)[^\[\]\n]*+\]:[ \t]*(?:<([^<>#\n]+)
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """A file on its way to being a note. Its format's reader adds what only that format has."""
+    """A note that is still being read, with its frontmatter."""
 
     note: Note
     fields: Fields
     """With keys in lower case and underscores. A value of the wrong shape is no error."""
-    problems: Problems
     first_line: int
     """Where the body starts in the file."""
 
@@ -49,11 +45,11 @@ class Entry:
         return posixpath.basename(self.note.id)
 
     def values(self, key: str) -> list[Scalar]:
-        """Those of a list that are text."""
+        """The items of a list that are text."""
         return [each for each in self.fields.items(key) if isinstance(each, Scalar) and each.text.strip()]
 
     def words(self, key: str, separator: str = ",") -> list[str]:
-        """From a list, or from one text that runs them together."""
+        """The items of a list, or the parts of one text that `separator` divides."""
         values = [each.text for each in self.values(key)]
         if isinstance(self.fields.values.get(key), Scalar):
             values = [word for value in values for word in re.split(separator, value)]
@@ -64,6 +60,7 @@ class Entry:
         return list(filter(None, (tag.lstrip("#") for tag in self.words("tags", r"[,\s]"))))
 
     def show(self, label: str, value: str) -> None:
+        """Adds a fact to the note's header."""
         if value:
             self.note = replace(self.note, details=(*self.note.details, (label, value)))
 
@@ -77,64 +74,66 @@ def has_markdown(folder: Path) -> bool:
     return any(name.lower().endswith(MARKDOWN_SUFFIXES) for _, _, names in os.walk(folder) for name in names)
 
 
-def authored_files(files: FileSet, folder: str, skipped: Iterable[str] = ()) -> list[str]:
-    """The Markdown files, less those in installed packages, in a site built here or in a `skipped` folder."""
-    outputs = {posixpath.dirname(path) for path in files.below(folder) if path.endswith("/rebasely.json")}
-    starts = tuple(f"{each}/" for each in outputs - {folder})
-    unread = {"node_modules", *skipped}
-    return [
-        path
-        for path in files_ending(files, folder, MARKDOWN_SUFFIXES)
-        if not path.startswith(starts) and unread.isdisjoint(path.removeprefix(f"{folder}/").split("/"))
-    ]
+def authored_files(source: BaseSource, folder: str, skipped: Iterable[str] = ()) -> dict[str, str]:
+    """The id of each Markdown file by its path, except in packages, built sites and `skipped` folders."""
+    files, unread = source.base.files, {"node_modules", *skipped}
+    sites = {posixpath.dirname(path) for path in files.below(folder) if path.endswith("/rebasely.json")}
+    starts = tuple(f"{each}/" for each in sites - {folder})
+    paths = (path for path in files_ending(files, folder, MARKDOWN_SUFFIXES) if not path.startswith(starts))
+    ids = {path: stem(path.removeprefix(f"{folder}/")) for path in paths}
+    return {path: id_ for path, id_ in ids.items() if unread.isdisjoint(id_.split("/")[:-1])}
 
 
-def ids_below(folder: str, paths: Iterable[str], prefix: str = "") -> dict[str, str]:
-    return {path: prefix + stem(path.removeprefix(f"{folder}/")) for path in paths}
+def read_entries(
+    source: BaseSource, ids: Mapping[str, str], refine: Callable[[Entry], T], *, has_index: bool = True
+) -> tuple[Entry | None, dict[Entry, T]]:
+    """The landing page, and each other entry with what `refine` returned for it.
+
+    `refine` adds what only one format has. Its work is cached, so it may look at nothing but its entry.
+    """
+    landings = (path for name in INDEX_NAMES for path, id_ in ids.items() if id_.lower() == name)
+    index_path = next(landings, None) if has_index else None
+    jobs = {
+        path: (id_, route, None if path == index_path else refine)
+        for (path, id_), route in zip(ids.items(), _routes(ids.values()), strict=True)
+    }
+    entries = {copy(entry): result for entry, result in read_files(source, _read_entry, jobs)}
+    if index := next((each for each in entries if each.note.path == index_path), None):
+        del entries[index]
+    return index, entries
 
 
-def read_entries(tree: Tree, base: Base, ids: Mapping[str, str], cache: BuildCache) -> list[Entry]:
-    """Reads the files that `ids` gives an id by their path. Raises `UnreadableError` for too many."""
-    entries = [
-        _entry(path, ids[path], each) for path, each in parse_files(tree, base, cache, _parse, ids).items()
-    ]
-    taken = {id_.casefold() for id_ in ids.values()}
-    for entry in entries:
-        # No page can be called `index`: the address of a folder is that of its list.
-        route = "/".join((*entry.folders, "overview"))
-        if entry.name.lower() in INDEX_NAMES and route.casefold() not in taken:
+def _routes(ids: Collection[str]) -> Iterator[str]:
+    """Each note's address. A folder's index or README is its `overview`, as its list has the folder's own."""
+    taken = {id_.casefold() for id_ in ids}
+    for id_ in ids:
+        name = posixpath.basename(id_)
+        route = f"{id_.removesuffix(name)}overview"
+        is_overview = name.lower() in INDEX_NAMES and route.casefold() not in taken
+        if is_overview:
             taken.add(route.casefold())
-            entry.note = replace(entry.note, route=route)
-    return entries
+        yield route if is_overview else id_
 
 
-def take_index(entries: list[Entry], names: Sequence[str] = INDEX_NAMES) -> Entry | None:
-    """Removes the landing page from the entries."""
-    index = next((each for name in names for each in entries if each.note.id.lower() == name), None)
-    if index:
-        entries.remove(index)
-        title = index.note.title if index.note.has_title else "Knowledge base"
-        index.note = replace(index.note, type="index", title=title)
-    return index
-
-
-def _entry(path: str, id_: str, parsed: tuple[Document, list[Finding]] | UnreadableError) -> Entry:
-    problems = Problems(path, id_)
-    if isinstance(parsed, UnreadableError):
-        parsed = Document(None, Body(), is_damaged=True), [parsed.finding(path, id_)]
-    document, found = parsed
-    problems.findings += found
+def _read_entry(
+    content: Content, path: str, id_: str, route: str, refine: Callable[[Entry], Any] | None
+) -> tuple[Entry, Any]:
+    """Without `refine`, the file is the landing page."""
+    # YAML of the wrong shape, such as a template's `{{date}}`, is valid and so no error.
+    problems = Problems(path, id_, shape_rule="frontmatter")
+    document = parse_note(content, problems)
     body, fields = document.body, _lenient(document.fields, problems)
     title = fields.text("title")
     *folders, name = id_.split("/")
     is_overview = name.lower() in INDEX_NAMES
+    untitled = "Knowledge base" if not refine else folders[-1] if is_overview and folders else name
     note = Note(
         id_,
         path,
-        "note",
-        title or (body.title.text if body.title else folders[-1] if is_overview and folders else name),
+        "note" if refine else "index",
+        title or (body.title.text if body.title else untitled),
         body,
-        route=id_,
+        route=route,
         definitions={
             name.strip(): unquote(spaced or plain) for name, spaced, plain in _DEFINITION.findall(body.source)
         },
@@ -143,16 +142,10 @@ def _entry(path: str, id_: str, parsed: tuple[Document, list[Finding]] | Unreada
         },
         is_damaged=document.is_damaged,
     )
-    entry = Entry(note, fields, problems, document.first_line)
+    entry = Entry(note, fields, document.first_line)
     aliases = [*_endings([*folders, name]), *_endings(folders if is_overview else [])]
     entry.note = replace(note, aliases=(*aliases, *entry.words("aliases"), *entry.words("alias")))
-    return entry
-
-
-def _parse(text: str, path: str, id_: str) -> tuple[Document, list[Finding]]:
-    # YAML of the wrong shape, such as a template's `{{date}}`, is valid and so no error.
-    problems = Problems(path, id_, shape_rule="frontmatter")
-    return parse_document(text, problems), problems.findings
+    return entry, refine(entry) if refine else None
 
 
 def _lenient(fields: Fields | None, problems: Problems) -> Fields:
@@ -161,7 +154,7 @@ def _lenient(fields: Fields | None, problems: Problems) -> Fields:
         key = re.sub(r"[- ]", "_", typed.lower()).replace("superceded", "superseded")
         if fields and key not in table.values:
             table.values[key], table.key_spans[key] = value, fields.key_spans[typed]
-    return Fields(table, problems, "the frontmatter", rule="frontmatter")
+    return Fields(table, problems, "the frontmatter")
 
 
 def _endings(names: Sequence[str]) -> Iterator[str]:

@@ -39,12 +39,13 @@ def title_of(path: GroupPath) -> str:
     return " / ".join(name[:1].upper() + name[1:].replace("-", " ") for name in path)
 
 
-def lists_by_folder(entries: Sequence[Entry]) -> list[Listing]:
-    """A list for each folder. Tags decide nothing here, so they only show in a note's header."""
-    for entry in entries:
-        entry.show("Tags", ", ".join(entry.tags))
-    groups = group_by_path(entries, lambda entry: entry.folders)
-    return [(Group("/".join(t), title_of(t)) if t else LOOSE_NOTES, each) for t, each in groups.items()]
+def show_tags(entry: Entry) -> None:
+    entry.show("Tags", ", ".join(entry.tags))
+
+
+def lists_by_folder(entries: Iterable[Entry]) -> list[Listing]:
+    groups = group_by_path(entries, lambda entry: entry.folders).items()
+    return [(Group("/".join(path), title_of(path)) if path else LOOSE_NOTES, each) for path, each in groups]
 
 
 def make_notebook(
@@ -63,6 +64,6 @@ def make_notebook(
         if members:
             groups.setdefault(route, replace(group, route=route))
         notes += (replace(entry.note, group=route) for entry in members)
-    findings = (finding for entry in (index, *entries) if entry for finding in entry.problems.findings)
+    findings = (finding for entry in (index, *entries) if entry for finding in entry.fields.problems.findings)
     listed = tuple(sorted(notes, key=order))
     return Notebook(folder, index.note if index else None, listed, tuple(groups.values()), tuple(findings))

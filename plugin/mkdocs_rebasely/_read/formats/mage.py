@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..._model.base import Base
@@ -11,15 +11,12 @@ from ..._model.files import FileSet
 from ..._model.findings import Severity
 from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules
 from ..._model.notes import Group
-from ..._model.options import BaseOptions
 from ..._model.patterns import Pattern
 from ..._model.status import ARCHIVED, MAGE_STATUSES, SUPERSEDED
-from ..cache import BuildCache
-from ..folder_format import Format
+from ..folder_format import BaseSource, Format
 from ..note_files import read_date
-from ..tree import Tree
 from .adr import read_status_clause, record_number
-from .documents import Entry, authored_files, ids_below, read_entries, take_index
+from .documents import Entry, authored_files, read_entries
 from .groups import LOOSE_NOTES, GroupPath, Listing, group_by_path, make_notebook, title_of
 from .mage_discovery import find_mage, find_unmarked_mage, suggest_mage
 from .statements import Statement, statements
@@ -32,25 +29,23 @@ _GENERATED = re.compile(r"(?:INDEX|MEMORY|Dashboard|IDENTITY|AGENTS|CLAUDE)(?:\.
 _SOURCE = re.compile(r"(?:file:)?(?:\./)?(.*?)(?:$|[:#]| [(–—-])", re.DOTALL)
 
 
-def _read(tree: Tree, base: Base, located: BaseOptions, cache: BuildCache) -> Base:
-    folder = located.folder
-    listed = authored_files(base.files, folder, (MAGE.rules.archive_folder, "artifacts"))
-    paths = [path for path in listed if not _GENERATED.fullmatch(posixpath.basename(path))]
-    entries = read_entries(tree, base, ids_below(folder, paths), cache)
-    index = take_index(entries)
-    for entry in entries:
-        _read_note(entry)
-    resolve_supersession(base, entries, [(entry, claim) for entry in entries for claim in _relations(entry)])
+def _read(source: BaseSource) -> Base:
+    base, folder = source.base, source.folder
+    listed = authored_files(source, folder, (base.format.archive_folder, "artifacts"))
+    ids = {path: id_ for path, id_ in listed.items() if not _GENERATED.fullmatch(posixpath.basename(path))}
+    index, entries = read_entries(source, ids, _read_note)
+    resolve_supersession(base, entries)
     for entry in entries:
         # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
         is_past = entry.note.effective_status in (SUPERSEDED, ARCHIVED)
         if not is_past and not entry.note.path.startswith("projects/"):
             entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
     notebook = replace(make_notebook(folder, index, list(_listings(entries))), generated=_GENERATED)
-    return replace(base, notebook=notebook) if base.files.is_folder(folder) else base
+    return source.with_notes(notebook) if base.files.is_folder(folder) else base
 
 
-def _read_note(entry: Entry) -> None:
+def _read_note(entry: Entry) -> list[Claim]:
+    """Reads mage's frontmatter, and returns what the note says about supersession."""
     fields, folders = entry.fields, entry.folders
     project = folders[1] if len(folders) > 1 and folders[0] == "projects" else ""
     kept_in = folders[2:] if project else folders
@@ -71,6 +66,7 @@ def _read_note(entry: Entry) -> None:
     for label, name in zip(("Wing", "Room"), _room(entry), strict=False):
         entry.show(label, name)
     entry.show("Also in", ", ".join(entry.tags[1:]))
+    return list(_relations(entry))
 
 
 def _room(entry: Entry) -> GroupPath:
@@ -99,7 +95,7 @@ def _cited_code(entry: Entry, files: FileSet, folder: str) -> Iterator[Pattern]:
             yield Pattern(path, source.line)
 
 
-def _listings(entries: Sequence[Entry]) -> Iterator[Listing]:
+def _listings(entries: Iterable[Entry]) -> Iterator[Listing]:
     """The base's own notes by wing and room, its decisions and its work; then each project of a hub."""
     lists: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in entries:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from urllib.parse import unquote
@@ -101,11 +101,11 @@ def _link(reference: re.Match[str], statement: Statement) -> Link | None:
     return Link("wiki" if match[1] else "link", target, "", "", statement.line) if target else None
 
 
-def resolve_supersession(base: Base, entries: Sequence[Entry], claims: Iterable[tuple[Entry, Claim]]) -> None:
+def resolve_supersession(base: Base, entries: Mapping[Entry, Sequence[Claim]]) -> None:
     """Gives each superseded note its successor. What a note says of itself comes first."""
     finder = _Finder(base, [entry.note for entry in entries])
     by_path = {entry.note.path: entry for entry in entries}
-    found = [(entry, claim, finder.find(claim, entry.note)) for entry, claim in claims]
+    found = [(entry, claim, finder.find(claim, entry.note)) for entry in entries for claim in entries[entry]]
     for entry, claim, other in sorted(found, key=lambda each: each[1].is_successor):
         if not claim.is_successor:
             if not claim.other and "superseded-by" not in entry.note.lines:

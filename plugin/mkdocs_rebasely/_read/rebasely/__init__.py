@@ -7,9 +7,7 @@ from pathlib import Path
 from ..._model.base import Base
 from ..._model.findings import Finding
 from ..._model.format import FormatHints, FormatRules
-from ..._model.options import BaseOptions
-from ..cache import BuildCache
-from ..folder_format import Format, Place
+from ..folder_format import BaseSource, Format, Place
 from ..tree import Tree
 from .architecture import read_architecture
 from .notes import read_notebook
@@ -23,12 +21,13 @@ def _find(folders: Sequence[Path]) -> Place | None:
     return next(((each, ".") for each in folders if any((each / n).is_dir() for n in FOLDER_NAMES)), None)
 
 
-def _read(tree: Tree, base: Base, _: BaseOptions, cache: BuildCache) -> Base:
+def _read(source: BaseSource) -> Base:
+    tree = source.tree
     findings: list[Finding] = []
     kb, architecture, workflows = (_find_part(tree, part, findings) for part in PARTS)
     return replace(
-        base,
-        notebook=read_notebook(tree, base, kb, cache) if kb else None,
+        source.base,
+        notebook=read_notebook(source, kb) if kb else None,
         architecture=read_architecture(tree, architecture) if architecture else None,
         workflows=read_workflows(tree, workflows) if workflows else (),
         findings=tuple(findings),
@@ -55,10 +54,8 @@ REBASELY = Format(
         ),
         max_levels={},
         has_exact_links=True,
-        has_fixed_types=True,
-        has_full_index=True,
+        has_fixed_layout=True,
         has_status_in_text=False,
-        has_reserved_folder=True,
         watched_folders=FOLDER_NAMES,
     ),
     _find,

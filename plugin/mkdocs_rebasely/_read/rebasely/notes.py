@@ -5,39 +5,34 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from ..._model.base import Base
 from ..._model.body import Body
 from ..._model.findings import Finding, Severity
 from ..._model.notes import FOLDERS, Group, Note, Notebook
 from ..._model.status import STATUSES, closest_status, read_status
 from ..._model.suggestions import Vocabulary
-from ..cache import BuildCache
 from ..fields import Fields
-from ..frontmatter import parse_document
-from ..note_files import parse_files, read_date, reading_order, stem
+from ..folder_format import BaseSource
+from ..note_files import Content, parse_note, read_date, read_files, reading_order, stem
 from ..problems import Problems, UnreadableError
 from ..text import MARKDOWN_SUFFIXES, files_ending
-from ..tree import Tree
 from ..yaml_nodes import Items
 
 _COMMON_KEYS = ("id", "type", "owner", "reviewed", "component", "describes")
 _DECISION_KEYS = ("status", "superseded-by")
+# Teams keep a README, or a file such as _template.md, beside their notes.
+_ASIDE = re.compile(r"(?:^|/)(?:README\.[^./]+|_[^/]*)$")
 _TYPES = {folder: type_ for type_, folder in FOLDERS.items()}
 
 
-def read_notebook(tree: Tree, base: Base, folder: str, cache: BuildCache) -> Notebook:
-    paths = files_ending(tree.files, folder, MARKDOWN_SUFFIXES)
-    notes = []
-    findings = [_aside(path) for path in paths if _is_aside(path)]
-    arguments = {path: folder for path in paths if not _is_aside(path)}
+def read_notebook(source: BaseSource, folder: str) -> Notebook:
+    paths = files_ending(source.tree.files, folder, MARKDOWN_SUFFIXES)
+    asides = {path: _aside(path) for path in paths if _ASIDE.search(path)}
     try:
-        parsed_files = parse_files(tree, base, cache, _read_note, arguments)
+        results = read_files(source, _read_note, {path: (folder,) for path in paths if path not in asides})
     except UnreadableError as error:
         return Notebook.refused(error.finding(folder, "kb"))
-    for path, parsed in parsed_files.items():
-        note, found = _unread(path, folder, parsed) if isinstance(parsed, UnreadableError) else parsed
-        notes.append(note)
-        findings += found
+    notes = [note for note, _ in results]
+    findings = [*asides.values(), *(finding for _, found in results for finding in found)]
     index = next((note for note in notes if note.type == "index"), None)
     listed = sorted((note for note in notes if note is not index), key=reading_order)
     filled = {note.group for note in listed}
@@ -61,27 +56,18 @@ def _from_path(path: str, folder: str, body: Body, type_: str = "") -> Note:
     return Note(name, path, type_, title, body, group, f"{group}/{name}", number=number[1] if number else "")
 
 
-def _is_aside(path: str) -> bool:
-    """Whether a file is a README or starts with `_`. Teams keep such files beside their notes."""
-    return _name(path) == "README" or _name(path).startswith("_")
-
-
 def _aside(path: str) -> Finding:
     message = "a README, or a file whose name starts with `_`, is not a note and is not published"
     hint = "If it is meant as one, give it a name in kebab-case."
     return Finding("misplaced", path, 1, _name(path), message, hint, level=Severity.INFO)
 
 
-def _unread(path: str, folder: str, error: UnreadableError) -> tuple[Note, list[Finding]]:
-    return replace(_from_path(path, folder, Body()), is_damaged=True), [error.finding(path, _name(path))]
-
-
-def _read_note(text: str, path: str, folder: str) -> tuple[Note, list[Finding]]:
+def _read_note(content: Content, path: str, folder: str) -> tuple[Note, list[Finding]]:
     problems = Problems(path, _name(path))
-    document = parse_document(text, problems, (*_COMMON_KEYS, *_DECISION_KEYS))
+    document = parse_note(content, problems, (*_COMMON_KEYS, *_DECISION_KEYS))
     note, fields = _from_path(problems.path, folder, document.body), document.fields
     if note.type == "index":
-        return note, problems.findings
+        return replace(note, is_damaged=document.is_damaged), problems.findings
     if not fields:
         if not document.is_damaged:
             hint = (
