@@ -11,7 +11,7 @@ from .patterns import Pattern
 
 
 def relative_path(path: Path, start: Path) -> str:
-    """As the model holds paths: with slashes on any system, and `../` for what lies outside `start`."""
+    """A path relative to `start`, with slashes on any system, and `../` if it lies outside."""
     return Path(os.path.relpath(path, start)).as_posix()
 
 
@@ -24,18 +24,20 @@ class FileSet:
         """The root as seen from the top of the repository: empty, or ending in a slash."""
         self._matches: dict[str, list[str]] = {}
 
+    def seen_from(self, prefix: str) -> "FileSet":
+        """The same files from another root. They are sorted once for all the roots."""
+        files = FileSet(self.repository_paths, prefix)
+        files._sorted = self._sorted
+        return files
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.repository_paths)
+
     @cached_property
     def paths(self) -> list[str]:
         """The files at or below the root, sorted."""
-        return sorted(p.removeprefix(self.prefix) for p in self.repository_paths if p.startswith(self.prefix))
-
-    @cached_property
-    def _repository_folders(self) -> set[str]:
-        folders = {"."}
-        for path in self.repository_paths:
-            while (path := posixpath.dirname(path)) and path not in folders:
-                folders.add(path)
-        return folders
+        return self._starting_with("")
 
     def from_top(self, path: str) -> str:
         return posixpath.normpath(self.prefix + path)
@@ -49,13 +51,15 @@ class FileSet:
         return self.from_top(path) in self.repository_paths
 
     def is_folder(self, path: str) -> bool:
-        return self.from_top(path) in self._repository_folders
+        start = f"{self.from_top(path)}/"
+        first = bisect_left(self._sorted, start)
+        return start == "./" or (first < len(self._sorted) and self._sorted[first].startswith(start))
 
     def below(self, folder: str) -> list[str]:
         """The files in a folder at any depth, sorted. `.` is the root."""
         if folder.split("/")[0] == "..":
             start = f"{self.from_top(folder)}/".removeprefix("./")
-            return sorted(self.from_root(path) for path in self.repository_paths if path.startswith(start))
+            return sorted(map(self.from_root, self.seen_from("")._starting_with(start)))
         return self._starting_with("" if folder in ("", ".") else f"{folder}/")
 
     def matching(self, pattern: Pattern) -> list[str]:
@@ -80,4 +84,5 @@ class FileSet:
         return "Correct it if the code has moved, or remove it. Files that git ignores don't count."
 
     def _starting_with(self, start: str) -> list[str]:
-        return self.paths[bisect_left(self.paths, start) : bisect_left(self.paths, f"{start}\U0010ffff")]
+        first, end = (bisect_left(self._sorted, self.prefix + start + each) for each in ("", "\U0010ffff"))
+        return [path.removeprefix(self.prefix) for path in self._sorted[first:end]]

@@ -17,6 +17,8 @@ class Commit:
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """A commit that counts against a note."""
+
     commit: Commit
     paths: tuple[str, ...]
     """The described files that it changed or deleted."""
@@ -24,6 +26,8 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Freshness:
+    """Whether the code that a note describes has changed since its last edit."""
+
     state: Literal["fresh", "stale", "unknown"]
     changes: tuple[Change, ...] = ()
     """The newest commits that count against the note, newest first."""

@@ -1,15 +1,19 @@
-"""Runs the git program."""
+"""The way to git, through GitPython. Nothing here writes to a repository, fetches or prompts."""
 
 import os
-import re
-import subprocess
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE
+from threading import Lock
+from typing import Any
+
+SYMBOLIC_LINK, SUBMODULE = "120000", "160000"
 
 # Git sets these for its hooks, and they would point every call at the hook's repository.
-_LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-# A build writes nothing, fetches nothing and asks nothing.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
@@ -17,8 +21,8 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_FLUSH": "0",  # Or it writes to the pipe once for every commit.
-    "LC_ALL": "C",
 }
+_ENVIRONMENT_LOCK = Lock()
 
 
 class GitError(Exception):
@@ -26,44 +30,116 @@ class GitError(Exception):
 
 
 class GitMissingError(GitError):
-    pass
+    """There is no git program that can be run."""
 
 
 @dataclass(frozen=True, slots=True)
 class Git:
+    """Git in one repository. A method that needs its answer raises `GitError`."""
+
     top: Path
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        inherited = {name: value for name, value in os.environ.items() if name not in _LOCATING_VARIABLES}
-        try:
-            result = subprocess.run(
-                ["git", "-c", "core.fsmonitor=false", *arguments],
-                cwd=self.top,
-                env=inherited | _ENVIRONMENT,
-                input=stdin,
-                capture_output=True,
-                check=False,
-            )
-        except OSError as error:
-            raise GitMissingError(f"the git program could not be run ({error.strerror})") from error
-        if result.returncode:
-            reason = re.sub(r"\s+", " ", result.stderr.decode(errors="replace")).strip()
-            raise GitError(reason.removeprefix("fatal: ") or f"git {arguments[0]} failed")
-        return result.stdout
+        return self.run_with_warnings(*arguments, stdin=stdin)[0]
+
+    def run_with_warnings(self, *arguments: str, stdin: bytes = b"") -> tuple[bytes, str]:
+        process = self._start(*arguments)
+        output, errors = process.communicate(stdin)
+        if process.returncode:
+            reason = " ".join(decode_names(errors).split()).removeprefix("fatal: ")
+            raise GitError(reason or f"git {arguments[0]} failed")
+        return output, decode_names(errors)
 
     def answer(self, *arguments: str) -> str:
         """The output as text, or nothing if git has no answer."""
         try:
-            return self.run(*arguments).decode(errors="replace").strip()
+            return decode_names(self.run(*arguments)).strip()
         except GitError:
             return ""
 
-    def hash_files(self, paths: Iterable[str]) -> list[str]:
+    @contextmanager
+    def reader(self) -> Iterator[Callable[[str], bytes]]:
+        """Reads any object by its id, or a file as `commit:path`. One process serves the whole block."""
+        with _gitpython() as gitpython:
+            command = gitpython.Git(self.top)
+
+        def read(name: str) -> bytes:
+            if command.cat_file_all is None:
+                # GitPython refuses the longer ids of SHA-256, so the header has a stand-in for the id.
+                layout = f"--batch={'0' * 40} %(objecttype) %(objectsize)"
+                command.cat_file_all = self._start("cat-file", layout)
+            try:
+                return bytes(command.get_object_data(name)[3])
+            except (ValueError, OSError) as error:
+                command.clear_cache()  # In a partial clone, a missing object ends the process.
+                raise GitError(f"the object {name} is missing") from error
+
+        try:
+            yield read
+        finally:
+            command.clear_cache()
+
+    def list_commit(self, commit: str) -> Iterator[tuple[str, str, str]]:
+        """The path, mode and object id of each file in a commit."""
+        for entry in decode_names(self.run("ls-tree", "-r", "-z", commit)).split("\0")[:-1]:
+            details, path = entry.split("\t", 1)
+            mode, _, blob = details.split(" ")
+            yield path, mode, blob
+
+    def touched_since(self, commit: str, *options: str) -> set[str]:
+        """The tracked files that may differ from a commit. `git diff` is exact, but writes to the index."""
+        listing = self.run("diff-index", "--name-only", "--no-renames", "-z", *options, commit, "--")
+        return set(decode_names(listing).split("\0")[:-1])
+
+    def hash_files(self, paths: Iterable[str], command: Iterable[str] = ("hash-object",)) -> list[str]:
         """The blob that each would be if committed. Quoted in octal, a name may hold any character."""
-        names = (b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path)) for path in paths)
-        return self.run("hash-object", "--stdin-paths", stdin=b"".join(names)).decode().split()
+        names = [b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path)) for path in paths]
+        return self.run(*command, "--stdin-paths", stdin=b"".join(names)).decode().split() if names else []
+
+    def exclude_files(self) -> list[Path]:
+        """The files of ignore rules besides .gitignore, the strongest first. This needs no git program."""
+        folder = self.top / ".git"
+        personal = f"{os.environ.get('XDG_CONFIG_HOME') or '~/.config'}/git/ignore"
+        with suppress(GitError), _gitpython() as gitpython:
+            repository = gitpython.Repo(self.top, expand_vars=False)
+            folder = Path(repository.common_dir)
+            settings = {key.lower(): value for key, value in repository.config_reader().items("core")}
+            personal = settings.get("excludesfile", personal)
+        return [folder / "info/exclude", self.top / os.path.expanduser(personal)]  # noqa: PTH111 (never raises)
+
+    def _start(self, *arguments: str) -> Any:
+        with _gitpython() as gitpython:
+            program = gitpython.Git.GIT_PYTHON_GIT_EXECUTABLE
+            # Given a working folder that it can't enter, GitPython would use the current one instead.
+            command = [program, "-C", str(self.top), "-c", "core.fsmonitor=false", *arguments]
+            return gitpython.Git(self.top).execute(command, istream=PIPE, as_process=True, env=_ENVIRONMENT)
+
+
+@contextmanager
+def _gitpython() -> Iterator[Any]:
+    """GitPython, imported at first use. It can't unset a variable, so a hook's are hidden meanwhile."""
+    with _ENVIRONMENT_LOCK:
+        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # Or importing it fails where git is missing.
+        hidden = {name: os.environ.pop(name) for name in _HOOK_VARIABLES if name in os.environ}
+        try:
+            import git
+
+            yield git
+        except Exception as error:  # ImportError, OSError or one of its own, by the way that git is broken.
+            raise GitMissingError("the git program could not be run") from error
+        finally:
+            os.environ.update(hidden)
+
+
+def decode_names(output: bytes) -> str:
+    """File names as text that can be printed. One in another encoding then names no file, and is not read."""
+    return output.decode(sys.getfilesystemencoding(), errors="replace")
 
 
 def repository_top(folder: Path) -> Path | None:
-    """Found without git, which may be missing or refuse the folder. In a worktree, `.git` is a file."""
-    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    """The top of a folder's repository, found without git, which may be missing or refuse the folder."""
+    return next((each for each in (folder, *folder.parents) if is_repository(each)), None)
+
+
+def is_repository(folder: Path) -> bool:
+    return os.path.exists(folder / ".git")  # noqa: PTH110 (`Path.exists` raises where permission is denied)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache as memoize
 from pathlib import Path
 
 from .._model.base import Base
@@ -18,6 +19,7 @@ from .code import read_code
 from .formats import locate_bases, read_base
 from .history import read_history
 from .origin import read_origin
+from .repository import Repository
 from .site_pages import read_site_pages
 from .text import MIB
 from .tree import WorkTree
@@ -34,11 +36,14 @@ def load(
     """Reads the bases, and the site's own pages by their paths in `docs_dir`. Raises `UsageError`."""
     cache = cache or BuildCache()
     located = locate_bases(options)
-    trees = [WorkTree(base.root or options.folder) for base in located]
+    # Bases in one repository share its listing and its origin.
+    repository_at, origin_of = memoize(Repository), memoize(read_origin)
+    trees = [WorkTree(base.root or options.folder, repository_at) for base in located]
     # Reports on several bases need one root that all of them can be named from.
     root = trees[0].root if not located[0].name else options.root or options.folder
     bases = tuple(
-        _load_base(tree, base, root, options, cache, scope) for tree, base in zip(trees, located, strict=True)
+        replace(_load_base(tree, base, root, options, cache, scope), origin=origin_of(tree.git))
+        for tree, base in zip(trees, located, strict=True)
     )
     return Knowledge(root, bases, read_site_pages(site_pages or {}, bases, root, cache))
 
@@ -52,7 +57,6 @@ def _load_base(
     scope: Scope,
 ) -> Base:
     base = read_base(tree, located, relative_path(tree.root, root), cache)
-    base = replace(base, origin=read_origin(tree.git))
     if not (base.notebook or base.architecture or base.workflows):
         fix = base.format.hints.add_note
         raise UsageError(

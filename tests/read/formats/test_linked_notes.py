@@ -165,6 +165,6 @@ def test_a_reader_gives_the_same_notes_for_a_revision(repo, options, path):
     repo.write({path: "# After\n"})
     (located,) = locate_bases(parse_options(options, repo.root))
     work = WorkTree(located.root)
-    tree = RevisionTree(work.git, commit, work)
-    base = tree.serve(lambda: read_base(tree, located, ".", BuildCache()))
+    with work.git.reader() as read_object:
+        base = read_base(RevisionTree(work.git, read_object, commit, work), located, ".", BuildCache())
     assert [(located.root / note.path, note.title) for note in base.notes] == [(repo.root / path, "Before")]

@@ -26,11 +26,11 @@ def history_of():
 @pytest.fixture
 def git_calls(monkeypatch):
     """The git commands that were really run."""
-    calls, run = [], Git.run
+    calls, start = [], Git._start
 
-    def record(self, *arguments, **keywords):
-        calls.append(arguments[0])
-        return run(self, *arguments, **keywords)
+    def record(self, *arguments):
+        calls.append(arguments[2] if arguments[0] == "-c" else arguments[0])
+        return start(self, *arguments)
 
-    monkeypatch.setattr(Git, "run", record)
+    monkeypatch.setattr(Git, "_start", record)
     return calls

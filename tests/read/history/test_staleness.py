@@ -8,6 +8,7 @@ from mkdocs_rebasely._check.staleness import check_staleness
 from mkdocs_rebasely._model.base import Base
 from mkdocs_rebasely._model.body import Body
 from mkdocs_rebasely._model.files import FileSet
+from mkdocs_rebasely._model.format import FormatRules
 from mkdocs_rebasely._model.notes import Note, Notebook
 from mkdocs_rebasely._read.cache import BuildCache
 
@@ -293,7 +294,7 @@ def test_git_calls_do_not_grow_and_history_is_reused(repo, history_of, git_calls
     assert calls(NOTE) == calls(*paths, cache=cache)
     cache.start_round()
     repo.write({paths[0]: "saved", paths[1]: "saved"})
-    assert calls(*paths, cache=cache) == ["rev-parse", "hash-object"]
+    assert calls(*paths, cache=cache) == ["rev-parse", "diff-index", "hash-object", "hash-object"]
     cache.start_round()
     repo.write({"src/a.ts": "x"}).commit()
     assert history_of(repo.root, *paths, cache=cache).freshness[paths[2]].state == "stale"
@@ -306,7 +307,7 @@ def test_the_finding_names_commits_and_files(repo, history_of):
     assert (len(history.freshness[NOTE].changes), history.freshness[NOTE].change_count) == (10, 12)
     note = Note("api", NOTE, "concept", "", Body(), lines={"describes": 5})
     notebook = Notebook(".rebasely/kb", None, (note,), ())
-    base = Base("", "rebasely", repo.root, FileSet([]), notebook=notebook, history=history)
+    base = Base("", FormatRules("rebasely"), repo.root, FileSet([]), notebook=notebook, history=history)
     (finding,) = check_staleness(base)
     assert (finding.rule, finding.subject, finding.line) == ("stale", "api", 5)
     assert f"{sha[:7]} (2026-01-15) changed src/a.ts, src/b.ts, src/c.ts and 2 more" in finding.message

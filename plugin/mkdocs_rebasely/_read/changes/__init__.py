@@ -1,4 +1,4 @@
-"""Reads a base as it was at the merge base, and sets the working tree against it."""
+"""Reads a base as it was at the merge base, and compares the working tree with it."""
 
 from ..._model.base import Base
 from ..._model.changes import Changes
@@ -17,14 +17,15 @@ from .revision import RevisionTree
 def read_changes(
     work: WorkTree, base: Base, located: BaseOptions, revision: str, cache: BuildCache
 ) -> Changes:
-    """Raises `UsageError`."""
+    """What has changed in a base since its merge base with a revision. Raises `UsageError`."""
     if work.git is None:
         fix = "Work in a clone, or leave `compare_to` unset."
         raise cannot_compare(revision, f"{work.root} is not in a git repository", fix)
     commit = find_merge_base(work.git, revision)
     try:
-        tree = RevisionTree(work.git, commit, work)
-        old = tree.serve(lambda: _snapshot(tree, read_base(tree, located, base.location, cache)))
+        with work.git.reader() as read_object:
+            tree = RevisionTree(work.git, read_object, commit, work)
+            old = _snapshot(tree, read_base(tree, located, base.location, cache))
         changed = tree.changed_files()
     except GitError as error:
         fix = (

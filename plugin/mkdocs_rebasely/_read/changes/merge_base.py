@@ -1,4 +1,4 @@
-"""Finds the commit that a change set out from."""
+"""Finds the commit that a branch started from."""
 
 import re
 
@@ -12,7 +12,7 @@ _FETCH_ALL = (
 
 
 def find_merge_base(git: Git, revision: str) -> str:
-    """Raises `UsageError`."""
+    """The id of the commit where HEAD and a revision parted. Raises `UsageError`."""
     try:
         is_shallow = git.run("rev-parse", "--is-shallow-repository").strip() == b"true"
     except GitMissingError as error:
@@ -44,7 +44,7 @@ def cannot_compare(revision: str, reason: str, fix: str) -> UsageError:
 
 
 def _commit(git: Git, revision: str) -> str:
-    """The name goes in on standard input, where git can't take it for an option."""
+    """A revision's commit, or nothing. Its name goes to standard input, where it can't be an option."""
     if not revision.isprintable():
         return ""
     try:

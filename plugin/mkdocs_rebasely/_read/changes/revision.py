@@ -1,38 +1,29 @@
 """The files of a commit, read from git without a checkout."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import PurePath, PurePosixPath
-from typing import TypeVar
 
 from ..._model.files import FileSet
-from ..git import Git, GitError
+from ..git import SUBMODULE, SYMBOLIC_LINK, Git
 from ..tree import WorkTree
 
-T = TypeVar("T")
-
-_LINK, _SUBMODULE = "120000", "160000"
 _MAX_LINKS_FOLLOWED = 40
 
 
 class RevisionTree:
-    """A `Tree` with the root of a working tree. Its methods raise `GitError`."""
+    """A `Tree` of a commit, with the root of a working tree. Its methods raise `GitError`."""
 
-    def __init__(self, git: Git, commit: str, work: WorkTree) -> None:
-        self._git, self._commit, self._work = git, commit, work
-        self._contents: dict[str, bytes] = {}
-        self._wanted: set[str] = set()
-        entries: dict[str, dict[str, str]] = {"": {}, _LINK: {}, _SUBMODULE: {}}
-        for line in filter(None, git.run("ls-tree", "-r", "-z", "--full-tree", commit).split(b"\0")):
-            facts, _, name = line.partition(b"\t")
-            mode, _, blob = facts.decode().split()
-            # As in the working tree, a name in another encoding can be neither printed nor linked.
-            if (path := name.decode(errors="replace")).encode() == name:
+    def __init__(self, git: Git, read_object: Callable[[str], bytes], commit: str, work: WorkTree) -> None:
+        self._git, self._read_object, self._commit, self._work = git, read_object, commit, work
+        entries: dict[str, dict[str, str]] = {"": {}, SYMBOLIC_LINK: {}, SUBMODULE: {}}
+        for path, mode, blob in git.list_commit(commit):
+            # As in the working tree, a name in another encoding is left out.
+            if "\N{REPLACEMENT CHARACTER}" not in path or path in work.files.repository_paths:
                 entries.get(mode, entries[""])[path] = blob
         self._blobs, links, submodules = entries.values()
-        self._fetch(set(links.values()))
         self._links: dict[PurePath, str] = {
-            git.top / path: os.fsdecode(self._contents[blob]) for path, blob in links.items()
+            git.top / path: os.fsdecode(read_object(blob)) for path, blob in links.items()
         }
         self._regular = frozenset(self._blobs)
         self._blobs |= {
@@ -43,53 +34,25 @@ class RevisionTree:
         self._borrowed = {path for path in work.files.repository_paths if f"{path}/".startswith(folders)}
         self.files = FileSet(self._blobs.keys() | self._borrowed, work.files.prefix)
 
-    def serve(self, reader: Callable[[], T]) -> T:
-        """Runs a reader once to learn which files it wants, and again when one git process has got them."""
-        while True:
-            result = reader()
-            if not self._wanted:
-                return result
-            self._fetch(self._wanted)
-            self._wanted = set()
-
     def read(self, path: str, most: int) -> bytes:
-        """Only for a reader that `serve` runs."""
         if self.files.from_top(path) in self._borrowed:
             return self._work.read(path, most)
         if path not in self.files:
             raise FileNotFoundError(2, "not a file of the repository")
-        blob = self._blobs[self.files.from_top(path)]
-        if blob not in self._contents:
-            self._wanted.add(blob)
-            raise BlockingIOError(11, "not fetched yet")
-        return self._contents[blob][:most]
+        return self._read_object(self._blobs[self.files.from_top(path)])[:most]
 
     def follow(self, folder: str) -> str:
         real = self._real(self.files.from_top(folder))
         return self.files.from_root(real) if real else folder
 
     def changed_files(self) -> FileSet:
-        """Those that the working tree adds, deletes or has other content in."""
+        """The files that the working tree adds, deletes or changes."""
         then, now = self.files.repository_paths, self._work.files.repository_paths
-        # `git diff` would write to the index. This names files that were only touched, too.
-        listing = self._git.run("diff-index", "--name-only", "--no-renames", "-z", self._commit, "--")
-        suspects = set(map(os.fsdecode, listing.split(b"\0"))) & (then | now)
+        suspects = self._git.touched_since(self._commit) & (then | now)
         in_both = sorted(suspects & self._regular & now)
         blobs = zip(in_both, self._git.hash_files(in_both), strict=True)
         same = (path for path, blob in blobs if blob == self._blobs[path])
         return FileSet(suspects.difference(same) | (now - then), self.files.prefix)
-
-    def _fetch(self, blobs: Collection[str]) -> None:
-        if not blobs:
-            return
-        output, at = self._git.run("cat-file", "--batch", stdin="\n".join(blobs).encode() + b"\n"), 0
-        for blob in blobs:
-            start = output.index(b"\n", at) + 1
-            size = output[at:start].split()[-1]
-            if not size.isdigit():
-                raise GitError(f"the object {blob} is missing")
-            self._contents[blob] = output[start : start + int(size)]
-            at = start + int(size) + 1
 
     def _real(self, repository_path: str) -> str | None:
         """Where a path leads by the commit's own symbolic links; None if out of the repository."""

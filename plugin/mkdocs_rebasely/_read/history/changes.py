@@ -1,107 +1,86 @@
 """Which commits changed the files that a list of patterns covers."""
 
-from collections.abc import Iterable, Sequence
-from functools import reduce
-from operator import or_
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
-from ..._model.files import FileSet
 from ..._model.history import Change
 from ..._model.patterns import Pattern
 from .graph import as_bits
 from .log import Log
 
-_BLOCK_SIZE = 64
+# A set takes a bit for every commit, so keeping one for each file or pattern would be quadratic.
+_MAX_KEPT_SETS = 512
+_GROUPS = 128
 
 
 class Commits(NamedTuple):
+    """The commits that changed some files, as sets of bits."""
+
     certain: int
     doubtful: int
-    """Merges that are not examined."""
+    """Merges that either changed the files or only brought changes in; `Log.examine` tells which."""
 
 
-class Changes:
-    """Each answer is worked out once, since many notes share patterns and commits."""
+class CommitFinder:
+    """Finds commits by patterns that start at one root. Make a new one once more merges are examined."""
 
     def __init__(self, log: Log, prefix: str) -> None:
-        self.log = log
-        self._files = FileSet(log.by_path.keys() | log.blobs.keys(), prefix)
-        paths, size = self._files.paths, _BLOCK_SIZE
-        self._blocks = [frozenset(paths[start : start + size]) for start in range(0, len(paths), size)]
-        """Neighbouring paths, which lists that differ only by a few exclusions take in alike."""
+        self._log, self._files = log, log.files.seen_from(prefix)
         self._submodules = [self._files.from_root(path) for path in log.submodules]
-        self._matches: dict[str, frozenset[str]] = {}
-        self._of_paths: dict[frozenset[str], Commits] = {}
-        self._of_patterns: dict[tuple[str, ...], Commits] = {}
-        self._paths_of_commit: dict[int, frozenset[str]] = {}
-        self._changes: dict[tuple[int, tuple[str, ...]], Change] = {}
+        size = len(self._files.paths) // _GROUPS + 1
+        self._group = {path: place // size for place, path in enumerate(self._files.paths)}
+        # Many notes share patterns and commits.
+        self.change = cache(self._change)
+        self._matches = cache(self._matching)
+        self._paths_of = cache(self._changed_paths)
+        self._of_patterns = lru_cache(_MAX_KEPT_SETS)(self._find_by_patterns)
+        self._of_paths = lru_cache(_MAX_KEPT_SETS)(self._find_by_paths)
 
-    def examine(self, merges: Iterable[int]) -> None:
-        if self.log.examine(merges):
-            for answers in (self._of_paths, self._of_patterns, self._paths_of_commit, self._changes):
-                answers.clear()
+    def commits(self, patterns: tuple[Pattern, ...]) -> Commits:
+        if any(each.is_exclusion for each in patterns):
+            return self._of_patterns(patterns)
+        return _union(self._of_patterns((Pattern(each.text),)) for each in patterns)
 
-    def commits(self, patterns: Sequence[Pattern]) -> Commits:
-        key = tuple(each.text for each in patterns)
-        if key not in self._of_patterns:
-            if len(patterns) > 1 and not any(each.is_exclusion for each in patterns):
-                parts = [self.commits([each]) for each in patterns]
-            else:
-                selected = self._select(patterns)
-                parts = [self._commits_of(paths) for block in self._blocks if (paths := block & selected)]
-            self._of_patterns[key] = _union(parts)
-        return self._of_patterns[key]
+    def _change(self, number: int, patterns: tuple[Pattern, ...]) -> Change:
+        return Change(self._log.graph.commits[number], tuple(self._select(patterns, self._paths_of(number))))
 
-    def change(self, number: int, patterns: Sequence[Pattern]) -> Change:
-        key = number, tuple(each.text for each in patterns)
-        if key not in self._changes:
-            paths = self._select(patterns, among=self._paths_of(number))
-            self._changes[key] = Change(self.log.graph.commits[number], tuple(sorted(map(_printable, paths))))
-        return self._changes[key]
+    def _find_by_patterns(self, patterns: tuple[Pattern, ...]) -> Commits:
+        # Lists that differ by a few exclusions have most groups of neighbouring files in common.
+        groups = groupby(self._select(patterns), self._group.get)
+        return _union(self._of_paths(tuple(paths)) for _, paths in groups)
 
-    def _select(self, patterns: Sequence[Pattern], among: frozenset[str] | None = None) -> set[str]:
+    def _find_by_paths(self, paths: tuple[str, ...]) -> Commits:
+        touches = (each for path in paths for each in self._log.by_path.get(self._files.from_top(path), ()))
+        verdicts = [(each.commit, self._log.is_own_work(each)) for each in touches]
+        return Commits(
+            as_bits(number for number, is_own_work in verdicts if is_own_work),
+            as_bits(number for number, is_own_work in verdicts if is_own_work is None),
+        )
+
+    def _select(self, patterns: tuple[Pattern, ...], among: frozenset[str] | None = None) -> list[str]:
         selected: set[str] = set()
         for pattern in patterns:
-            matches = self._matching(pattern) if among is None else self._matching(pattern) & among
+            matches = self._matches(pattern.glob) if among is None else self._matches(pattern.glob) & among
             selected = selected - matches if pattern.is_exclusion else selected | matches
-        return selected
+        return sorted(selected)
 
-    def _matching(self, pattern: Pattern) -> frozenset[str]:
-        if pattern.glob not in self._matches:
-            # All that this history knows of a submodule's files is that it moved to another commit.
-            entered = [path for path in self._submodules if pattern.prefix.startswith(f"{path}/")]
-            self._matches[pattern.glob] = frozenset([*self._files.matching(pattern), *entered])
-        return self._matches[pattern.glob]
+    def _matching(self, glob: str) -> frozenset[str]:
+        pattern = Pattern(f"/{glob}")
+        # All that this history knows of a submodule's files is that it moved to another commit.
+        entered = [path for path in self._submodules if pattern.prefix.startswith(f"{path}/")]
+        return frozenset([*self._files.matching(pattern), *entered])
 
-    def _commits_of(self, paths: frozenset[str]) -> Commits:
-        if paths in self._of_paths:
-            return self._of_paths[paths]
-        if len(paths) > 1:
-            commits = _union([self._commits_of(frozenset([path])) for path in paths])
-        else:
-            touches = self.log.by_path.get(self._files.from_top(*paths), ())
-            verdicts = [(each.commit, self.log.is_own_work(each)) for each in touches]
-            commits = Commits(
-                as_bits(number for number, is_own_work in verdicts if is_own_work),
-                as_bits(number for number, is_own_work in verdicts if is_own_work is None),
-            )
-        return self._of_paths.setdefault(paths, commits)
-
-    def _paths_of(self, number: int) -> frozenset[str]:
-        if number not in self._paths_of_commit:
-            touches = list(filter(self.log.is_own_work, self.log.by_commit[number]))
-            paths = [each.after.path for each in touches]
-            paths += [each.before[0].path for each in touches if each.status == "R"]
-            self._paths_of_commit[number] = frozenset(map(self._files.from_root, paths))
-        return self._paths_of_commit[number]
+    def _changed_paths(self, number: int) -> frozenset[str]:
+        touches = list(filter(self._log.is_own_work, self._log.by_commit[number]))
+        paths = [each.after.path for each in touches]
+        paths += [each.before[0].path for each in touches if each.status == "R"]
+        return frozenset(map(self._files.from_root, paths))
 
 
-def _union(parts: Sequence[Commits]) -> Commits:
-    return Commits(
-        reduce(or_, (each.certain for each in parts), 0), reduce(or_, (each.doubtful for each in parts), 0)
-    )
-
-
-def _printable(path: str) -> str:
-    """History can hold names that are not UTF-8, which could be neither printed nor written to a page."""
-    return path if path.isascii() else path.encode(errors="surrogateescape").decode(errors="replace")
+def _union(parts: Iterable[Commits]) -> Commits:
+    certain = doubtful = 0
+    for each in parts:
+        certain, doubtful = certain | each.certain, doubtful | each.doubtful
+    return Commits(certain, doubtful)

@@ -1,51 +1,48 @@
 """Traces the text of a note back to the commits that wrote it."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..git import Git
-from ..text import MIB
 from ..tree import WorkTree
 from .log import Log, Version
+
+# A file is unedited if it is a blob as it stands, or once git has undone what a checkout may do to it. The
+# checkout may have been made with other settings, as when a container builds one from Windows.
+_HASH_COMMANDS = (("hash-object", "--no-filters"), ("-c", "core.autocrlf=input", "hash-object"))
 
 
 @dataclass(slots=True)
 class Edits:
+    """The commits that last wrote a note."""
+
     commits: set[int] = field(default_factory=set)
     """More than one where branches that each edited the note were merged."""
     doubtful: set[int] = field(default_factory=set)
     """Merges that may have edited it as well."""
 
 
-def committed_versions(tree: WorkTree, git: Git, log: Log, paths: Iterable[str]) -> dict[str, Version]:
+def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[str, Version]:
     """Where the head has each file's present text. A file with an uncommitted edit is left out."""
-    gone = {blob: path for path, blob in log.blobs.items() if path not in tree.files.repository_paths}
-    algorithm = "sha1" if len(log.graph.commits[0].sha) == 40 else "sha256"
+    repository = tree.repository
     versions: dict[str, Version] = {}
-    differing: dict[str, str] = {}
-
-    def find(path: str, real: str, blob: str) -> bool:
-        if source := real if log.blobs.get(real) == blob else gone.get(blob):
-            versions[path] = Version(source, blob)
-        return bool(source)
-
+    touched: dict[str, str] = {}
     for path in paths:
         # A note that is reached through a symbolic link has its history under another name.
-        is_link = os.path.islink(f"{tree.root}/{path}")  # noqa: PTH114 (a Path costs more than the call)
-        real = tree.files.from_top(tree.follow(path) if is_link else path)
-        try:
-            content = tree.read(path, 2 * MIB)
-        except OSError:
-            continue  # The note's reader reports it.
-        if not any(find(path, real, _blob_id(each, algorithm)) for each in _spellings(content)):
-            differing[path] = real
-    # Only git can undo the rest of what a checkout may do: filters, `ident`, another encoding.
-    if differing:
-        blobs = git.hash_files(differing.values())
-        for (path, real), blob in zip(differing.items(), blobs, strict=True):
-            find(path, real, blob)
+        real = repository.links.get(listed := tree.files.from_top(path), listed)
+        if real in log.blobs and real not in repository.touched:
+            versions[path] = Version(real, log.blobs[real])
+        elif os.access(tree.top / real, os.R_OK):  # Otherwise the note's reader reports it.
+            touched[path] = real
+    deleted = sorted(repository.touched - repository.files.repository_paths)
+    gone = {log.blobs[path]: path for path in deleted if path in log.blobs}
+    for command in _HASH_COMMANDS:
+        blobs = Git(tree.top).hash_files(touched.values(), command)
+        for (path, real), blob in zip(list(touched.items()), blobs, strict=True):
+            if source := real if log.blobs.get(real) == blob else gone.get(blob):
+                versions[path] = Version(source, blob)
+                del touched[path]
     return versions
 
 
@@ -69,13 +66,3 @@ def last_edits(log: Log, version: Version) -> Edits:
                 if is_own_work is None:
                     edits.doubtful.add(touch.commit)
     return edits
-
-
-def _spellings(content: bytes) -> Iterable[bytes]:
-    yield content
-    yield (unix := content.replace(b"\r\n", b"\n"))
-    yield unix.replace(b"\n", b"\r\n")
-
-
-def _blob_id(content: bytes, algorithm: str) -> str:
-    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

@@ -5,31 +5,41 @@ Commits are numbered so that parents come first, and a set of commits is an int 
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import accumulate
 from operator import or_
+from typing import NamedTuple
 
 from ..._model.history import Commit
 from ..git import Git
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_HAS_PARENT = re.compile(rb"tree \w+\nparent ")
+_DATE_SLICES = 64
+
+
+class _Run(NamedTuple):
+    """The commits from `first` up to some commit, all of which are its ancestors."""
+
+    first: int
+    parents: tuple[int, ...]
+    """The earlier commits from which the rest of its ancestry follows."""
 
 
 class Graph:
+    """Answers questions about ancestry and dates. It keeps no set for each commit, which is quadratic."""
+
     def __init__(self, commits: Sequence[Commit], parents: Sequence[Sequence[int]], cuts: list[int]) -> None:
         self.commits = commits
         self.head = len(commits) - 1
         self.cuts = as_bits(cuts)
         """The commits whose parents a shallow clone lacks. What they changed is not known."""
-        self._lines = _lines(parents)
-        by_day = defaultdict(list)
-        for number, commit in enumerate(commits):
-            by_day[commit.day].append(number)
-        self._days = sorted(by_day)
-        latest_first = (as_bits(by_day[day]) for day in reversed(self._days))
-        self._since = list(accumulate(latest_first, or_, initial=0))[::-1]
+        self._runs = _longest_runs(parents)
+        self._by_day = sorted(range(len(commits)), key=lambda number: commits[number].day)
+        self._slice = size = len(commits) // _DATE_SLICES + 1
+        slices = (self._by_day[start : start + size] for start in range(0, len(commits), size))
+        self._before_slice = list(accumulate(map(as_bits, slices), or_, initial=0))
         self.after_cuts = self.since(None)
         """The commits that descend from every cut, and so can be no ancestor of a missing commit."""
         if cuts:
@@ -38,19 +48,40 @@ class Graph:
 
     def ancestry(self, numbers: Iterable[int]) -> int:
         """The commits and all their ancestors."""
-        bits = 0
-        for number in numbers:
-            floor, rest = self._lines[number]
-            bits |= ((rest + 1) << floor) - 1
-        return bits
+        runs = list(self._ancestor_ranges(numbers))
+        # No two overlap, and the bits of one are 2**stop - 2**start.
+        return as_bits(each.stop for each in runs) - as_bits(each.start for each in runs)
 
     def reaches(self, number: int, ancestor: int) -> bool:
-        floor, rest = self._lines[number]
-        return ancestor < floor or bool(rest >> (ancestor - floor) & 1)
+        return any(ancestor in each for each in self._ancestor_ranges([number]))
 
     def since(self, day: date | None) -> int:
         """The commits of that day and later, wherever they stand: clocks can be wrong."""
-        return self._since[bisect_left(self._days, day or date.min)]
+        earlier = bisect_left(self._by_day, day or date.min, key=lambda number: self.commits[number].day)
+        slices, rest = divmod(earlier, self._slice)
+        before = self._before_slice[slices] | as_bits(self._by_day[earlier - rest : earlier])
+        return self._before_slice[-1] ^ before
+
+    def _ancestor_ranges(self, numbers: Iterable[int]) -> Iterator[range]:
+        waiting = set(numbers)
+        while waiting:
+            first, parents = self._runs[last := max(waiting)]
+            yield range(first, last + 1)
+            waiting = {each for each in (*waiting, *parents) if each < first}
+
+
+def _longest_runs(parents: Sequence[Iterable[int]]) -> list[_Run]:
+    """For each commit, the longest run that ends in it."""
+    runs: list[_Run] = []
+    for number, waiting in enumerate(map(set, parents)):
+        first = number
+        while first - 1 in waiting:
+            first, further = runs[first - 1]
+            waiting = {each for each in (*waiting, *further) if each < first}
+        # Of the commits that a branch merged from another, the last one implies the rest.
+        last = max(waiting, default=0)
+        runs.append(_Run(first, tuple(each for each in waiting if each == last or each < runs[last].first)))
+    return runs
 
 
 def as_bits(numbers: Iterable[int]) -> int:
@@ -80,7 +111,9 @@ def read_graph(git: Git, head: str, shallow: frozenset[str]) -> Graph:
         numbers[sha] = len(commits)
         commits.append(Commit(sha, _day(day), _CONTROLS.sub(" ", subject)))
         parents.append([numbers[each] for each in parent_shas.split()])
-    cuts = _with_parents(git, sorted(shallow & numbers.keys()))
+    with git.reader() as read_object:
+        # A clone that is just deep enough lists the first commit as shallow, though it has no parent.
+        cuts = [sha for sha in shallow if sha in numbers and _HAS_PARENT.match(read_object(sha))]
     return Graph(commits, parents, [numbers[sha] for sha in cuts])
 
 
@@ -89,27 +122,3 @@ def _day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         return date(1970, 1, 1)  # As git shows a date that it can't read.
-
-
-def _with_parents(git: Git, shas: list[str]) -> Iterator[str]:
-    """A clone that is just deep enough lists the first commit as shallow, though nothing is missing."""
-    output = git.run("cat-file", "--batch", stdin="\n".join([*shas, ""]).encode()) if shas else b""
-    position = 0
-    for sha in shas:
-        start = output.index(b"\n", position) + 1
-        position = start + int(output[position:start].split()[2]) + 1
-        if output.startswith(b"parent ", output.index(b"\n", start) + 1):
-            yield sha
-
-
-def _lines(parents: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
-    """Each commit's ancestry as "all below this number" and the bits from there on, which stays small."""
-    lines: list[tuple[int, int]] = []
-    for number, numbers in enumerate(parents):
-        floor = max((lines[each][0] for each in numbers), default=0)
-        rest = 1 << (number - floor)
-        for each in numbers:
-            rest |= lines[each][1] >> (floor - lines[each][0])
-        unbroken = (rest ^ (rest + 1)).bit_length() - 1
-        lines.append((floor + unbroken, rest >> unbroken))
-    return lines

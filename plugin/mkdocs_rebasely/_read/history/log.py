@@ -1,4 +1,4 @@
-"""What each commit did to each file. Only git's plumbing is asked, which users' settings leave alone."""
+"""What each commit did to each file. It asks only git's plumbing, whose output no setting changes."""
 
 import os
 import re
@@ -8,22 +8,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from ..git import Git, GitError
+from ..._model.files import FileSet
+from ..git import SUBMODULE, Git, GitError, decode_names
 from .graph import Graph, newest_first, read_graph
 
-_SUBMODULE = "160000"
 _COMMITS_PER_PROCESS = 4000
 _BLOBS = re.compile(rb"^index ([0-9a-f,]+)\.\.([0-9a-f]+)$", re.MULTILINE)
 
 
 class Version(NamedTuple):
+    """A file with a given content."""
+
     path: str
     """From the top of the repository."""
     blob: str
 
 
 class Touch(NamedTuple):
-    """A file that differs from that of every parent."""
+    """A file in which a commit differs from each of its parents."""
 
     commit: int
     status: str
@@ -38,13 +40,18 @@ class Touch(NamedTuple):
 
 
 class Log:
+    """The history up to one head. The bases of a repository share it, from one build to the next."""
+
     def __init__(self, git: Git, head: str, shallow: frozenset[str]) -> None:
         self._git = git
         self.graph: Graph = read_graph(git, head, shallow)
         self.blobs: dict[str, str] = {}
-        """By path, at the head."""
+        """The id of each file at the head, by its path."""
         self.submodules: list[str] = []
-        self._read_tree(head)
+        for path, mode, blob in git.list_commit(head):
+            self.blobs[path] = blob
+            if mode == SUBMODULE:
+                self.submodules.append(path)
         self.by_path: dict[str, list[Touch]] = defaultdict(list)
         self.by_commit: dict[int, list[Touch]] = defaultdict(list)
         for touch in self._read_touches():
@@ -52,6 +59,8 @@ class Log:
             self.by_path[touch.after.path].append(touch)
             if touch.status == "R":
                 self.by_path[touch.before[0].path].append(touch)
+        self.files = FileSet(self.by_path.keys() | self.blobs.keys())
+        """Every file that there has ever been."""
         self._examined: set[int] = set()
         self._own_work: dict[int, set[tuple[str, str]]] = {}
         self.failure = ""
@@ -70,33 +79,25 @@ class Log:
         blobs = ",".join(each.blob for each in touch.before), touch.after.blob
         return blobs in self._own_work[touch.commit]
 
-    def examine(self, merges: Iterable[int]) -> bool:
-        """Finds the files with lines that a merge took from neither side. True if that told us more.
+    def examine(self, merges: Iterable[int]) -> None:
+        """Finds the files with lines that a merge took from neither side.
 
         This needs the files' contents, so it is done only for merges on which a verdict hangs.
         """
         if not (new := sorted(set(merges) - self._examined)):
-            return False
+            return
         self._examined.update(new)
         try:
             patch = self._diff(new, "--cc", "--unified=0", "--full-index", "--no-renames")
         except GitError as error:
             self.failure = str(error)
-            return False
+            return
         blobs = {(before.decode(), after.decode()) for before, after in _BLOBS.findall(patch)}
         self._own_work |= dict.fromkeys(new, blobs)
-        return True
 
     def _diff(self, numbers: Iterable[int], *options: str) -> bytes:
         shas = "".join(f"{self.graph.commits[number].sha}\n" for number in numbers)
         return self._git.run("diff-tree", "--stdin", "-r", *options, stdin=shas.encode())
-
-    def _read_tree(self, head: str) -> None:
-        for entry in os.fsdecode(self._git.run("ls-tree", "-r", "-z", head)).split("\0")[:-1]:
-            details, path = entry.split("\t", 1)
-            mode, _, self.blobs[path] = details.split(" ")
-            if mode == _SUBMODULE:
-                self.submodules.append(path)
 
     def _read_touches(self) -> Iterator[Touch]:
         cuts = set(newest_first(self.graph.cuts))
@@ -108,11 +109,11 @@ class Log:
         # Comparing trees is most of the work, and git does it on one core.
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
             for output in pool.map(lambda each: self._diff(each, "--raw", "-z", *options), batches):
-                yield from _parse(os.fsdecode(output), numbers)
+                yield from _parse(decode_names(output), numbers)
 
 
 def _parse(output: str, numbers: Mapping[str, int]) -> Iterator[Touch]:
-    """Each record says how many names follow it, so no name is ever taken for a record."""
+    """Reads `diff-tree --raw -z`. Each record says how many names follow, so none is taken for a record."""
     fields = iter(output.split("\0")[:-1])
     commit = 0
     for field in fields:
