@@ -67,8 +67,8 @@ def test_over_stdio_it_sees_edits_and_changes_nothing(repo):
             tools = (await client.list_tools()).tools
             assert [each.name for each in tools] == TOOLS
             assert all(each.annotations.read_only_hint and each.description for each in tools)
-            arguments = [list(each.input_schema["properties"]) for each in tools]
-            assert arguments == [[], ["id"], ["query"], ["path"], ["view", "component"]]
+            arguments = [each.input_schema.get("required", []) for each in tools]
+            assert arguments == [[], ["id"], ["query"], ["path"], []]
             assert (
                 (await client.call_tool("kb.read", {"id": "setup"}))
                 .structured_content["text"]
@@ -254,3 +254,56 @@ def test_any_text_is_a_query(agent):
     for query in (*queries, "", "null", "[1]", "mailbox " * 100_000, "x" * 1_000_000):
         answer = agent.call("kb.search", query=query)
         assert len(answer["results"]) == min(answer["total"], 20)
+
+
+def test_kb_list_filters_by_each_field_and_by_several(agent):
+    notes = agent.call("kb.list")["notes"]
+    assert column(agent.call("kb.list", state="stale")["notes"]) == ["retry-schedule"]
+    assert agent.call("kb.list", owner="Security")["notes"] == [n for n in notes if n["owner"] == "security"]
+    old = agent.call("kb.list", type="decision", status="superseded")["notes"]
+    assert column(old) == ["0001-retry-in-the-queue", "0002-sweep-the-ledger"]
+    assert agent.call("kb.list", type="guide", status="accepted")["notes"] == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "parts"),
+    [
+        ("kb.list", {}, ["notes"]),
+        ("kb.list", {"type": "decision"}, ["notes"]),
+        ("kb.read", {"id": "mailboxes"}, ["text", "links", "backlinks"]),
+        ("kb.context", {"path": "src"}, ["components", "notes", "decisions", "flows"]),
+        ("arch.get", {}, ["components", "connections", "views", "flows"]),
+        ("arch.get", {"component": "mailbox"}, ["components", "connections", "views", "flows", "notes"]),
+    ],
+)
+def test_the_pages_add_up_to_the_whole_answer(agent, tool, arguments, parts):
+    whole = agent.call(tool, **arguments)
+    assert not {"next_cursor", "totals"} & whole.keys()
+    pages = [agent.call(tool, **arguments, limit=3)]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(agent.call(tool, **arguments, limit=3, cursor=cursor))
+    assert len(pages) > 1 and any(pages[-1][part] for part in parts)
+    assert pages[0]["totals"] == {part: len(whole[part]) for part in parts}
+    for part in parts:
+        assert [entry for page in pages for entry in page[part]] == list(whole[part])
+        assert max(len(page[part]) for page in pages) <= (600 if part == "text" else 3)
+    if tool != "kb.list":
+        chosen = agent.call(tool, **arguments, only=[parts[1]])
+        assert chosen == {key: value for key, value in whole.items() if key == parts[1] or key not in parts}
+
+
+def test_descriptions_point_to_the_pages(agent):
+    tools = agent.ask(lambda client: client.list_tools()).tools
+    paged = [each.name for each in tools if "`limit`" in each.description and "`cursor`" in each.description]
+    assert paged == ["kb.list", "kb.read", "kb.context", "arch.get"]
+
+
+def test_a_cursor_that_would_skip_or_repeat_notes_is_refused(repo):
+    agent = Agent(repo.note("b").note("c").note("d").root)
+    cursor = agent.call("kb.list", limit=1)["next_cursor"]
+    assert column(agent.call("kb.list", cursor=cursor)["notes"]) == ["c", "d"]
+    for wrong in ("x", "1", f"-{cursor}", f"²{cursor}", "9" * 5000 + cursor):
+        assert "Start again" in agent.error("kb.list", cursor=wrong)
+    assert "limit" in agent.error("kb.list", limit=0)
+    repo.note("a")
+    assert "Start again" in agent.error("kb.list", cursor=cursor)

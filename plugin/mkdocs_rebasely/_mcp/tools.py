@@ -1,4 +1,4 @@
-"""The tools. A docstring here is what the agent is told."""
+"""The tools of the MCP server. The docstring of each is the description that agents read."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
@@ -25,13 +25,19 @@ from .._write.agents.context import context_record
 from .._write.agents.search import Searchable, search
 from .._write.records import Record
 from .._write.report import as_json, as_text
+from .paging import Cursor, Limit, page_of
 
-_MAX_HITS = 20
-_MAX_PROBLEMS = 20
+MAX_HITS = 20
+MAX_PROBLEMS = 20
+
+# The parts of each answer that can grow long.
+NotePart = Literal["text", "links", "backlinks"]
+ContextPart = Literal["components", "notes", "decisions", "flows"]
+MapPart = Literal["components", "connections", "views", "flows", "notes"]
 
 
 class Tools:
-    """Each call reads the files anew; the caches spare it whatever has not changed."""
+    """The tools of one server. Each call reads the files again, and parses only those that have changed."""
 
     def __init__(self, project: Project, load: Callable[[Scope], Knowledge]) -> None:
         self._project, self._load = project, load
@@ -39,32 +45,49 @@ class Tools:
         # The SDK runs each call in a thread.
         self._lock = Lock()
 
-    def list_notes(self) -> Record:
+    def list_notes(
+        self,
+        type: str | None = None,
+        status: str | None = None,
+        state: Literal["fresh", "stale", "unknown"] | None = None,
+        owner: str | None = None,
+        limit: Limit = None,
+        cursor: Cursor = None,
+    ) -> Record:
         """List every note of the knowledge base: concepts (how something works), decisions (why) and guides
         (how to). Each has its id, title, status and freshness (`state`: fresh, stale or unknown). Read one
-        with kb.read; to find notes on a subject, prefer kb.search.
+        with kb.read; to find notes on a subject, prefer kb.search. A large base gives a long answer: filter
+        by `type`, `status`, `state` or `owner`, or page through it with `limit` (try 50) and `cursor`.
         """
+        filters = {"type": type, "status": status, "state": state, "owner": owner}
         with self._reading(Scope.NOTES) as knowledge:
             findings = self._project.check(knowledge, Scope.NOTES)
-            return {
-                "notes": [note_entry(note, knowledge) for note in knowledge.base_of],
-                "problems": _problems(each for each in findings if each.severity is Severity.ERROR),
-            }
+            notes = [note_entry(note, knowledge) for note in knowledge.base_of]
+            for key, wanted in filters.items():
+                notes = [each for each in notes if not wanted or (each[key] or "").lower() == wanted.lower()]
+            problems = _problems(each for each in findings if each.severity is Severity.ERROR)
+            return page_of({"notes": notes, "problems": problems}, ["notes"], None, limit, cursor)
 
     def read_note(
-        self, id: Annotated[str, Field(description="A note's id, such as `storage`, or its path.")]
+        self,
+        id: Annotated[str, Field(description="A note's id, such as `storage`, or its path.")],
+        only: list[NotePart] | None = None,
+        limit: Limit = None,
+        cursor: Cursor = None,
     ) -> Record:
         """Read one note as Markdown, with its links resolved to paths in the repository, the notes that link
         to it, its status and its freshness. If it is superseded, follow `in_force_today` instead. If it is
-        stale, `changes` names the commits that it has not caught up with.
+        stale, `changes` names the commits that it has not caught up with. For a long note, choose parts with
+        `only`, or page through it with `limit` (try 50; 200 characters of text count as one) and `cursor`.
         """
         with self._reading(Scope.NOTES) as knowledge:
             note = _find_note(id, knowledge)
             path = knowledge.base_of[note].reported_path(note.path)
             findings = [each for each in self._project.check(knowledge, Scope.NOTES) if each.path == path]
             if note.is_damaged and not note.body.source:
-                raise _unreadable(path, findings)
-            return note_answer(note, self._site(knowledge)) | {"problems": _problems(findings)}
+                raise _unreadable_error(path, findings)
+            answer = note_answer(note, self._site(knowledge)) | {"problems": _problems(findings)}
+            return page_of(answer, get_args(NotePart), only, limit, cursor)
 
     def search_notes(
         self, query: Annotated[str, Field(description="Plain words, in any language. There is no syntax.")]
@@ -77,7 +100,7 @@ class Tools:
             notes = {
                 note: self._search_cache.get(note, partial(Searchable.of, note)) for note in knowledge.base_of
             }
-            hits, total = search(knowledge, notes, query, _MAX_HITS)
+            hits, total = search(knowledge, notes, query, MAX_HITS)
             results = [
                 note_entry(hit.note, knowledge) | {"heading": hit.heading or None, "snippet": hit.snippet}
                 for hit in hits
@@ -87,9 +110,13 @@ class Tools:
     def context(
         self,
         path: Annotated[str, Field(description="A file or folder, from the root. It need not exist yet.")],
+        only: list[ContextPart] | None = None,
+        limit: Limit = None,
+        cursor: Cursor = None,
     ) -> Record:
         """Say what to read before changing a file or folder: the component that owns it, the notes that
         describe it, the decisions in force and the flows that pass through it. Call this before you edit.
+        For a large folder, choose parts with `only`, or page through it with `limit` (try 50) and `cursor`.
         """
         with self._reading(Scope.NOTES) as knowledge:
             full = Path(os.path.normpath(knowledge.root / path.replace("\\", "/")))
@@ -99,16 +126,21 @@ class Tools:
                 raise ToolError(
                     "That path is outside the root. Give one from the root, like `src/api/index.ts`."
                 )
-            return context_record(knowledge, relative_path(full, knowledge.root))
+            answer = context_record(knowledge, relative_path(full, knowledge.root))
+            return page_of(answer, get_args(ContextPart), only, limit, cursor)
 
     def architecture(
         self,
         view: Annotated[str | None, Field(description="Only the components of this view.")] = None,
         component: Annotated[str | None, Field(description="Only this one and its neighbours.")] = None,
+        only: list[MapPart] | None = None,
+        limit: Limit = None,
+        cursor: Cursor = None,
     ) -> Record:
         """Get the components of the system, with the code that each owns, their connections, and the views
         and flows. Give no argument for all of it, `view` for one view, or `component` for what one component
-        talks to and what uses it, with the places in the code that show it and the notes about it.
+        talks to and what uses it, with the places in the code that show it and the notes about it. For a
+        large map, choose parts with `only`, or page through it with `limit` (try 25) and `cursor`.
         """
         if view and component:
             raise ToolError("Give `view` or `component`, not both.")
@@ -121,15 +153,16 @@ class Tools:
             read = (each.in_base(base.name) for base, found in maps.items() for each in found.findings)
             findings = self._project.check(knowledge, Scope.NOTHING, read)
             if all(each.is_damaged for each in maps.values()):
-                raise _unreadable("The architecture", findings)
+                raise _unreadable_error("The architecture", findings)
             subjects = {
                 base.qualified(each.name): (base, each)
                 for base, found in maps.items()
                 for each in (found.views if view else found.components.values())
             }
             name = view or component
-            chosen = subjects[_known(name, subjects, "view" if view else "component")] if name else None
-            return architecture_answer(self._site(knowledge), chosen) | {"problems": _problems(findings)}
+            chosen = subjects[_full_name(name, subjects, "view" if view else "component")] if name else None
+            answer = architecture_answer(self._site(knowledge), chosen) | {"problems": _problems(findings)}
+            return page_of(answer, get_args(MapPart), only, limit, cursor)
 
     @contextmanager
     def _reading(self, scope: Scope) -> Iterator[Knowledge]:
@@ -148,33 +181,33 @@ class Tools:
 
 
 def _find_note(name: str, knowledge: Knowledge) -> Note:
-    """Among the notes that were read; the name never reaches the file system."""
+    """The note with this id or path, among those already read: the name never reaches the file system."""
     name = name.strip().removeprefix("[[").removesuffix("]]").partition("#")[0]
     by_path = (note for note, base in knowledge.base_of.items() if base.reported_path(note.path) == name)
     if note := knowledge.resolver.note(name, None) or next(by_path, None):
         return note
-    raise _unknown(
+    raise _unknown_name_error(
         name, "note", knowledge.resolver.names(None), "List the notes, or search them, for its id."
     )
 
 
-def _known(name: str, names: Collection[str], kind: str) -> str:
-    """The name of a base may be left out where only one has such a thing."""
+def _full_name(name: str, names: Collection[str], kind: str) -> str:
+    """The full name of a view or component. Its base may be left out if only one base has that name."""
     meant = [name] if name in names else [each for each in names if each.partition("/")[2] == name]
     if len(meant) != 1:
-        raise _unknown(name, kind, names, f"Ask with no argument to see every {kind}.")
+        raise _unknown_name_error(name, kind, names, f"Ask with no argument to see every {kind}.")
     return meant[0]
 
 
-def _unknown(name: str, kind: str, names: Collection[str], advice: str) -> ToolError:
+def _unknown_name_error(name: str, kind: str, names: Collection[str], advice: str) -> ToolError:
     if alike := [f"`{each}`" for each in dict.fromkeys(names) if each.partition("/")[1:] == ("/", name)][:10]:
         return ToolError(f"`{name[:200]}` names no single {kind}. Name its base too: {' or '.join(alike)}.")
     return ToolError(f"`{name[:200]}` names no {kind}. {Vocabulary(names).hint(name, advice)}")
 
 
-def _unreadable(what: str, findings: Iterable[Finding]) -> ToolError:
-    return ToolError("\n".join([f"{what} can't be read.", *list(map(as_text, findings))[:_MAX_PROBLEMS]]))
+def _unreadable_error(what: str, findings: Iterable[Finding]) -> ToolError:
+    return ToolError("\n".join([f"{what} can't be read.", *list(map(as_text, findings))[:MAX_PROBLEMS]]))
 
 
 def _problems(findings: Iterable[Finding]) -> list[Record]:
-    return [as_json(each) for each in findings if each.severity is not Severity.INFO][:_MAX_PROBLEMS]
+    return [as_json(each) for each in findings if each.severity is not Severity.INFO][:MAX_PROBLEMS]
