@@ -192,10 +192,10 @@ def test_turned_line_ends_are_no_edit(small, out):
     assert "New text." in exported(small.note("setup", "New text."), out)[NOTE]
 
 
-def test_a_file_that_merely_looks_like_ours_is_not_claimed(small, out):
-    exported(small, out)
+def test_a_file_equal_to_ours_is_ours(small, out):
+    first = exported(small, out)
     (out / MANIFEST).unlink()
-    assert json.loads(exported(small, out)[MANIFEST])["files"] == {}
+    assert exported(small, out) == first
 
 
 def replace_with_link(path, target):
@@ -247,7 +247,7 @@ def test_nothing_outside_the_folder_is_touched(small, out):
 
 def test_a_folder_that_cannot_be_made_gets_a_message(small):
     result = export(small, small.root / ".gitignore" / "out")
-    assert result.exit_code == 2 and "The export stopped at" in result.output
+    assert result.exit_code == 2 and ".gitignore/out can't be written: Not a directory" in result.output
 
 
 def test_the_knowledge_base_is_no_place_for_its_export_unless_git_ignores_it(small):

@@ -1,8 +1,14 @@
-"""`export`."""
+"""The `export` command, which writes the site as plain Markdown."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
+from tempfile import gettempdir
+from zlib import crc32
+
+from filelock import FileLock
 
 from .._model.files import relative_path
 from .._model.findings import Severity, UsageError
@@ -10,6 +16,7 @@ from .._model.knowledge import Knowledge
 from .._pages.addresses import UrlStyle
 from .._pages.images import image_content
 from .._pages.site import Site
+from .._project import Project
 from .._read.git import Git
 from .._read.notes_in_docs_dir import NotesInDocsDir
 from .._read.rebasely import FOLDER_NAMES
@@ -29,10 +36,10 @@ _HOME = "index.md"
 
 
 def run_export(settings: Settings, folder: Path) -> int:
-    try:
+    folder = folder.resolve()
+    # Exports to one folder take turns. The lock lies elsewhere, as the folder may be committed or published.
+    with FileLock(Path(gettempdir(), f"mkdocs-rebasely-{crc32(bytes(folder)):08x}.lock")):
         return _export(settings, ExportFolder(folder))
-    except OSError as error:
-        raise UsageError(f"The export stopped at {error.filename or folder}: {error.strerror}.") from error
 
 
 def _export(settings: Settings, folder: ExportFolder) -> int:
@@ -62,10 +69,21 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
         address: content for address, content in _our_files(site, config) if address.casefold() not in folded
     }
     files |= _copies(site, {uri: path for uri, path in theirs.items() if path != folder.path / uri})
-    written, removed = folder.update(files)
+    if is_partial := _has_unreadable_input(settings, knowledge):
+        echo("Some input can't be read, so outdated files are kept.")
+    written, removed = folder.update(files, keep_outdated=is_partial)
     counts = f"{written:,} written, {len(files) - written:,} unchanged, {removed:,} removed"
     echo(printable(f"Exported {plural(len(files), 'file')} to {folder.path}: {counts}."))
     return 0
+
+
+def _has_unreadable_input(settings: Settings, knowledge: Knowledge) -> bool:
+    """Whether a page may be absent only for lack of a permission, even if the user ignores that finding."""
+    findings = Project(replace(settings.options, checks={}, ignore=())).check(knowledge)
+    paths = [knowledge.root / each.path for each in findings if each.rule == "unreadable"]
+    if settings.site:
+        paths += [Path(top, each) for top, folders, _ in os.walk(settings.site.docs_dir) for each in folders]
+    return not all(os.access(path, os.R_OK) for path in paths)
 
 
 def _our_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, bytes]]:

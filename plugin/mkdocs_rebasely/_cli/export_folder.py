@@ -3,85 +3,92 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from .._model.findings import UsageError
+from .files import STAGING_PREFIX, write_files
 
 MANIFEST = ".rebasely-export.json"
-_NAMED_OBSTACLES = 20
+MAX_NAMED_OBSTACLES = 20
 
 
 class ExportFolder:
-    """A file is ours if the manifest lists it with the hash that it still has. Raises `OSError`."""
+    """The folder of an export. A file in it is ours if the manifest lists it with the hash that it has."""
 
     def __init__(self, path: Path) -> None:
-        """Raises `UsageError`."""
-        self.path = path.resolve()
+        self.path = path
         self._listed = self._read_manifest()
-        self.ours = {name: digest for name, digest in self._listed.items() if self._digest(name) == digest}
+        self.ours = {name: digest for name, digest in self._listed if self._digest(name) == digest}
 
-    def update(self, files: Mapping[str, bytes]) -> tuple[int, int]:
-        """How many files it wrote and removed. Raises `UsageError` before it has touched any."""
+    def update(self, files: Mapping[str, bytes], *, keep_outdated: bool) -> tuple[int, int]:
+        """Makes all changes or none, and returns how many files it wrote and removed. Raises `UsageError`."""
         wanted = {name: _digest(name, content) for name, content in files.items()}
-        pending = [name for name in sorted(files) if self._digest(name) != wanted[name]]
-        outdated = sorted(self.ours.keys() - files.keys())
+        pending = {name: wanted[name] for name in sorted(files) if self._digest(name) != wanted[name]}
+        outdated = [] if keep_outdated else sorted(self.ours.keys() - files.keys())
         self._refuse_obstacles(pending, outdated)
-        # An interrupted run may have written a file that it lists with an older hash.
-        self.ours |= {name: wanted[name] for name in (wanted.keys() & self._listed.keys()) - set(pending)}
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            for name in outdated:
-                self._remove(name)
-            for name in pending:
-                self._write(name, files[name])
-                self.ours[name] = wanted[name]
-        finally:
-            manifest = {"version": 1, "files": dict(sorted(self.ours.items()))}
-            self._write(MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())
+        for left_by_killed_run in self.path.glob(f"{STAGING_PREFIX}*"):
+            shutil.rmtree(left_by_killed_run, ignore_errors=True)
+        changes = [
+            # If this run is killed, the next one knows both the old and the new content as ours.
+            (MANIFEST, _manifest(files=self.ours, pending=pending)),
+            *((name, None) for name in outdated),
+            *((name, files[name]) for name in pending),
+            (MANIFEST, _manifest(files=self.ours | wanted if keep_outdated else wanted)),
+        ]
+        write_files(self.path, changes, replaceable={MANIFEST, *self.ours})
+        for name in outdated:
+            with suppress(OSError):
+                for folder in Path(name).parents[:-1]:
+                    (self.path / folder).rmdir()
         return len(pending), len(outdated)
 
-    def _read_manifest(self) -> dict[str, str]:
+    def _read_manifest(self) -> list[tuple[str, str]]:
+        """The listed names with their hashes. After a killed run, a name may have two."""
         file = self.path / MANIFEST
         if not os.path.lexists(file):
-            return {}
+            return []
         with suppress(ValueError, RecursionError):
             match json.loads(file.read_bytes()) if self._is_plain_file(MANIFEST) else None:
-                case {"version": 1, "files": dict(files)}:
-                    return {name: digest for name, digest in files.items() if digest and _stays_inside(name)}
+                case {"version": 1, "files": dict(files), **others}:
+                    pending = others.get("pending")
+                    listed = [*files.items(), *(pending.items() if isinstance(pending, dict) else ())]
+                    return [(name, digest) for name, digest in listed if digest and _stays_inside(name)]
         raise UsageError(
             f"{file} is not the list of an export's files, so ours can't be told from yours. "
-            "Restore it, or export to an empty folder."
+            "Restore or delete it, or export to an empty folder."
         )
 
     def _refuse_obstacles(self, pending: Collection[str], outdated: Collection[str]) -> None:
         # Where the file system ignores letter case, a renamed file stands in its own way.
         leaving = {name.casefold(): self.path / name for name in outdated}
-        obstacles = {}
+        listed, obstacles = dict(self._listed), {}
         for name in pending:
             file, former = self.path / name, leaving.get(name.casefold())
             is_renamed = former and self._is_plain_file(name) and file.samefile(former)
             if blocked := self._blocked_folder(name):
                 obstacles[blocked] = "is a symbolic link or a file, where a folder must go"
             elif os.path.lexists(file) and name not in self.ours and not is_renamed:
-                was_ours = name in self._listed
-                obstacles[name] = "was changed since the export" if was_ours else "is not from an export"
+                obstacles[name] = (
+                    "was changed since the export" if name in listed else "is not from an export"
+                )
         if obstacles:
             lines = [f"{name} {reason}" for name, reason in obstacles.items()]
-            more = f"; and {len(lines) - _NAMED_OBSTACLES} more" if len(lines) > _NAMED_OBSTACLES else ""
+            if len(lines) > MAX_NAMED_OBSTACLES:
+                lines[MAX_NAMED_OBSTACLES:] = [f"and {len(lines) - MAX_NAMED_OBSTACLES} more"]
             raise UsageError(
-                f"Nothing was written to {self.path}: {'; '.join(lines[:_NAMED_OBSTACLES])}{more}. "
+                f"Nothing was written to {self.path}: {'; '.join(lines)}. "
                 "Move or delete what is in the way, or export to another folder."
             )
 
     def _blocked_folder(self, name: str) -> str:
-        """The first folder on the way to a file that is there, but is no real folder."""
-        parts = name.split("/")
-        for depth in range(1, len(parts)):
-            folder = self.path.joinpath(*parts[:depth])
+        """The first parent of the file that exists as something other than a real folder, or ""."""
+        for parent in reversed(Path(name).parents[:-1]):
+            folder = self.path / parent
             if os.path.lexists(folder) and (not folder.is_dir() or folder.resolve() != folder):
-                return "/".join(parts[:depth])
+                return parent.as_posix()
         return ""
 
     def _is_plain_file(self, name: str) -> bool:
@@ -91,20 +98,10 @@ class ExportFolder:
     def _digest(self, name: str) -> str:
         return _digest(name, (self.path / name).read_bytes()) if self._is_plain_file(name) else ""
 
-    def _write(self, name: str, content: bytes) -> None:
-        file = self.path / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        # A new file, so that nothing is written through a hard link.
-        file.unlink(missing_ok=True)
-        with file.open("xb") as stream:
-            stream.write(content)
 
-    def _remove(self, name: str) -> None:
-        (self.path / name).unlink()
-        del self.ours[name]
-        with suppress(OSError):
-            for folder in Path(name).parents[:-1]:
-                (self.path / folder).rmdir()
+def _manifest(**hashes: Mapping[str, str]) -> bytes:
+    lists = {key: dict(sorted(each.items())) for key, each in hashes.items()}
+    return f"{json.dumps({'version': 1, **lists}, indent=2)}\n".encode()
 
 
 def _stays_inside(name: str) -> bool:
@@ -114,6 +111,6 @@ def _stays_inside(name: str) -> bool:
 
 
 def _digest(name: str, content: bytes) -> str:
-    """A checkout that turns line ends edits nothing."""
+    """The hash of a file. Line endings don't count in text, since git may convert them on checkout."""
     is_text = name.endswith((".md", ".svg"))
     return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()

@@ -9,12 +9,12 @@ from pathlib import PurePath
 from .._model.findings import Finding, Severity
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-# CI runners obey `::` at the start of a line, and `##[` or `##vso[` anywhere in it.
-_CI_COMMAND = re.compile(r"^\s*:(?=:)|##(?:vso)?(?=\[)")
+# CI runners obey `::` at the start of a line, and `##[`, `##vso[` and the like anywhere in it.
+_CI_COMMAND = re.compile(r"^\s*:(?=:)|##\w*(?=\[)")
 
 
 def printable(text: str) -> str:
-    """One line that neither a terminal nor a CI runner takes for a command."""
+    """The text as one line that neither a terminal nor a CI runner takes for a command."""
     visible = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
     return _CI_COMMAND.sub(r"\g<0>\\", visible)
 
@@ -37,7 +37,7 @@ def as_json(finding: Finding) -> dict[str, str | int]:
 
 
 def as_annotation(finding: Finding, root: PurePath) -> str:
-    """`root` is relative to the top of the repository."""
+    """A GitHub workflow command for the finding. `root` is relative to the top of the repository."""
     path_from_top = posixpath.normpath(f"{root.as_posix()}/{finding.path}")
     command = "notice" if finding.severity is Severity.INFO else finding.severity.value
     file = printable(_encoded(path_from_top, "%\r\n:,"))
@@ -50,7 +50,7 @@ def _encoded(text: str, special: str) -> str:
 
 
 def tally(findings: Sequence[Finding]) -> str:
-    """Such as "2 errors, 1 warning"."""
+    """The number of findings at each level, such as "2 errors, 1 warning"."""
     counts = Counter(finding.severity for finding in findings)
     names = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
     return (
