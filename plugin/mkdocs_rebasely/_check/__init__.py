@@ -38,7 +38,7 @@ def run_checks(
     knowledge: Knowledge, options: Options, scope: Scope, more: Iterable[Finding] = ()
 ) -> tuple[Finding, ...]:
     """The findings within the scope and `more`, at the user's levels and in the order of a report."""
-    found = list(more)
+    found = [*knowledge.findings, *more]
     for base in knowledge.bases:
         found += (each.in_base(base.name) for each in _check_base(base, knowledge, scope))
     if Scope.NOTES in scope:

@@ -1,6 +1,7 @@
 """Checks that connections, views and flows name what the map holds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .._model.architecture import Architecture, Flow
 from .._model.findings import Finding
@@ -12,7 +13,9 @@ def connections(architecture: Architecture) -> Iterator[Finding]:
     for component in architecture.components.values():
         for each in component.talks_to:
             if each.target not in architecture.components:
-                yield _unknown(each.target, component.path, each.line, known, component=component.name)
+                yield replace(
+                    _unknown(each.target, component.path, each.line, known), component=component.name
+                )
 
 
 def views(architecture: Architecture) -> Iterator[Finding]:
@@ -36,22 +39,14 @@ def _steps(flow: Flow, architecture: Architecture, connected: set[frozenset[str]
         ends = [name for name in dict.fromkeys((step.source, step.target)) if name not in flow.actors]
         for name in ends:
             if name not in architecture.components:
-                yield _unknown(name, flow.path, step.line, known, "Add it to system.yaml or to `actors`.")
-        sound = [name for name in ends if name in architecture.components]
-        sound = [name for name in sound if not architecture.components[name].is_damaged]
+                yield _unknown(name, flow.path, step.line, known, "system.yaml or to `actors`")
+        sound = [name for name in ends if (each := architecture.components.get(name)) and not each.is_damaged]
         if len(sound) == 2 and frozenset(sound) not in connected:
             message = f"the map has no connection between `{step.source}` and `{step.target}`"
             hint = "Declare it in `talks_to`, or correct the step."
             yield Finding("undeclared-step", flow.path, step.line, " -> ".join(sound), message, hint)
 
 
-def _unknown(
-    name: str,
-    path: str,
-    line: int,
-    known: Vocabulary,
-    hint: str = "Add it to system.yaml.",
-    component: str = "",
-) -> Finding:
+def _unknown(name: str, path: str, line: int, known: Vocabulary, places: str = "system.yaml") -> Finding:
     message = f"`{name}` is not a component of system.yaml"
-    return Finding("unknown-component", path, line, name, message, known.hint(name, hint), component)
+    return Finding("unknown-component", path, line, name, message, known.hint(name, f"Add it to {places}."))

@@ -11,7 +11,7 @@ from .._model.notes import Note
 from .._model.status import NOT_ACCEPTED, RETIRED, SUPERSEDED
 from .._model.suggestions import Vocabulary
 
-_SHOWN_OF_LOOP = 6
+_MAX_LOOP_IDS = 6
 
 
 def unique_numbers(base: Base) -> Iterator[Finding]:
@@ -62,7 +62,7 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
 
 
 def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
-    """Each loop once, at the first of its members."""
+    """Reports each loop of supersession once, at the first of its members."""
     seen: set[Note] = set()
     for start in knowledge.successors:
         walk: list[Note] = []
@@ -73,7 +73,7 @@ def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             note = knowledge.successors[note]
         if note in walk and knowledge.base_of[note] is base:
             ids = [each.id for each in walk[walk.index(note) :]]
-            shown = [*ids[:_SHOWN_OF_LOOP], *["..."] * (len(ids) > _SHOWN_OF_LOOP), note.id]
+            shown = [*ids[:_MAX_LOOP_IDS], *["..."] * (len(ids) > _MAX_LOOP_IDS), note.id]
             message = f"supersession goes round in a loop: {' -> '.join(shown)}"
             hint = base.format.hints.end_loop
             yield note.finding("supersession", note.line_of("superseded-by"), message, hint)

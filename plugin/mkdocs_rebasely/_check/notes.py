@@ -9,7 +9,7 @@ from .._model.findings import Finding
 from .._model.notes import FOLDERS, Note
 from .._model.suggestions import Vocabulary
 
-STUB_WORDS = 20
+MIN_WORDS = 20
 
 
 def unique_ids(base: Base) -> Iterator[Finding]:
@@ -17,9 +17,8 @@ def unique_ids(base: Base) -> Iterator[Finding]:
     for note in base.notes_with_index:
         if (other := first.setdefault(note.id, note)) is not note:
             message = f"the id `{note.id}` is used by both {other.path} and {note.path}"
-            yield note.finding(
-                "duplicate-id", note.line_of("id"), message, "Rename one, and the links to it."
-            )
+            hint = "Rename one, and the links to it."
+            yield note.finding("duplicate-id", note.line_of("id"), message, hint)
 
 
 def titles(base: Base) -> Iterator[Finding]:
@@ -47,9 +46,8 @@ def components(base: Base) -> Iterator[Finding]:
         if note.component and note.component not in base.components:
             message = f"`{note.component}` is not a component of system.yaml"
             hint = vocabulary.hint(note.component, "Add it to system.yaml, or remove `component`.")
-            yield Finding(
-                "unknown-component", note.path, note.line_of("component"), note.component, message, hint
-            )
+            line = note.line_of("component")
+            yield Finding("unknown-component", note.path, line, note.component, message, hint)
 
 
 def described_code(base: Base) -> Iterator[Finding]:
@@ -65,7 +63,7 @@ def described_code(base: Base) -> Iterator[Finding]:
 
 
 def review_dates(base: Base) -> Iterator[Finding]:
-    # It is already tomorrow somewhere.
+    # The latest date in any time zone, since the reviewer's is unknown.
     latest = (datetime.now(UTC) + timedelta(hours=14)).date()
     for note in base.notes:
         if note.reviewed and note.reviewed > latest:
@@ -77,6 +75,6 @@ def review_dates(base: Base) -> Iterator[Finding]:
 
 def stubs(base: Base) -> Iterator[Finding]:
     for note in base.notes:
-        if note.body.word_count < STUB_WORDS and not note.is_damaged:
-            message = f"the note has fewer than {STUB_WORDS} words"
+        if note.body.word_count < MIN_WORDS and not note.is_damaged:
+            message = f"the note has fewer than {MIN_WORDS} words"
             yield note.finding("stub", 1, message, "Finish it, or merge it into another.")

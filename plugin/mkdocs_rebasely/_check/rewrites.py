@@ -1,4 +1,4 @@
-"""Decisions are append-only."""
+"""Reports accepted decisions that a change rewrites or deletes."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath

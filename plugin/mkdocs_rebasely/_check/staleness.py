@@ -1,4 +1,4 @@
-"""Notes whose code has changed since they were last edited."""
+"""Reports notes whose code has changed since they were last edited."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,8 @@ from .._model.findings import Finding
 from .._model.history import Change
 from .._model.truncate import first_few
 
-_COMMITS_NAMED = 3
-_PATHS_NAMED = 3
+_MAX_COMMITS = 3
+_MAX_PATHS = 3
 
 
 def check_staleness(base: Base) -> Iterator[Finding]:
@@ -18,7 +18,7 @@ def check_staleness(base: Base) -> Iterator[Finding]:
         if freshness is None or freshness.state != "stale":
             continue
         count = freshness.change_count
-        commits = [_describe(change) for change in freshness.changes[:_COMMITS_NAMED]]
+        commits = [_describe(change) for change in freshness.changes[:_MAX_COMMITS]]
         if count > len(commits):
             commits.append(f"and {count - len(commits):,} more")
         message = (
@@ -33,5 +33,5 @@ def check_staleness(base: Base) -> Iterator[Finding]:
 
 
 def _describe(change: Change) -> str:
-    paths = first_few(change.paths, _PATHS_NAMED)
+    paths = first_few(change.paths, _MAX_PATHS)
     return f"{change.commit.sha[:7]} ({change.commit.day}) changed {paths}"

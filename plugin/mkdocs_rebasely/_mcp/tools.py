@@ -187,7 +187,7 @@ def _find_note(name: str, knowledge: Knowledge) -> Note:
     if note := knowledge.resolver.note(name, None) or next(by_path, None):
         return note
     raise _unknown_name_error(
-        name, "note", knowledge.resolver.names(None), "List the notes, or search them, for its id."
+        name, "note", list(knowledge.resolver.names(None)), "List the notes, or search them, for its id."
     )
 
 

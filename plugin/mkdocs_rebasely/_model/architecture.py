@@ -67,14 +67,14 @@ class Flow:
 
     @property
     def participants(self) -> tuple[str, ...]:
-        """In order of appearance."""
+        """The components and actors, in order of appearance."""
         return tuple(dict.fromkeys(name for step in self.steps for name in (step.source, step.target)))
 
 
 @dataclass(frozen=True, eq=False)
 class Architecture:
     path: str
-    """Of system.yaml, present or not."""
+    """The path of system.yaml, even if there is none."""
     components: Mapping[str, Component]
     views: tuple[View, ...] = ()
     flows: tuple[Flow, ...] = ()
@@ -84,7 +84,7 @@ class Architecture:
 
     @cached_property
     def connections(self) -> tuple[Connection, ...]:
-        """Those whose target exists."""
+        """The connections whose target exists."""
         declared = (each for component in self.components.values() for each in component.talks_to)
         return tuple(each for each in declared if each.target in self.components)
 

@@ -40,10 +40,10 @@ class Base:
     history: History = field(default_factory=History)
     code: Code = field(default_factory=Code)
     line_counts: Mapping[str, int] = field(default_factory=dict)
-    """Of the files that notes link to by line."""
+    """The length of each file that a note links to by line."""
     origin: Origin = field(default_factory=Origin)
     findings: tuple[Finding, ...] = ()
-    """About the folder as a whole."""
+    """Those about the folder as a whole."""
     changes: Changes | None = None
     """Set where there is a revision to compare with."""
 
@@ -76,7 +76,7 @@ class Base:
         return freshness.state if (freshness := self.freshness(note)) else None
 
     def qualified(self, name: str) -> str:
-        """A name as the rest of the site says it."""
+        """A name with that of the base before it, as other bases write it."""
         return f"{self.name}/{name}" if self.name else name
 
     def reported_path(self, path: str) -> str:

@@ -1,4 +1,4 @@
-"""What the working tree changes in one base, set against an earlier commit."""
+"""What the working tree changes in one base, compared with an earlier commit."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -96,7 +96,7 @@ class NoteChange(Versions[Note]):
 class StatusChange:
     note: Note
     old: str
-    """Its former standing."""
+    """Its former effective status."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,61 +11,48 @@ class Severity(StrEnum):
     IGNORE = "ignore"
 
 
-RULES: dict[str, Severity] = {
-    **dict.fromkeys(
-        (
-            "unreadable",
-            "frontmatter",
-            "duplicate-id",
-            "missing-note",
-            "supersession",
-            "unknown-component",
-            "component",
-            "flow",
-            "limit",
-            "url-clash",
-            "unmatched-pattern",
-            "two-owners",
-            "binding",
-            "undeclared-connection",
-            "unused-connection",
-        ),
-        Severity.ERROR,
-    ),
-    **dict.fromkeys(
-        (
-            "stale",
-            "missing-title",
-            "missing-heading",
-            "missing-file",
-            "describes",
-            "duplicate-number",
-            "decision-status",
-            "misplaced",
-            "reviewed-in-future",
-            "rewritten-decision",
-        ),
-        Severity.WARNING,
-    ),
-    **dict.fromkeys(
-        (
-            "history-unavailable",
-            "unindexed",
-            "orphan",
-            "stub",
-            "links-to-superseded",
-            "undeclared-step",
-            "unscanned",
-            "unknown-key",
-            "shadowed-folder",
-        ),
-        Severity.INFO,
-    ),
+RULES = {
+    "unreadable": Severity.ERROR,
+    "frontmatter": Severity.ERROR,
+    "duplicate-id": Severity.ERROR,
+    "missing-note": Severity.ERROR,
+    "supersession": Severity.ERROR,
+    "unknown-component": Severity.ERROR,
+    "component": Severity.ERROR,
+    "flow": Severity.ERROR,
+    "limit": Severity.ERROR,
+    "url-clash": Severity.ERROR,
+    "unmatched-pattern": Severity.ERROR,
+    "two-owners": Severity.ERROR,
+    "binding": Severity.ERROR,
+    "undeclared-connection": Severity.ERROR,
+    "unused-connection": Severity.ERROR,
+    "stale": Severity.WARNING,
+    "missing-title": Severity.WARNING,
+    "missing-heading": Severity.WARNING,
+    "missing-file": Severity.WARNING,
+    "describes": Severity.WARNING,
+    "duplicate-number": Severity.WARNING,
+    "decision-status": Severity.WARNING,
+    "misplaced": Severity.WARNING,
+    "reviewed-in-future": Severity.WARNING,
+    "rewritten-decision": Severity.WARNING,
+    "history-unavailable": Severity.INFO,
+    "unindexed": Severity.INFO,
+    "orphan": Severity.INFO,
+    "stub": Severity.INFO,
+    "links-to-superseded": Severity.INFO,
+    "undeclared-step": Severity.INFO,
+    "unscanned": Severity.INFO,
+    "unknown-key": Severity.INFO,
+    "shadowed-folder": Severity.INFO,
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One thing that is wrong, where it is, and what to do about it."""
+
     rule: str
     path: str
     """Relative to the root of its base; once checked, to the root of the report."""

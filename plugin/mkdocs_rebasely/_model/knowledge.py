@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .base import Base
 from .body import Link, Phrase
+from .findings import Finding
 from .notes import Note, SitePage
 from .resolver import Resolver, Target, wiki_text
 
@@ -26,6 +27,8 @@ class Knowledge:
     """What the paths in a report are relative to."""
     bases: tuple[Base, ...]
     site_pages: tuple[SitePage, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Those that belong to no base."""
 
     @cached_property
     def resolver(self) -> Resolver:

@@ -1,4 +1,4 @@
-"""What the notes of one base are called."""
+"""The names by which links can refer to the notes of one base."""
 
 import posixpath
 import re
@@ -13,17 +13,21 @@ _SUFFIX = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
 
 
 class Names:
-    """In .rebasely a name matches exactly. Other formats' tools take any letter case, and `.md` after it."""
+    """Looks up a base's notes by id or alias. Unless links are exact, letter case and `.md` don't matter."""
 
     def __init__(self, base: Base) -> None:
         self._base, self._is_exact = base, base.format.has_exact_links
         self._ids = {note.id: note for note in reversed(base.notes_with_index)}
-        # A scope of None stands for all of them.
-        self._claims: dict[tuple[str | None, str], list[Note]] = defaultdict(list)
-        for note in base.notes_with_index:
+
+    @cached_property
+    def _claims(self) -> dict[tuple[str | None, str], list[Note]]:
+        """The notes by scope and name. The scope None has those of every scope."""
+        claims: dict[tuple[str | None, str], list[Note]] = defaultdict(list)
+        for note in self._base.notes_with_index:
             for name in {self._fold(each) for each in (note.id, *note.aliases)}:
-                self._claims[note.scope, name].append(note)
-                self._claims[None, name].append(note)
+                claims[note.scope, name].append(note)
+                claims[None, name].append(note)
+        return claims
 
     @cached_property
     def all(self) -> list[str]:
@@ -31,12 +35,12 @@ class Names:
         return [*(alias for alias in aliases if len(self.claimants(alias)) == 1), *self._ids]
 
     def note(self, name: str, scope: str = "") -> Note | None:
-        near = self._claims.get((scope, self._fold(name)), ())
+        """The one note that a name means. One in the same scope comes first, then an id, then an alias."""
         by_id = self.by_id(name)
-        if by_id and (by_id.scope == scope or len(near) != 1):
+        if by_id and by_id.scope == scope:
             return by_id
-        found = near or self.claimants(name)
-        return found[0] if len(found) == 1 else None
+        found = self._claims.get((scope, self._fold(name))) or (() if by_id else self.claimants(name))
+        return found[0] if len(found) == 1 else by_id
 
     def by_id(self, name: str) -> Note | None:
         return self._ids.get(name) or (None if self._is_exact else self._ids.get(_SUFFIX.sub("", name)))

@@ -32,14 +32,14 @@ class Exemption:
 @dataclass(frozen=True, slots=True)
 class Options:
     folder: Path
-    """That of mkdocs.yml, or else the working directory."""
+    """The folder of mkdocs.yml, or else the working directory."""
     root: Path | None = None
     bases: tuple[BaseOptions, ...] = (BaseOptions(),)
     checks: Mapping[str, Severity] = field(default_factory=dict)
     ignore: tuple[Exemption, ...] = ()
     prefix: str = ""
     wrangler: tuple[str, ...] = ()
-    """As typed."""
+    """The paths of wrangler configs, as typed."""
     fail_on_error: bool = True
     diagrams: str = "builtin"
     compare_to: str = ""

@@ -27,7 +27,7 @@ class Pattern:
 
     @cached_property
     def glob(self) -> str:
-        """The pattern less its `!`, its leading `./` or `/`, and with Windows' separators turned."""
+        """The pattern less its `!`, its leading `./` or `/`, and with slashes for backslashes."""
         glob = re.sub(r"\\(?=[\[\]()])", "", self.text.removeprefix("!")).replace("\\", "/")
         glob = re.sub(r"^(\.?/)+", "", re.sub(r"//+", "/", glob))
         if glob in ("", "."):

@@ -2,15 +2,16 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .base import Base
 from .body import Link
 from .names import Names
 from .notes import Note
 
-_RIVALS_NAMED = 4
+_MAX_RIVALS = 4
 # What other formats' tools let a link leave out.
 _ENDINGS = (".md", "/index.md", "/README.md")
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".apng", ".bmp", ".ico")
@@ -33,13 +34,17 @@ Target = Note | FileTarget | None
 
 class Resolver:
     def __init__(self, bases: Iterable[Base]) -> None:
-        bases = tuple(bases)
-        self._names = {base.name: Names(base) for base in bases}
-        self._by_file: dict[str, dict[str, Note]] = {}
+        self._bases = tuple(bases)
+        self._names = {base.name: Names(base) for base in self._bases}
+
+    @cached_property
+    def _by_file(self) -> dict[str, dict[str, Note]]:
         """The note that each base made of a file. The folders of two bases may overlap."""
-        for base in bases:
+        found: dict[str, dict[str, Note]] = {}
+        for base in self._bases:
             for note in base.notes_with_index:
-                self._by_file.setdefault(_file(base, note.path), {})[base.name] = note
+                found.setdefault(_file(base, note.path), {})[base.name] = note
+        return found
 
     def note(self, name: str, base: Base | None, scope: str = "") -> Note | None:
         """The note that `[[name]]` means in a base, or on one of the site's own pages."""
@@ -63,17 +68,15 @@ class Resolver:
         found = [
             f"{each}/{note.id}" if each and not (base and base.name == each) else note.id
             for each, local in asked
-            for note in self._names[each].claimants(local)[:_RIVALS_NAMED]
+            for note in self._names[each].claimants(local)[:_MAX_RIVALS]
         ]
-        return found[:_RIVALS_NAMED] if len(found) > 1 else []
+        return found[:_MAX_RIVALS] if len(found) > 1 else []
 
-    def names(self, base: Base | None) -> list[str]:
-        """All that a `[[link]]` there could say."""
-        qualified = [
-            f"{prefix}/{name}" for prefix, each in self._names.items() if prefix for name in each.all
-        ]
-        own = self._names.get(base.name if base else "")
-        return [*qualified, *(own.all if own else ())]
+    def names(self, base: Base | None) -> Iterator[str]:
+        """All that a `[[link]]` could say in a base, or on one of the site's own pages."""
+        yield from (f"{prefix}/{name}" for prefix, each in self._names.items() if prefix for name in each.all)
+        if own := self._names.get(base.name if base else ""):
+            yield from own.all
 
     def target(self, link: Link, note: Note, base: Base) -> Target:
         if not link.target:

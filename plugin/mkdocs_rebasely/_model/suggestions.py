@@ -13,7 +13,12 @@ class Vocabulary:
     """Known words. A look-up compares only those that start or end alike, so its cost hardly grows."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = {word.casefold()[:_MAX_COMPARED_LENGTH]: word for word in words}
+        self._given = words
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        """Most vocabularies are never asked, so the words are not even listed until then."""
+        return {word.casefold()[:_MAX_COMPARED_LENGTH]: word for word in self._given}
 
     @cached_property
     def _by_start(self) -> list[str]:

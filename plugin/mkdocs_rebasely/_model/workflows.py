@@ -1,4 +1,4 @@
-"""The outline of a workflow. Commands, variables and secrets never get this far."""
+"""The outline of a workflow. It holds no commands, variables or secrets."""
 
 from dataclasses import dataclass
 

@@ -20,7 +20,7 @@ _SPELLINGS = [
 
 
 def parse_date(text: str) -> date:
-    """Raises `ValueError`, whose text completes "`<text>` ..."."""
+    """The date that a text spells. Raises `ValueError` with a predicate, such as "is ambiguous"."""
     match = next(filter(None, (each.fullmatch(text.strip().lower()) for each in _SPELLINGS)), None)
     if not match:
         raise ValueError("is not a date with a day, a month and a four-digit year")

@@ -19,6 +19,7 @@ from .code import read_code
 from .formats import locate_bases, read_base
 from .history import read_history
 from .origin import read_origin
+from .rebasely.unlisted import unlisted_folders
 from .repository import Repository
 from .site_pages import read_site_pages
 from .text import MIB
@@ -45,7 +46,8 @@ def load(
         replace(_load_base(tree, base, root, options, cache, scope), origin=origin_of(tree.git))
         for tree, base in zip(trees, located, strict=True)
     )
-    return Knowledge(root, bases, read_site_pages(site_pages or {}, bases, root, cache))
+    pages = read_site_pages(site_pages or {}, bases, root, cache)
+    return Knowledge(root, bases, pages, tuple(unlisted_folders(bases, options.folder, root)))
 
 
 def _load_base(

@@ -11,7 +11,7 @@ from .._model.resolver import FileTarget
 
 
 class NotesInDocsDir:
-    """Paths are relative to `docs_dir`."""
+    """The notes and notes' folders that lie in `docs_dir`, by their paths within it."""
 
     def __init__(self, docs_dir: Path, bases: Sequence[Base]) -> None:
         self.notes: dict[str, Note] = {}
@@ -27,7 +27,7 @@ class NotesInDocsDir:
                 self._folders.append((f"{relative_path(folder, docs_dir)}/".removeprefix("./"), base))
 
     def excludes(self, uri: str) -> bool:
-        """What a reader refused or skipped must not come out raw. Plain images stay, for the site's pages."""
+        """Whether MkDocs must leave a file alone: all in a notes' folder but plain images, even if unread."""
         base = next((base for folder, base in self._folders if uri.startswith(folder)), None)
         if base is None:
             return uri in self.notes

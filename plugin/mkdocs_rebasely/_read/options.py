@@ -1,4 +1,4 @@
-"""The one validator of the plugin's options."""
+"""Validates the plugin's options, for every entry point."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -27,7 +27,7 @@ _URL_SEGMENT = re.compile(r"\w[\w.-]*")
 
 
 def parse_options(raw: Mapping[str, object], folder: Path) -> Options:
-    """`folder` is that of mkdocs.yml. Raises `UsageError`."""
+    """Checks the options of the mkdocs.yml in `folder`. Raises `UsageError`."""
     given = _mapping(raw, "the options", OPTION_NAMES)
     single = _base(given, folder, "")
     prefix = _text(given, "prefix").strip("/")
@@ -91,7 +91,7 @@ def _exemption(entry: object) -> Exemption:
 
 
 def _mapping(value: object, what: str, known: Collection[str]) -> dict[str, object]:
-    """A key with no value counts as absent, as an unset `!ENV` leaves it."""
+    """A mapping's known keys. One with no value counts as absent, as an unset `!ENV` leaves it."""
     if not isinstance(value, Mapping):
         raise UsageError(f"{what.capitalize()} must be keys with values, not `{value}`.")
     return {

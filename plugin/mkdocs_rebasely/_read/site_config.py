@@ -25,7 +25,7 @@ class SiteConfig:
 
     @property
     def plugin(self) -> dict[str, Any] | None:
-        """Our options, or None if we are not listed."""
+        """This plugin's options, or None if it is not listed."""
         return _our_options(self.values)
 
     def text(self, key: str) -> str:
@@ -52,7 +52,7 @@ class SiteConfig:
         }
 
     def hidden(self) -> GitIgnoreSpec:
-        """What the user keeps off the site. Raises `UsageError`."""
+        """The patterns of `exclude_docs` and `draft_docs`. Raises `UsageError`."""
         excluded = GitIgnoreSpec([])
         for key in ("exclude_docs", "draft_docs"):
             try:
@@ -80,7 +80,7 @@ def _our_options(settings: dict[str, Any], is_group: bool = False) -> dict[str, 
 
 
 class _Loader(yaml.SafeLoader):
-    """Knows `!ENV`, and passes over any other tag."""
+    """Resolves `!ENV`, and reads a value with any other tag as null."""
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)

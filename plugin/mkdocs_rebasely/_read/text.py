@@ -1,6 +1,7 @@
 """Finds text files and reads them, however they were saved."""
 
 import codecs
+import re
 
 from .._model.files import FileSet
 from .problems import UnreadableError, past_limit
@@ -11,6 +12,7 @@ MIB = 1024 * KIB
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 YAML_SUFFIXES = (".yaml", ".yml")
 
+_LITTER = re.compile(r"(?:^|/)(?:[.#]|~\$)")
 # UTF-32 comes first, as its little-endian mark starts with that of UTF-16.
 _MARKS = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
@@ -19,7 +21,7 @@ _MARKS = (
 
 
 def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
-    """Raises `UnreadableError`."""
+    """The decoded text of a file of at most `limit` bytes. Raises `UnreadableError`."""
     try:
         content = tree.read(path, limit + 1)
     except OSError as error:
@@ -47,11 +49,11 @@ def decode(content: bytes) -> str:
 
 
 def files_ending(files: FileSet, folder: str, suffixes: tuple[str, ...]) -> list[str]:
-    """Those at any depth of a folder, in any letter case, less what editors leave behind."""
+    """The files below a folder with one of the suffixes in any letter case, except editors' litter."""
     found = (path for path in files.below(folder) if path.lower().endswith(suffixes))
     return [path for path in found if not is_editor_litter(path.removeprefix(f"{folder}/"))]
 
 
 def is_editor_litter(path: str) -> bool:
-    """Lock, swap and resource files that keep the extension of the file they stand beside."""
-    return any(name.startswith((".", "~$", "#")) for name in path.split("/"))
+    """Whether a path is hidden, or that of an editor's lock or swap file, which may keep the extension."""
+    return bool(_LITTER.search(path))

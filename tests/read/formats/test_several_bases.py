@@ -2,6 +2,7 @@ import json
 import posixpath
 
 import pytest
+import yaml
 
 from helpers import Repo, text_of
 
@@ -165,3 +166,37 @@ def test_one_folder_twice_in_another_format(repo, read, format):
         old, new = base.notes
         assert list(knowledge.targets(old).values()) == [new]
         assert [each.source for each in knowledge.backlinks(new)] == [old]
+
+
+ADR = {"root": "docs/adr", "format": "adr"}
+
+
+@pytest.mark.parametrize(
+    ("options", "unlisted"),
+    [
+        ({"bases": [ADR]}, [".rebasely", "web/.duragit"]),
+        ({"bases": [ADR, {"root": ".", "name": "main"}]}, ["web/.duragit"]),
+        ({"bases": [ADR, "web", {"root": ".", "name": "main"}]}, []),
+        ({"bases": [{"root": "../other", "format": "notes"}]}, [".rebasely"]),
+        ({"format": "adr"}, [".rebasely", "web/.duragit"]),
+        (ADR, ["../../.rebasely", "../../web/.duragit"]),
+        ({}, []),
+        ({"root": "web"}, []),
+    ],
+)
+def test_a_folder_that_no_base_names_gets_a_notice(repo, options, unlisted):
+    repo.note("a").note("b", folder="web/.duragit/kb").note("ignored", folder="site/.rebasely/kb")
+    repo.write({"docs/adr/0001-a.md": "# A\n", "../other/a.md": "# A\n"})
+    found = repo.findings("shadowed-folder", **options)
+    assert [(each.path, each.severity) for each in found] == [(path, "info") for path in unlisted]
+
+
+def test_the_notice_s_entry_publishes_the_folder(repo):
+    repo.note("a").write({"docs/adr/0001-a.md": "# A\n"}).configure({"bases": [ADR]})
+    (notice,) = repo.findings("shadowed-folder", bases=[ADR])
+    assert notice.message in repo.cli("check").stdout
+    assert notice.message in repo.build().output
+
+    repo.configure({"bases": [ADR, yaml.safe_load(notice.hint.split("`")[1])]})
+    assert notice.message not in repo.build().output
+    assert repo.page("repo/kb/guides/a/").h1

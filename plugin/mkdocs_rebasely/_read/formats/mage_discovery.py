@@ -9,8 +9,6 @@ from typing import Any
 from ..._model.findings import UsageError
 from ..folder_format import Place
 from ..git import repository_top
-from ..problems import UnreadableError
-from ..text import decode
 
 _SCHEMAS = ("mage.v1", "mage.v2")
 _MODES = ("in-repo", "hybrid", "external")
@@ -82,9 +80,7 @@ def _metadata(folder: Path) -> dict[str, Any] | None:
     if b'"mage.' not in content.replace(b"\0", b"").lower():
         return None
     try:
-        metadata = json.loads(decode(content))
-    except UnreadableError as error:
-        raise UsageError(f"{file}:{error.line}: {error.message}. {error.hint}") from error
+        metadata = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{file} is not valid JSON: {error}. Correct it, or restore it from git.") from error
     schema = str(metadata.get("schema")).strip().lower() if isinstance(metadata, dict) else ""

@@ -36,7 +36,7 @@ def _child(node: Node, key: str) -> Node | None:
 
 
 def _name(node: Node) -> str:
-    """A name that is computed says little, and may mention a secret."""
+    """The `name` of a workflow or job, unless it is computed: that may mention a secret."""
     name = _child(node, "name")
     return name.text.strip() if isinstance(name, Scalar) and "${{" not in name.text else ""
 
