@@ -1,23 +1,30 @@
 """Whatever a file holds, reading and checking it gives findings, never an exception."""
 
+from html import escape
 from pathlib import Path
 
+from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_rebasely._check import run_checks
-from mkdocs_rebasely._model.body import Link
+from mkdocs_rebasely._model.base import Base
 from mkdocs_rebasely._model.files import FileSet
 from mkdocs_rebasely._model.findings import RULES
+from mkdocs_rebasely._model.format import FormatRules
 from mkdocs_rebasely._model.knowledge import Knowledge
+from mkdocs_rebasely._model.nodes import Link
+from mkdocs_rebasely._model.notes import Group, Note, Notebook
 from mkdocs_rebasely._model.options import BaseOptions, Options
 from mkdocs_rebasely._model.scope import Scope
+from mkdocs_rebasely._project import Project
 from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.formats import read_base
 from mkdocs_rebasely._read.markdown import parse_markdown
-from mkdocs_rebasely._read.markdown.syntax import parser
+from mkdocs_rebasely._write.html.nodes import NodeWriter
+from mkdocs_rebasely._write.links import PageLinks
 
 SEEDS = {
     "kb/decisions/0001-a.md": (
@@ -65,6 +72,22 @@ class Files:
         return folder
 
 
+def as_html(text):
+    note = Note("a", "a.md", "guide", "A", parse_markdown(text), "guides", "a")
+    base = Base(
+        "",
+        FormatRules("notes"),
+        Path("/r"),
+        FileSet([]),
+        notebook=Notebook(".", None, (note,), (Group("guides", "Guides"),)),
+    )
+    site = Project(Options(base.root)).site(Knowledge(base.root, (base,)))
+    code = "<pre><code>{}</code></pre>\n".format
+    return NodeWriter(PageLinks(site, "a.md"), lambda block, _: code(escape(block.code))).blocks(
+        note.body.blocks, note
+    )
+
+
 @st.composite
 def damaged(draw, text):
     for _ in range(draw(st.integers(0, 4))):
@@ -94,7 +117,7 @@ def test_damaged_files_give_located_findings(contents):
     )
 )
 def test_no_text_becomes_markup_of_its_own(text):
-    html = "".join(part for part in parse_markdown(text).html if isinstance(part, str))
+    html = as_html(text)
     assert not any(each in html for each in ("<b>", "<script", "<!--", 'href="javascript'))
 
 
@@ -130,9 +153,16 @@ def test_no_text_becomes_markup_of_its_own(text):
         max_size=20,
     ).map("".join)
 )
-def test_our_short_cuts_change_nothing_in_how_text_is_read(text):
+def test_the_tree_gives_the_html_that_markdown_it_does(text):
     plain = MarkdownIt("commonmark", {"html": False, "xhtmlOut": False}).use(gfm_plugin)
-    assert parser().render(text) == plain.render(text)
+
+    def tree(html):
+        page = BeautifulSoup(html, "html.parser")
+        for each in page.select("a, h1, h2, h3, h4, h5, h6"):
+            each.attrs = {}
+        return str(page)
+
+    assert tree(as_html(text)) == tree(plain.render(text))
 
 
 @given(

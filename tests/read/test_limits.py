@@ -85,7 +85,7 @@ def test_text_nested_too_deep_to_parse_is_refused_not_dropped(repo):
 
 def test_a_line_of_brackets_stays_text(repo):
     (note,) = repo.note("brackets", "[[" * 100_000).knowledge().bases[0].notes
-    assert "[[" * 100_000 in note.body.html[0]
+    assert "[[" * 100_000 in note.body.below_title[0].children[0]
 
 
 def test_a_long_chain_leads_to_its_end(repo):

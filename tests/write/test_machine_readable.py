@@ -1,4 +1,4 @@
-"""llms.txt, llms-full.txt, the twins and rebasely.json."""
+"""llms.txt, llms-full.txt, the copys and rebasely.json."""
 
 import json
 import shutil
@@ -18,7 +18,7 @@ from mkdocs_rebasely._pages.outline import Outline
 from mkdocs_rebasely._pages.site import Site
 from mkdocs_rebasely._read.load import load
 from mkdocs_rebasely._read.options import parse_options
-from mkdocs_rebasely._write.exports import machine_readable_files
+from mkdocs_rebasely._write.machine_readable import machine_readable_files
 
 
 def files_of(repo, url="", style=UrlStyle.DIRECTORY, name="Test", description="", **options):
@@ -101,19 +101,19 @@ def test_every_link_leads_to_something_in_the_site(site, published):
         )
 
 
-def test_a_twin_keeps_its_status_and_successors(published):
-    twin = published["kb/decisions/0001-retry-in-the-queue.md"]
-    assert twin.startswith("# 0001 Let the queue do the retrying\n\n> **Superseded**\n")
-    assert "replaced by [0002 Sweep the ledger for due deliveries](0002-sweep-the-ledger.md)" in twin
-    assert "In force today: [0003 Give each endpoint a mailbox](0003-a-mailbox-per-endpoint.md)" in twin
-    assert "- **Status:** superseded\n" in twin
+def test_a_copy_keeps_its_status_and_successors(published):
+    copy = published["kb/decisions/0001-retry-in-the-queue.md"]
+    assert copy.startswith("# 0001 Let the queue do the retrying\n\n> **Superseded**\n")
+    assert "replaced by [0002 Sweep the ledger for due deliveries](0002-sweep-the-ledger.md)" in copy
+    assert "In force today: [0003 Give each endpoint a mailbox](0003-a-mailbox-per-endpoint.md)" in copy
+    assert "- **Status:** superseded\n" in copy
 
 
-def test_a_twin_keeps_its_freshness_and_backlinks(published):
-    twin = published["kb/concepts/retry-schedule.md"]
-    assert "- **Freshness:** stale\n" in twin
-    assert "Tune <the> *waits* (2026-12-20): src/retry/index.ts" in rendered(twin).blockquote.get_text()
-    assert "(https://github.com/example/doorknock/blob/main/src/retry/index.ts#L15-L26)" in twin
+def test_a_copy_keeps_its_freshness_and_backlinks(published):
+    copy = published["kb/concepts/retry-schedule.md"]
+    assert "- **Freshness:** stale\n" in copy
+    assert "Tune <the> *waits*: 2026-12-20 src/retry/index.ts" in rendered(copy).blockquote.get_text()
+    assert "(https://github.com/example/doorknock/blob/main/src/retry/index.ts#L15-L26)" in copy
     assert "- **Freshness:** fresh\n" in published["kb/concepts/intake.md"]
     assert "- [Home](../../)" in published["kb/concepts/intake.md"].partition("## Linked from")[2]
 

@@ -1,6 +1,7 @@
 """What another host makes of our Markdown is what our own site shows."""
 
 import random
+import re
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,6 +14,7 @@ from zensical.config import DEFAULT_MARKDOWN_EXTENSIONS
 
 from mkdocs_rebasely._model.base import Base, Origin
 from mkdocs_rebasely._model.files import FileSet
+from mkdocs_rebasely._model.format import FormatRules
 from mkdocs_rebasely._model.knowledge import Knowledge
 from mkdocs_rebasely._model.notes import Group, Note, Notebook
 from mkdocs_rebasely._model.options import Options
@@ -21,11 +23,11 @@ from mkdocs_rebasely._pages.forge import Forge
 from mkdocs_rebasely._pages.outline import Outline
 from mkdocs_rebasely._pages.site import Site
 from mkdocs_rebasely._read.markdown import parse_markdown
-from mkdocs_rebasely._write.exports import text
-from mkdocs_rebasely._write.exports.pen import Pen
-from mkdocs_rebasely._write.exports.source import title_and_text
-from mkdocs_rebasely._write.html.nodes import BodyWriter
+from mkdocs_rebasely._write.html import nodes as html_nodes
 from mkdocs_rebasely._write.links import PageLinks
+from mkdocs_rebasely._write.markdown import syntax as text
+from mkdocs_rebasely._write.markdown.nodes import NodeWriter
+from mkdocs_rebasely._write.markdown.source import resolved_source
 
 HERE = "kb/guides/here.md"
 # Less those that only turn text into symbols or links.
@@ -126,22 +128,35 @@ def site_with(source, forge="https://github.com/example/app"):
     notes = (note("here", "Here", source), note("other", "An <b> | *other*", "# T\n## Reads & writes"))
     files = FileSet(["src/a.ts", "kb/guides/i.png", *(each.path for each in notes)])
     notebook = Notebook("kb", None, notes, (Group("guides", "Guides"),))
-    base = Base("", "rebasely", Path("/repo"), files, notebook=notebook, origin=Origin(forge))
+    base = Base(
+        "",
+        FormatRules("rebasely", has_exact_links=True),
+        Path("/repo"),
+        files,
+        notebook=notebook,
+        origin=Origin(forge),
+    )
     outline = Outline(Knowledge(base.root, (base,)), Options(base.root))
     return Site(outline, (), {base: Forge.of(base)}), notes[0]
 
 
-def written(source, style=UrlStyle.MARKDOWN, **options):
+def written(source):
+    """As an export has it."""
+    site, note = site_with(source)
+    return NodeWriter(PageLinks(site, HERE, "export"), note).blocks(note.body.below_title)
+
+
+def copied(source, **options):
+    """As its Markdown copy has it."""
     site, note = site_with(source, **options)
-    return title_and_text(Pen(site, HERE, style), note)[1]
+    return resolved_source(PageLinks(site, HERE, "copy"), note)
 
 
 def on_our_site(source):
     site, note = site_with(source)
-    writer = BodyWriter(
-        PageLinks(site, UrlStyle.MARKDOWN, HERE), lambda block, _: GITHUB.render(text.fence("", block.code))
-    )
-    return str(writer.html(note.body.html, note))
+    links = PageLinks(site, HERE, "html", UrlStyle.MARKDOWN)
+    writer = html_nodes.NodeWriter(links, lambda block, _: GITHUB.render(text.fence("", block.code)))
+    return writer.blocks(note.body.below_title, note)
 
 
 def substance(html):
@@ -200,26 +215,25 @@ def test_an_exported_note_shows_what_our_site_shows(host):
         assert substance(HOSTS[host](written(source))) == substance(on_our_site(source)), source
 
 
-def test_a_twin_reads_as_its_note_with_every_link_resolved():
+def test_a_copy_reads_as_its_note_with_every_link_resolved():
     reader = MarkdownIt("commonmark", {"html": False}).use(gfm_plugin)
     for source in documents(300):
-        twin = written(source, UrlStyle.DIRECTORY)
-        # A note that had to be written anew may hold the little HTML that the export uses.
-        render = GITHUB.render if twin == written(source) else reader.render
-        assert substance(render(twin)) == substance(on_our_site(source)), source
+        assert substance(reader.render(copied(source))) == substance(on_our_site(source)), source
 
 
 def test_every_link_knows_where_it_is_written():
     for source in documents(300):
-        for link in parse_markdown(source).links:
-            typed = source[slice(*link.span)]
-            assert typed.startswith("[[" if link.kind == "wiki" else "]") and typed.endswith(("]", ")")), (
-                source
-            )
+        body, lines = parse_markdown(source, 5), source.split("\n")
+        for link in (*body.links, *body.web_links):
+            line, column, end_line, end_column = link.span
+            typed = "\n".join([*lines[line - 5 : end_line - 5], lines[end_line - 5][:end_column]])[column:]
+            whole = typed.replace("\\|", "|").replace("[q][ref]", "[ref]")
+            known = [each.replace("\\|", "|") for each in (*LINKS, "[[other]]")]
+            assert whole in known or re.fullmatch(r"\[w\]\(\n[\s>]*other.md\)|\[.*\]\[ref\]", whole), source
 
 
 @pytest.mark.parametrize(
-    ("source", "twin"),
+    ("source", "copy"),
     [
         ("Keep  _my_   <b>, [[other|this]].", "Keep  _my_   <b>, [this](other.md)."),
         ("Wow![[other|this]]", "Wow\\![this](other.md)"),
@@ -230,10 +244,16 @@ def test_every_link_knows_where_it_is_written():
         ("[[nothing]] and [gone](no.md)", "nothing (missing) and gone (missing)"),
         ("```\nnever closed", "```\nnever closed\n```"),
         ("Title\n=====\nText", "Text"),
+        ("<kbd>$5</kbd> {x} a|b\n\n```py\nif d[k]: pass # <!--\n```",) * 2,
+        (
+            "<!-- a -->\n\n# T\n\n<!--\nb\n-->\n\n<i> [a][r]\n\n[r]: https://example.com",
+            "<i> [a](https://example.com)",
+        ),
+        ("![a<!-- private -->](i.png)\n\n[^unused]: Private.", "![a](../_images/ccb363/i.png)"),
     ],
 )
-def test_twins_without_a_forge(source, twin):
-    assert written(source, UrlStyle.DIRECTORY, forge="") == twin
+def test_copies_without_a_forge(source, copy):
+    assert copied(source, forge="") == copy
 
 
 @each_host

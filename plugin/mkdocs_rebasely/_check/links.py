@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .._model.base import Base
-from .._model.body import Link
 from .._model.findings import Finding, Severity
 from .._model.format import FormatHints
 from .._model.knowledge import Knowledge, Source
+from .._model.nodes import Link
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._model.suggestions import Vocabulary

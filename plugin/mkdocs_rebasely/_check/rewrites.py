@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from .._model.base import Base
-from .._model.body import Link
-from .._model.comparison.normalized_text import wording
+from .._model.comparison.normalized_text import normalized_text
 from .._model.findings import Finding
 from .._model.knowledge import Knowledge
+from .._model.nodes import Link
 from .._model.notes import Note
 from .._model.status import was_accepted
 
@@ -36,7 +36,7 @@ def _says_the_same(old: Note, new: Note, base: Base, knowledge: Knowledge) -> bo
     if _squeezed(old.body.source) == _squeezed(new.body.source):
         return True
     before, after = (
-        wording(note, keeps_status_in_text=base.format.has_status_in_text) for note in (old, new)
+        normalized_text(note, keeps_status_in_text=base.format.has_status_in_text) for note in (old, new)
     )
     # Other checks demand that a link be mended once its target has moved.
     return before.text == after.text and all(

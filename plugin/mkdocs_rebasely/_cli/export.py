@@ -13,6 +13,7 @@ from filelock import FileLock
 from .._model.files import relative_path
 from .._model.findings import Severity, UsageError
 from .._model.knowledge import Knowledge
+from .._model.truncate import plural
 from .._pages.addresses import UrlStyle
 from .._pages.images import image_content
 from .._pages.site import Site
@@ -22,11 +23,11 @@ from .._read.notes_in_docs_dir import NotesInDocsDir
 from .._read.rebasely import FOLDER_NAMES
 from .._read.site_config import SiteConfig
 from .._read.text import decode
-from .._write.exports.pages import home_text, page_text
-from .._write.exports.pen import Pen
-from .._write.exports.source import site_page_text
-from .._write.exports.text import encoded
-from .._write.report import plural, printable
+from .._write.links import PageLinks
+from .._write.markdown.export import home_text, page_text
+from .._write.markdown.source import site_page_text
+from .._write.markdown.syntax import encoded
+from .._write.report import printable
 from .check import print_findings
 from .export_folder import ExportFolder
 from .output import echo
@@ -99,8 +100,10 @@ def _our_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, byt
 def _copies(site: Site, theirs: Mapping[str, Path]) -> dict[str, bytes]:
     copies = {uri: path.read_bytes() for uri, path in theirs.items()}
     for page in site.knowledge.site_pages:
-        if page.uri in copies:
-            copies[page.uri] = encoded(site_page_text(Pen(site, page.uri), page, decode(copies[page.uri])))
+        if page.uri in copies and page.body.links:
+            copies[page.uri] = encoded(
+                site_page_text(PageLinks(site, page.uri, "export"), page, decode(copies[page.uri]))
+            )
     return copies
 
 

@@ -1,105 +1,127 @@
-"""A parsed Markdown text: finished HTML, with gaps for whatever depends on the rest of the site."""
+"""The text of a note below its frontmatter, as a tree, and what is looked up in it."""
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
 
-# `[[1]](url)` is a Markdown link whose label has brackets.
-WIKI_LINK = re.compile(r"\[\[([^\[\]|`\n]{1,400})(?:\|([^\[\]]{0,400}))?\]\](?!\([^\s()]{1,2000}\))")
+from .nodes import Blocks, CodeBlock, Heading, Link, Paragraph, Styled, inlines_of, leaves
+from .plain_text import Passage, Phrase
+from .span import Span
 
-
-def split_wiki_link(match: re.Match[str]) -> tuple[str, str, str]:
-    """The target, the heading and the label. Outside a table too, the pipe may be escaped."""
-    target, _, fragment = match[1].removesuffix("\\").partition("#")
-    return target.strip(), fragment.strip(), " ".join((match[2] or "").split())
+_UNSPACED = re.compile("[\u3040-\u9fff]")
+_RECORD_FIELD = re.compile(r"(date|status):", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Link:
-    """A `[[link]]`, or a Markdown link or image that stays within the repository."""
-
-    kind: Literal["wiki", "link", "image"]
-    target: str
-    """An id or a path, with no percent-encoding. Empty for a link within the note."""
-    fragment: str
-    label: str
-    """What follows the pipe of a `[[link]]`, or the plain text of any other."""
-    line: int
-    tooltip: str = ""
-    span: tuple[int, int] | None = None
-    """Where in `Body.source` it is written: all of a `[[link]]`, or any other from its label's `]` on."""
-
-    @property
-    def lines(self) -> tuple[int, int] | None:
-        """The first and last line that a fragment such as `L10-L20` names."""
-        match = re.fullmatch(r"L([0-9]{1,9})(?:C\d+)?(?:-L?([0-9]{1,9})(?:C\d+)?)?", self.fragment)
-        return (int(match[1]), max(int(match[1]), int(match[2] or 0))) if match else None
-
-    @property
-    def written_target(self) -> str:
-        return f"{self.target}#{self.fragment}" if self.fragment else self.target
-
-
-Phrase = tuple[str | Link, ...]
-"""Plain text, with `[[links]]` left open to show their targets' titles."""
-
-
-@dataclass(frozen=True, slots=True)
-class LinkEnd:
-    link: Link
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    level: int
-    text: str
-    anchor: str
-
-
-def anchor_for(heading: str) -> str:
-    """GitHub's anchor for a heading, before repeats are numbered."""
-    kept = (each for each in heading.lower() if each in " -_" or unicodedata.category(each)[0] in "LMN")
-    anchor = "".join(kept).replace(" ", "-") or "section"
-    # Material looks up its own elements by such ids.
-    return f"user-content-{anchor}" if re.fullmatch(r"__[a-z]+(_\d+)*(_label)?", anchor) else anchor
-
-
-@dataclass(frozen=True, slots=True)
-class CodeBlock:
-    language: str
-    code: str
-
-    @property
-    def is_diagram(self) -> bool:
-        return self.language.lower() == "mermaid"
-
-
-Html = tuple[str | Link | LinkEnd | Heading | CodeBlock, ...]
-"""Strings are safe HTML. A heading stands where its permalink would go."""
-
-
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Body:
     source: str = ""
-    """The Markdown after the frontmatter."""
-    title: Heading | None = None
-    title_html: Html = ()
-    """The content of the title, if that opens the text. It is then not in `html`."""
-    html: Html = ()
+    """The Markdown as it is written."""
+    first_line: int = 1
+    """The line of the file on which the source starts."""
+    blocks: Blocks = ()
     anchors: Mapping[str, Heading] = field(default_factory=dict)
-    """Every heading, in order."""
+    """Every heading by its anchor, in order."""
     links: tuple[Link, ...] = ()
-    sentences: Mapping[Link, Phrase] = field(default_factory=dict)
-    """The sentence around the first link to each target."""
-    summary: Phrase = ()
-    """The start of the first paragraph."""
-    prose: tuple[Heading | Phrase, ...] = ()
-    """The whole text block by block, less its diagrams, for searching."""
-    word_count: int = 0
-    """Not counting headings."""
+    """The links and images that stay within the repository."""
+    web_links: tuple[Link, ...] = ()
+    hidden: tuple[Span, ...] = ()
+    """What a reader doesn't see: comments, link definitions, and footnotes that nothing refers to."""
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    """The path that each line like `[name]: path.md` gives, by its name."""
+    open_fence: str = ""
+    """The backticks or tildes of a code block that the text ends in without closing it."""
+
+    @cached_property
+    def title(self) -> Heading | None:
+        headings = (block for block in self.blocks if isinstance(block, Heading))
+        return next((each for each in headings if each.level == 1 and each.text), None)
+
+    @property
+    def opening_title(self) -> Heading | None:
+        """The title, if nothing comes before it. A page then shows it above the note's facts."""
+        return self.title if self.blocks and self.blocks[0] is self.title else None
+
+    @property
+    def below_title(self) -> Blocks:
+        return self.blocks[1:] if self.opening_title else self.blocks
 
     def heading(self, fragment: str) -> Heading | None:
         """The heading that a link names, by its anchor or by its text."""
-        return (self.anchors.get(fragment) or self.anchors.get(anchor_for(fragment))) if fragment else None
+        if not fragment:
+            return None
+        find = self._by_any_anchor.get
+        return find(fragment) or find(former_anchor_for(fragment)) or find(anchor_for(fragment))
+
+    @cached_property
+    def _by_any_anchor(self) -> Mapping[str, Heading]:
+        return {**{each.former_anchor: each for each in self.anchors.values()}, **self.anchors}
+
+    @cached_property
+    def summary(self) -> Phrase:
+        """The start of the first paragraph. That of a decision record comes after its date and status."""
+        is_in_status = False
+        for block in self.blocks:
+            if isinstance(block, Heading):
+                is_in_status = block.text.lower() == "status"
+            elif isinstance(block, Paragraph) and not is_in_status and _has_words(block):
+                passage = Passage(block.children)
+                if not _RECORD_FIELD.match(passage.text):
+                    return passage.opening()
+        return ()
+
+    @cached_property
+    def sentences(self) -> Mapping[Link, Phrase]:
+        """The sentence around the first link to each target."""
+        found: dict[str, tuple[Link, Phrase]] = {}
+        for passage in (Passage(inlines_of(leaf)) for leaf in leaves(self.blocks)):
+            for link in passage.positions:
+                if link.kind != "image" and link.target not in found:
+                    found[link.target] = link, passage.sentence(link)
+        return dict(found.values())
+
+    def prose(self) -> Iterator[Heading | Phrase]:
+        """The whole text block by block, less its diagrams, for searching."""
+        for leaf in leaves(self.blocks):
+            if isinstance(leaf, Heading):
+                yield leaf
+            elif not isinstance(leaf, CodeBlock):
+                yield Passage(inlines_of(leaf)).whole()
+            elif not leaf.is_diagram:
+                yield (leaf.code,)
+
+    @cached_property
+    def word_count(self) -> int:
+        """The words of all but its headings."""
+        blocks = (leaf for leaf in leaves(self.blocks) if not isinstance(leaf, Heading))
+        text = " ".join(
+            each.code if isinstance(each, CodeBlock) else Passage(inlines_of(each)).text for each in blocks
+        )
+        # Chinese and Japanese have no spaces; a word there is about two characters.
+        return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
+
+
+def _has_words(node: Paragraph | Styled | Link) -> bool:
+    """Whether it holds any text besides code, images and `[[links]]`."""
+    return any(
+        isinstance(each, str) or (isinstance(each, Styled | Link) and _has_words(each))
+        for each in node.children
+    )
+
+
+def anchor_for(heading: str) -> str:
+    """GitHub's anchor for a heading as it is typed, before repeats are numbered."""
+    return _anchor(heading, ("L", "M", "Nd", "Nl", "Pc"))
+
+
+def former_anchor_for(heading: str) -> str:
+    """The anchor that the first release made from a heading as it is shown, with numbers such as `²`."""
+    return _anchor(heading, ("L", "M", "N"))
+
+
+def _anchor(heading: str, categories: tuple[str, ...]) -> str:
+    kept = (c for c in heading.lower() if c in " -_" or unicodedata.category(c).startswith(categories))
+    anchor = "".join(kept).replace(" ", "-") or "section"
+    # Material looks up its own elements by such ids.
+    return f"user-content-{anchor}" if re.fullmatch(r"__[a-z]+(_\d+)*(_label)?", anchor) else anchor

@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from .base import Base
-from .body import Link, Phrase
 from .findings import Finding
+from .nodes import Link
 from .notes import Note, SitePage
+from .plain_text import Phrase
 from .resolver import Resolver, Target, wiki_text
 
 Source = Note | SitePage
@@ -18,7 +19,11 @@ Source = Note | SitePage
 @dataclass(frozen=True, slots=True)
 class Backlink:
     source: Source
-    sentence: Phrase
+    link: Link
+
+    @property
+    def sentence(self) -> Phrase:
+        return self.source.body.sentences.get(self.link, ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +64,10 @@ class Knowledge:
         words = (part if isinstance(part, str) else wiki_text(part, targets.get(part)) for part in phrase)
         return "".join(words).strip()
 
+    def summary(self, note: Note) -> str:
+        """The start of its first paragraph, as plain text."""
+        return self.plain(note.body.summary, note)
+
     def linked_notes(self, source: Source) -> Iterator[tuple[Link, Note]]:
         for link, target in self._targets[source].items():
             if isinstance(target, Note) and target is not source:
@@ -70,7 +79,7 @@ class Knowledge:
         for source in self._targets:
             for link, target in self.linked_notes(source):
                 if source not in found[target]:
-                    found[target][source] = Backlink(source, source.body.sentences.get(link, ()))
+                    found[target][source] = Backlink(source, link)
         return {note: list(backlinks.values()) for note, backlinks in found.items()}
 
     def backlinks(self, note: Note) -> Sequence[Backlink]:

@@ -27,8 +27,6 @@ class Note:
     """Its address below `kb/`, before it is made safe for a URL."""
     aliases: tuple[str, ...] = ()
     """Other names that a `[[link]]` may use, where no other note has them."""
-    definitions: Mapping[str, str] = field(default_factory=dict)
-    """The paths that lines like `[name]: path.md` give, for a `[[name]]` that means nothing else."""
     scope: str = ""
     """Its project within a hub. A name that several notes have means the one in the same scope."""
     owner: str = ""

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .base import Base
-from .body import Link
 from .names import Names
+from .nodes import Link
 from .notes import Note
 
 _MAX_RIVALS = 4
@@ -106,7 +106,7 @@ class Resolver:
             target = None if name.startswith(("./", "../")) else self.note(name, base, note.scope)
         if not target and "/" in name:
             target = self._at_path(link, note, base)
-        if not target and (defined := note.definitions.get(name)):
+        if not target and (defined := note.body.definitions.get(name)):
             target = self._at_path(replace(link, target=defined), note, base)
         if not target and (path := names.attachment(name)):
             return FileTarget(base, path, is_folder=False)

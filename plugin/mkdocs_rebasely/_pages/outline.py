@@ -72,6 +72,7 @@ class Outline:
             sections = self._base_sections(base)
             items = sections[0].items if len(sections) == 1 else sections
             self.sections.append(NavSection(base.name, self.folder(base), items))
+            self.addresses.share(base, next(self.sections[-1].pages()).address)
 
     def folder(self, base: Base | None, route: str = "") -> str:
         return "/".join(filter(None, (self.options.prefix, base.name if base else "", route)))

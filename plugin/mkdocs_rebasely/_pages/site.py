@@ -1,5 +1,6 @@
 """All that pages and exports are made from, with the look-ups that they share."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,10 +12,11 @@ from .._model.base import Base
 from .._model.code import Evidence
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
-from .._model.notes import Group, Note
+from .._model.notes import Group, Note, SitePage
 from .._model.resolver import FileTarget
 from .forge import Forge
 from .images import image_address
+from .note_graph import NoteGraph
 from .outline import Outline, PageEntry
 
 K = TypeVar("K", bound=Hashable)
@@ -41,9 +43,21 @@ class Site:
             if link.kind == "image" and isinstance(target, FileTarget) and target.is_image
         }
 
+    @cached_property
+    def graph(self) -> NoteGraph:
+        return NoteGraph(self.knowledge)
+
+    def page_at(self, target: FileTarget) -> SitePage | None:
+        """The site's own page that a file of the repository is published as."""
+        return self._site_pages.get(os.path.normpath(target.base.root / target.path))
+
+    @cached_property
+    def _site_pages(self) -> dict[str, SitePage]:
+        return {os.path.normpath(self.knowledge.root / page.path): page for page in self.knowledge.site_pages}
+
     def summary(self, note: Note) -> str:
         """The start of its first paragraph, as plain text."""
-        return self.knowledge.plain(note.body.summary, note)
+        return self.knowledge.summary(note)
 
     def notes_in(self, base: Base, group: Group) -> Sequence[Note]:
         return self._notes_by_group.get((base, group.route), ())
@@ -75,9 +89,6 @@ class Site:
         return [
             (each, files, [path for path in files if path not in described]) for each, files in owned if files
         ]
-
-    def components_with_lost_paths(self, base: Base) -> Sequence[Component]:
-        return self._lost[base]
 
     def findings_in(self, base: Base) -> Sequence[Finding]:
         return [finding for finding in self.findings if finding.base in (base.name, "")]
@@ -123,7 +134,7 @@ class Site:
         return {base: self.outline.front_page(base) for base in self.knowledge.bases}
 
     @cached_property
-    def _lost(self) -> dict[Base, list[Component]]:
+    def components_with_missing_files(self) -> dict[Base, list[Component]]:
         return {
             base: [
                 component

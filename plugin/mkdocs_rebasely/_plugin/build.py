@@ -20,8 +20,8 @@ from .._pages.site import Site
 from .._project import Project
 from .._read.cache import BuildCache
 from .._write.assets import site_assets
-from .._write.exports import machine_readable_files
 from .._write.html.templates import PageRenderer
+from .._write.machine_readable import machine_readable_files
 from .._write.schemas import schema_files
 from .docs_dir import DocsDir
 from .host import hosting_of, theme_settings

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from .._model.body import CodeBlock
+from .._model.nodes import CodeBlock
 from .._pages.addresses import UrlStyle
 from .._pages.forge import Hosting
 from .._read.cache import BuildCache

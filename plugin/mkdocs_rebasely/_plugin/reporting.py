@@ -10,8 +10,9 @@ from mkdocs.exceptions import PluginError
 
 from .._model.findings import Finding, Severity
 from .._model.options import Options
+from .._model.truncate import plural
 from .._write.assets import missing_libraries
-from .._write.report import as_text, plural, tally
+from .._write.report import as_text, tally
 
 log = logging.getLogger("mkdocs.plugins.rebasely")
 

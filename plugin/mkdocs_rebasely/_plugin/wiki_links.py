@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from markdown import Extension, Markdown
 from markdown.inlinepatterns import InlineProcessor
 
-from .._model.body import WIKI_LINK, split_wiki_link
+from .._read.markdown.syntax import WIKI_LINK, split_wiki_link
 from .build import Build
 
 # After code spans and backslash escapes; before Markdown's own links.

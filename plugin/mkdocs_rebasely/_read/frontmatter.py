@@ -16,7 +16,7 @@ _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*[\"'{]?[\w -]+[\"']?
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class ParsedFile:
     fields: Fields | None
     """None where there is no frontmatter, or it could not be read."""
     body: Body
@@ -27,7 +27,7 @@ class Document:
 
 def parse_document(
     text: str, problems: Problems, known: Collection[str] | None = None, *, for_site_page: bool = False
-) -> Document:
+) -> ParsedFile:
     """Broken frontmatter is reported, and the text below it is still read. Raises `UnreadableError`."""
     fields, start, is_damaged = None, 0, False
     if opening := _OPENING.match(text):
@@ -47,4 +47,4 @@ def parse_document(
                 is_damaged = True
     first_line = text.count("\n", 0, start) + 1
     body = parse_markdown(text[start:], first_line, for_site_page=for_site_page)
-    return Document(fields, body, is_damaged, first_line)
+    return ParsedFile(fields, body, is_damaged, first_line)

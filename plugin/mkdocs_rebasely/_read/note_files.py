@@ -11,7 +11,7 @@ from .._model.notes import Note
 from .dates import parse_date
 from .fields import Fields
 from .folder_format import BaseSource
-from .frontmatter import Document, parse_document
+from .frontmatter import ParsedFile, parse_document
 from .problems import Problems, UnreadableError, past_limit
 from .text import read_text
 
@@ -45,13 +45,13 @@ def _read_for_base(_name: str, read: Callable[..., T], *arguments: Hashable) -> 
     return read(*arguments)
 
 
-def parse_note(content: Content, problems: Problems, known: Collection[str] | None = None) -> Document:
+def parse_note(content: Content, problems: Problems, known: Collection[str] | None = None) -> ParsedFile:
     """A file's frontmatter and text. One that can't be read is reported, and comes back empty."""
     with problems.catching():
         if isinstance(content, UnreadableError):
             raise content
         return parse_document(content, problems, known)
-    return Document(None, Body(), is_damaged=True)
+    return ParsedFile(None, Body(), is_damaged=True)
 
 
 def stem(path: str) -> str:

@@ -26,17 +26,23 @@ def read_site_pages(
     for uri, file in files.items():
         overlap = overlap or NotesInDocsDir(file.parents[uri.count("/")], bases)
         try:
-            text = "" if overlap.excludes(uri) else decode(file.read_bytes())
-            if "[[" in text:
-                path = relative_path(file, root)
+            if not overlap.excludes(uri):
+                text, path = decode(file.read_bytes()), relative_path(file, root)
+                # A note may link to any page, but only one with brackets can link to a note.
+                text = text if "[[" in text else ""
                 pages.append(cache.get(("site page", uri, path, text), partial(_read, text, uri, path)))
         except (OSError, UnreadableError):
             continue  # The page is MkDocs' to complain about.
     return tuple(pages)
 
 
+def _as_admonition(tab: re.Match[str]) -> str:
+    """The start of an admonition that is just as long, so that the links on its line keep their columns."""
+    return f"{tab[1]}!!!".ljust(len(tab[0]) - 1) + "t"
+
+
 def _read(text: str, uri: str, path: str) -> SitePage:
-    document = parse_document(_TAB.sub(r'\1!!! tab "', text), Problems(path, uri), for_site_page=True)
+    document = parse_document(_TAB.sub(_as_admonition, text), Problems(path, uri), for_site_page=True)
     title = document.fields.text("title") if document.fields else ""
     heading = document.body.title.text if document.body.title else ""
     return SitePage(uri, path, title or heading or uri, document.body)

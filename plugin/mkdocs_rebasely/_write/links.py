@@ -1,59 +1,74 @@
-"""The rest of the site as seen from one page: every link that the page makes."""
+"""Gives the address of each link that one page or file makes."""
 
-import posixpath
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import quote
 
-from .._model.base import Base
-from .._model.body import Link, Phrase
-from .._model.knowledge import Source
-from .._model.notes import Note
-from .._model.patterns import Pattern
-from .._model.resolver import FileTarget
-from .._pages.addresses import UrlStyle
+from .._model.nodes import Link
+from .._model.notes import Note, SitePage
+from .._model.resolver import FileTarget, Target
+from .._pages.addresses import UrlStyle, relative_url
 from .._pages.site import Site
 
 
 @dataclass(frozen=True, slots=True)
 class PageLinks:
     site: Site
-    style: UrlStyle
     address: str
+    """That of the page or file, from which relative links start."""
+    output: Literal["html", "copy", "export", "repository"] = "html"
+    """A page of the site; a Markdown copy in the site, which links to notes as Markdown; a page of an
+    export, in which all are Markdown; or text for an agent, which links to paths in the repository.
+    """
+    style: UrlStyle = UrlStyle.DIRECTORY
+    """The addresses of the site's HTML pages."""
+    site_url: str = ""
+    """With it, links are absolute. It ends in a slash."""
+
+    def to(self, address: str, *, is_file: bool = False) -> str:
+        """The link to an address of the site. `is_file` keeps a `.md` as it is."""
+        url = (UrlStyle.MARKDOWN if is_file or self.output == "export" else self.style).url(address)
+        if self.site_url:
+            return self.site_url + url
+        return relative_url(
+            url, (self.style if self.output == "html" else UrlStyle.MARKDOWN).url(self.address)
+        )
 
     def href(self, key: Hashable) -> str:
-        """To the page of a note, component, view, flow or site page, or to `(base, template)`."""
-        return self.to(self.site.outline.addresses[key])
-
-    def to(self, address: str) -> str:
-        return self.style.href(address, self.address)
+        """The link to the page that the outline's addresses know by a key."""
+        if self.output == "repository" and isinstance(key, Note):
+            return quote(self.site.knowledge.base_of[key].reported_path(key.path))
+        if self.output == "export" and isinstance(key, SitePage):
+            return self.to(key.uri)
+        return self.to(
+            self.site.outline.addresses[key], is_file=self.output == "copy" and isinstance(key, Note)
+        )
 
     def note_href(self, note: Note, fragment: str = "") -> str:
-        heading = note.body.heading(fragment) if fragment else None
-        return f"{self.href(note)}#{quote(heading.anchor)}" if heading else self.href(note)
+        heading = note.body.heading(fragment)
+        # Other hosts give a title an anchor of their own.
+        if not heading or (self.output in ("copy", "export") and heading is note.body.opening_title):
+            return self.href(note)
+        is_here = self.output == "export" and self.site.outline.addresses[note] == self.address
+        return f"{'' if is_here else self.href(note)}#{quote(heading.anchor)}"
 
-    def link_href(self, link: Link, source: Source) -> str:
-        """Empty for a target that is missing, or is a file with no forge to show it."""
-        target = self.site.knowledge.targets(source).get(link)
+    def link_href(self, link: Link, target: Target) -> str:
+        """Where a link in a note leads. Empty if its target is missing, or is a file that no forge shows."""
+        if link.url or not isinstance(target, FileTarget):
+            return link.url or (self.note_href(target, link.fragment) if isinstance(target, Note) else "")
+        fragment = f"#{quote(link.fragment)}" if link.fragment else ""
+        if self.output == "repository":
+            return quote(target.base.reported_path(target.path)) + fragment
         if link.kind == "image":
-            address = self.site.images.get(target) if isinstance(target, FileTarget) else None
-            return self.to(address) if address else ""
-        if isinstance(target, FileTarget):
-            return self.site.forges[target.base].file(target.path, link.fragment)
-        return self.note_href(target, link.fragment) if target else ""
+            return self.to(self.site.images[target]) if target in self.site.images else ""
+        if not link.lines and (page := self.site.page_at(target)):
+            return self.href(page) + fragment
+        return self.site.forges[target.base].file(target.path, link.fragment)
 
-    def pattern_href(self, base: Base, pattern: Pattern) -> str:
-        """To the file or the folder that holds what a pattern matches."""
-        matches = [] if pattern.is_exclusion else base.files.matching(pattern)
-        if not matches:
-            return ""
-        named = pattern.glob.removesuffix("/**")
-        is_named = named in base.files or base.files.is_folder(named)
-        shared = named if is_named else posixpath.commonpath((matches[0], matches[-1]))
-        return self.site.forges[base].file(shared or ".")
 
-    def plain(self, phrase: Phrase, source: Source) -> str:
-        return self.site.knowledge.plain(phrase, source)
-
-    def summary(self, note: Note) -> str:
-        return self.plain(note.body.summary, note)
+def shown_path(link: Link, target: Target) -> str:
+    """The path to show after a link to a file that no forge shows, unless its label has it already."""
+    if not isinstance(target, FileTarget) or target.path == "." or target.path in link.label:
+        return ""
+    return f"{target.path}#{link.fragment}" if link.fragment else target.path

@@ -5,10 +5,10 @@ from typing import Any
 
 from .._model.architecture import Component, Connection, Flow, View
 from .._model.base import Base
-from .._model.body import Link
 from .._model.code import Evidence
 from .._model.history import Commit
 from .._model.knowledge import Knowledge
+from .._model.nodes import Link
 from .._model.notes import Note
 from .._model.resolver import Target
 from .._model.workflows import Workflow

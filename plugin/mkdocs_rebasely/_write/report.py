@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from .._model.findings import Finding, Severity
+from .._model.truncate import plural
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 # CI runners obey `::` at the start of a line, and `##[`, `##vso[` and the like anywhere in it.
@@ -57,7 +58,3 @@ def tally(findings: Sequence[Finding]) -> str:
         ", ".join(plural(counts[level], name) for level, name in names.items() if counts[level])
         or "no findings"
     )
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 from html import escape
 
 from .._model.architecture import Component, Flow, View
-from .._model.body import Heading
 from .._model.knowledge import Knowledge
+from .._model.nodes import Heading
 from .._model.notes import Note
-from .._pages.addresses import UrlStyle
 from .._pages.outline import PageEntry
 from .._pages.site import Site
-from .links import PageLinks
 
 _REPLACED_NAMED = 12
 # Enough to put a note's best match below its successor's worst. After four, scores round to nothing.
@@ -28,10 +26,10 @@ class SearchSection:
 
 def search_sections(page: PageEntry, site: Site, *, favours_titles: bool) -> list[SearchSection]:
     """The first stands for the page. Where titles far outweigh text, what must rank high gets one."""
-    subject, here = page.subject, PageLinks(site, UrlStyle.DIRECTORY, page.address)
+    subject = page.subject
     whole = SearchSection("top", page.title)
     if isinstance(subject, Note):
-        return _note_sections(subject, whole, here, favours_titles)
+        return _note_sections(subject, whole, site.knowledge, favours_titles)
     if isinstance(subject, Component):
         whole.text += subject.description, subject.kind, subject.binding
     elif isinstance(subject, Flow):
@@ -65,14 +63,14 @@ def search_weight(note: Note, knowledge: Knowledge) -> float:
 
 
 def _note_sections(
-    note: Note, whole: SearchSection, here: PageLinks, favours_titles: bool
+    note: Note, whole: SearchSection, knowledge: Knowledge, favours_titles: bool
 ) -> list[SearchSection]:
     sections = [whole]
     if note.is_superseded:
         whole.title += " (superseded)"
-    for block in note.body.prose:
+    for block in note.body.prose():
         if not isinstance(block, Heading):
-            sections[-1].text.append(here.plain(block, note))
+            sections[-1].text.append(knowledge.plain(block, note))
         elif block is note.body.title:
             continue
         elif note.is_superseded:
@@ -81,7 +79,7 @@ def _note_sections(
         else:
             sections.append(SearchSection(block.anchor, block.text))
     if note.type != "index":
-        for anchor, names in _other_names(note, here.site.knowledge):
+        for anchor, names in _other_names(note, knowledge):
             if favours_titles:
                 sections.append(SearchSection(anchor, names))
             else:

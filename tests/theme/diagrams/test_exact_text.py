@@ -60,11 +60,13 @@ def show(page, tmp_path):
     template = environment.from_string(
         '{% import "rebasely/diagram.html" as diagrams %}<!doctype html><meta charset="utf-8">'
         f'<link rel="stylesheet" href="{assets.STYLESHEET}"><script src="{assets.SCRIPT}"></script>'
-        "{% for each in shown %}{{ diagrams.figure(each) }}{% endfor %}"
+        "{% for each in shown %}{{ diagrams.figure({'diagram': each, 'step_labels': ()}, write) }}{% endfor %}"
     )
 
     def show(shown):
-        (tmp_path / "index.html").write_text(template.render(shown=shown), "utf-8")
+        (tmp_path / "index.html").write_text(
+            template.render(shown=shown, write={"href": lambda _: "#"}), "utf-8"
+        )
         visit(page, (tmp_path / "index.html").as_uri())
         assert page.locator(".rb-diagram__error").all_text_contents() == []
 
@@ -85,8 +87,8 @@ def test_names_and_labels_are_drawn_and_listed_as_typed(page, show):
     shown = []
     for start in range(0, len(typed), 30):
         architecture, flow = chain(typed[start : start + 30])
-        shown.append(diagrams.component_map(architecture, architecture.components, str, title=flow.title))
-        shown.append(diagrams.sequence(flow, architecture, None))
+        shown.append(diagrams.component_map(architecture, architecture.components, title=flow.title))
+        shown.append(diagrams.sequence(flow, architecture))
     show(shown)
 
     assert drawn(page, "[data-type=map] .rb-node text:not(.rb-caption)") == typed
@@ -108,10 +110,10 @@ def test_faulty_input_still_draws(page, show):
     steps = (Step("c", "gone", "", 1), Step("c", "c", "again", 1), Step("", "c", "who", 1))
     show(
         [
-            diagrams.component_map(architecture, [], None, title="Empty"),
-            diagrams.sequence(Flow("empty", "", ""), architecture, None),
-            diagrams.component_map(architecture, ["a\nb", "c", "c", "gone"], None, title="Map"),
-            diagrams.sequence(Flow("flow", "", "", steps=steps), architecture, None),
+            diagrams.component_map(architecture, [], title="Empty"),
+            diagrams.sequence(Flow("empty", "", ""), architecture),
+            diagrams.component_map(architecture, ["a\nb", "c", "c", "gone"], title="Map"),
+            diagrams.sequence(Flow("flow", "", "", steps=steps), architecture),
         ]
     )
 

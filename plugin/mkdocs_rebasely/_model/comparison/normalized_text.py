@@ -2,88 +2,135 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
-from ..body import CodeBlock, Heading, Html, Link, LinkEnd
+from ..nodes import (
+    Block,
+    Code,
+    CodeBlock,
+    Container,
+    FootnoteReference,
+    Heading,
+    Inlines,
+    Item,
+    LineBreak,
+    Link,
+    Paragraph,
+    Row,
+    Styled,
+)
 from ..notes import Note
+from ..status import starts_with_status
 
-_BLOCK = re.compile(r"</?(?:p|li|ul|ol|blockquote|table|thead|tbody|tr|h[1-6])\b[^>]*>")
-_CELL_END = re.compile(r"</t[dh]>\s*")
-_TAG = re.compile(r"<[^>]*>")
-# Markdown holds no NUL, so it can mark what is not text.
-_LINK = re.compile(r"\0(\d+)\0")
-_HEADING = "\0#"
 _STATUS_HEADING = re.compile(
     r"(status)\s*(?::|$)|(?:relations|links|related(?: decisions)?):?$", re.IGNORECASE
 )
 _STATUS_FIELD = re.compile(r"\s*(?:status|date)\s*:", re.IGNORECASE)
 _ANY_FIELD = re.compile(r"\s*\w[\w -]{0,30}:\s")
-_STATUS_WORD = re.compile(r"\W*(?:accepted|amend|deprecated|proposed|super[sc]ede)", re.IGNORECASE)
 _SUCCESSOR = re.compile(r"\W*(?:super[sc]eded|replaced|amended)[ _-]by\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class NormalizedText:
     text: str
-    """With no white space, and a gap where each link within the repository leads."""
+    """Its words and their styles, with no white space, and without the targets of `links`."""
     links: tuple[Link, ...]
+    """Those that stay within the repository."""
 
 
-def wording(note: Note, *, keeps_status_in_text: bool) -> Wording:
-    links: list[Link] = []
-    title, html = ("".join(_pieces(each, links)) for each in (note.body.title_html, note.body.html))
-    blocks: Iterable[str] = _BLOCK.split(html.replace("<br />", ""))
-    if keeps_status_in_text:
-        blocks = _without_status(blocks)
+@dataclass(slots=True)
+class _Line:
+    plain: str = ""
+    marked: str = ""
+    """The same with tags for its styles and links, only to be compared."""
+    links: list[Link] = field(default_factory=list)
+
+    def add(self, text: str, tag: str = "") -> None:
+        self.plain += text
+        self.marked += f"<{escape(tag)}>{escape(text)}</>" if tag else escape(text)
+
+
+_Block = tuple[Block, list[_Line]]
+
+
+def normalized_text(note: Note, *, keeps_status_in_text: bool) -> NormalizedText:
+    """Where a format keeps the status in the text, that is left out, since it may change."""
+    title = _lines(note.body.opening_title.children if note.body.opening_title else ())
     if note.number:
         # A clash of numbers is mended by giving one decision another.
-        title = re.sub(r"^(\D{0,5})\d+", r"\1", title)
-    text = "".join("".join([title, *blocks]).replace(_HEADING, "").split())
-    return Wording(_LINK.sub("\0", text), tuple(links[int(each)] for each in _LINK.findall(text)))
+        title[0].marked = re.sub(r"^(\D{0,5})\d+", r"\1", title[0].marked)
+    blocks = _blocks(note.body.below_title)
+    rest = _without_status(blocks) if keeps_status_in_text else (line for _, each in blocks for line in each)
+    lines = [*title, *rest]
+    text = "".join("".join(line.marked for line in lines).split())
+    return NormalizedText(text, tuple(link for line in lines for link in line.links if not link.url))
 
 
-def _pieces(html: Html, links: list[Link]) -> Iterator[str]:
-    for part in html:
-        match part:
-            case Link():
-                yield f"\0{len(links)}\0" + ("" if part.kind == "link" else escape(part.label))
-                links.append(part)
-            case CodeBlock():
-                yield f"<p><pre>{escape(part.code)}</pre></p>"
-            case Heading():
-                yield _HEADING if part.level > 1 else ""
-            case LinkEnd():
-                pass
-            case _:
-                yield part
+def _blocks(blocks: Iterable[Block]) -> Iterator[_Block]:
+    for block in blocks:
+        if isinstance(block, Item) and block.is_done is not None:
+            yield block, [_Line(marked=f"<task {block.is_done}>")]
+        if isinstance(block, Container):
+            yield from _blocks(block.children)
+        elif isinstance(block, Row):
+            # A row reads as a field does, like "Status: accepted".
+            yield block, _lines(tuple(node for cell in block.cells for node in (*cell, ": ")))
+        elif isinstance(block, Paragraph | Heading):
+            yield block, _lines(block.children)
+        else:
+            yield block, _lines((Code(block.code if isinstance(block, CodeBlock) else "---"),))
 
 
-def _without_status(blocks: Iterable[str]) -> Iterator[str]:
-    """Less the status below the title, and the entries under headings such as Status and Relations."""
+def _lines(inlines: Inlines) -> list[_Line]:
+    lines = [_Line()]
+
+    def add(nodes: Inlines) -> None:
+        for node in nodes:
+            match node:
+                case str() | LineBreak():
+                    for index, text in enumerate((node if isinstance(node, str) else "\n").split("\n")):
+                        lines.extend([_Line()] if index else [])
+                        lines[-1].add(text)
+                case Code():
+                    lines[-1].add(node.text, "code")
+                case FootnoteReference():
+                    lines[-1].add("", f"footnote {node.number}")
+                case Styled():
+                    lines[-1].add("", node.tag)
+                    add(node.children)
+                    lines[-1].add("", f"/{node.tag}")
+                case Link():
+                    lines[-1].links.append(node)
+                    lines[-1].add("" if node.children else node.label, f"link {node.url}")
+                    add(node.children)
+
+    add(inlines)
+    return lines
+
+
+def _without_status(blocks: Iterable[_Block]) -> Iterator[_Line]:
+    """Leaves out the status below the title, and the entries under headings such as Status and Relations."""
     is_top, is_about_status, holds_status = True, False, False
-    for block in filter(str.strip, blocks):
-        plain = _TAG.sub("", block).removesuffix(_HEADING).strip()
-        has_link = "\0" in plain or "<a " in block
-        if block.endswith(_HEADING):
+    for block, lines in blocks:
+        plain, has_link = "\n".join(line.plain for line in lines).strip(), any(line.links for line in lines)
+        if isinstance(block, Heading) and block.level > 1:
             heading = _STATUS_HEADING.match(plain)
             is_top, is_about_status = False, bool(heading)
             holds_status = bool(heading and heading[1] and heading.end() == len(plain))
-            if not heading:
-                yield block
+            yield from () if heading else lines
         elif holds_status:
             holds_status = False
-        elif is_about_status and (has_link or _STATUS_WORD.match(plain)):
+        elif is_about_status and (has_link or starts_with_status(plain)):
             pass
         elif not (_SUCCESSOR.match(plain) and (has_link or is_top)):
-            yield from _without_status_fields(block) if is_top or is_about_status else [block]
+            yield from _without_status_fields(lines) if is_top or is_about_status else lines
 
 
-def _without_status_fields(block: str) -> Iterator[str]:
-    """A field runs up to the next one. A row of a table counts as one."""
+def _without_status_fields(lines: Iterable[_Line]) -> Iterator[_Line]:
+    """A field runs from its own line up to that of the next field."""
     is_status = False
-    for line in _CELL_END.sub(": ", block).split("\n"):
-        plain = _TAG.sub("", line)
-        is_status = bool(_STATUS_FIELD.match(plain)) or (is_status and not _ANY_FIELD.match(plain))
+    for line in lines:
+        is_status = bool(_STATUS_FIELD.match(line.plain)) or (is_status and not _ANY_FIELD.match(line.plain))
         if not is_status:
             yield line

@@ -7,13 +7,13 @@ from ..base import Base
 from ..changes import NoteChange, StatusChange, UntouchedConcept
 from ..files import FileSet
 from ..notes import Note
-from .normalized_text import wording
+from .normalized_text import normalized_text
 
 # None of these holds the base's folder, so a move from .duragit to .rebasely changes nothing.
 _IDENTITIES: tuple[Callable[[Note], str], ...] = (
     lambda note: f"{note.route}\n{note.id}",
     lambda note: note.id,
-    lambda note: wording(note, keeps_status_in_text=True).text,
+    lambda note: normalized_text(note, keeps_status_in_text=True).text,
 )
 
 

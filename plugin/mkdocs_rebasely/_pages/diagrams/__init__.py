@@ -1,19 +1,16 @@
 """Turns the model into diagrams: Mermaid source, and what a page needs to say the same in text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ..._model.architecture import Architecture, Flow
+from ..._model.architecture import Architecture, Component, Flow
 from ..._model.workflows import Workflow
 from .kinds import ACTOR, JOB, NODE_STYLES, NodeStyle, style_of
-from .mermaid import Edge, Node, write_flowchart, write_sequence
-
-Href = Callable[[str], str] | None
-"""Gives a component's address; None for a diagram without links."""
+from .mermaid import Edge, Node, write_flowchart, write_link, write_sequence
 
 _UNKNOWN = replace(style_of(""), name="Not in system.yaml")
-_LEGEND_ORDER = {look: index for index, look in enumerate([ACTOR, *NODE_STYLES.values()])}
+_LEGEND_ORDER = {style: index for index, style in enumerate([ACTOR, *NODE_STYLES.values()])}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,24 +24,30 @@ class Diagram:
 
     @property
     def legend(self) -> list[NodeStyle]:
-        looks = dict.fromkeys(node.look for node in self.nodes if node.look is not JOB)
-        return sorted(looks, key=lambda look: _LEGEND_ORDER.get(look, len(_LEGEND_ORDER)))
+        styles = dict.fromkeys(node.style for node in self.nodes if node.style is not JOB)
+        return sorted(styles, key=lambda style: _LEGEND_ORDER.get(style, len(_LEGEND_ORDER)))
 
     @property
     def unconnected(self) -> list[Node]:
         connected = {node.id for edge in self.edges for node in (edge.source, edge.target)}
         return [node for node in self.nodes if node.id not in connected]
 
-    @property
-    def graph(self) -> dict[str, object]:
+    def linked_source(self, href: Callable[[Component], str]) -> str:
+        """The source with a link from each component to its page. A sequence diagram can have none."""
+        linked = () if self.type == "flow" else self.nodes
+        return self.source + "".join(
+            write_link(node, href(node.component)) for node in linked if node.component
+        )
+
+    def graph(self, href: Callable[[Component], str]) -> dict[str, object]:
         """What the page's script needs to colour, link and describe the drawing."""
         nodes = {
             node.id: {
                 "name": node.name,
-                "kind": node.look.kind,
+                "kind": node.style.kind,
                 "caption": node.caption,
                 "description": node.description,
-                "href": node.href,
+                "href": href(node.component) if node.component else "",
                 "isFocus": node.is_focus,
             }
             for node in self.nodes
@@ -61,12 +64,12 @@ def draw(
 
 
 def component_map(
-    architecture: Architecture, names: Iterable[str], href: Href, *, title: str, focus: str = ""
+    architecture: Architecture, names: Iterable[str], *, title: str, focus: str = ""
 ) -> Diagram:
     """The connections among `names`; with a focus, only those that touch it."""
     known = (name for name in dict.fromkeys(names) if name in architecture.components)
     nodes = {
-        name: replace(_component(f"n{index}", name, architecture, href), is_focus=name == focus)
+        name: replace(_component(f"n{index}", name, architecture), is_focus=name == focus)
         for index, name in enumerate(known)
     }
     edges = (
@@ -78,10 +81,11 @@ def component_map(
     return draw("map", title, nodes.values(), edges)
 
 
-def sequence(flow: Flow, architecture: Architecture, href: Href) -> Diagram:
+def sequence(flow: Flow, architecture: Architecture, unlinked: Collection[str] = ()) -> Diagram:
     def participant(id: str, name: str) -> Node:
         if name in architecture.components:
-            return _component(id, name, architecture, href)
+            node = _component(id, name, architecture)
+            return replace(node, component=None) if name in unlinked else node
         return Node(id, name, ACTOR if name in flow.actors else _UNKNOWN)
 
     nodes = {name: participant(f"n{index}", name) for index, name in enumerate(flow.participants)}
@@ -104,7 +108,7 @@ def fence(code: str) -> Diagram:
     return Diagram("fence", "Diagram", code)
 
 
-def _component(id: str, name: str, architecture: Architecture, href: Href) -> Node:
+def _component(id: str, name: str, architecture: Architecture) -> Node:
     component = architecture.components[name]
-    look = style_of(component.kind)
-    return Node(id, name, look, look.name, component.description, href(name) if href else "")
+    style = style_of(component.kind)
+    return Node(id, name, style, style.name, component.description, component)

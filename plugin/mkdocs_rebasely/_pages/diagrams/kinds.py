@@ -14,8 +14,8 @@ class NodeStyle:
 
 
 NODE_STYLES = {
-    look.kind: look
-    for look in (
+    style.kind: style
+    for style in (
         NodeStyle("worker", "Worker", "#d9670b", ("(", ")")),
         NodeStyle("durable-object", "Durable Object", "#9466f0", ("{{", "}}")),
         NodeStyle("r2-bucket", "R2 bucket", "#1f9d55", ("[\\", "/]")),

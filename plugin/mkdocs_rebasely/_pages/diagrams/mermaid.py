@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from ..._model.architecture import Component
 from .kinds import ACTOR, NodeStyle
 
 _LABEL_COLUMNS = 24
@@ -14,7 +15,7 @@ _URL_MARKS = "/:%#?=&"
 _SYNTAX = re.compile(r"[^\w ]|_|(?<=direction) ", re.IGNORECASE)
 # It drops these however they are written, but keeps a no-break space.
 _EXTRA_SPACE = re.compile(r"(?<![^ ]) | $")
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +23,12 @@ class Node:
     id: str
     """Made up, because real names collide with Mermaid's keywords."""
     name: str
-    look: NodeStyle
+    style: NodeStyle
     caption: str = ""
     """A second, smaller line."""
     description: str = ""
-    href: str = ""
+    component: Component | None = None
+    """The component whose page it links to."""
     is_focus: bool = False
 
 
@@ -44,26 +46,32 @@ def escape(text: str) -> str:
 
 
 def write_flowchart(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
-    classes = {look: f"k{index}" for index, look in enumerate(dict.fromkeys(node.look for node in nodes))}
+    classes = {style: f"k{index}" for index, style in enumerate(dict.fromkeys(node.style for node in nodes))}
     lines = []
     for node in nodes:
-        before, after = node.look.brackets
+        before, after = node.style.brackets
         label = escape(node.name) + (f"<br/>{escape(node.caption)}" if node.caption else "")
-        lines.append(f'{node.id}{before}"{label}"{after}:::{classes[node.look]}')
+        lines.append(f'{node.id}{before}"{label}"{after}:::{classes[node.style]}')
     for edge in edges:
         label = f'|"{wrapped(edge.label)}"|' if edge.label.strip() else ""
         lines.append(f"{edge.source.id} -->{label} {edge.target.id}")
     # A see-through fill leaves the text to the theme, which knows whether the page is dark.
-    lines += [f"classDef {name} fill:{look.colour}26,stroke:{look.colour}" for look, name in classes.items()]
+    lines += [
+        f"classDef {name} fill:{style.colour}26,stroke:{style.colour}" for style, name in classes.items()
+    ]
     lines += [f"style {node.id} stroke-width:4px" for node in nodes if node.is_focus]
-    lines += [f'click {node.id} href "{quote(node.href, _URL_MARKS)}"' for node in nodes if node.href]
     return _document("flowchart LR", lines)
+
+
+def write_link(node: Node, href: str) -> str:
+    """The line that makes a node of a flowchart a link."""
+    return f'  click {node.id} href "{quote(href, _URL_MARKS)}"\n'
 
 
 def write_sequence(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
     lines = ["autonumber"]
     for node in nodes:
-        lines.append(f"{'actor' if node.look is ACTOR else 'participant'} {node.id} as {escape(node.name)}")
+        lines.append(f"{'actor' if node.style is ACTOR else 'participant'} {node.id} as {escape(node.name)}")
     lines += [f"{edge.source.id}->>{edge.target.id}: {wrapped(edge.label)}" for edge in edges]
     return _document("sequenceDiagram", lines)
 

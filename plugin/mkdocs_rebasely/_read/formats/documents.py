@@ -9,7 +9,6 @@ from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import unquote
 
 from ..._model.notes import Note
 from ..._model.span import Span
@@ -22,8 +21,6 @@ from ..yaml_nodes import Items, Node, Scalar, Table
 
 T = TypeVar("T")
 INDEX_NAMES = ("index", "readme")
-
-_DEFINITION = re.compile(r"^\[([^\[\]|#\n]++)[^\[\]\n]*+\]:[ \t]*(?:<([^<>#\n]+)|([^\s#]+))", re.MULTILINE)
 
 
 @dataclass(slots=True, eq=False)
@@ -134,9 +131,6 @@ def _read_entry(
         title or (body.title.text if body.title else untitled),
         body,
         route=route,
-        definitions={
-            name.strip(): unquote(spaced or plain) for name, spaced, plain in _DEFINITION.findall(body.source)
-        },
         lines={
             key: fields.line_of(key) for key in fields.values if key == "status" or (key == "title" and title)
         },

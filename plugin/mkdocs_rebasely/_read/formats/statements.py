@@ -1,21 +1,14 @@
 """Reads what a note says about itself in its text: its lines, with their sections and links."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import quote
 
-from ..._model.body import Link
+from ..._model.nodes import Code, Heading, Inlines, LineBreak, Link, Row, Styled, inlines_of, leaves
 from .documents import Entry
 
 LINK = r"(?:\[\[[^\[\]]+\]\]|\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])?)"
-
 _MAX_LENGTH = 1000
-_FENCE = re.compile(r"[ \t>]*(`{3,}(?!.*`)|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
-_UNDERLINE = re.compile(r" {0,3}(=+|-+)[ \t]*")
-_MARKERS = re.compile(r"[\s>]*(?:[-*+]\s+)?")
-_EMPHASIS = re.compile(r"~~[^~]*~~|[*`]|(?<![^\W_])_|_(?![^\W_])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,45 +23,56 @@ class Statement:
 
 
 def statements(entry: Entry) -> list[Statement]:
-    """Each line that is neither blank, nor code, nor a comment. A link alone on the next line joins it."""
-    links = defaultdict(list)
-    for link in entry.note.body.links:
-        if link.kind != "image":
-            links[link.line].append(link)
+    """Each line of a heading, a paragraph or a table."""
+    body = entry.note.body
+    in_comments = {line for span in body.hidden for line in range(span.line + 1, span.end_line + 1)}
     found: list[Statement] = []
     section, has_title = "", False
-    for number, level, line in _prose(entry.note.body.source, entry.first_line):
-        text = _EMPHASIS.sub("", line[_MARKERS.match(line).end() :]).strip()  # type: ignore[union-attr]
-        if level:
-            section = text.rstrip("# :").lower() if has_title or level > 1 else ""
+    for leaf in leaves(body.blocks):
+        inlines = inlines_of(leaf)
+        if isinstance(leaf, Heading):
+            section = leaf.text.rstrip(" :").lower() if has_title or leaf.level > 1 else ""
             has_title = True
-        if found and found[-1].line == number - 1 and _continues(found[-1], line):
-            last = found.pop()
-            found.append(Statement(last.line, section, f"{last.text} {text}", [*last.links, *links[number]]))
-        elif text:
-            found.append(Statement(number, section, text, links[number], bool(level)))
+        elif isinstance(leaf, Row):
+            inlines = (*(node for cell in leaf.cells for node in (" | ", *cell)), " |")
+        number = leaf.span.line
+        for index, line in enumerate(text_lines(inlines)):
+            links = [each for each in line if isinstance(each, Link) and each.kind != "image"]
+            text = "".join(map(_written, line)).strip()[:_MAX_LENGTH]
+            # A link at the start of a line completes the line above, as in "Superseded by".
+            if index and found and text.startswith("[") and not found[-1].links:
+                found[-1] = replace(found[-1], text=f"{found[-1].text} {text}", links=links)
+            elif text:
+                found.append(Statement(number, section, text, links, isinstance(leaf, Heading)))
+            number += 1
+            while number in in_comments:
+                number += 1
     return found
 
 
-def _continues(last: Statement, line: str) -> bool:
-    return not last.is_heading and not last.links and line.lstrip().startswith("[")
+def text_lines(inlines: Inlines) -> list[list[str | Link]]:
+    lines: list[list[str | Link]] = [[]]
+    for node in inlines:
+        match node:
+            case str() | LineBreak():
+                first, *rest = (node if isinstance(node, str) else "\n").split("\n")
+                lines[-1].append(first)
+                lines += ([each] for each in rest)
+            case Styled():
+                inner = text_lines(node.children)
+                head, *tail = [[] for _ in inner] if node.tag == "s" else inner
+                lines[-1] += head
+                lines += tail
+            case Code() | Link():
+                lines[-1].append(node.text if isinstance(node, Code) else node)
+    return lines
 
 
-def _prose(source: str, first_line: int) -> Iterator[tuple[int, int, str]]:
-    """The number, the level if it is a heading, and the text."""
-    lines = [line[:_MAX_LENGTH] for line in source.split("\n")]
-    fence, is_comment = "", False
-    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), first_line):
-        marker = match[1] if (match := _FENCE.match(line)) else ""
-        if fence:
-            fence = "" if marker.startswith(fence) else fence
-        elif is_comment or line.lstrip().startswith("<!--"):
-            is_comment = "-->" not in line
-        elif marker:
-            fence = marker
-        elif heading := _HEADING.match(line):
-            yield number, len(heading[1]), heading[2].partition("<!--")[0]
-        elif line[:1].isalnum() and _UNDERLINE.fullmatch(following):
-            yield number, 1 if "=" in following else 2, line
-        elif not _UNDERLINE.fullmatch(line):
-            yield number, 0, line.partition("<!--")[0]
+def _written(part: str | Link) -> str:
+    if isinstance(part, str):
+        return part
+    if part.kind == "wiki":
+        return f"[[{part.target}]]"
+    if part.url and not part.span.line:
+        return part.label
+    return f"{'!' * (part.kind == 'image')}[{part.label}]({part.url or quote(part.target)})"

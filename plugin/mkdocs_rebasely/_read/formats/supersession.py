@@ -9,7 +9,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from ..._model.base import Base
-from ..._model.body import Link
+from ..._model.nodes import Link
 from ..._model.notes import Note, Notebook
 from ..._model.resolver import Resolver
 from ..._model.status import NOT_ACCEPTED, SUPERSEDED

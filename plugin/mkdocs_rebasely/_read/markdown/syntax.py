@@ -13,11 +13,12 @@ from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.gfm import gfm_plugin
 
-from ..._model.body import WIKI_LINK, split_wiki_link
-
+# `[[1]](url)` is a Markdown link whose label has brackets.
+WIKI_LINK = re.compile(r"\[\[([^\[\]|`\n]{1,400})(?:\|([^\[\]]{0,400}))?\]\](?!\([^\s()]{1,2000}\))")
 MAX_NESTING = 100
 # Each opening bracket costs as many steps as brackets may nest within a label.
 _MAX_LABEL_DEPTH = 6
+_FOOTNOTE_REFERENCE = re.compile(r"\[\^([^ \n\]]{1,400})\]")
 _BRACKET_RUN = re.compile(r"\[{32,}")
 
 _UNESCAPED_PIPE = re.compile(
@@ -35,9 +36,13 @@ def parser(*, for_site_page: bool = False) -> MarkdownIt:
     """The site's own pages are Python-Markdown's: they have raw HTML and indented admonitions."""
     md = MarkdownIt("commonmark", {"html": for_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING})
     md.use(gfm_plugin)
+    md.options["inline_definitions"] = True
+    md.core.ruler.disable("footnote_tail")
+    md.core.ruler.after("block", "block_facts", _block_facts)
     md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern + _NO_STOP)
     md.core.ruler.at("inline", _inlines)
     md.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.before("table", "block_start", _block_start)
     md.block.ruler.before("table", "prose", _prose)
     md.block.ruler.before("html_block", "comment", _block_comment, {"alt": ["paragraph", "reference"]})
     md.inline.ruler.before("autolink", "comment", _inline_comment)
@@ -45,9 +50,59 @@ def parser(*, for_site_page: bool = False) -> MarkdownIt:
     md.inline.ruler.before("link", "wiki_link", _wiki_link)
     md.inline.ruler.at("link", _locating(rules_inline.link, "link_open"))
     md.inline.ruler.at("image", _locating(rules_inline.image, "image"))
+    md.inline.ruler.at("backticks", _code_span)
+    md.inline.ruler.at("footnote_ref", _footnote_reference)
     if for_site_page:
         md.use(admon_plugin)
     return md
+
+
+def split_wiki_link(match: re.Match[str]) -> tuple[str, str, str]:
+    """The target, the heading and the label. Outside a table too, the pipe may be escaped."""
+    target, _, fragment = match[1].removesuffix("\\").partition("#")
+    return target.strip(), fragment.strip(), " ".join((match[2] or "").split())
+
+
+def _block_start(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
+    """Matches nothing. It is asked before each block, and notes where that starts."""
+    state.env.setdefault("starts", {})[len(state.tokens)] = state.bMarks[first] + state.tShift[first]
+    return False
+
+
+def _block_facts(state: StateCore) -> None:
+    """Notes each block's start and each list's tightness, and lists the footnotes for the inline rules."""
+    for index, start in state.env.get("starts", {}).items():
+        if index < len(state.tokens):
+            state.tokens[index].meta["start"] = start
+    lists: dict[int, Token] = {}
+    state.env["footnote_labels"] = set()
+    for token in state.tokens:
+        if token.type.endswith("list_open"):
+            lists[token.level] = token
+        elif token.hidden and token.level - 2 in lists:
+            lists[token.level - 2].meta["is_tight"] = True
+        elif token.type == "footnote_reference_open":
+            state.env["footnote_labels"].add(token.meta["label"].casefold())
+
+
+def _footnote_reference(state: StateInline, silent: bool) -> bool:
+    """As on GitHub, its label matches that of the footnote in any letter case."""
+    match = _FOOTNOTE_REFERENCE.match(state.src, state.pos, state.posMax)
+    if not match or match[1].casefold() not in state.env["footnote_labels"]:
+        return False
+    if not silent:
+        state.push("footnote_reference", "", 0).content = match[1].casefold()
+    state.pos = match.end()
+    return True
+
+
+def _code_span(state: StateInline, silent: bool) -> bool:
+    """markdown-it's rule, with the position noted."""
+    start, count = state.pos, len(state.tokens)
+    is_match = rules_inline.backtick(state, silent)
+    if len(state.tokens) > count:
+        state.tokens[-1].meta = {"start": start, "end": state.pos}
+    return is_match
 
 
 def _inlines(state: StateCore) -> None:
@@ -78,8 +133,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     if not target and not fragment:
         return False
     token = state.push("wiki_link", "", 0)
-    token.content = match[0]
-    token.meta = {"parts": (target, fragment, label), "start": state.pos, "tail": match.span()}
+    token.meta = {"parts": (target, fragment, label), "start": state.pos, "end": match.end()}
     state.pos = match.end()
     return True
 
@@ -100,7 +154,7 @@ def _locating(rule: Callable[[StateInline, bool], bool], kind: str) -> Callable[
         if not silent:
             label_end = state.md.helpers.parseLinkLabel(state, start + len(opening) - 1)
             token = next(each for each in state.tokens[first_new:] if each.type == kind)
-            token.meta |= {"start": start, "tail": (label_end, state.pos)}
+            token.meta |= {"start": start, "label_end": label_end, "end": state.pos}
         return True
 
     return located
@@ -122,6 +176,8 @@ def _inline_comment(state: StateInline, silent: bool) -> bool:
     end = _closes(state, "-->", state.pos + 2)
     if not 0 < end <= state.posMax:
         return False
+    if not silent:
+        state.push("comment", "", 0).meta = {"start": state.pos, "end": end}
     state.pos = end
     return True
 
@@ -139,6 +195,7 @@ def _block_comment(state: StateBlock, first: int, limit: int, silent: bool) -> b
         return False  # The start of a paragraph, whose inline rules drop the comment.
     if not silent:
         state.line = last + 1
+        state.push("comment", "", 0).meta = {"start": start, "end": end}
         if rest:
             _push_paragraph(state, rest, last)
     return True
@@ -160,7 +217,7 @@ def _prose(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
 
 
 def _push_paragraph(state: StateBlock, text: str, first: int) -> None:
-    state.push("paragraph_open", "p", 1)
+    state.push("paragraph_open", "p", 1).map = [first, state.line]
     inline = state.push("inline", "", 0)
     inline.content, inline.map, inline.children = text, [first, state.line], []
     state.push("paragraph_close", "p", -1)

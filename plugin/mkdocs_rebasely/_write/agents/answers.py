@@ -1,35 +1,16 @@
 """What an agent is told. It works in the repository, so links lead to paths there."""
 
-from urllib.parse import quote
-
 from ..._model.architecture import Architecture, Component, View
 from ..._model.base import Base
-from ..._model.body import Link
 from ..._model.knowledge import Knowledge, Source
+from ..._model.nodes import Link
 from ..._model.notes import Note
-from ..._model.resolver import FileTarget, Target
-from ..._pages.addresses import UrlStyle
+from ..._model.resolver import Target
 from ..._pages.site import Site
 from .. import records
-from ..exports.pen import Pen
-from ..exports.source import title_and_text
+from ..links import PageLinks
+from ..markdown.source import resolved_source
 from ..records import Record
-
-
-class _RepositoryPen(Pen):
-    def link_href(self, written: Link, target: Target) -> str:
-        if not isinstance(target, FileTarget):
-            return self.heading_href(target, written.fragment) if target else ""
-        return _href(target.base.reported_path(target.path), written.fragment)
-
-    def heading_href(self, note: Note, fragment: str) -> str:
-        heading = note.body.heading(fragment)
-        path = self.site.knowledge.base_of[note].reported_path(note.path)
-        return _href(path, heading.anchor if heading else "")
-
-
-def _href(path: str, fragment: str) -> str:
-    return f"{quote(path)}#{quote(fragment)}" if fragment else quote(path)
 
 
 def note_entry(note: Note, knowledge: Knowledge) -> Record:
@@ -40,7 +21,7 @@ def note_entry(note: Note, knowledge: Knowledge) -> Record:
 
 
 def note_answer(note: Note, site: Site) -> Record:
-    knowledge, pen = site.knowledge, _RepositoryPen(site, "", UrlStyle.DIRECTORY)
+    knowledge, links = site.knowledge, PageLinks(site, "", "repository")
 
     def link(written: Link, target: Target) -> Record:
         about = (
@@ -59,10 +40,10 @@ def note_answer(note: Note, site: Site) -> Record:
 
     return {
         **records.note_details(note, knowledge),
-        "text": title_and_text(pen, note)[1],
+        "text": resolved_source(links, note),
         "links": [link(*each) for each in knowledge.targets(note).items()],
         "backlinks": [
-            source(each.source) | {"sentence": pen.plain(each.sentence, each.source)}
+            source(each.source) | {"sentence": knowledge.plain(each.sentence, each.source)}
             for each in knowledge.backlinks(note)
         ],
     }

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ..._model.body import Heading
 from ..._model.knowledge import Knowledge
+from ..._model.nodes import Heading
 from ..._model.notes import Note
 from ..._model.resolver import wiki_text
 
@@ -54,7 +54,7 @@ class Searchable:
         )
         blocks = (
             "".join(part if isinstance(part, str) else wiki_text(part, None) for part in block)
-            for block in note.body.prose
+            for block in note.body.prose()
             if not isinstance(block, Heading)
         )
         return cls(*(_folded(_tidy(" ".join(each))) for each in ((note.title, note.id), labels, blocks)))
@@ -139,7 +139,7 @@ def _hit(note: Note, terms: Sequence[re.Pattern[str]], knowledge: Knowledge) -> 
     targets = knowledge.targets(note)
     best, most, heading = Hit(note, "", ""), -1.0, ""
     is_wanted = False
-    for block in note.body.prose:
+    for block in note.body.prose():
         if isinstance(block, Heading):
             heading = "" if block is note.body.title else block.text
             is_wanted = any(term.search(_folded(heading)) for term in terms)

@@ -6,8 +6,9 @@ from enum import IntEnum
 
 from ..._model.base import Base
 from ..._model.findings import Finding
+from ..._pages.kinds.changes import NO_CHANGE
 from ..report import printable
-from .narration import NO_CHANGE, Narrator
+from .narration import Narrator
 
 # GitHub takes 65,536 characters. Counting bytes is safe however it counts, and leaves room for a footer.
 _MAX_BYTES = 64_000

@@ -10,10 +10,10 @@ from ..._model.changes import Changes, Edit, NoteChange, StepChange
 from ..._model.findings import Finding
 from ..._model.truncate import first_few
 from ..._pages.diagrams import Diagram
+from ..._pages.diagrams.changes import changed_flow, changed_map
+from ..._pages.kinds.changes import NO_CHANGE, UNTOUCHED_CONCEPTS
 from ..report import as_text, printable
-from .diagrams import changed_flow, changed_map
 
-NO_CHANGE = "No change to the notes, the map or the flows, nor to code that a concept describes."
 _PATHS_NAMED = 3
 
 Entry = tuple[str, str]
@@ -53,7 +53,7 @@ class Narrator:
             Section("Map", list(self._map()), partial(changed_map, self.base, changes) if has_map else None),
             Section("Decisions that changed status", list(self._decisions())),
             Section("Notes", [(each.mark, self._note(each)) for each in changes.notes]),
-            Section("Concepts whose code changed while the note did not", list(self._concepts())),
+            Section(UNTOUCHED_CONCEPTS, list(self._concepts())),
             Section(
                 "Not compared, being invalid before or now",
                 [("", self._path(path)) for path in changes.not_compared],

@@ -9,7 +9,7 @@ from pygments.lexers import get_all_lexers
 from pygments.style import Style, StyleMeta
 from pymdownx.highlight import Highlight
 
-from ..._model.body import CodeBlock
+from ..._model.nodes import CodeBlock
 
 
 class _Unlisted(StyleMeta):

@@ -1,115 +1,186 @@
-"""Fills the gaps in a note's HTML."""
+"""Writes a note's tree as HTML. The markup is markdown-it's, which the styles expect."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 from html import escape
 
-from markupsafe import Markup
-
-from ..._model.body import CodeBlock, Heading, Html, Link, LinkEnd
-from ..._model.knowledge import Backlink
+from ..._model import nodes
+from ..._model.nodes import Link
 from ..._model.notes import Note
-from ..._model.resolver import FileTarget, wiki_text
-from ..links import PageLinks
+from ..._model.resolver import wiki_text
+from ..links import PageLinks, shown_path
 
 
-@dataclass(frozen=True, slots=True)
-class BodyWriter:
-    here: PageLinks
-    code: Callable[[CodeBlock, int], str]
-    """Highlights or draws a block, given its number on the page."""
-    permalink: str = ""
-    """The mark beside a heading, as HTML."""
-    _previewed: set[Note] = field(default_factory=set)
+class NodeWriter:
+    """Writes the notes and the links to notes of one page."""
 
-    def html(self, parts: Html, note: Note) -> Markup:
-        pieces = []
-        for position, part in enumerate(parts):
-            if isinstance(part, str):
-                pieces.append(part)
-            elif isinstance(part, Link):
-                pieces.append(self._link(part, note))
-            elif isinstance(part, LinkEnd):
-                pieces.append(self._link_end(part.link, note))
-            elif isinstance(part, Heading):
-                pieces.append(self.heading_mark(part.anchor))
+    def __init__(
+        self, links: PageLinks, code: Callable[[nodes.CodeBlock, int], str], permalink: str = ""
+    ) -> None:
+        """`code` highlights or draws a block, given its number. `permalink` is the mark beside a heading."""
+        self.links, self._code, self._permalink = links, code, permalink
+        self._knowledge = links.site.knowledge
+        self._previewed: set[Note] = set()
+        self._code_count = 0
+
+    def blocks(self, blocks: Iterable[nodes.Block], note: Note) -> str:
+        return "".join([self._block(block, note) for block in blocks])
+
+    def _block(self, block: nodes.Block, note: Note) -> str:
+        match block:
+            case nodes.Paragraph():
+                return f"<p>{self._inlines(block.children, note)}</p>\n"
+            case nodes.Heading():
+                return self._heading(block, note)
+            case nodes.CodeBlock():
+                self._code_count += 1
+                return self._code(block, self._code_count)
+            case nodes.List():
+                return self._list(block, note)
+            case nodes.Table():
+                return self._table(block, note)
+            case nodes.Quote(alert=""):
+                return f"<blockquote>\n{self.blocks(block.children, note)}</blockquote>\n"
+            case nodes.Quote(alert=kind):
+                title = f'<p class="markdown-alert-title">{kind.capitalize()}</p>'
+                content = self.blocks(block.children, note)
+                return f'<div class="markdown-alert markdown-alert-{kind}">\n{title}\n{content}</div>\n'
+            case nodes.Footnotes():
+                items = "".join(self._footnote(each, note) for each in block.children)
+                opening = (
+                    '<hr class="footnotes-sep">\n<section class="footnotes">\n<ol class="footnotes-list">'
+                )
+                return f"{opening}\n{items}</ol>\n</section>\n"
+        return "<hr>\n"
+
+    def _heading(self, heading: nodes.Heading, note: Note) -> str:
+        anchor, content = escape(heading.anchor), self._inlines(heading.children, note)
+        former = f'<span id="{escape(heading.former_anchor)}"></span>' if heading.former_anchor else ""
+        mark = f'<a class="headerlink" href="#{anchor}" title="Permanent link">{self._permalink}</a>'
+        content += mark if self._permalink else ""
+        return f'<h{heading.level} id="{anchor}">{former}{content}</h{heading.level}>\n'
+
+    def _list(self, block: nodes.List, note: Note) -> str:
+        tag = "ul" if block.start is None else "ol"
+        start = "" if block.start in (None, 1) else f' start="{block.start}"'
+        tasks = ' class="contains-task-list"' * any(item.is_done is not None for item in block.children)
+        items = "".join(self._item(item, note, is_tight=block.is_tight) for item in block.children)
+        return f"<{tag}{start}{tasks}>\n{items}</{tag}>\n"
+
+    def _item(self, item: nodes.Item, note: Note, *, is_tight: bool) -> str:
+        html = "<li>"
+        if item.is_done is not None:
+            state, checked = ("Done", " checked") if item.is_done else ("To do", "")
+            html = (
+                f'<li class="task-list-item"><input type="checkbox" aria-label="{state}" disabled{checked}> '
+            )
+        pieces = [html]
+        for block in item.children:
+            if is_tight and isinstance(block, nodes.Paragraph):
+                pieces.append(self._inlines(block.children, note))
             else:
-                pieces.append(self.code(part, position))
-        return Markup("".join(pieces))
+                pieces += "" if pieces[-1].endswith("\n") else "\n", self._block(block, note)
+        return f"{''.join(pieces)}</li>\n"
 
-    def heading_mark(self, anchor: str) -> Markup:
-        mark = f'<a class="headerlink" href="#{escape(anchor)}" title="Permanent link">{self.permalink}</a>'
-        return Markup(mark if self.permalink else "")
+    def _table(self, table: nodes.Table, note: Note) -> str:
+        styles = [f' style="text-align:{each}"' if each else "" for each in table.alignments]
 
-    def note_link(self, note: Note, text: str = "", fragment: str = "", *, preview: bool = True) -> Markup:
-        attributes = self._note_attributes(note, fragment, preview=preview)
-        return Markup(f"<a{_written(attributes)}>{Markup.escape(text or note.title)}</a>")
+        def row(cells: Iterable[nodes.Inlines], tag: str) -> str:
+            written = (
+                f"<{tag}{style}>{self._inlines(cell, note)}</{tag}>\n"
+                for cell, style in zip(cells, styles, strict=True)
+            )
+            return f"<tr>\n{''.join(written)}</tr>\n"
 
-    def backlink(self, backlink: Backlink, note: Note) -> Markup:
-        """A link to its source, and its sentence, in which the link to `note` stands out."""
-        source = backlink.source
-        if isinstance(source, Note):
-            attributes = self._note_attributes(source, "", preview=False)
-        else:
-            attributes = {"href": self.here.href(source)}
-        targets = self.here.site.knowledge.targets(source)
-        pieces = []
-        for part in backlink.sentence:
-            target = None if isinstance(part, str) else targets.get(part)
-            text = escape(part if isinstance(part, str) else wiki_text(part, target))
-            pieces.append(f"<b>{text}</b>" if target is note else text)
-        return Markup(
-            f"<a{_written(attributes)}>{escape(source.title)}</a>\n<p>{''.join(pieces).strip()}</p>"
+        header, body = (
+            row(table.children[0].cells, "th"),
+            "".join(row(each.cells, "td") for each in table.children[1:]),
         )
+        body = f"<tbody>\n{body}</tbody>\n" if body else ""
+        return f"<table>\n<thead>\n{header}</thead>\n{body}</table>\n"
 
-    def _link(self, link: Link, note: Note) -> str:
-        target = self.here.site.knowledge.targets(note).get(link)
-        href = self.here.link_href(link, note)
+    def _footnote(self, footnote: nodes.Footnote, note: Note) -> str:
+        # The variation selector keeps iOS from showing the arrow as an emoji.
+        ways_back = "".join(
+            f' <a href="#fnref{_numbered(footnote.number, repeat)}" class="footnote-backref">↩\ufe0e</a>'
+            for repeat in range(footnote.reference_count)
+        )
+        content = self.blocks(footnote.children, note)
+        closing = "</p>\n" if footnote.children and isinstance(footnote.children[-1], nodes.Paragraph) else ""
+        content = content.removesuffix(closing) + ways_back + closing
+        return f'<li id="fn{footnote.number}" class="footnote-item">{content}</li>\n'
+
+    def _inlines(self, inlines: nodes.Inlines, note: Note | None) -> str:
+        return "".join([self.inline(node, note) for node in inlines])
+
+    def inline(self, node: nodes.Inline, note: Note | None = None) -> str:
+        match node:
+            case str():
+                return escape(node, quote=False)
+            case Link():
+                return self._link(node, note)
+            case nodes.Code():
+                return f"<code>{escape(node.text, quote=False)}</code>"
+            case nodes.Styled():
+                return f"<{node.tag}>{self._inlines(node.children, note)}</{node.tag}>"
+            case nodes.FootnoteReference():
+                name = _numbered(node.number, node.repeat)
+                link = f'<a href="#fn{node.number}" id="fnref{name}">[{name}]</a>'
+                return f'<sup class="footnote-ref">{link}</sup>'
+        return "<br>\n"
+
+    def note_link(self, note: Note, html: str, fragment: str = "", *, has_preview: bool = True) -> str:
+        """A link to a note, around text that is HTML already."""
+        return f"<a{_attributes(self._note_attributes(note, fragment, has_preview=has_preview))}>{html}</a>"
+
+    def _link(self, link: Link, note: Note | None) -> str:
+        target = self._knowledge.targets(note).get(link) if note else None
         attributes = {"title": link.tooltip} if link.tooltip else {}
         missing = {"class": "rb-missing", "title": f"Missing: {link.written_target}"}
+        label = escape(wiki_text(link, target)) if link.kind == "wiki" else self._inlines(link.children, note)
+        if link.kind != "image" and isinstance(target, Note):
+            if link.target:
+                attributes = self._note_attributes(target, link.fragment, has_preview=True) | attributes
+            else:
+                heading = target.body.heading(link.fragment)
+                attributes["href"] = f"#{heading.anchor if heading else link.fragment}"
+            return f"<a{_attributes(attributes)}>{label}</a>"
+        href = self.links.link_href(link, target) if link.url or link.target else ""
         if link.kind == "image":
-            return f"<img{_written({'alt': link.label} | attributes | ({'src': href} if href else missing))}>"
-        if target is note and not link.target:
-            heading = note.body.heading(link.fragment)
-            attributes["href"] = f"#{heading.anchor if heading else link.fragment}"
-        elif isinstance(target, Note):
-            attributes = self._note_attributes(target, link.fragment, preview=True) | attributes
-        elif target:
-            attributes |= {"href": href} if href else {"class": "rb-path"}
-        elif link.kind == "wiki":
-            return f"<span{_written(missing)}>{escape(wiki_text(link, None))}</span>"
-        else:
-            attributes |= missing
-        opening = f"<a{_written(attributes)}>"
-        return f"{opening}{escape(wiki_text(link, target))}</a>" if link.kind == "wiki" else opening
+            return (
+                f"<img{_attributes({'alt': link.label} | attributes | ({'src': href} if href else missing))}>"
+            )
+        if href:
+            return f"<a{_attributes(attributes | {'href': href})}>{label}</a>"
+        if not target:
+            tag = "span" if link.kind == "wiki" else "a"
+            return f"<{tag}{_attributes(attributes | missing)}>{label}</{tag}>"
+        path = shown_path(link, target) if link.kind == "link" else ""
+        after = f" (<code>{escape(path)}</code>)" if path else ""
+        return f"<a{_attributes(attributes | {'class': 'rb-path'})}>{label}</a>{after}"
 
-    def _link_end(self, link: Link, note: Note) -> str:
-        target = self.here.site.knowledge.targets(note).get(link)
-        if isinstance(target, FileTarget) and not self.here.link_href(link, note) and target.path != ".":
-            path = f"{target.path}#{link.fragment}" if link.fragment else target.path
-            return "</a>" if target.path in link.label else f"</a> (<code>{escape(path)}</code>)"
-        return "</a>"
-
-    def _note_attributes(self, note: Note, fragment: str, *, preview: bool) -> dict[str, str]:
-        attributes = {"class": "rb-link", "href": self.here.note_href(note, fragment)}
-        if note.is_superseded:
-            attributes["class"] += " rb-link--superseded"
-        return attributes | self._preview(note) if preview else attributes
+    def _note_attributes(self, note: Note, fragment: str, *, has_preview: bool) -> dict[str, str]:
+        classes = "rb-link rb-link--superseded" if note.is_superseded else "rb-link"
+        attributes = {"class": classes, "href": self.links.note_href(note, fragment)}
+        return attributes | self._preview(note) if has_preview else attributes
 
     def _preview(self, note: Note) -> dict[str, str]:
-        """A page on disk can fetch nothing, so its first link to a note carries the preview."""
+        """A page opened from disk can fetch nothing, so its first link to a note carries the preview."""
         if note in self._previewed:
             return {"data-title": ""}
         self._previewed.add(note)
-        is_stale = self.here.site.knowledge.base_of[note].state(note) == "stale"
+        is_stale = self._knowledge.base_of[note].state(note) == "stale"
         facts = {
             "data-type": note.type,
             "data-status": note.effective_status,
             "data-freshness": "stale" if is_stale else "",
-            "data-summary": self.here.summary(note),
+            "data-summary": self._knowledge.summary(note),
         }
         return {"data-title": note.title} | {name: value for name, value in facts.items() if value}
 
 
-def _written(attributes: dict[str, str]) -> str:
-    return "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+def _numbered(number: int, repeat: int) -> str:
+    return f"{number}:{repeat}" if repeat else str(number)
+
+
+def _attributes(attributes: dict[str, str]) -> str:
+    return "".join([f' {name}="{escape(value)}"' for name, value in attributes.items()])

@@ -1,5 +1,6 @@
 """Draws a note among its neighbours. Every note has one, and a template would take several times as long."""
 
+from collections.abc import Callable
 from html import escape
 from itertools import combinations
 
@@ -7,7 +8,6 @@ from markupsafe import Markup
 
 from ..._model.notes import Note
 from ..._pages.note_graph import NoteGraph
-from ..links import PageLinks
 
 # Places round the note, clockwise from the top, spread so that two lines of label fit at each.
 # Across is a percentage of the width; down is in pixels.
@@ -18,8 +18,8 @@ _MAX_LABEL_LENGTH = 80
 NEIGHBOURS_SHOWN = len(_PLACES)
 
 
-def small_map(graph: NoteGraph, here: PageLinks, note: Note) -> Markup:
-    """Of a note with neighbours. Its links are HTML: those of SVG break Material's instant navigation."""
+def small_map(graph: NoteGraph, href: Callable[[Note], str], note: Note) -> Markup:
+    """Draws a note that has neighbours. SVG links would break instant navigation, so these are HTML."""
     shown = graph.neighbours(note, NEIGHBOURS_SHOWN)
     offsets = [_PLACES[int(digit)] for digit in _PLACES_BY_COUNT[len(shown)]]
     if len(shown) <= 4:
@@ -36,7 +36,7 @@ def small_map(graph: NoteGraph, here: PageLinks, note: Note) -> Markup:
         if graph.are_linked(one, other)
     )
     links = "".join(
-        f'<a href="{here.href(each)}" data-hue="{graph.hues[each.type]}" style="left:{x}%;top:{y}px"'
+        f'<a href="{href(each)}" data-hue="{graph.hues[each.type]}" style="left:{x}%;top:{y}px"'
         + " data-below" * (y - centre > _MARGIN)
         + ' data-hollow title="Superseded"' * each.is_superseded
         + f"><span>{escape(each.title[:_MAX_LABEL_LENGTH])}</span></a>\n"

@@ -1,35 +1,40 @@
 """Renders pages from the templates in theme_overrides/rebasely, or from the user's own of the same names."""
 
 import re
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
-from html import unescape
-from typing import Any
+from functools import cached_property
+from html import escape
+from traceback import extract_tb
+from typing import Any, get_args
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.bccache import Bucket, BytecodeCache
-from markupsafe import Markup, escape
 
-from ..._model.body import CodeBlock, Link
+from ..._model.findings import UsageError
+from ..._model.knowledge import Knowledge
+from ..._model.nodes import CodeBlock, Link
 from ..._model.notes import Note
+from ..._model.plain_text import Passage
 from ..._model.resolver import wiki_text
 from ..._pages import diagrams
 from ..._pages.addresses import UrlStyle
-from ..._pages.note_graph import NoteGraph
-from ..._pages.outline import BACKLINKS_SHOWN, PageEntry
+from ..._pages.diagrams.kinds import style_of
+from ..._pages.elements import Element, Elements, Figure, NoteText, Page, Piece, Section
+from ..._pages.kinds import make_page
+from ..._pages.outline import PageEntry
 from ..._pages.site import Site
 from ..assets import THEME
-from ..changes import diagrams as changes_diagrams
 from ..links import PageLinks
-from ..report import plural
-from .nodes import BodyWriter
+from .elements import ElementWriter, Macros
+from .nodes import NodeWriter
 from .small_map import NEIGHBOURS_SHOWN, small_map
 
-_HEADING = re.compile(r'<h([1-6]) id="([^"]+)"[^>]*>(.*?)(?:<a class="headerlink".*?)?</h\1>', re.DOTALL)
+_MACRO_FILES = ("parts", "map-parts", "filter", "diagram")
 
 
 class _CompiledTemplates(BytecodeCache):
-    """Kept from one build to the next. Jinja compiles anew what has changed."""
+    """Keeps compiled templates from one build to the next. Jinja compiles anew those that have changed."""
 
     def __init__(self) -> None:
         self._compiled: dict[str, bytes] = {}
@@ -46,7 +51,7 @@ COMPILED_TEMPLATES = _CompiledTemplates()
 
 @dataclass(frozen=True, slots=True)
 class ThemeSettings:
-    """How the host's own pages look."""
+    """What mkdocs.yml and its theme decide about how our pages are written."""
 
     style: UrlStyle
     highlight: Callable[[CodeBlock, int], str]
@@ -84,67 +89,76 @@ class PageRenderer:
             undefined=StrictUndefined,
         )
         self._templates.globals |= {
-            "site": site,
-            "knowledge": site.knowledge,
-            "graph": NoteGraph(site.knowledge),
-            "look": look,
-            "draw": diagrams,
-            "draw_changes": changes_diagrams,
+            "theme": look,
             "engine": site.outline.options.diagrams,
+            "graph": site.graph,
+            "style_of": style_of,
             "small_map": small_map,
             "neighbours_shown": NEIGHBOURS_SHOWN,
-            "backlinks_shown": BACKLINKS_SHOWN,
         }
-        self._templates.filters |= {"plural": plural, "code_spans": _code_spans, "shorten": _shorten}
 
-    def render(self, page: PageEntry) -> RenderedPage:
+    def render(self, entry: PageEntry) -> RenderedPage:
         """Raises `UsageError` for a fault in one of the user's templates."""
-        content = self._render(page.kind, page)
-        sidebar = self._render("sidebar", page) if page.kind == "note" else ""
-        return RenderedPage(content, sidebar, headings_of(content))
+        page = make_page(self.site, entry)
+        try:
+            values = {"page": page, "note": page.note, "write": self._writer(entry.address)}
+            # A kind of page needs a template of its own only to differ from the others.
+            template = self._templates.select_template([f"rebasely/{entry.kind}.html", "rebasely/page.html"])
+            content = template.render(values)
+            sidebar = (
+                self._templates.get_template("rebasely/sidebar.html").render(values) if page.sidebar else ""
+            )
+        except TemplateError as error:
+            raise _explained(error) from error
+        return RenderedPage(content, sidebar, list(_headings(page, self.site.knowledge)))
 
     def wiki_link(self, address: str, note: Note, fragment: str, label: str) -> str:
         """A `[[link]]` on the ordinary page at an address."""
-        writer = BodyWriter(PageLinks(self.site, self.look.style, address), self.look.highlight)
-        text = wiki_text(Link("wiki", note.id, fragment, label, 0), note)
-        return str(writer.note_link(note, text, fragment))
-
-    def _render(self, template: str, page: PageEntry) -> str:
-        here = PageLinks(self.site, self.look.style, page.address)
-        base = page.base
-        components = base.components if base else {}
-        return self._templates.get_template(f"rebasely/{template}.html").render(
-            page=page,
-            base=base,
-            here=here,
-            write=BodyWriter(here, self._code, self.look.permalink),
-            forge=self.site.forges[base] if base else None,
-            components=components,
-            component_href=lambda name: here.href(components[name]),
+        writer = NodeWriter(PageLinks(self.site, address, "html", self.look.style), self.look.highlight)
+        return writer.note_link(
+            note, escape(wiki_text(Link("wiki", note.id, fragment, label, 0), note)), fragment
         )
 
-    def _code(self, block: CodeBlock, number: int) -> str:
-        if not block.is_diagram:
+    def _writer(self, address: str) -> ElementWriter:
+        def code(block: CodeBlock, number: int) -> str:
+            if block.is_diagram:
+                return str(self._macros[Figure](Figure(diagrams.fence(block.code)), None))
             return self.look.highlight(block, number)
-        macros: Any = self._templates.get_template("rebasely/diagram.html").module
-        return str(macros.figure(diagrams.fence(block.code)))
+
+        links = PageLinks(self.site, address, "html", self.look.style)
+        return ElementWriter(NodeWriter(links, code, self.look.permalink), self._macros)
+
+    @cached_property
+    def _macros(self) -> Macros:
+        """The macro for a class such as `NoteList` is called `note_list`."""
+        modules = [
+            vars(self._templates.get_template(f"rebasely/{name}.html").module) for name in _MACRO_FILES
+        ]
+        names = {
+            each: re.sub(r"\B(?=[A-Z])", "_", each.__name__).lower() for each in get_args(Piece | Element)
+        }
+        return {each: module[name] for each, name in names.items() for module in modules if name in module}
 
 
-def headings_of(html: str) -> list[tuple[int, str, str]]:
-    """The level, id and text (as HTML) of each heading of a rendered page."""
-    return [
-        (int(level), unescape(id_), unescape(re.sub("<[^>]*>", "", text).strip()))
-        for level, id_, text in _HEADING.findall(html)
-    ]
+def _headings(page: Page, knowledge: Knowledge) -> Iterator[tuple[int, str, str]]:
+    def below(blocks: Elements) -> Iterator[tuple[int, str, str]]:
+        for block in blocks:
+            if isinstance(block, Section):
+                yield block.level, block.anchor, block.title
+                yield from below(block.blocks)
+            elif isinstance(block, NoteText):
+                for each in block.note.body.anchors.values():
+                    yield each.level, each.anchor, knowledge.plain(Passage(each.children).whole(), block.note)
+
+    if not (page.note and page.note.body.opening_title):
+        yield 1, "top", page.title
+    yield from below(page.blocks)
 
 
-def _shorten(text: str, length: int) -> str:
-    if len(text) <= length:
-        return text
-    words = text[:length].rpartition(" ")[0]
-    return f"{(words if len(words) > length / 2 else text[:length]).rstrip(',;:.')}…"
-
-
-def _code_spans(message: str) -> Markup:
-    """Findings quote names in backticks."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
+def _explained(error: TemplateError) -> UsageError:
+    # Jinja puts the templates' own files and lines into the traceback.
+    frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename.endswith(".html")]
+    place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "A template"
+    return UsageError(
+        f"{place}: {error.message}. Compare your template with the package's own, in {THEME / 'rebasely'}."
+    )

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from ..._model.architecture import Architecture, Component, Flow
 from ..._model.base import Base
 from ..._model.changes import Changes, FlowChange, StepChange
-from ..._pages.diagrams import Diagram, Href, draw, sequence
-from ..._pages.diagrams.kinds import NodeStyle, style_of
-from ..._pages.diagrams.mermaid import Edge, Node, wrapped, write_sequence
+from . import Diagram, draw, sequence
+from .kinds import NodeStyle, style_of
+from .mermaid import Edge, Node, wrapped, write_sequence
 
 _COLOURS = {
     "added": "#1f9d55",
@@ -30,11 +30,13 @@ class _ChangedMap(Diagram):
         return []
 
 
-def changed_flow(base: Base, changes: Changes, change: FlowChange, href: Href = None) -> Diagram:
+def changed_flow(base: Base, changes: Changes, change: FlowChange) -> Diagram:
     flow, versions = change.latest, [each for each in (change.old, change.new) if each]
     actors = tuple(actor for each in versions for actor in each.actors)
     merged = Flow(flow.name, flow.path, flow.title, "", actors, tuple(each.latest for each in change.steps))
-    plain = sequence(merged, Architecture("", _components(base, changes)), _if_present(base, href))
+    # A removed component is drawn, but has no page.
+    removed = changes.old_components.keys() - base.components.keys()
+    plain = sequence(merged, Architecture("", _components(base, changes)), unlinked=removed)
     if not plain.source:
         return plain
     lines = (line for step, edge in zip(change.steps, plain.edges, strict=True) for line in _step(step, edge))
@@ -43,21 +45,15 @@ def changed_flow(base: Base, changes: Changes, change: FlowChange, href: Href = 
     )
 
 
-def with_labels(diagram: Diagram, labels: Iterable[str]) -> Diagram:
-    """The same drawing, with other labels in the list beside it."""
-    edges = (replace(edge, label=label) for edge, label in zip(diagram.edges, labels, strict=True))
-    return replace(diagram, edges=tuple(edges))
-
-
-def changed_map(base: Base, changes: Changes, href: Href = None) -> Diagram:
+def changed_map(base: Base, changes: Changes) -> Diagram:
     """A small map is drawn whole; of a large one, only what the change involves."""
-    components, href = _components(base, changes), _if_present(base, href)
+    components = _components(base, changes)
     marks = {each.latest.name: each.mark for each in changes.components}
     changed = {(each.latest.source, each.latest.target): each for each in changes.connections}
     involved = {*marks, *(name for ends in changed for name in ends)}
     shown = (name for name in components if name in involved or len(components) <= _MAX_WHOLE_MAP)
     nodes = {
-        name: _node(f"n{index}", components[name], marks.get(name, "unchanged"), href)
+        name: _node(f"n{index}", components[name], marks.get(name, "unchanged"), base.components.get(name))
         for index, name in enumerate(shown)
     }
     current = base.architecture.connections if base.architecture else ()
@@ -91,21 +87,15 @@ def _step(change: StepChange, edge: Edge) -> list[str]:
     return [f"rect rgba({red}, {green}, {blue}, 0.2)", *lines, "end"] if is_marked else lines
 
 
-def _node(id: str, component: Component, mark: str, href: Href) -> Node:
+def _node(id: str, component: Component, mark: str, present: Component | None) -> Node:
     kind = style_of(component.kind)
     caption = kind.name if mark == "unchanged" else f"{kind.name} ({mark.upper()})"
-    look = replace(kind, kind=mark, colour=_COLOURS[mark])
-    address = href(component.name) if href else ""
-    return Node(id, component.name, look, caption, component.description, address, mark != "unchanged")
+    style = replace(kind, kind=mark, colour=_COLOURS[mark])
+    return Node(id, component.name, style, caption, component.description, present, mark != "unchanged")
 
 
 def _components(base: Base, changes: Changes) -> Mapping[str, Component]:
     return {**changes.old_components, **base.components}
-
-
-def _if_present(base: Base, href: Href) -> Href:
-    """A removed component has no page."""
-    return (lambda name: href(name) if name in base.components else "") if href else None
 
 
 def _indented(lines: Iterable[str]) -> str:

@@ -7,14 +7,11 @@ from urllib.parse import quote
 
 BREAK = "<!-- -->"
 """Keeps two lists or two quotes apart."""
-TOP = "\0"
-"""Stands for the top of the site in links whose file is not yet known. Markdown holds no NUL."""
-
 _ENTITY = r"&(?=#?\w+;)"
 _SYNTAX = re.compile(rf"[\\`*\[\]{{}}|<~^$]|{_ENTITY}|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)")
 _LINE_START = re.compile(r"^(?:[-+#>=:]|([!?/])(?=\1\1)|\\\[|[0-9]+[.)](?!\S))", re.MULTILINE)
 _BLANKS = re.compile(r"[ \x00-\x1f\x7f-\x9f\u2028\u2029]+")
-_NEEDS_QUOTING = re.compile(rf"[^\w/.#:{TOP}-]", re.ASCII)
+_NEEDS_QUOTING = re.compile(r"[^\w/.#:-]", re.ASCII)
 # Python-Markdown knows a backslash before these only.
 _ESCAPABLE = "\\`*_{}[]>#+-.!)"
 _NAMES = {"<": "&lt;", "&": "&amp;"}
@@ -27,7 +24,7 @@ def escape(text: str) -> str:
 
 
 def escape_inline(text: str) -> str:
-    """For text within a line."""
+    """Text that shows as typed within a line."""
     return _SYNTAX.sub(lambda match: _literal(match[0]), _BLANKS.sub(" ", text))
 
 
@@ -53,20 +50,14 @@ def code(text: str) -> str:
     return f"`{text}`" if text else ""
 
 
-def with_code(message: str) -> str:
-    """Findings quote names in backticks."""
-    pieces = re.split("`([^`]+)`", message)
-    return guard_lines("".join((code if n % 2 else escape_inline)(each) for n, each in enumerate(pieces)))
-
-
 def link(label: str, href: str, tooltip: str = "") -> str:
-    """`label` is Markdown. Without an address, it stands alone."""
+    """A link around a label that is Markdown already, or just the label if there is no address."""
     return f"[{label}]{destination(href, tooltip)}" if href else label
 
 
 def destination(href: str, tooltip: str = "") -> str:
     if _NEEDS_QUOTING.search(href):
-        href = re.sub(_ENTITY, "&amp;", quote(href, f"/:%#?=&@+,;!{TOP}"))
+        href = re.sub(_ENTITY, "&amp;", quote(href, "/:%#?=&@+,;!"))
     if not tooltip:
         return f"({href})"
     title = re.sub(r"[^\w ,.:-]", lambda match: f"&#{ord(match[0])};", _BLANKS.sub(" ", tooltip))
@@ -91,7 +82,7 @@ def blocks(*parts: str) -> str:
 
 
 def section(title: str, *parts: str, level: int = 2) -> str:
-    """Empty if its parts are."""
+    """A heading above its parts, or nothing if they are empty."""
     return blocks(heading(level, title), *parts) if any(parts) else ""
 
 
@@ -108,11 +99,6 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]], rules: Sequence
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def shortened(text: str, most: int) -> str:
-    """Plain text, cut between words."""
-    return text if len(text) <= most else f"{text[:most].rsplit(' ', 1)[0]}…"
-
-
 def encoded(text: str) -> bytes:
-    """An escape in mkdocs.yml can make half a surrogate pair, which UTF-8 can't."""
+    """The text as UTF-8. An escape in mkdocs.yml can make half a surrogate pair, which becomes `?`."""
     return text.encode(errors="replace")

@@ -1,14 +1,19 @@
 """llms.txt and llms-full.txt, by the convention of llmstxt.org."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from ..._model.nodes import Code
 from ..._model.notes import Note
-from . import map_pages
-from .notes import described
-from .pen import Pen
-from .text import blocks, encoded, escape, heading, link, quotation, shortened
+from ..._model.truncate import shortened
+from ..._pages.elements import Fact, Page
+from ..._pages.kinds import make_page
+from ..._pages.kinds.notes import note_page
+from ..._pages.site import Site
+from ..links import PageLinks
+from ..markdown.pages import PageWriter
+from ..markdown.syntax import blocks, encoded, escape, heading, link, quotation
 
 # Some agents load no more of a file than this.
 _MAX_LINES = 200
@@ -36,18 +41,17 @@ class _Entry:
 
     def line(self, *, with_summary: bool) -> str:
         words = " ".join(filter(None, (self.mark, shortened(self.summary, 120) if with_summary else "")))
-        return f"- {described(link(escape(shortened(self.title, 120)), self.href), words)}"
+        entry = f"- {link(escape(shortened(self.title, 120)), self.href)}"
+        return f"{entry}: {escape(words)}" if words else entry
 
 
-def index_text(pen: Pen, name: str, description: str, *, full: str, model: str) -> str:
-    """`full` and `model` are the addresses of the files that hold the rest."""
-    opening = blocks(_opening(pen, name, description), _ADVICE)
-    count = len(pen.site.knowledge.base_of)
+def index_text(links: PageLinks, name: str, description: str, *, full: str, model: str) -> str:
+    """The text of llms.txt. `full` and `model` are the addresses of the files that hold the rest."""
+    opening = blocks(_opening(links, name, description), _ADVICE)
+    count = len(links.site.knowledge.base_of)
     closing = [
-        _Entry("The model as JSON", pen.to_file(model), "Notes, links, components and findings."),
-        _Entry(
-            "Everything in one file", pen.to_file(full), f"The full text of every note ({count:,} in all)."
-        ),
+        _Entry("The model as JSON", links.to(model), "Notes, links, components and findings."),
+        _Entry("Everything in one file", links.to(full), f"The full text of every note ({count:,} in all)."),
     ]
     ending = [each.line(with_summary=False) for each in closing]
     frame = blocks(opening, *(f"## {title}\n\n" for title in _SECTIONS), *ending)
@@ -55,7 +59,7 @@ def index_text(pen: Pen, name: str, description: str, *, full: str, model: str) 
         _MAX_LINES - opening.count("\n") - 1 - 3 * len(_SECTIONS) - len(ending),
         _MAX_BYTES - _size(frame),
     )
-    entries = _entries(pen)
+    entries = _entries(links)
     lines = _fitted(entries, *room, with_summary=True)
     if sum(map(len, lines.values())) < min(sum(map(len, entries.values())), room[0]):
         lines = _fitted(entries, *room, with_summary=False)
@@ -66,61 +70,73 @@ def index_text(pen: Pen, name: str, description: str, *, full: str, model: str) 
     )
 
 
-def full_text(pen: Pen, name: str, description: str, documents: Mapping[Note, str]) -> str:
-    current = (text for note, text in documents.items() if note.is_in_force)
-    others = (text for note, text in documents.items() if not note.is_in_force)
-    return blocks(_opening(pen, name, description), *current, *_maps(pen), *others) + "\n"
+def full_text(links: PageLinks, name: str, description: str) -> str:
+    site, writer = links.site, PageWriter(links)
+
+    def notes(*, in_force: bool) -> Iterator[str]:
+        chosen = (note for note in site.knowledge.base_of if note.is_in_force == in_force)
+        return (writer.page(replace(note_page_for_programs(site, note), sidebar=None)) for note in chosen)
+
+    maps = map(writer.page, _map_pages(site))
+    return (
+        blocks(_opening(links, name, description), *notes(in_force=True), *maps, *notes(in_force=False))
+        + "\n"
+    )
 
 
-def _opening(pen: Pen, name: str, description: str) -> str:
-    base = pen.site.knowledge.bases[0]
-    own = pen.summary(base.index) if base.index and not base.name else ""
+def note_page_for_programs(site: Site, note: Note) -> Page:
+    """A note's page, with the id that other notes and the MCP tools know it by."""
+    base = site.knowledge.base_of[note]
+    page = note_page(site, base, note)
+    facts = [Fact("Id", [Code(base.qualified(note.id))]), *page.facts] if page.facts else []
+    return replace(page, title=note.title, facts=facts)
+
+
+def _opening(links: PageLinks, name: str, description: str) -> str:
+    base = links.site.knowledge.bases[0]
+    own = links.site.summary(base.index) if base.index and not base.name else ""
     summary = description.strip() or own or "Notes, decisions and a map of the system."
     return blocks(heading(1, escape(shortened(name, 200))), quotation(escape(shortened(summary, 500))))
 
 
-def _maps(pen: Pen) -> Iterator[str]:
-    for base in pen.site.knowledge.bases:
-        of_base = f" of {escape(base.name)}" if base.name else ""
-        if architecture := base.architecture:
-            yield blocks(f"# Architecture{of_base}", map_pages.system(pen, base, architecture))
-            for view in architecture.views:
-                names = ", ".join(pen.component(base, name) for name in view.components)
-                yield blocks(heading(1, f"View: {escape(view.name)}"), escape(view.description), names)
-            for flow in architecture.flows:
-                yield blocks(
-                    heading(1, f"Flow: {escape(flow.title)}"), map_pages.flow(pen, base, architecture, flow)
-                )
-        if base.workflows:
-            yield blocks(f"# Workflows{of_base}", map_pages.workflows(pen, base))
+def _map_pages(site: Site) -> Iterator[Page]:
+    """The maps, views, flows and workflows, each under a title that says what it is."""
+    for entry in site.outline.pages:
+        if entry.kind in ("view", "flow"):
+            title = f"{entry.kind.capitalize()}: {entry.title}"
+        elif entry.kind in ("architecture", "workflows"):
+            title = f"{entry.title} of {entry.base.name}" if entry.base and entry.base.name else entry.title
+        else:
+            continue
+        yield replace(make_page(site, entry), title=title, problems=None)
 
 
-def _entries(pen: Pen) -> dict[str, list[_Entry]]:
+def _entries(links: PageLinks) -> dict[str, list[_Entry]]:
     """In each section, the notes that most others link to come first."""
-    knowledge = pen.site.knowledge
+    knowledge = links.site.knowledge
     entries: dict[str, list[_Entry]] = {title: [] for title in _SECTIONS}
     for note in sorted(knowledge.base_of, key=lambda each: -len(knowledge.backlinks(each))):
         base = knowledge.base_of[note]
         listed = entries[_IN_FORCE.get(note.type, _OTHER) if note.is_in_force else _OPTIONAL]
         if len(listed) < _MAX_LINES:
             title = f"{base.name}: {note.title}" if base.name else note.title
-            listed.append(_Entry(title, pen.href(note), _mark(pen, note), pen.summary(note)))
+            listed.append(_Entry(title, links.href(note), _mark(links, note), links.site.summary(note)))
     for base in knowledge.bases:
         if architecture := base.architecture:
             prefix = f"{base.name}: " if base.name else ""
             summary = "The components, the code that each owns, and their connections."
             entries[_ARCHITECTURE] += [
-                _Entry(f"{prefix}System map", pen.href((base, "architecture")), summary=summary),
+                _Entry(f"{prefix}System map", links.href((base, "architecture")), summary=summary),
                 *(
-                    _Entry(prefix + each.title, pen.href(each), summary=each.description)
+                    _Entry(prefix + each.title, links.href(each), summary=each.description)
                     for each in architecture.flows
                 ),
             ]
     return entries
 
 
-def _mark(pen: Pen, note: Note) -> str:
-    knowledge = pen.site.knowledge
+def _mark(links: PageLinks, note: Note) -> str:
+    knowledge = links.site.knowledge
     if successor := knowledge.successors.get(note):
         return f"Superseded by {shortened(successor.title, 120)}."
     if not note.is_in_force:

@@ -1,0 +1,86 @@
+"""The plain text of a block, and the sentences that its links stand in."""
+
+import re
+from bisect import bisect_left
+
+from .nodes import Code, Inlines, LineBreak, Link, Styled
+
+Phrase = tuple[str | Link, ...]
+"""Plain text. Its `[[links]]` stay nodes, because what they show depends on their targets."""
+
+_MAX_SENTENCE_REACH = 160
+_MAX_SUMMARY_LENGTH = 280
+_SENTENCE_END = re.compile(
+    r"[.!?。！？](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?:[\"'”’)]*(?:\s+|$)|(?<![.!?]))"
+)
+
+
+class Passage:
+    """The text of one block on one line, in which each `[[link]]` counts as one character."""
+
+    def __init__(self, inlines: Inlines) -> None:
+        self.positions: dict[Link, int] = {}
+        """Where each link starts in the text."""
+        self._wiki_links: list[tuple[int, Link]] = []
+        pieces: list[str] = []
+        self._add(inlines, pieces, 0)
+        self.text = "".join(pieces).replace("\n", " ")
+
+    def _add(self, inlines: Inlines, pieces: list[str], length: int) -> int:
+        for node in inlines:
+            text = ""
+            if isinstance(node, str):
+                text = node
+            elif isinstance(node, Link):
+                self.positions[node] = length
+                if node.kind == "wiki":
+                    self._wiki_links.append((length, node))
+                    text = "\N{OBJECT REPLACEMENT CHARACTER}"
+                elif node.kind == "image":
+                    text = node.label
+                length = self._add(node.children, pieces, length)
+            elif isinstance(node, Styled):
+                length = self._add(node.children, pieces, length)
+            elif isinstance(node, Code | LineBreak):
+                text = node.text if isinstance(node, Code) else " "
+            pieces.append(text)
+            length += len(text)
+        return length
+
+    def whole(self) -> Phrase:
+        return self._phrase(0, len(self.text))
+
+    def opening(self) -> Phrase:
+        """As much of its start as a summary holds."""
+        if len(self.text) <= _MAX_SUMMARY_LENGTH:
+            return self.whole()
+        return (*self._phrase(0, self._word_end(0, _MAX_SUMMARY_LENGTH)), "…")
+
+    def sentence(self, link: Link) -> Phrase:
+        """The sentence around a link. A long one is cut on either side."""
+        at = self.positions[link]
+        floor, ceiling = max(at - _MAX_SENTENCE_REACH, 0), min(at + _MAX_SENTENCE_REACH, len(self.text))
+        before: Phrase = ()
+        after: Phrase = ()
+        start = max((end.end() for end in _SENTENCE_END.finditer(self.text, floor, at)), default=floor)
+        if start == floor > 0:
+            start, before = self.text.find(" ", floor, at) + 1 or floor, ("…",)
+        closing = _SENTENCE_END.search(
+            self.text, at + (0 if link.kind == "wiki" else len(link.label)), ceiling
+        )
+        end = closing.start() + len(closing[0].rstrip()) if closing else ceiling
+        if not closing and ceiling < len(self.text):
+            end, after = self._word_end(at + 1, ceiling), ("…",)
+        return (*before, *self._phrase(start, end), *after)
+
+    def _word_end(self, start: int, limit: int) -> int:
+        space = self.text.rfind(" ", start, limit)
+        return space if space > 0 else limit
+
+    def _phrase(self, start: int, end: int) -> Phrase:
+        first, last = (bisect_left(self._wiki_links, (each,)) for each in (start, end))
+        parts: list[str | Link] = []
+        for position, link in self._wiki_links[first:last]:
+            parts += self.text[start:position], link
+            start = position + 1
+        return tuple(filter(None, (*parts, self.text[start:end])))

@@ -1,0 +1,281 @@
+"""What a page is made of. A page holds no markup and no address of the site: its links are keys.
+
+To add an element, give it a macro of its name in the templates and a case in `_write/markdown/pages.py`.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from .._model.knowledge import Backlink
+from .._model.nodes import Inline
+from .._model.notes import Note
+from .diagrams import Diagram
+
+# Within a line.
+
+
+@dataclass(frozen=True, slots=True)
+class PageLink:
+    key: Hashable
+    """What the outline's addresses know the page by. None gives plain text."""
+    text: Inline
+
+
+@dataclass(frozen=True, slots=True)
+class NoteLink:
+    """A link that shows the note's title, and whether it is superseded."""
+
+    note: Note
+    has_preview: bool = True
+    hidden_length: int = 0
+    """How much of the title's start, such as its number, a reader sees elsewhere in the row."""
+
+
+@dataclass(frozen=True, slots=True)
+class ForgeLink:
+    url: str
+    """Empty where the forge is not known, which gives plain text."""
+    text: "Inline | Day"
+
+
+@dataclass(frozen=True, slots=True)
+class SourceLink:
+    """The file that a page comes from. A site offers to edit it, and Markdown names it."""
+
+    path: str
+    url: str
+    edit_url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    """The name of something that does not exist."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Badge:
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    day: date
+
+
+@dataclass(frozen=True, slots=True)
+class TypeDot:
+    """A dot in the colour that the maps of notes give a type."""
+
+    hue: int | None
+    """None gives the hollow dot of a superseded note."""
+
+
+@dataclass(frozen=True, slots=True)
+class ComponentKind:
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    percent: int
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    """Lesser text that follows the main text of an entry."""
+
+    children: "Text"
+
+
+@dataclass(frozen=True, slots=True)
+class Folded:
+    """Text that a site shows only when its summary is opened."""
+
+    summary: str
+    children: "Text"
+
+
+Piece = (
+    Inline
+    | PageLink
+    | NoteLink
+    | ForgeLink
+    | SourceLink
+    | Missing
+    | Badge
+    | Day
+    | TypeDot
+    | ComponentKind
+    | Meter
+    | Detail
+    | Folded
+)
+Text = Sequence[Piece]
+
+# Blocks.
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    text: Text
+    is_lead: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class NoteText:
+    """A note's own text, below its title."""
+
+    note: Note
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    label: str
+    value: Text
+    """A fact with no value is not shown."""
+    is_wide: bool = False
+    anchor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    facts: Sequence[Fact]
+
+
+@dataclass(frozen=True, slots=True)
+class Entries:
+    items: Sequence[Text]
+    style: Literal["notes", "findings", ""] = "notes"
+    """Cards, findings, or a plain list."""
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    title: str
+    is_labelled: bool = False
+    """On a phone, where a row is a card, its cells need the title."""
+    is_optional: bool = False
+    """It is left out when all its cells are empty."""
+    is_filtered: bool = True
+    """The filter looks for words in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A table of things."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Text]]
+    style: Literal["log", "links", "files", ""] = ""
+    row_attributes: Sequence[dict[str, str]] = ()
+    """For each row, what the filter and the map of notes read."""
+
+    @property
+    def shown(self) -> list[tuple[int, Column]]:
+        """The columns to show, with their positions."""
+        columns = enumerate(self.columns)
+        return [(n, each) for n, each in columns if not each.is_optional or any(row[n] for row in self.rows)]
+
+
+@dataclass(frozen=True, slots=True)
+class NoteList:
+    """A table of notes with filters. With a legend, it is drawn as a map too."""
+
+    listing: Listing
+    filters: Sequence[str]
+    legend: Sequence[Text] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    diagram: Diagram
+    step_labels: Sequence[Text] = ()
+    """What the list beside a flow says of each step, if not its label."""
+    list_title: str = ""
+    """The heading of the list that says the same in Markdown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Switcher:
+    """The buttons that lead from one view of the map to the others."""
+
+    links: Sequence[PageLink]
+    current: Hashable
+
+
+@dataclass(frozen=True, slots=True)
+class Tallies:
+    """Large counts at the top of a page: each with its label, its kind and the anchor of its section."""
+
+    counts: Sequence[tuple[int, str, str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Backlinks:
+    note: Note
+    shown: Sequence[Backlink]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A heading with what stands under it."""
+
+    title: str
+    anchor: str
+    blocks: "Elements"
+    level: int = 2
+    key: Hashable = None
+    """The page that the title links to."""
+    badge: Badge | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Banner:
+    kind: Literal["superseded", "stale", "outdated", "problems"]
+    title: str
+    blocks: "Elements"
+
+
+Element = (
+    Prose
+    | NoteText
+    | Facts
+    | Entries
+    | Listing
+    | NoteList
+    | Figure
+    | Switcher
+    | Tallies
+    | Backlinks
+    | Section
+    | Banner
+)
+Elements = Sequence[Element]
+
+
+@dataclass(frozen=True, slots=True)
+class Sidebar:
+    """The column beside a note, with its neighbours and backlinks."""
+
+    backlinks: Backlinks
+    all_backlinks: PageLink | None
+    """The page that has them all, if there are too many to show here."""
+    note_map: Hashable
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    blocks: Elements
+    banners: Sequence[Banner] = ()
+    note: Note | None = None
+    """The note whose title and text the page shows."""
+    facts: Sequence[Fact] = ()
+    """Those of the note."""
+    sidebar: Sidebar | None = None
+    title: str = ""
+    problems: Banner | None = None

@@ -1,0 +1,171 @@
+"""The pages of the architecture: the whole map, and its components, views and flows."""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+from ..._model.architecture import Architecture, Component, Connection, Flow, View
+from ..._model.base import Base
+from ..._model.nodes import Code
+from ..diagrams import component_map, sequence
+from ..elements import (
+    Banner,
+    Column,
+    ComponentKind,
+    Detail,
+    Element,
+    Elements,
+    Entries,
+    Fact,
+    Facts,
+    Figure,
+    Listing,
+    Page,
+    PageLink,
+    Piece,
+    Prose,
+    Switcher,
+    Text,
+)
+from ..site import Site
+from .pieces import (
+    detail,
+    file_link,
+    first_pieces,
+    note_card,
+    pattern_links,
+    section,
+    source_fact,
+    text,
+    with_code,
+)
+
+_MAX_NAMED_IN_BANNER = 10
+_MAX_EVIDENCE = 2
+
+
+def system_page(site: Site, base: Base, _: None) -> Page:
+    architecture = _architecture(base)
+    return _page(
+        site,
+        base,
+        *_switcher(base, (base, "architecture")),
+        *_map(site, base, architecture.components, "Map of the system"),
+        *section("Views", "views", _cards(architecture.views)),
+        *section("Flows", "flows", _cards(architecture.flows)),
+    )
+
+
+def view_page(site: Site, base: Base, view: View) -> Page:
+    drawn = _map(site, base, view.components, f"Map of {view.name}")
+    return _page(site, base, *_switcher(base, view), _lead(view.description), *drawn)
+
+
+def flow_page(site: Site, base: Base, flow: Flow) -> Page:
+    return _page(site, base, _lead(flow.description), Figure(sequence(flow, _architecture(base))))
+
+
+def component_page(site: Site, base: Base, component: Component) -> Page:
+    architecture, name = _architecture(base), component.name
+    outgoing, incoming = architecture.outgoing(name), architecture.incoming(name)
+    neighbours = [*(each.source for each in incoming), name, *(each.target for each in outgoing)]
+    facts = [
+        Fact("Kind", [ComponentKind(component.kind)]),
+        Fact("Binding", [Code(component.binding)] if component.binding else []),
+        source_fact(site, base, component.path),
+        Fact("Owns", pattern_links(site, base, component.owns), is_wide=True),
+    ]
+    return _page(
+        site,
+        base,
+        _lead(component.description),
+        Facts(facts),
+        Figure(component_map(architecture, neighbours, title=f"Neighbours of {name}", focus=name)),
+        *section(
+            "Talks to", "talks-to", _connections(site, base, [(each.target, each) for each in outgoing])
+        ),
+        *section("Used by", "used-by", _connections(site, base, [(each.source, each) for each in incoming])),
+        *section(
+            "Notes", "notes", Entries([note_card(site, base, n) for n in site.notes_about(base, component)])
+        ),
+        *section("Views", "views", _cards(site.views_with(base, component))),
+        *section("Flows", "flows", _cards(site.flows_through(base, component))),
+    )
+
+
+def components_page(site: Site, base: Base, _: None) -> Page:
+    return _page(site, base, _component_table(site, base, base.components))
+
+
+def views_page(site: Site, base: Base, _: None) -> Page:
+    return _page(site, base, _cards(_architecture(base).views))
+
+
+def flows_page(site: Site, base: Base, _: None) -> Page:
+    return _page(site, base, _cards(_architecture(base).flows))
+
+
+def _architecture(base: Base) -> Architecture:
+    assert base.architecture, "The outline has these pages only for a base with a map."
+    return base.architecture
+
+
+def _page(site: Site, base: Base, *blocks: Element) -> Page:
+    links = [PageLink(each, each.name) for each in site.components_with_missing_files[base]]
+    said = [
+        "Paths owned by ",
+        *first_pieces(links, _MAX_NAMED_IN_BANNER, ", "),
+        " are gone from the repository.",
+    ]
+    return Page(blocks, [Banner("outdated", "The map may be out of date", [Prose(said)])] if links else [])
+
+
+def _lead(description: str) -> Prose:
+    return Prose(text(description), is_lead=True)
+
+
+def _switcher(base: Base, current: Hashable) -> Elements:
+    views = [PageLink(view, view.name) for view in _architecture(base).views]
+    return [Switcher([PageLink((base, "architecture"), "Whole system"), *views], current)] if views else []
+
+
+def _map(site: Site, base: Base, names: Iterable[str], title: str) -> Elements:
+    figure = Figure(component_map(_architecture(base), names, title=title), list_title="Connections")
+    return [figure, *section("Components", "components", _component_table(site, base, names))]
+
+
+def _cards(subjects: Iterable[View | Flow]) -> Entries:
+    return Entries(
+        [
+            [PageLink(each, each.title if isinstance(each, Flow) else each.name), *detail(each.description)]
+            for each in subjects
+        ]
+    )
+
+
+def _component_table(site: Site, base: Base, names: Iterable[str]) -> Listing:
+    def row(component: Component) -> Sequence[Text]:
+        binding = detail("Binding ", Code(component.binding)) if component.binding else []
+        return (
+            [PageLink(component, component.name), *detail(component.description)],
+            [ComponentKind(component.kind)],
+            [*pattern_links(site, base, component.owns), *binding],
+        )
+
+    rows = [row(base.components[name]) for name in names if name in base.components]
+    return Listing((Column("Component"), Column("Kind"), Column("Code and binding")), rows)
+
+
+def _connections(site: Site, base: Base, connections: Iterable[tuple[str, Connection]]) -> Listing:
+    """A table of connections, each given with the name of its other end."""
+
+    def row(other: Component, connection: Connection) -> Sequence[Text]:
+        places: list[Piece] = []
+        for each in site.evidence_for(base, connection)[:_MAX_EVIDENCE]:
+            places += file_link(site, base, each.path, each.line), Detail(with_code(each.description)), " "
+        return (
+            [PageLink(other, other.name), Detail([ComponentKind(other.kind)])],
+            text(connection.via),
+            places,
+        )
+
+    columns = (Column("Component"), Column("Via", is_labelled=True), Column("In the code"))
+    return Listing(columns, [row(base.components[name], each) for name, each in connections])

@@ -1,0 +1,107 @@
+"""The health page: stale notes, findings, and code that no concept describes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ..._model.architecture import Component
+from ..._model.base import Base
+from ..._model.findings import Severity
+from ..._model.notes import Note
+from ..._model.truncate import plural
+from ..elements import (
+    Column,
+    Day,
+    Detail,
+    Element,
+    Elements,
+    Entries,
+    Folded,
+    Listing,
+    Meter,
+    NoteLink,
+    Page,
+    PageLink,
+    Prose,
+    Section,
+    Tallies,
+    Text,
+)
+from ..site import Site
+from .pieces import file_link, finding_list, joined, section
+
+_SEVERITIES = {Severity.ERROR: "Error", Severity.WARNING: "Warning", Severity.INFO: "Notice"}
+_MAX_UNFOLDED_FILES = 5
+
+
+def health_page(site: Site, base: Base, _: None) -> Page:
+    stale, findings = site.stale_notes(base), site.findings_in(base)
+    counts = [(len(stale), "Stale", "stale", "stale-notes")] if base.notebook else []
+    by_severity: list[Element] = []
+    for severity, name in _SEVERITIES.items():
+        found, anchor = [each for each in findings if each.severity is severity], f"{name.lower()}s"
+        counts.append((len(found), name if len(found) == 1 else f"{name}s", severity, anchor))
+        by_severity += section(f"{name}s", anchor, finding_list(found), level=3)
+    return Page(
+        [
+            Prose(["What needs attention, as of this build."], is_lead=True),
+            Tallies(counts),
+            *(
+                [Section("Stale notes", "stale-notes", list(_stale_notes(base, stale)))]
+                if base.notebook
+                else []
+            ),
+            Section("Findings", "findings", by_severity or [Prose(["The checks found nothing."])]),
+            *_undescribed_code(site, base),
+        ]
+    )
+
+
+def _stale_notes(base: Base, stale: Sequence[Note]) -> Iterator[Element]:
+    def card(note: Note) -> Text:
+        freshness = base.history.freshness[note.path]
+        last: Text = [", the last on ", Day(freshness.changes[0].commit.day)] if freshness.changes else []
+        return [
+            NoteLink(note, has_preview=False),
+            Detail([f"{plural(freshness.change_count, 'commit')} behind", *last]),
+        ]
+
+    def owner(note: Note) -> str:
+        return note.owner.lower()
+
+    if unknown := sum(each.state == "unknown" for each in base.history.freshness.values()):
+        yield Prose(
+            [f"The freshness of {plural(unknown, 'note')} is unknown, because the history is not all there."]
+        )
+    elif not stale:
+        yield Prose(["No note is stale."])
+    for number, (_, owned) in enumerate(groupby(sorted(stale, key=owner), owner), 1):
+        notes = list(owned)
+        yield Section(
+            notes[0].owner or "No owner", f"owner-{number}", [Entries(list(map(card, notes)))], level=3
+        )
+
+
+def _undescribed_code(site: Site, base: Base) -> Elements:
+    def row(component: Component, files: Sequence[str], undescribed: Sequence[str]) -> Sequence[Text]:
+        described, links = (
+            len(files) - len(undescribed),
+            joined(file_link(site, base, path) for path in undescribed),
+        )
+        return (
+            [PageLink(component, component.name)],
+            [Meter(100 * described // len(files)), f"{described} of {plural(len(files), 'file')}"],
+            [Folded(plural(len(undescribed), "file"), links)]
+            if len(undescribed) > _MAX_UNFOLDED_FILES
+            else links,
+        )
+
+    rows = [row(*each) for each in site.coverage(base)]
+    columns = (
+        Column("Component"),
+        Column("Described", is_labelled=True),
+        Column("Not described", is_labelled=True),
+    )
+    verdict = [] if any(each[2] for each in rows) else [Prose(["Every owned file is described."])]
+    return section(
+        "Code that no concept describes", "undescribed-code", Listing(columns, rows, "files"), *verdict
+    )

@@ -1,0 +1,133 @@
+"""The pages that list notes: a base's overview, its lists, the map of notes, and the list of bases."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..._model.base import Base
+from ..._model.nodes import Styled
+from ..._model.notes import Group, Note
+from ..._model.truncate import plural, shortened
+from ..elements import (
+    Badge,
+    Column,
+    Detail,
+    Element,
+    Entries,
+    Listing,
+    NoteLink,
+    NoteList,
+    Page,
+    PageLink,
+    Prose,
+    Section,
+    Text,
+    TypeDot,
+)
+from ..site import Site
+from .notes import note_page
+from .pieces import badge, component_link, detail, note_card, stale_mark, status_mark, text
+
+_MAX_CARDS = 36
+_MAX_SUMMARY_LENGTH = 150
+_FILTERS = ("status", "owner", "component", "freshness")
+_OWNER = Column("Owner", is_labelled=True, is_optional=True)
+
+
+def notebook_page(site: Site, base: Base, index: Note | None) -> Page:
+    """The index, then the notes list by list."""
+    page = note_page(site, base, index) if index else Page([])
+    sections = []
+    for number, group in enumerate(base.notebook.groups if base.notebook else (), 1):
+        notes = site.notes_in(base, group)
+        blocks: list[Element] = [Entries([note_card(site, base, each) for each in notes[:_MAX_CARDS]])]
+        if len(notes) > _MAX_CARDS:
+            blocks.append(
+                Prose([PageLink((base, group), f"All {plural(len(notes), 'note')} in {group.title}")])
+            )
+        sections.append(Section(group.title, f"rb-group-{number}", blocks, key=(base, group)))
+    return replace(page, blocks=[*page.blocks, *sections], banners=(), sidebar=None)
+
+
+def group_page(site: Site, base: Base, group: Group) -> Page:
+    notes = site.notes_in(base, group)
+    listing = (_decision_log if group.is_decision_log else _note_table)(site, base, notes)
+    attributes = [_filter_attributes(base, note) for note in notes]
+    return Page([NoteList(replace(listing, row_attributes=attributes), _FILTERS)])
+
+
+def note_map_page(site: Site, base: Base, _: None) -> Page:
+    graph, notes = site.graph, base.notes
+    rows: list[Sequence[Text]] = [
+        (
+            note_card(site, base, note),
+            [TypeDot(graph.hues[note.type]), note.type.capitalize()],
+            text(" · ".join(each.title for each in graph.outgoing[note])),
+        )
+        for note in notes
+    ]
+    attributes = [
+        {"id": f"note-{note.id}", "data-type": note.type, "data-links": links}
+        | _filter_attributes(base, note)
+        for note, links in zip(notes, graph.numbered_links(notes), strict=True)
+    ]
+    columns = (Column("Note"), Column("Type"), Column("Links to", is_labelled=True, is_filtered=False))
+    types = sorted({note.type for note in notes})
+    legend: list[Text] = [[TypeDot(graph.hues[each]), each.capitalize() or "Note"] for each in types]
+    if any(note.is_superseded for note in notes):
+        legend.append([TypeDot(None), "Superseded"])
+    return Page([NoteList(Listing(columns, rows, "links", attributes), ("type", *_FILTERS), legend)])
+
+
+def bases_page(site: Site, _base: None, _subject: None) -> Page:
+    def card(base: Base) -> Text:
+        stale = len(site.stale_notes(base))
+        mark: Text = [" ", Badge("stale", f"{stale} stale")] if stale else []
+        components = f", {plural(len(base.components), 'component')}" if base.architecture else ""
+        return [
+            PageLink(base, base.name),
+            *mark,
+            *detail(site.summary(base.index) if base.index else ""),
+            Detail([Styled("strong", (plural(len(base.notes), "note") + components,))]),
+        ]
+
+    return Page([Entries(list(map(card, site.knowledge.bases)))])
+
+
+def _note_table(site: Site, base: Base, notes: Sequence[Note]) -> Listing:
+    def row(note: Note) -> Sequence[Text]:
+        summary = shortened(site.summary(note), _MAX_SUMMARY_LENGTH)
+        name = [NoteLink(note, has_preview=False), *status_mark(note), *detail(summary)]
+        return name, text(note.owner), component_link(base, note.component), badge(base.state(note))
+
+    component = Column("Component", is_labelled=True, is_optional=True)
+    return Listing(
+        (Column("Note"), _OWNER, component, Column("Freshness", is_optional=True)), list(map(row, notes))
+    )
+
+
+def _decision_log(site: Site, base: Base, notes: Sequence[Note]) -> Listing:
+    def row(note: Note) -> Sequence[Text]:
+        successor = site.knowledge.successors.get(note)
+        return (
+            text(note.number),
+            [NoteLink(note, hidden_length=_number_length(note)), *stale_mark(base, note)],
+            badge(note.effective_status),
+            text(note.owner),
+            [NoteLink(successor)] if successor else text(note.superseded_by),
+        )
+
+    columns = (*map(Column, ("No.", "Decision", "Status")), _OWNER, Column("Superseded by", is_labelled=True))
+    return Listing(columns, list(map(row, notes)), "log")
+
+
+def _number_length(note: Note) -> int:
+    """How much of a decision's title only repeats its number."""
+    number = note.title.partition(" ")[0]
+    rest = note.title.removeprefix(number).lstrip(" -–—")
+    is_numbered = rest and note.number and number.rstrip(".:").lstrip("0") == note.number.lstrip("0")
+    return len(note.title) - len(rest) if is_numbered else 0
+
+
+def _filter_attributes(base: Base, note: Note) -> dict[str, str]:
+    values = (note.id, note.effective_status, note.owner, note.component, base.state(note))
+    return {f"data-{name}": value for name, value in zip(("id", *_FILTERS), values, strict=True) if value}

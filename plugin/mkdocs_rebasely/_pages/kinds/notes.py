@@ -1,0 +1,125 @@
+"""A note's page, with its banners and facts, and the page of its backlinks."""
+
+from collections.abc import Iterator
+
+from ..._model.base import Base
+from ..._model.history import Change, Freshness
+from ..._model.knowledge import Knowledge
+from ..._model.nodes import Code, Styled
+from ..._model.notes import Note
+from ..._model.truncate import plural, shortened
+from ..elements import (
+    Backlinks,
+    Banner,
+    Day,
+    Detail,
+    Entries,
+    Fact,
+    ForgeLink,
+    Missing,
+    NoteLink,
+    NoteText,
+    Page,
+    PageLink,
+    Piece,
+    Prose,
+    Sidebar,
+    Text,
+    TypeDot,
+)
+from ..outline import BACKLINKS_SHOWN
+from ..site import Site
+from .pieces import badge, component_link, file_link, first_pieces, pattern_links, source_fact, text
+
+_MAX_COMMITS = 5
+_MAX_PATHS = 3
+_MAX_SUBJECT_LENGTH = 100
+_MAX_REPLACED = 8
+# Each preview adds a summary to the page.
+_MAX_REPLACED_PREVIEWS = 3
+
+
+def note_page(site: Site, base: Base, note: Note) -> Page:
+    banners = [_superseded_banner(site.knowledge, note)] if note.is_superseded else []
+    if (freshness := base.freshness(note)) and freshness.state == "stale":
+        banners.append(_stale_banner(site, base, note, freshness))
+    backlinks = site.knowledge.backlinks(note)
+    has_page = (note, "backlinks") in site.outline.addresses
+    sidebar = Sidebar(
+        Backlinks(note, backlinks[:BACKLINKS_SHOWN] if has_page else backlinks),
+        PageLink((note, "backlinks"), f"All {plural(len(backlinks), 'backlink')}") if has_page else None,
+        (base, "note-map"),
+    )
+    facts = list(note_facts(site, base, note)) if note.type != "index" or note.details else []
+    return Page([NoteText(note)], banners, note, facts, sidebar)
+
+
+def backlinks_page(site: Site, base: Base, note: Note) -> Page:
+    backlinks = site.knowledge.backlinks(note)
+    opening = Prose([f"{plural(len(backlinks), 'page')} link to ", NoteLink(note), "."])
+    return Page([opening, Backlinks(note, backlinks)])
+
+
+def note_facts(site: Site, base: Base, note: Note) -> Iterator[Fact]:
+    yield Fact(
+        "Type", [TypeDot(site.graph.hues[note.type]), f"{note.type.capitalize()} {note.number}".strip()]
+    )
+    yield Fact("Status", badge(note.effective_status))
+    yield Fact("Owner", text(note.owner))
+    yield Fact("Component", component_link(base, note.component))
+    if note.reviewed:
+        yield Fact("Reviewed", [Day(note.reviewed)])
+    if edited := base.history.last_edits.get(note.path):
+        yield Fact("Last edited", [ForgeLink(site.forges[base].commit(edited.sha), Day(edited.day))])
+    yield Fact("Freshness", badge(base.state(note)))
+    yield from (Fact(label, [value]) for label, value in note.details)
+    yield source_fact(site, base, note.path)
+    yield Fact("Describes", pattern_links(site, base, note.describes), is_wide=True)
+    replaced = enumerate(site.knowledge.predecessors.get(note, ()))
+    links = [NoteLink(each, has_preview=n < _MAX_REPLACED_PREVIEWS) for n, each in replaced]
+    yield Fact("Replaces", first_pieces(links, _MAX_REPLACED, ", "), is_wide=True, anchor="rb-replaces")
+
+
+def _superseded_banner(knowledge: Knowledge, note: Note) -> Banner:
+    successor, last = knowledge.successors.get(note), knowledge.chain_ends.get(note)
+    said: list[Piece] = ["It is no longer in force, and names no successor on this site."]
+    if successor:
+        kind = "decision" if note.type == "decision" else "note"
+        said = [f"This {kind} was replaced by ", NoteLink(successor), "."]
+    elif note.superseded_by:
+        said = ["Its successor, ", Missing(note.superseded_by), ", does not exist."]
+    if successor and not last:
+        said.append(" Its successors lead round in a loop, so none of them is in force.")
+    elif last and not last.is_in_force:
+        said += [" That one"] if last is successor else [" The latest in the chain, ", NoteLink(last), ","]
+        said.append(f" is {last.effective_status}, so none is in force.")
+    elif last and last is not successor:
+        said += " In force today: ", NoteLink(last), "."
+    return Banner("superseded", "Superseded", [Prose(said)])
+
+
+def _stale_banner(site: Site, base: Base, note: Note, freshness: Freshness) -> Banner:
+    def entry(change: Change) -> Text:
+        commit, paths = change.commit, [file_link(site, base, path) for path in change.paths]
+        sha = ForgeLink(site.forges[base].commit(commit.sha), Code(commit.sha[:7]))
+        where = Detail([Day(commit.day), " ", *first_pieces(paths, _MAX_PATHS)])
+        return [sha, f" {shortened(commit.subject, _MAX_SUBJECT_LENGTH)}", where]
+
+    entries = [entry(change) for change in freshness.changes[:_MAX_COMMITS]]
+    if entries and (earlier := freshness.change_count - len(entries)):
+        entries.append([f"and {plural(earlier, 'earlier commit')}"])
+    commits, since = (
+        plural(freshness.change_count, "commit"),
+        "edited or reviewed" if note.reviewed else "edited",
+    )
+    owner: Text = ["Its owner is ", Styled("strong", (note.owner,)), ". "] if note.owner else []
+    advice = "To clear this, check the note against the code. Then update it or, if it holds, set "
+    return Banner(
+        "stale",
+        "This note may be out of date",
+        [
+            Prose([f"The code that it describes changed in {commits} since it was last {since}."]),
+            Entries(entries, ""),
+            Prose([*owner, advice, Code(base.format.reviewed_key), " to today."]),
+        ],
+    )

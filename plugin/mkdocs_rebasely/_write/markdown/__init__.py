@@ -1,0 +1,1 @@
+"""Writes notes and pages as Markdown."""

@@ -1,0 +1,161 @@
+"""Writes a note's tree anew, in the Markdown that GitHub and Python-Markdown agree on.
+
+A copy would not do for an export: other hosts run the raw HTML that we show as text, and read lists
+differently.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from html import escape as escape_html
+
+from markdown.extensions.toc import slugify
+
+from ..._model import nodes
+from ..._model.body import anchor_for
+from ..._model.nodes import Link
+from ..._model.notes import Note
+from ..._model.resolver import FileTarget, Target, wiki_text
+from ..links import PageLinks, shown_path
+from .syntax import (
+    BREAK,
+    blocks,
+    code,
+    escape,
+    escape_inline,
+    fence,
+    guard_lines,
+    heading,
+    link,
+    quotation,
+    table,
+)
+
+_MARKS = {"em": "*", "strong": "**", "s": "~~"}
+_RULES = {"left": ":---", "center": ":---:", "right": "---:", "": "---"}
+_BARE_ADDRESS = re.compile(r"https?://[\w./?=#%:-]+", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class NodeWriter:
+    links: PageLinks
+    note: Note | None = None
+    """The note that the nodes come from, which its links are looked up in."""
+
+    def blocks(self, children: Iterable[nodes.Block]) -> str:
+        return blocks(*self._separated(children))
+
+    def _separated(self, children: Iterable[nodes.Block]) -> Iterator[str]:
+        previous = None
+        for block in children:
+            if markdown := self._block(block):
+                if isinstance(block, nodes.List | nodes.Quote) and type(block) is previous:
+                    yield BREAK
+                yield markdown
+                previous = type(block)
+
+    def _block(self, block: nodes.Block) -> str:
+        match block:
+            case nodes.Paragraph():
+                lines = (line.lstrip(" ") for line in self._inlines(block.children).strip().split("\n"))
+                return guard_lines("\n".join(line for line in lines if line))
+            case nodes.Heading():
+                return heading(block.level, self.line(block.children) + _anchors(block))
+            case nodes.CodeBlock():
+                return fence(block.language, block.code)
+            case nodes.List():
+                return self._list(block)
+            case nodes.Quote():
+                return quotation(
+                    blocks(block.alert and f"[!{block.alert.upper()}]", self.blocks(block.children))
+                )
+            case nodes.Table():
+                columns, *rows = ([self.line(cell) for cell in row.cells] for row in block.children)
+                return table(columns, rows, [_RULES[each] for each in block.alignments])
+            case nodes.Footnotes():
+                return blocks(*(self._item(f"[^{each.number}]:", each.children) for each in block.children))
+        return "---"
+
+    def _list(self, block: nodes.List) -> str:
+        items = []
+        for number, item in enumerate(block.children, block.start or 0):
+            box = {None: "", False: "[ ] ", True: "[x] "}[item.is_done]
+            marker = "-" if block.start is None else f"{number}."
+            items.append(self._item(marker, item.children, box, is_tight=block.is_tight))
+        return ("\n\n" if any("\n\n" in each for each in items) else "\n").join(items)
+
+    def _item(self, marker: str, children: nodes.Blocks, box: str = "", *, is_tight: bool = False) -> str:
+        # Python-Markdown wants an item to start with text.
+        has_lead = bool(children) and isinstance(children[0], nodes.Paragraph)
+        lead = (self._block(children[0]) if has_lead else "") or "&nbsp;"
+        rest = self.blocks(children[has_lead:])
+        is_tight = is_tight and rest.startswith(("- ", "1. ")) and "\n\n" not in rest
+        text = f"{lead}\n{rest}" if is_tight else blocks(lead, rest)
+        indent = " " * max(4, len(marker) + 1 if marker[0].isdigit() else 0)
+        return f"{marker} {box}" + re.sub("\n(?!\n)", f"\n{indent}", text)
+
+    def line(self, inlines: nodes.Inlines) -> str:
+        return " ".join(self._inlines(inlines).split("\n")).strip()
+
+    def _inlines(self, inlines: nodes.Inlines, within: tuple[str, ...] = ()) -> str:
+        return run_together(self.inline(node, within) for node in inlines)
+
+    def inline(self, node: nodes.Inline, within: tuple[str, ...] = ()) -> str:
+        """`within` holds the styles that are open around the node."""
+        match node:
+            case str():
+                return "\n".join(map(escape_inline, node.split("\n")))
+            case nodes.Code():
+                return code(node.text)
+            case nodes.Styled():
+                content = self._inlines(node.children, (*within, node.tag))
+                mark = _MARKS[node.tag] if content.strip() and node.tag not in within else ""
+                return f"{mark}{content}{mark}"
+            case nodes.FootnoteReference():
+                return f"[^{node.number}]"
+            case Link():
+                return self.link(node, within)
+        return "  \n"
+
+    def link(self, node: Link, within: tuple[str, ...] = ()) -> str:
+        target = self.links.site.knowledge.targets(self.note).get(node) if self.note else None
+        if node.kind == "wiki":
+            return wiki_link(self.links, node, target)
+        if node.kind == "link" and node.label == node.url and _BARE_ADDRESS.fullmatch(node.url):
+            return f"<{node.url}>"
+        label = escape_inline(node.label) if node.kind == "image" else self._inlines(node.children, within)
+        if href := self.links.link_href(node, target):
+            return "!" * (node.kind == "image") + link(label, href, node.tooltip)
+        return label + in_place_of_href(node, target)
+
+
+def wiki_link(links: PageLinks, node: Link, target: Target) -> str:
+    text = escape(wiki_text(node, target))
+    tooltip = "Superseded" if isinstance(target, Note) and target.is_superseded else ""
+    return link(text, links.link_href(node, target), tooltip) if target else f"{text} (missing)"
+
+
+def in_place_of_href(node: Link, target: Target) -> str:
+    """What follows the label of a link that leads nowhere."""
+    path = shown_path(node, target)
+    return f" ({code(path)})" if path else "" if isinstance(target, FileTarget) else " (missing)"
+
+
+def run_together(pieces: Iterable[str]) -> str:
+    """Joins pieces of a line so that none changes the meaning of the next."""
+    joined = [""]
+    for piece in filter(None, pieces):
+        if piece.startswith("[") and joined[-1].endswith("!"):
+            joined[-1] = f"{joined[-1][:-1]}\\!"
+        if piece.startswith("`") and joined[-1].endswith("`"):
+            joined.append(BREAK)
+        joined.append(piece)
+    return "".join(joined)
+
+
+def _anchors(block: nodes.Heading) -> str:
+    """Hosts make the same anchor of plain words, but of little else, so any other is spelled out."""
+    is_plain = not any(isinstance(each, Link) for each in block.children)
+    is_agreed = is_plain and block.anchor == anchor_for(block.text) == slugify(block.text, "-")
+    anchors = ("" if is_agreed else block.anchor, block.former_anchor)
+    return "".join(f'<a id="{escape_html(each)}"></a>' for each in anchors if each)

@@ -1,0 +1,166 @@
+"""Writes a page as Markdown: for an export, which another host renders, or for a program to read."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..._model.knowledge import Backlink
+from ..._model.notes import Note
+from ..._pages import elements
+from ..._pages.diagrams.kinds import style_of
+from ..._pages.diagrams.mermaid import Node
+from ..._pages.elements import Element, Fact, Figure, Page, Piece, Text
+from ..links import PageLinks
+from .nodes import NodeWriter, run_together
+from .source import resolved_source
+from .syntax import (
+    BREAK,
+    blocks,
+    bullets,
+    code,
+    escape,
+    escape_inline,
+    fence,
+    guard_lines,
+    heading,
+    link,
+    quotation,
+    section,
+    table,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class PageWriter:
+    links: PageLinks
+
+    @property
+    def _is_export(self) -> bool:
+        return self.links.output == "export"
+
+    def page(self, page: Page) -> str:
+        note, sidebar = page.note, page.sidebar
+        title = note.body.opening_title if note else None
+        banners = (self._element(each) for each in (*page.banners, page.problems) if each)
+        facts = self._facts(page.facts)
+        return blocks(
+            heading(1, NodeWriter(self.links, note).line(title.children) if title else escape(page.title)),
+            f"\n\n{BREAK}\n\n".join(banners),
+            facts,
+            "---" if facts and note and note.body.below_title else "",
+            self._elements(page.blocks),
+            section(
+                "Linked from",
+                self._element(sidebar.backlinks),
+                self._text(filter(None, [sidebar.all_backlinks])),
+            )
+            if sidebar
+            else "",
+        )
+
+    def _elements(self, children: Iterable[Element]) -> str:
+        return blocks(*map(self._element, children))
+
+    def _element(self, element: Element) -> str:
+        match element:
+            case elements.NoteText(note=note) if self._is_export:
+                return NodeWriter(self.links, note).blocks(note.body.below_title)
+            case elements.NoteText(note=note):
+                return resolved_source(self.links, note)
+            case elements.Prose():
+                return self._text(element.text)
+            case elements.Facts():
+                return self._facts(element.facts)
+            case elements.Entries():
+                return bullets(map(self._text, element.items))
+            case elements.Backlinks():
+                return bullets(map(self._backlink, element.shown))
+            case elements.NoteList():
+                return self._element(element.listing)
+            case elements.Listing(shown=shown):
+                rows = ([self._text(row[n]) for n, _ in shown] for row in element.rows)
+                return table([column.title for _, column in shown], rows)
+            case Figure():
+                return self._figure(element)
+            case elements.Section():
+                badge = f" ({element.badge.text})" if element.badge else ""
+                title = self._text([elements.PageLink(element.key, element.title), badge])
+                return blocks(heading(element.level, title), self._elements(element.blocks))
+            case elements.Banner():
+                return quotation(blocks(f"**{element.title}**", self._elements(element.blocks)))
+            case elements.Switcher() | elements.Tallies():
+                return ""  # These only lead to what the page has further down.
+
+    def _facts(self, facts: Iterable[Fact]) -> str:
+        return bullets(f"**{escape(each.label)}:** {self._text(each.value)}" for each in facts if each.value)
+
+    def _backlink(self, backlink: Backlink) -> str:
+        source = backlink.source
+        mark = f" ({source.effective_status})" if isinstance(source, Note) and not source.is_in_force else ""
+        sentence = self.links.site.knowledge.plain(backlink.sentence, source) if self._is_export else ""
+        return self._text([elements.PageLink(source, source.title), mark, sentence and f": {sentence}"])
+
+    def _figure(self, figure: Figure) -> str:
+        """The diagram, and the same as a list. A program has more use for the list alone."""
+        diagram = figure.diagram
+        drawing = fence("mermaid", diagram.source) if diagram.source and self._is_export else ""
+        # The page of a component has its connections in tables.
+        entries = (
+            [] if any(node.is_focus for node in diagram.nodes) else list(map(self._text, _entries(figure)))
+        )
+        if diagram.type == "flow":
+            return blocks(drawing, "\n".join(f"{number}. {each}" for number, each in enumerate(entries, 1)))
+        return blocks(
+            drawing, section(figure.list_title, bullets(entries)) if figure.list_title else bullets(entries)
+        )
+
+    def _text(self, text: Iterable[Piece]) -> str:
+        """One line. A badge is bold where it opens the line, and in brackets where it follows something."""
+        written: list[str] = []
+        pieces = list(text)
+        for piece in pieces:
+            markdown = self._piece(piece)
+            if isinstance(piece, elements.Badge) and len(pieces) > 1:
+                markdown = f"({markdown})" if written else f"**{markdown}**"
+            elif isinstance(piece, elements.Detail) and written:
+                markdown = f": {markdown}"
+            written += [markdown] if markdown else []
+        return guard_lines(run_together(written).strip())
+
+    def _piece(self, piece: Piece) -> str:
+        match piece:
+            case str():
+                return escape_inline(piece)
+            case elements.PageLink():
+                return link(self._piece(piece.text), self.links.href(piece.key) if piece.key else "")
+            case elements.NoteLink(note=note):
+                return link(escape(note.title), self.links.href(note)) + " (superseded)" * note.is_superseded
+            case elements.ForgeLink():
+                return link(self._piece(piece.text), piece.url)
+            case elements.SourceLink():
+                return link(code(piece.path), piece.url if self._is_export else "")
+            case elements.Detail() | elements.Folded():
+                return self._text(piece.children)
+            case elements.Badge():
+                return escape(piece.text)
+            case elements.Missing():
+                return code(piece.name)
+            case elements.Day():
+                return str(piece.day)
+            case elements.ComponentKind():
+                return escape(style_of(piece.kind).name)
+            case elements.TypeDot() | elements.Meter():
+                return ""
+        return NodeWriter(self.links).inline(piece)
+
+
+def _entries(figure: Figure) -> Iterator[Text]:
+    def name(node: Node) -> Piece:
+        return elements.PageLink(node.component, node.name)
+
+    diagram = figure.diagram
+    for index, edge in enumerate(diagram.edges):
+        label = figure.step_labels[index] if figure.step_labels else [edge.label]
+        joint = ": " if diagram.type == "flow" else " via " if edge.label else ""
+        yield [name(edge.source), " → ", name(edge.target), joint, *label]
+    if diagram.type == "jobs":
+        yield from ([name(node)] for node in diagram.unconnected)

@@ -1,0 +1,72 @@
+"""A text as its author wrote it, with its links resolved and without what a reader doesn't see."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from ..._model.nodes import NOWHERE, Link
+from ..._model.notes import Note, SitePage
+from ..._model.resolver import Target
+from ..._model.span import Span
+from ..links import PageLinks
+from .nodes import NodeWriter, in_place_of_href, wiki_link
+from .syntax import destination
+
+_Edit = tuple[Span, str]
+_ACTIVE_BANG = re.compile(r"(?<!\\)(?:\\\\)*!\Z")
+_BLANKS = re.compile(r"\s*\n| *")
+
+
+def resolved_source(links: PageLinks, note: Note) -> str:
+    """A note's text below its title."""
+    body, targets = note.body, links.site.knowledge.targets(note)
+    edits = [(span, "") for span in body.hidden]
+    if body.opening_title:
+        edits.append((body.opening_title.span, ""))
+    for link in (*body.links, *body.web_links):
+        edits += _link_edits(links, note, link, targets.get(link))
+    # Whatever is written after an open fence would be taken for its code.
+    return f"{_edited(body.source, body.first_line, edits).rstrip(chr(10))}\n{body.open_fence}".strip("\n")
+
+
+def site_page_text(links: PageLinks, page: SitePage, text: str) -> str:
+    """The whole file of one of the site's own pages. A `[[link]]` that names no note stays as typed."""
+    targets = links.site.knowledge.targets(page).items()
+    return _edited(
+        text, 1, ((link.span, wiki_link(links, link, target)) for link, target in targets if target)
+    )
+
+
+def _link_edits(links: PageLinks, note: Note, link: Link, target: Target) -> Iterator[_Edit]:
+    """Every link becomes an inline one, since the definitions of several notes would clash in one file."""
+    if link.kind == "wiki":
+        yield link.span, wiki_link(links, link, target)
+    elif link.kind == "image":
+        yield link.span, NodeWriter(links, note).link(link)
+    elif link.destination_span is NOWHERE:
+        return
+    elif href := links.link_href(link, target):
+        yield link.destination_span, f"]{destination(href, link.tooltip)}"
+    else:
+        line, column = link.span[:2]
+        yield Span(line, column, line, column + 1), ""
+        yield link.destination_span, in_place_of_href(link, target)
+
+
+def _edited(source: str, first_line: int, edits: Iterable[_Edit]) -> str:
+    starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+    pieces: list[str] = []
+    cursor = 0
+    for span, replacement in sorted(edits, key=lambda edit: edit[0][:2]):
+        start = starts[span.line - first_line] + span.column
+        if start < cursor:
+            continue  # It lies within what has just been removed.
+        before, cursor = source[cursor:start], starts[span.end_line - first_line] + span.end_column
+        # A `!` would make an image of the link after it.
+        if before.endswith("!") and replacement.startswith("[") and _ACTIVE_BANG.search(before):
+            before = f"{before[:-1]}\\!"
+        is_block = start == 0 or source.endswith("\n\n", 0, start)
+        if not replacement and is_block and (blanks := _BLANKS.match(source, cursor)):
+            cursor = blanks.end()
+        pieces += before, replacement
+    return "".join(pieces) + source[cursor:]
