@@ -43,7 +43,7 @@ def _link_edits(links: PageLinks, note: Note, link: Link, target: Target) -> Ite
         yield link.span, wiki_link(links, link, target)
     elif link.kind == "image":
         yield link.span, NodeWriter(links, note).link(link)
-    elif link.destination_span is NOWHERE:
+    elif link.destination_span == NOWHERE:
         return
     elif href := links.link_href(link, target):
         yield link.destination_span, f"]{destination(href, link.tooltip)}"
