@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from .._model.findings import Severity
 from .._model.patterns import Pattern
@@ -43,7 +44,7 @@ class Fields:
             self._take(typed, value, node.key_spans[typed], what, known)
 
     def _take(self, typed: str, value: Node, span: Span, what: str, known: Collection[str] | None) -> None:
-        key = next((each for each in known or () if each == typed or _fold(each) == _fold(typed)), typed)
+        key = next((each for each in known or () if _fold(each) == _fold(typed)), typed)
         if key in self.values:
             message = f"`{key}` is given twice, on line {self.line_of(key)} and line {span.line}"
             self.problems.add("unreadable", span.line, message, "Remove one of them.")
@@ -102,5 +103,6 @@ def _is_null(node: Node) -> bool:
     return isinstance(node, Scalar) and not node.text and not node.fault
 
 
+@lru_cache
 def _fold(key: str) -> str:
     return re.sub(r"[-_ ]", "", key.lower()).replace("superceded", "superseded")

@@ -14,6 +14,7 @@ from .git import repository_top
 from .problems import UnreadableError
 from .rebasely import FOLDER_NAMES
 from .text import decode
+from .yaml_nodes import explain_yaml_error
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +97,11 @@ def _values(file: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
     if file.resolve() in heirs:
         raise UsageError(f"{file} inherits from itself. Remove one `INHERIT`.")
     try:
-        values = yaml.load(decode(file.read_bytes()), _Loader) or {}
-    except (OSError, UnreadableError, yaml.YAMLError, ValueError, RecursionError) as error:
+        values = yaml.load(text := decode(file.read_bytes()), _Loader) or {}
+    except (UnreadableError, yaml.MarkedYAMLError) as error:
+        cause = error if isinstance(error, UnreadableError) else explain_yaml_error(error, text)
+        raise UsageError(f"{file} can't be read at line {cause.line}: {cause}. {cause.hint}") from error
+    except (OSError, yaml.YAMLError, ValueError, RecursionError) as error:
         raise UsageError(f"{file} can't be read: {' '.join(str(error).split())}") from error
     if not isinstance(values, dict):
         raise UsageError(f"{file} must be keys with values.")

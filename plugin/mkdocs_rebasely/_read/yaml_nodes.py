@@ -65,7 +65,7 @@ def parse_yaml(text: str, problems: Problems, first_line: int = 1) -> Node:
     try:
         return _Composer(text, problems, first_line).document()
     except yaml.MarkedYAMLError as error:
-        raise _explain(error, text, first_line) from error
+        raise explain_yaml_error(error, text, first_line) from error
     except yaml.reader.ReaderError as error:
         position = text.find(chr(error.character)) if error.character >= 0 else 0
         message = f"YAML does not allow the character U+{error.character:04X}"
@@ -74,7 +74,7 @@ def parse_yaml(text: str, problems: Problems, first_line: int = 1) -> Node:
         raise UnreadableError(first_line, f"this is not valid YAML: {error}", "Check its escapes.") from error
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str, first_line: int) -> UnreadableError:
+def explain_yaml_error(error: yaml.MarkedYAMLError, text: str, first_line: int = 1) -> UnreadableError:
     lines = text.split("\n")
     # What is left open is noticed further down, but is mended where it starts.
     is_left_open = re.search("flow|quoted|simple key", error.context or "")

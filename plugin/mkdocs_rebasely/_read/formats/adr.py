@@ -100,11 +100,8 @@ def _current(said: Sequence[Statement]) -> Statement | None:
     if not plain or read_status_clause(plain[0].text) not in LIFE_CYCLE:
         return next(iter(plain), None)
     # A line in lower case is a remark that wrapped.
-    stages = [
-        plain[0],
-        *(e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in LIFE_CYCLE),
-    ]
-    return max(stages, key=lambda each: LIFE_CYCLE.index(read_status_clause(each.text)))
+    later = (e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in LIFE_CYCLE)
+    return max([plain[0], *later], key=lambda each: LIFE_CYCLE.index(read_status_clause(each.text)))
 
 
 def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:

@@ -30,8 +30,6 @@ class Entry:
     note: Note
     fields: Fields
     """With keys in lower case and underscores. A value of the wrong shape is no error."""
-    first_line: int
-    """Where the body starts in the file."""
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -115,7 +113,7 @@ def _routes(ids: Collection[str]) -> Iterator[str]:
 def _read_entry(
     content: Content, path: str, id_: str, route: str, refine: Callable[[Entry], Any] | None
 ) -> tuple[Entry, Any]:
-    """Without `refine`, the file is the landing page."""
+    """One file's entry and the result of `refine`, which is None for the landing page."""
     # YAML of the wrong shape, such as a template's `{{date}}`, is valid and so no error.
     problems = Problems(path, id_, shape_rule="frontmatter")
     document = parse_note(content, problems)
@@ -131,23 +129,22 @@ def _read_entry(
         title or (body.title.text if body.title else untitled),
         body,
         route=route,
-        lines={
-            key: fields.line_of(key) for key in fields.values if key == "status" or (key == "title" and title)
-        },
+        lines={key: fields.line_of(key) for key in (("status", "title") if title else ("status",))},
         is_damaged=document.is_damaged,
     )
-    entry = Entry(note, fields, document.first_line)
+    entry = Entry(note, fields)
     aliases = [*_endings([*folders, name]), *_endings(folders if is_overview else [])]
     entry.note = replace(note, aliases=(*aliases, *entry.words("aliases"), *entry.words("alias")))
     return entry, refine(entry) if refine else None
 
 
 def _lenient(fields: Fields | None, problems: Problems) -> Fields:
+    """The frontmatter with its keys as `Entry` has them. Of two keys that become one, the first counts."""
     table = Table(Span(1, 0, 1, 0))
-    for typed, value in fields.values.items() if fields else ():
+    for typed, span in fields.key_spans.items() if fields else ():
         key = re.sub(r"[- ]", "_", typed.lower()).replace("superceded", "superseded")
         if fields and key not in table.values:
-            table.values[key], table.key_spans[key] = value, fields.key_spans[typed]
+            table.values[key], table.key_spans[key] = fields.values[typed], span
     return Fields(table, problems, "the frontmatter")
 
 

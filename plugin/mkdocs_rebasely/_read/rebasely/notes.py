@@ -70,10 +70,8 @@ def _read_note(content: Content, path: str, folder: str) -> tuple[Note, list[Fin
         return replace(note, is_damaged=document.is_damaged), problems.findings
     if not fields:
         if not document.is_damaged:
-            hint = (
-                f"Start it with the lines `---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`."
-            )
-            problems.add("frontmatter", 1, "the note has no frontmatter", hint)
+            lines = f"`---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`"
+            problems.add("frontmatter", 1, "the note has no frontmatter", f"Start it with the lines {lines}.")
         return replace(note, is_damaged=True), problems.findings
     note = _from_path(note.path, folder, note.body, _type(fields))
     typed_id = _required(fields, "id", note.id)
@@ -140,9 +138,8 @@ def _status(fields: Fields) -> str:
     typed = _required(fields, "status", "accepted")
     status = read_status(typed)
     if typed and typed.lower() not in STATUSES and (meant := closest_status(status)):
-        fields.report(
-            "decision-status", "status", f"`{typed}` is not a known status", f"Did you mean `{meant}`?"
-        )
+        hint = f"Did you mean `{meant}`?"
+        fields.report("decision-status", "status", f"`{typed}` is not a known status", hint)
     return status
 
 
