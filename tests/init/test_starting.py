@@ -192,8 +192,36 @@ def test_the_owner_comes_from_codeowners(repo, init, files, owner):
     assert yaml.safe_load((repo.root / DECISION).read_text().split("---")[1])["owner"] == owner
 
 
-def test_it_points_out_decision_records(repo, init):
-    assert "decision records in doc/adr/" in init(repo.write({"doc/adr/0001-use-sql.md": "# 1. Use SQL\n"}))
+@pytest.mark.parametrize(
+    ("records", "site_file", "files", "prefix"),
+    [
+        ("doc/adr", "mkdocs.yml", {}, ""),
+        (
+            "docs/adr",
+            "mkdocs.yml",
+            {"docs/index.md": "# Home\n", "docs/architecture.md": "# A\n"},
+            "handbook/",
+        ),
+        (
+            "docs/decisions",
+            "web/mkdocs.yml",
+            {"web/docs/index.md": "# Home\n", "web/mkdocs.yml": "site_name: A\nplugins:\n  - rebasely\n"},
+            "",
+        ),
+    ],
+)
+def test_pasting_its_advice_publishes_the_records_and_the_new_notes(
+    repo, init, build_strictly, records, site_file, files, prefix
+):
+    record = "# 1. Use SQL\n\n## Status\n\nAccepted\n"
+    output = init(repo.write(CODE | files | {f"{records}/0001-use-sql.md": record}))
+    entry = output.partition(f"decision records in {records}/")[2].split("\n\n")[1]
+    before = (repo.root / site_file).read_text().partition("  - rebasely")[0]
+    build_strictly(repo.write({site_file: f"{before}{entry}\n"}), site_file)
+    repo.site = (repo.root / site_file).parent / "site"
+    assert "Use SQL" in text_of(repo.page(f"{prefix}records/kb/decisions/0001-use-sql/").h1)
+    assert "Start here" in text_of(repo.page(f"{prefix}project/kb/").h1)
+    assert repo.page(f"{prefix}project/architecture/").select(".rb-diagram")
 
 
 def test_it_says_when_git_ignores_what_it_wrote(repo, init):

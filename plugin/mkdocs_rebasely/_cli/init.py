@@ -1,17 +1,18 @@
-"""`init`."""
+"""The `init` command: writes the planned files, and says what to do next."""
 
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from .._init.plan import Plan, make_plan
+from .._model.truncate import first_few
 from .._read.git import repository_top
 from .._read.tree import WorkTree
 from .._write.report import as_text, printable
 from .files import write_files
 from .output import echo
 
-_MAX_NAMED = 8
+MAX_NAMED = 8
 
 
 def run_init(root: Path | None) -> None:
@@ -32,12 +33,11 @@ def run_init(root: Path | None) -> None:
 
 
 def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:
-    if draft := plan.draft:
-        components = _count(draft.components, "component")
-        yield f"The map has {components} and {_count(draft.connections, 'connection')}."
-        if names := draft.unconnected:
-            more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
-            yield f"The code shows no connection for {', '.join(names[:_MAX_NAMED])}{more}."
+    if system := plan.system:
+        components = _count(system.components, "component")
+        yield f"The map has {components} and {_count(system.connections, 'connection')}."
+        if names := system.unconnected:
+            yield f"The code shows no connection for {first_few(names, MAX_NAMED)}."
     yield from plan.remarks
     if ignored := [path for path in plan.files if path not in tree.files and path.startswith(".")]:
         yield f"Git ignores {ignored[0]}, and what it ignores is not read. Take it out of .gitignore."
@@ -50,7 +50,7 @@ def _next_steps(plan: Plan, tree: WorkTree) -> Iterator[str]:
     if not plan.files:
         return
     yield from ("", "Next:")
-    if plan.draft:
+    if plan.system:
         yield "  - Read system.yaml: rename, merge and describe the components as your team knows them."
     if any(path.endswith(".md") for path in plan.files):
         yield "  - Read the first decision, and set `status: accepted` if the team agrees."

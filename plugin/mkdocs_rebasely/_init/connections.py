@@ -1,128 +1,93 @@
-"""Connects the parts by what the checks themselves find, so that the draft passes them."""
+"""Connects the components by what the checks themselves find, so that the draft passes them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from .._check.code.connections import unused_connections
-from .._model.architecture import Architecture, Component, Connection
-from .._model.code import Code, Evidence
-from .._model.findings import Finding
-from .._model.patterns import Pattern
-from .._read.code import read_code
+from .._check.code.connections import find_undeclared, find_unused
+from .._model.architecture import CLASS_KINDS
+from .._model.code import Code, Evidence, EvidenceKind, binding_via
 from .._read.code.languages import is_test
 from .._read.code.paths import ancestors, folder_of
-from .sketch import Part, Sketch
-from .survey import Survey
+from .draft import DraftComponent, DraftMap
+from .inventory import RepoInventory
 
-_VIA = {"durable-object": "rpc", "container": "rpc", "r2-bucket": "r2"}
-_HAVE_CLASSES = ("durable-object", "container")
-_MAX_ROUNDS = 10
-_CROWDED = 40
-"""Past so many connections, a drawing no longer fits a page."""
+MAX_CONNECTIONS = 40
+"""Past so many, a drawing no longer fits a page."""
 
-_Link = tuple[Part, Part, str]
+# A source, a target and a `via`.
+_Link = tuple[DraftComponent, DraftComponent, str]
 
 
-def connect(survey: Survey, sketch: Sketch) -> tuple[Finding, ...]:
-    """Returns what hindered the search."""
-    _declare(sketch, list(_links(survey, sketch)))
-    # Which of several `DB` a check takes for whose depends on what is declared, so this may take rounds.
-    for _ in range(_MAX_ROUNDS):
-        architecture, code = _read(survey, sketch)
-        if not _obey_checks(sketch, architecture, code):
-            break
-    return code.findings
+def connect(repo: RepoInventory, draft: DraftMap, code: Code) -> None:
+    """Declares the connections that are worth drawing, then makes the changes that the checks ask for."""
+    _declare(draft, list(_links(repo, draft, code)))
+    components, architecture = draft.components, draft.architecture()
+    for unused in find_unused(architecture, code):
+        del components[unused.source].talks_to[components[unused.target]]
+    for each in find_undeclared(architecture, code):
+        components[each.source].talks_to[components[each.target]] = each.via
 
 
-def _obey_checks(sketch: Sketch, architecture: Architecture, code: Code) -> bool:
-    """Returns whether anything changed."""
-    unused = list(unused_connections(architecture, code, ()))
-    for finding in unused:
-        source, target = (sketch.parts[name] for name in finding.subject.split(" -> "))
-        del source.talks_to[target]
-    required = (each for each in code.evidence if each.requires_declaration)
-    links = [(sketch.parts[each.source], sketch.parts[each.target], each.via) for each in required]
-    lacking = [(source, target, via) for source, target, via in links if target not in source.talks_to]
-    for source, target, via in lacking:
-        source.talks_to.setdefault(target, via)
-    return bool(unused or lacking)
-
-
-def _declare(sketch: Sketch, links: list[_Link]) -> None:
+def _declare(draft: DraftMap, links: list[_Link]) -> None:
     # A binding says more than an import.
     for source, target, via in sorted(links, key=lambda link: link[2] == "import"):
         if via != "types":
             source.talks_to.setdefault(target, via)
-    reached = {target for part in sketch.parts.values() for target in part.talks_to}
-    alone = {part for part in sketch.parts.values() if not part.talks_to and part not in reached}
+    reached = {target for each in draft.components.values() for target in each.talks_to}
+    alone = {each for each in draft.components.values() if not each.talks_to and each not in reached}
     for source, target, via in links:
         if source in alone or target in alone:
             source.talks_to.setdefault(target, via)
     # Where no code shows who uses a binding, its Worker does, unless the check objects.
-    for part in sketch.parts.values():
-        for worker in part.bound_in.values() if part not in reached else ():
-            worker.talks_to.setdefault(part, part.via or _VIA.get(part.kind, part.kind))
+    for each in draft.components.values():
+        for worker in each.bound_in.values() if each not in reached else ():
+            worker.talks_to.setdefault(each, each.via or binding_via(each.kind))
 
 
-def _links(survey: Survey, sketch: Sketch) -> Iterator[_Link]:
-    namesakes = defaultdict(list)
-    for part in sketch.parts.values():
-        namesakes[part.binding].append(part)
-    folders = {folder_of(config.path) for config in survey.configs}
-    for each in _read(survey, sketch)[1].evidence:
-        source, target = sketch.parts[each.source], sketch.parts[each.target]
-        if source.kind == "queue" or each.description.startswith("consumes") or is_test(each.path):
-            continue  # The map has each queue deliver to its consumer already.
-        if each.via == "import":
-            yield source, target, _kind_of_import(each, source, target)
+def _links(repo: RepoInventory, draft: DraftMap, code: Code) -> Iterator[_Link]:
+    by_binding = defaultdict(list)
+    for component in draft.components.values():
+        by_binding[component.binding].append(component)
+    folders = {folder_of(config.path) for config in repo.configs}
+    for each in code.evidence:
+        source, target = draft.components[each.source], draft.components[each.target]
+        # The draft has each queue deliver to its consumer already.
+        if each.kind in (EvidenceKind.QUEUE_CONSUMER, EvidenceKind.GUESS) or is_test(each.path):
+            continue
+        if each.kind not in (EvidenceKind.BINDING, EvidenceKind.CONFIG):
+            yield source, target, _via_of_import(each, source, target)
             continue
         folder = next((folder for folder in ancestors(each.path) if folder in folders), None)
-        rivals = namesakes[target.binding] if target.binding else [target]
-        if len(rivals) > 1 and folder:
-            meant = [rival for rival in rivals if folder in rival.bound_in]
+        candidates = by_binding[target.binding] if target.binding else [target]
+        if len(candidates) > 1 and folder:
+            meant = [other for other in candidates if folder in other.bound_in]
         else:
             # Two stores with the same placeholder for an id look like one under two names.
-            is_lookalike = target.kind == "kv" and len(rivals) == len(target.bound_in) == 1
-            meant = [] if is_lookalike and not each.requires_declaration else [target]
-        yield from ((source, part, part.via or each.via) for part in meant[:1] if part is not source)
+            may_be_another = target.kind == "kv" and len(candidates) == len(target.bound_in) == 1
+            meant = [] if may_be_another and not each.requires else [target]
+        yield from ((source, other, other.via or each.via) for other in meant[:1] if other is not source)
 
 
-def _kind_of_import(evidence: Evidence, source: Part, target: Part) -> str:
-    """`types` stands for whatever is worth an arrow only to a part that has no other."""
-    if target.kind in _HAVE_CLASSES and source in target.bound_in.values():
+def _via_of_import(evidence: Evidence, source: DraftComponent, target: DraftComponent) -> str:
+    """The `via` of an import. One of `types` is drawn only for a component with no other connection."""
+    if target.kind in CLASS_KINDS and source in target.bound_in.values():
         return "rpc"
-    is_slight = evidence.description.startswith(("imports types ", "re-exports "))
-    return "types" if is_slight and not evidence.requires_declaration else "import"
+    return "import" if evidence.kind is EvidenceKind.IMPORT or evidence.requires else "types"
 
 
-def not_worth_a_box(survey: Survey, sketch: Sketch) -> set[Part]:
-    """A lone file that few use, a folder with no connection, and in a crowded map a tangle of folders."""
-    pairs = {(source, target) for source, target, via in _links(survey, sketch) if via != "types"}
+def needless_splits(repo: RepoInventory, draft: DraftMap, code: Code) -> set[DraftComponent]:
+    """What should rejoin the component that it was split from.
+
+    That is a file that few use, a folder with no connection, and in a crowded map a folder in two cycles.
+    """
+    pairs = {(source, target) for source, target, via in _links(repo, draft, code) if via != "types"}
     users = Counter(target for _, target in pairs)
-    connected = {part for pair in pairs for part in pair}
+    connected = {each for pair in pairs for each in pair}
     mutual = Counter(source for source, target in pairs if (target, source) in pairs)
 
-    def is_worth_it(part: Part, path: str) -> bool:
-        if path in survey.files:
-            return users[part] > 1
-        return part in connected and (len(pairs) <= _CROWDED or mutual[part] < 2)
+    def is_useful(component: DraftComponent, path: str) -> bool:
+        if path in repo.files:
+            return users[component] > 1
+        return component in connected and (len(pairs) <= MAX_CONNECTIONS or mutual[component] < 2)
 
-    return {part for path, part in sketch.claims.items() if part.split_from and not is_worth_it(part, path)}
-
-
-def _read(survey: Survey, sketch: Sketch) -> tuple[Architecture, Code]:
-    owns = sketch.patterns()
-    components = {
-        name: Component(
-            name,
-            "",
-            1,
-            part.kind,
-            binding=part.binding,
-            owns=tuple(map(Pattern, owns.get(part, ()))),
-            talks_to=tuple(Connection(name, target.name, via, 1) for target, via in part.talks_to.items()),
-        )
-        for name, part in sketch.parts.items()
-    }
-    architecture = Architecture("", components)
-    return architecture, read_code(survey.tree, architecture, survey.wrangler, survey.cache)
+    return {each for path, each in draft.claims.items() if each.split_from and not is_useful(each, path)}

@@ -11,7 +11,7 @@ from .._read.tree import WorkTree
 from .yaml_text import scalar
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
-_NOBODY_IN_PARTICULAR = "maintainers"
+_DEFAULT_OWNER = "maintainers"
 _DECISION_ID = "0001-keep-knowledge-with-the-code"
 
 _INDEX = f"""\
@@ -28,7 +28,7 @@ pull request as the code that it is about.
 
 | To record | Add |
 |---|---|
-| How a part works | `concepts/<id>.md` |
+| How a component works | `concepts/<id>.md` |
 | Why it is that way | `decisions/<number>-<id>.md` |
 | How to get something done | `guides/<id>.md` |
 
@@ -76,7 +76,7 @@ An accepted decision is not rewritten: a later one supersedes it.
 
 
 def first_notes(tree: WorkTree, folder: str) -> dict[str, str]:
-    """Each path with its text."""
+    """The path and the text of the index and of the first decision."""
     decision = f"{folder}/decisions/{_DECISION_ID}.md"
     owner = scalar(_owner(tree, tree.files.from_top(decision)))
     texts = {f"{folder}/index.md": _INDEX, decision: _DECISION}
@@ -84,16 +84,16 @@ def first_notes(tree: WorkTree, folder: str) -> dict[str, str]:
 
 
 def _owner(tree: WorkTree, path: str) -> str:
-    """Whom the last rule that covers the path names: a team sooner than a person, and never an address."""
+    """The owner that CODEOWNERS gives a path: a team rather than a person, and never an email address."""
     files = (each for each in map(tree.files.from_root, _CODEOWNERS) if each in tree.files)
     try:
         lines = read_text(tree, next(files)).splitlines()
     except (StopIteration, UnreadableError):
-        return _NOBODY_IN_PARTICULAR
+        return _DEFAULT_OWNER
     for line in reversed(lines):
         pattern, *owners = line.partition("#")[0].split() or [""]
         with suppress(ValueError):
             if GitIgnoreSpec.from_lines([pattern]).match_file(path):
                 handles = [each[1:] for each in owners if re.fullmatch(r"@[\w./-]+", each)]
-                return max(handles, key=lambda each: "/" in each, default=_NOBODY_IN_PARTICULAR)
-    return _NOBODY_IN_PARTICULAR
+                return max(handles, key=lambda each: "/" in each, default=_DEFAULT_OWNER)
+    return _DEFAULT_OWNER

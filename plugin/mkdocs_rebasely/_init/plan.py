@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .._model.files import relative_path
 from .._model.findings import Finding, UsageError
 from .._model.options import BaseOptions, Options
 from .._read.code.languages import is_test
@@ -18,10 +19,10 @@ from .._read.rebasely import FOLDER_NAMES
 from .._read.rebasely.architecture import MAX_COMPONENTS
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import WorkTree
+from .inventory import RepoInventory
 from .notes import first_notes
-from .site import docs_obstacle, free_folder, plugin_lines, site_config
-from .survey import Survey
-from .system import Draft, draft_system
+from .site import bases_lines, docs_obstacle, free_folder, free_prefix, plugin_lines, site_config
+from .system import SystemFile, draft_system
 
 _SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
 
@@ -32,17 +33,18 @@ class Plan:
     """Each path from the root, with its text."""
     remarks: list[str] = field(default_factory=list)
     findings: tuple[Finding, ...] = ()
-    draft: Draft | None = None
+    system: SystemFile | None = None
     """The map, if it is among the files."""
     site_file: str = "mkdocs.yml"
     site_dir: str = ""
     """Set with a new mkdocs.yml."""
+    prefix: str = ""
     addition: tuple[str, list[str]] | None = None
     """What an existing mkdocs.yml lacks, and where."""
 
 
 def make_plan(root: Path) -> Plan:
-    """Raises `UsageError`."""
+    """The files that a repository lacks, and what to tell the user. Raises `UsageError`."""
     tree, plan = WorkTree(root), Plan()
     site = _existing_site(tree, plan)
     options = parse_options(site.plugin or {}, site.folder) if site else Options(root)
@@ -50,7 +52,8 @@ def make_plan(root: Path) -> Plan:
     if base.name or base.root not in (None, root) or base.format not in ("", "rebasely"):
         plan.remarks.append(f"{plan.site_file} already names a knowledge base, so no other was started.")
         return plan
-    survey = Survey(tree, options.wrangler)
+    repo = RepoInventory(tree, options.wrangler)
+    has_new_notes = False
     is_new = not any(os.path.lexists(root / name) for name in FOLDER_NAMES)
     if is_new and find_mage([root]):
         plan.remarks.append(
@@ -58,20 +61,24 @@ def make_plan(root: Path) -> Plan:
         )
         folder = ""
     else:
-        _add_notes(tree, plan)
-        _add_map(survey, plan)
+        if kb := _empty_folder(tree, "kb", r".*\.md"):
+            has_new_notes = _add(root, plan, first_notes(tree, kb))
+        _add_map(repo, plan)
         folders = (n for n in FOLDER_NAMES if (root / n).is_dir() or any(p.startswith(n) for p in plan.files))
         if not (folder := next(folders, "")):
             raise UsageError(f"{root / FOLDER_NAMES[0]} is not a folder. Move it away, then run this again.")
     if not site:
-        _add_site(survey, plan, folder)
+        _add_site(repo, plan, folder)
     elif site.plugin is None:
-        plan.addition = plugin_lines(site)
+        plan.prefix = free_prefix(site.folder / (site.text("docs_dir") or "docs"))
+        plan.addition = plugin_lines(site, plan.prefix)
+    if has_new_notes:
+        _point_out_records(root, plan)
     return plan
 
 
 def _existing_site(tree: WorkTree, plan: Plan) -> SiteConfig | None:
-    """The one in the root, or else one in a folder such as website/ that has no base of its own."""
+    """The mkdocs.yml in the root, or else one in a folder such as website/ that has no base of its own."""
     nested = (
         path
         for path in tree.files.paths
@@ -86,32 +93,35 @@ def _existing_site(tree: WorkTree, plan: Plan) -> SiteConfig | None:
     return None
 
 
-def _add_notes(tree: WorkTree, plan: Plan) -> None:
-    if (folder := _vacancy(tree, "kb", r".*\.md")) and _add(tree.root, plan, first_notes(tree, folder)):
-        with suppress(UsageError):
-            records = locate(BaseOptions(format="adr"), tree.root)
-            if records.root == tree.root:
-                advice = "To publish them with their log, list them under `bases` with `format: adr`."
-                plan.remarks.append(f"There are decision records in {records.folder}/. {advice}")
+def _point_out_records(root: Path, plan: Plan) -> None:
+    """Says how to publish any decision records. `bases` replaces the default base, so it must list both."""
+    with suppress(UsageError):
+        if (records := locate(BaseOptions(format="adr"), root)).root == root:
+            roots = (
+                relative_path(each, (root / plan.site_file).parent) for each in (root, root / records.folder)
+            )
+            advice = f"To publish them too, give the plugin's entry in {plan.site_file} these options:"
+            lines = bases_lines(next(roots), next(roots), plan.prefix)
+            plan.remarks += f"There are decision records in {records.folder}/. {advice}", "", *lines, ""
 
 
-def _add_map(survey: Survey, plan: Plan) -> None:
-    if not (folder := _vacancy(survey.tree, "architecture", r"system\.ya?ml")):
+def _add_map(repo: RepoInventory, plan: Plan) -> None:
+    if not (folder := _empty_folder(repo.tree, "architecture", r"system\.ya?ml")):
         return
-    draft = draft_system(survey)
-    plan.findings = draft.findings
-    if not draft.components:
+    system = draft_system(repo)
+    plan.findings = system.findings
+    if not system.components:
         plan.remarks.append(
             "There is no code or wrangler config to draw a map from. Run this again when there is."
         )
-    elif draft.components > MAX_COMPONENTS:
+    elif system.components > MAX_COMPONENTS:
         plan.remarks.append(f"A map holds {MAX_COMPONENTS:,} components at most. Use `--root` for a part.")
-    elif _add(survey.tree.root, plan, {f"{folder}/system.yaml": draft.text}):
-        plan.draft = draft
+    elif _add(repo.tree.root, plan, {f"{folder}/system.yaml": system.text}):
+        plan.system = system
 
 
-def _vacancy(tree: WorkTree, part: str, content: str) -> str:
-    """Where a part that has no content yet belongs, so that nothing is shadowed."""
+def _empty_folder(tree: WorkTree, part: str, content: str) -> str:
+    """The folder for `kb` or `architecture`, unless a file that matches `content` is there already."""
     folders = [f"{name}/{part}" for name in FOLDER_NAMES]
     names = (name for folder in folders for _, _, files in os.walk(tree.root / folder) for name in files)
     if any(re.fullmatch(content, name, re.IGNORECASE) for name in names):
@@ -119,11 +129,11 @@ def _vacancy(tree: WorkTree, part: str, content: str) -> str:
     return next((each for each in folders if tree.files.is_folder(tree.follow(each))), folders[0])
 
 
-def _add_site(survey: Survey, plan: Plan, folder: str) -> None:
-    """`folder` is one that may stand in for docs/, if there is one."""
-    root = survey.tree.root
+def _add_site(repo: RepoInventory, plan: Plan, folder: str) -> None:
+    """Plans a mkdocs.yml. `folder` may stand in for docs/, if it is not empty."""
+    root = repo.tree.root
     if (obstacle := docs_obstacle(root)) is None:
-        folder = "docs"
+        folder, plan.prefix = "docs", free_prefix(root / "docs")
     elif obstacle:
         plan.remarks.append(f"docs/ is not part of the site, as {obstacle}. Set `docs_dir: docs` to add it.")
     if not folder:
@@ -132,11 +142,11 @@ def _add_site(survey: Survey, plan: Plan, folder: str) -> None:
         plan.files[f"{folder}/.gitkeep"] = ""
     # A build empties its folder, so that must not be one that holds anything else.
     plan.site_dir = free_folder(root, "site", "site-docs")
-    plan.files["mkdocs.yml"] = site_config(root, survey.name(), survey.description(), folder, plan.site_dir)
+    plan.files["mkdocs.yml"] = site_config(repo, folder, plan.site_dir, plan.prefix)
 
 
 def _add(root: Path, plan: Plan, files: dict[str, str]) -> bool:
-    """All of them or none, as they may link to each other."""
+    """Plans all of the files or none, as they may link to each other, and says which it did."""
     for place in dict.fromkeys(each for path in files for each in (*reversed(list(ancestors(path))), path)):
         is_in_the_way = os.path.lexists(root / place) and (place in files or not (root / place).is_dir())
         if (root / place).is_symlink() or is_in_the_way:

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from .._model.architecture import CLASS_KINDS
 from .._model.code import Binding
-from .._read.code.jsonc import table, texts
 from .._read.code.paths import folder_of, join
-from .sketch import Sketch, kebab
-from .survey import Survey
+from .._read.code.settings import tables, texts
+from .draft import DraftMap, kebab
+from .inventory import RepoInventory
 from .workers import Worker
 
 _STORES = {"r2-bucket": "R2 bucket", "d1": "D1 database", "queue": "queue"}
@@ -32,45 +33,45 @@ _FAMILIES = {
     "worker_loaders": ("loader", "A loader of dynamic Workers."),
     "workflows": ("workflow", "A Workflow."),
 }
-_UNREAL = re.compile(r"(?i)[<>${}]|your|todo|placeholder|replace|xxx|^0+$")
+_PLACEHOLDER = re.compile(r"(?i)[<>${}]|your|todo|placeholder|replace|xxx|^0+$")
 
 _Uses = list[tuple[Worker, Binding]]
 
 
-def add_resources(survey: Survey, sketch: Sketch, workers: list[Worker]) -> None:
+def add_resources(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> None:
     groups = _group(workers)
     names = Counter(kebab(uses[0][1].name) for uses in groups)
     queues = {}
     for uses in groups:
         worker, first = uses[0]
         is_outside = first.kind in ("worker", "external")
-        name = first.name if names[kebab(first.name)] == 1 else f"{worker.part.name}-{kebab(first.name)}"
+        name = first.name if names[kebab(first.name)] == 1 else f"{worker.component.name}-{kebab(first.name)}"
         choices = (first.service, name) if first.kind == "worker" else (name,)
-        part = sketch.add("external" if is_outside else first.kind, *choices, binding=first.name)
-        part.via, part.description = _about(survey, uses)
+        component = draft.add("external" if is_outside else first.kind, *choices, binding=first.name)
+        component.via, component.description = _about(repo, uses)
         for worker, binding in uses:
-            part.bound_in[folder_of(binding.path)] = worker.part
+            component.bound_in[folder_of(binding.path)] = worker.component
             if binding.kind == "queue":
-                queues[binding.resource] = part
-            for folder in _migrations(survey, binding) if binding.kind == "d1" else ():
-                sketch.claim(part, folder)
+                queues[binding.resource] = component
+            for folder in _migrations(repo, binding) if binding.kind == "d1" else ():
+                draft.claim(component, folder)
     for worker in workers:
         for name in (name for config in worker.configs for name in config.consumed_queues):
             if name not in queues:
-                queues[name] = sketch.add("queue", name, description=f"The queue {name}.")
-            queues[name].talks_to[worker.part] = "queue"
+                queues[name] = draft.add("queue", name, description=f"The queue {name}.")
+            queues[name].talks_to[worker.component] = "queue"
 
 
 def _group(workers: list[Worker]) -> list[_Uses]:
-    """One name in a Worker's environments is one thing, and so is one resource in several Workers."""
+    """The bindings of each resource: those of one name in a Worker, and of one resource in several."""
     ours = {name for worker in workers for config in worker.configs for name in config.names}
     groups: list[_Uses] = []
     by_identity: dict[tuple[str, str], _Uses] = {}
     for worker in workers:
         by_name: dict[tuple[str, str], _Uses] = {}
         for each in worker.bindings:
-            has_a_part = each.kind in ("durable-object", "container") or each.service in ours
-            if not has_a_part and each.section not in _SETTINGS:
+            is_on_the_map = each.kind in CLASS_KINDS or each.service in ours
+            if not is_on_the_map and each.section not in _SETTINGS:
                 by_name.setdefault((each.section, each.name), []).append((worker, each))
         for uses in by_name.values():
             identities = [(each.section, name) for _, each in uses if (name := _identity(each))]
@@ -84,34 +85,36 @@ def _group(workers: list[Worker]) -> list[_Uses]:
 
 
 def _identity(binding: Binding) -> str:
+    """What identifies the resource across Workers; empty if its name is only a placeholder."""
     if binding.kind == "external":
         return binding.name
     name = binding.service or binding.resource
-    return "" if _UNREAL.search(name) else name
+    return "" if _PLACEHOLDER.search(name) else name
 
 
-def _about(survey: Survey, uses: _Uses) -> tuple[str, str]:
+def _about(repo: RepoInventory, uses: _Uses) -> tuple[str, str]:
     """The `via` and the description."""
     binding = uses[0][1]
     if binding.kind == "worker":
         return "service", f"The Worker {binding.service}, which is not in this repository."
     if binding.kind == "external":
-        return _FAMILIES.get(_family(survey, binding), ("binding", ""))
+        return _FAMILIES.get(_family(repo, binding), ("binding", ""))
     is_named = (
         binding.kind in _STORES and _identity(binding) and len({each.resource for _, each in uses}) == 1
     )
     return "", f"The {_STORES[binding.kind]} {binding.resource}." if is_named else ""
 
 
-def _family(survey: Survey, binding: Binding) -> str:
-    """Rate limiters are still often listed under `unsafe`."""
+def _family(repo: RepoInventory, binding: Binding) -> str:
+    """The section of a binding. Rate limiters are still often listed under `unsafe`."""
     limiter = {"name": binding.name, "type": "ratelimit"}
-    lists = (each.get("bindings") for each in survey.settings(binding.path, "unsafe"))
-    entries = (table(each) for listed in lists if isinstance(listed, list) for each in listed)
+    entries = (
+        entry for each in repo.settings(binding.path, "unsafe") for entry in tables(each.get("bindings"))
+    )
     return "ratelimits" if any(limiter.items() <= each.items() for each in entries) else binding.section
 
 
-def _migrations(survey: Survey, binding: Binding) -> Iterator[str]:
-    for entry in survey.settings(binding.path, "d1_databases"):
+def _migrations(repo: RepoInventory, binding: Binding) -> Iterator[str]:
+    for entry in repo.settings(binding.path, "d1_databases"):
         if entry.get("binding") == binding.name:
             yield join(folder_of(binding.path), next(iter(texts(entry.get("migrations_dir"))), "migrations"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._read.site_config import SiteConfig
 from .._read.text import MIB
+from .inventory import RepoInventory
 from .yaml_text import scalar
 
 _THEME = """
@@ -38,7 +39,7 @@ validation:
     not_found: info
 """
 _OUR_PLACES = {"kb", "architecture", "workflows", "changes", "schemas", "llms", "llms-full", "rebasely"}
-_OF_OTHER_GENERATORS = ("package.json", "conf.py", "_config.yml", "book.toml", "hugo.toml", ".vitepress")
+_OTHER_GENERATORS_FILES = ("package.json", "conf.py", "_config.yml", "book.toml", "hugo.toml", ".vitepress")
 # MkDocs stops at a link like `https://[your-host]/`.
 _BRACKETED_HOST = re.compile(r"\](?:\(|:)[ \t]*<?(?:\w+:)?//[^\s/)\[\]]*[\[\]]")
 
@@ -48,7 +49,7 @@ def docs_obstacle(root: Path) -> str | None:
     docs = root / "docs"
     if docs.is_symlink():
         return "it is a symbolic link"
-    if other := next((name for name in _OF_OTHER_GENERATORS if os.path.lexists(docs / name)), None):
+    if other := next((name for name in _OTHER_GENERATORS_FILES if os.path.lexists(docs / name)), None):
         return f"its {other} suggests that another tool builds it"
     has_pages = False
     for path in _entries(docs):
@@ -62,22 +63,21 @@ def docs_obstacle(root: Path) -> str | None:
     return None if has_pages else ""
 
 
-def site_config(root: Path, name: str, description: str, docs_dir: str, site_dir: str) -> str:
+def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, prefix: str) -> str:
+    """The text of a new mkdocs.yml."""
+    root, name, description = repo.tree.root, repo.name(), repo.description()
     # Themes put both into their pages unescaped.
     name, description = (" ".join(re.sub(r'[<>"]', " ", each).split()) for each in (name, description))
     settings = {"site_name": name or "Knowledge", "site_description": description, "docs_dir": docs_dir}
     settings["site_dir"] = "" if site_dir == "site" else site_dir
     text = "".join(f"{key}: {scalar(value)}\n" for key, value in settings.items() if value) + _THEME
-    prefix = ""
     if docs_dir == "docs" and (root / "docs").is_dir():
         text += _FOR_DOCS + _hidden_readmes(root / "docs")
-        prefix = _free_prefix(root / "docs")
     return f"{text}\nplugins:\n  - search\n  - {_entry(prefix)}\n"
 
 
-def plugin_lines(site: SiteConfig) -> tuple[str, list[str]]:
-    """Where to add us to a site that lacks us, and what."""
-    prefix = _free_prefix(site.folder / (site.text("docs_dir") or "docs"))
+def plugin_lines(site: SiteConfig, prefix: str) -> tuple[str, list[str]]:
+    """Where to add the plugin to a mkdocs.yml that lacks it, and the lines to add."""
     plugins = site.values.get("plugins")
     if isinstance(plugins, dict):
         return "under `plugins:`", [f"  {_entry(prefix) if prefix else 'rebasely: {}'}"]
@@ -87,12 +87,23 @@ def plugin_lines(site: SiteConfig) -> tuple[str, list[str]]:
     return where, ["plugins:", "  - search", f"  - {_entry(prefix)}"]
 
 
+def bases_lines(root: str, records: str, prefix: str) -> list[str]:
+    """The plugin's entry for a site that publishes decision records beside the .rebasely/ in `root`."""
+    return [
+        "  - rebasely:",
+        *([f"      prefix: {prefix}"] if prefix else []),
+        "      bases:",
+        f"        - {{ root: {scalar(root)}, name: project }}",
+        f"        - {{ root: {scalar(records)}, name: records, format: adr }}",
+    ]
+
+
 def free_folder(root: Path, *names: str) -> str:
     return next(name for name in _numbered(*names) if not os.path.lexists(root / name))
 
 
-def _free_prefix(docs: Path) -> str:
-    """Empty where our pages need none."""
+def free_prefix(docs: Path) -> str:
+    """A `prefix` that keeps our pages apart from those in docs/; empty if they need none."""
     taken = {path.name.partition(".")[0].casefold() for path in docs.glob("*")}
     return next(name for name in _numbered("handbook") if name not in taken) if taken & _OUR_PLACES else ""
 
@@ -112,6 +123,7 @@ def _entries(docs: Path) -> Iterator[Path]:
 
 
 def _fault(page: Path) -> str:
+    """What would stop MkDocs from building a page, if anything."""
     try:
         if page.stat().st_size > 2 * MIB:
             return "is larger than 2 MiB"
@@ -124,7 +136,7 @@ def _fault(page: Path) -> str:
 
 
 def _hidden_readmes(docs: Path) -> str:
-    """MkDocs warns of a README.md beside an index.md, unless it is told to leave it out."""
+    """An `exclude_docs` for each README.md beside an index.md, of which MkDocs would warn."""
     readmes = (path for path in _entries(docs) if path.name == "README.md")
     paths = [path.relative_to(docs).as_posix() for path in readmes if path.with_name("index.md").is_file()]
     patterns = "\n".join("/" + re.sub(r"[\[\]*?\\]", r"\\\g<0>", path) for path in paths)

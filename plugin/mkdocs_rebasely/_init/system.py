@@ -5,20 +5,22 @@ from dataclasses import dataclass
 
 from .._model.findings import Finding
 from .classes import add_classes
-from .connections import connect, not_worth_a_box
+from .connections import connect, needless_splits
+from .draft import DraftComponent, DraftMap
+from .inventory import RepoInventory
 from .libraries import add_libraries, remove_empty_libraries
 from .resources import add_resources
-from .sketch import Part, Sketch
-from .survey import Survey
 from .workers import add_workers
 from .yaml_text import scalar
 
 _ORDER = ("worker", "durable-object", "container", "library", "queue", "d1", "kv", "r2-bucket", "external")
-_WIDTH = 100
+MAX_LINE_WIDTH = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class SystemFile:
+    """The drafted system.yaml, and what `init` reports of it."""
+
     text: str
     components: int
     connections: int
@@ -27,38 +29,39 @@ class Draft:
     """The configs that could not be read."""
 
 
-def draft_system(survey: Survey) -> Draft:
-    sketch = Sketch(survey.files)
-    workers = add_workers(survey, sketch)
-    add_classes(survey, sketch, workers)
-    add_resources(survey, sketch, workers)
-    add_libraries(survey, sketch, workers)
-    sketch.remove(not_worth_a_box(survey, sketch))
-    remove_empty_libraries(survey, sketch)
-    # Before connecting, as the checks settle a tie between namesakes by their order.
-    parts = sorted(sketch.parts.values(), key=lambda part: _ORDER.index(part.kind))
-    sketch.parts = {part.name: part for part in parts}
-    findings = tuple(dict.fromkeys((*survey.findings, *connect(survey, sketch))))
-    owns, places = sketch.patterns(), {part: place for place, part in enumerate(parts)}
-    lines = ["components:", *(line for part in parts for line in _entry(part, owns.get(part, []), places))]
-    targets = [target for part in parts for target in part.talks_to]
-    connected = {*targets, *(part for part in parts if part.talks_to or len(parts) == 1)}
-    unconnected = tuple(part.name for part in parts if part not in connected)
-    return Draft("\n".join(lines) + "\n", len(parts), len(targets), unconnected, findings)
+def draft_system(repo: RepoInventory) -> SystemFile:
+    draft = DraftMap(repo.files)
+    workers = add_workers(repo, draft)
+    add_classes(repo, draft, workers)
+    add_resources(repo, draft, workers)
+    add_libraries(repo, draft, workers)
+    draft.remove(needless_splits(repo, draft, repo.read_code(draft.architecture())))
+    remove_empty_libraries(repo, draft)
+    # Sorted before connecting, as the checks choose among components with one binding by their order.
+    components = sorted(draft.components.values(), key=lambda each: _ORDER.index(each.kind))
+    draft.components = {each.name: each for each in components}
+    connect(repo, draft, code := repo.read_code(draft.architecture()))
+    owns, order = draft.patterns(), {each: place for place, each in enumerate(components)}
+    lines = [line for each in components for line in _entry(each, owns.get(each, []), order)]
+    targets = [target for each in components for target in each.talks_to]
+    connected = {*targets, *(each for each in components if each.talks_to or len(components) == 1)}
+    unconnected = tuple(each.name for each in components if each not in connected)
+    text, findings = "\n".join(["components:", *lines, ""]), dict.fromkeys((*repo.findings, *code.findings))
+    return SystemFile(text, len(components), len(targets), unconnected, tuple(findings))
 
 
-def _entry(part: Part, patterns: list[str], places: dict[Part, int]) -> Iterator[str]:
-    yield f"  {scalar(part.name)}:"
-    for key, value in (("kind", part.kind), ("description", part.description), ("binding", part.binding)):
-        if value:
+def _entry(component: DraftComponent, patterns: list[str], order: dict[DraftComponent, int]) -> Iterator[str]:
+    yield f"  {scalar(component.name)}:"
+    for key in ("kind", "description", "binding"):
+        if value := getattr(component, key):
             yield f"    {key}: {scalar(value)}"
     owns = [scalar(each) for each in patterns]
-    if len(line := f"    owns: [{', '.join(owns)}]") > _WIDTH:
+    if len(line := f"    owns: [{', '.join(owns)}]") > MAX_LINE_WIDTH:
         yield "    owns:"
         yield from (f"      - {each}" for each in owns)
     elif owns:
         yield line
-    if part.talks_to:
+    if component.talks_to:
         yield "    talks_to:"
-    for target in sorted(part.talks_to, key=places.__getitem__):
-        yield f"      - {{ to: {scalar(target.name)}, via: {part.talks_to[target]} }}"
+    for target in sorted(component.talks_to, key=order.__getitem__):
+        yield f"      - {{ to: {scalar(target.name)}, via: {component.talks_to[target]} }}"

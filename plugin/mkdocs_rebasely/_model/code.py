@@ -2,8 +2,34 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
 
 from .findings import Finding
+
+_VIA = {
+    "durable-object": "rpc",
+    "container": "rpc",
+    "worker": "service",
+    "r2-bucket": "r2",
+    "external": "binding",
+}
+
+
+def binding_via(kind: str) -> str:
+    """The usual `via` of a connection through a binding to a component of this kind."""
+    return _VIA.get(kind, kind)
+
+
+class EvidenceKind(Enum):
+    IMPORT = auto()
+    TYPE_IMPORT = auto()
+    RE_EXPORT = auto()
+    BINDING = auto()
+    CONFIG = auto()
+    QUEUE_CONSUMER = auto()
+    GUESS = auto()
+    """An indirect sign, for a pair of components that has no other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,15 +40,24 @@ class Evidence:
     target: str
     path: str
     line: int
+    kind: EvidenceKind
     description: str
     """Completes "<source> ...", as in "reads the binding BLOBS"."""
-    requires_declaration: bool
     via: str = "import"
     """What a `talks_to` entry would call it."""
+    requires: tuple[str, ...] = ()
+    """The source must declare one of these: the target, or another component with the same binding.
+    Empty where the place only supports a connection."""
+
+    @property
+    def requires_declaration(self) -> bool:
+        return bool(self.requires)
 
 
 @dataclass(frozen=True, slots=True)
 class Binding:
+    """One binding in a wrangler config."""
+
     name: str
     kind: str
     """The kind of component that it reaches; `external` where the format has none for it."""
@@ -49,10 +84,12 @@ class WranglerConfig:
     """Each `main`, relative to the root. It need not exist."""
     bindings: tuple[Binding, ...]
     classes: frozenset[str]
-    """Of Durable Objects and containers."""
+    """The class names of its Durable Objects and containers."""
     consumed_queues: Mapping[str, int]
     """Each name, with its line."""
     tail_workers: Mapping[str, int]
+    environments: tuple[dict[str, Any], ...]
+    """The settings as they were parsed: those at the top, then those of each `env`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,10 +108,12 @@ class Code:
     configs: tuple[WranglerConfig, ...] = ()
     lacks_a_config: bool = False
     """A wrangler config could not be read, so what the others lack proves nothing."""
+    languages: tuple[str, ...] = ()
+    """The names of the languages that can be read."""
     scanned: frozenset[str] = frozenset()
     """The components with code that was read."""
     unscanned: Mapping[str, tuple[Unscanned, ...]] = field(default_factory=dict)
     """The code that was not read, by component."""
     unresolved: frozenset[str] = frozenset()
-    """The components whose imports depend on a tsconfig.json or package.json that could not be read."""
+    """The components whose imports depend on a manifest, such as tsconfig.json, that could not be read."""
     findings: tuple[Finding, ...] = ()

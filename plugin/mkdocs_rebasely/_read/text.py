@@ -33,16 +33,16 @@ def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
     return decode(content)
 
 
-def decode(content: bytes) -> str:
-    """Text with no byte order mark and `\\n` line ends. Raises `UnreadableError`."""
+def decode(content: bytes, errors: str = "strict") -> str:
+    """Text with no byte order mark and `\\n` line ends. With strict `errors`, raises `UnreadableError`."""
     encoding = next((name for marks, name in _MARKS if content.startswith(marks)), "utf-8")
     try:
-        text = content.decode(encoding)
+        text = content.decode(encoding, errors)
     except UnicodeDecodeError as error:
         message = f"the file is not valid {encoding.upper()} (byte 0x{content[error.start]:02X})"
         hint = "It may be in an older encoding such as Windows-1252. Save it as UTF-8."
         raise UnreadableError(content.count(b"\n", 0, error.start) + 1, message, hint) from error
-    if "\0" in text:
+    if errors == "strict" and "\0" in text:
         message = "the file holds NUL bytes: it is binary, or UTF-16 with no byte order mark"
         raise UnreadableError(text.count("\n", 0, text.index("\0")) + 1, message, "Save it as UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

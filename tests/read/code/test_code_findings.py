@@ -4,7 +4,7 @@ import pytest
 
 from helpers import PROJECT, Repo
 from mkdocs_rebasely._read.cache import BuildCache
-from mkdocs_rebasely._read.code.scanning import scripts
+from mkdocs_rebasely._read.code import javascript
 
 APP, LIB = ({"kind": "library", "owns": [f"{name}/**"]} for name in ("app", "lib"))
 TALKER = APP | {"talks_to": ["lib"]}
@@ -109,9 +109,9 @@ def test_deep_and_wide_code_is_read(mapped, text):
 
 
 def test_a_rebuild_parses_only_what_changed_and_equals_a_cold_one(mapped, monkeypatch):
-    parsed, scan = [], scripts.scan_script
+    parsed, scan = [], javascript.scan_script
     monkeypatch.setattr(
-        scripts, "scan_script", lambda text, grammar: parsed.append(text) or scan(text, grammar)
+        javascript, "scan_script", lambda text, suffix: parsed.append(text) or scan(text, suffix)
     )
     mapped.write(FILES | {"app/a.ts": "import '../lib/a'", "lib/b.ts": "import '../app/a'"})
     mapped.map({"app": APP, "lib": LIB}).base(cache=(cache := BuildCache()))
@@ -120,6 +120,38 @@ def test_a_rebuild_parses_only_what_changed_and_equals_a_cold_one(mapped, monkey
     warm = mapped.write({"app/a.ts": "import '../lib/b'"}).base(cache=cache).code
     assert parsed == ["import '../lib/b'"]
     assert warm == mapped.base().code
+
+
+def test_the_evidence_is_the_same_whatever_connections_the_map_declares(mapped):
+    files = {
+        "app/a.ts": "import '../all'; env.DB; anything.CACHE",
+        "app/b.ts": "import type { T } from '../lib/a'",
+        "all.ts": "export * from './far/a'",
+        "far/a.ts": "export const a = 1",
+    }
+    others = {
+        "lib": LIB,
+        "far": {"kind": "library", "owns": ["far"]},
+        "cache": {"kind": "kv", "binding": "CACHE"},
+        "one": {"kind": "d1", "binding": "DB"},
+        "two": {"kind": "d1", "binding": "DB"},
+    }
+    evidence = mapped.write(FILES | files).map({"app": APP} | others).base().code.evidence
+    assert {each.target for each in evidence} == others.keys()
+    for name in others:
+        assert mapped.map({"app": APP | {"talks_to": [name]}} | others).base().code.evidence == evidence
+
+
+def test_a_connection_keeps_its_five_best_places(mapped):
+    files = {f"app/{name}.ts": "import type { T } from '../lib/a'" for name in "abcdef"}
+    mapped.write(FILES | files | {"app/z.ts": "import '../lib/a'\nimport '../lib/b'"})
+    evidence = mapped.map({"app": TALKER, "lib": LIB}).base().code.evidence
+    assert [each.path for each in evidence] == [f"app/{name}.ts" for name in "zabcd"]
+
+
+def test_a_broken_manifest_of_code_that_nobody_owns_is_no_finding(mapped):
+    files = {"app/a.ts": "import '../other/a'", "other/a.ts": "import 'x'", "other/tsconfig.json": "{"}
+    assert mapped.write(FILES | files).map({"app": APP, "lib": LIB}).findings() == []
 
 
 def test_the_sample_agrees_with_its_map():

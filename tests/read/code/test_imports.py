@@ -35,6 +35,8 @@ REQUIRES = [
     ("tsx", "import { A } from '../lib'; <A />"),
     ("jsx", "import * as lib from '../lib'; <lib.A>it's</lib.A>"),
     ("cjs", "const { a } = require('../lib')"),
+    ("js", "require?.('../lib')"),
+    ("ts", "require<any>('../lib')"),
     ("mjs", 'import{a}from"../lib";a()'),
     ("vue", "<template><my-card/></template><script setup>import MyCard from '../lib/Card.vue'</script>"),
     ("vue", "<script setup lang='ts' generic=\"T extends B<C>\">import { a } from '../lib'; a</script>"),
@@ -48,6 +50,8 @@ REQUIRES = [
     ("py", "from ..lib.store import A\ndef f(a: A): return A()"),
     ("py", "def f():\n    if x: from lib import *"),
     ("py", "importlib.import_module('lib.store')"),
+    ("py", "import_module(\n    # ours\n    'lib.store'\n)"),
+    ("py", "from \\\n    lib.store import A"),
     ("py", "if TYPE_CHECKING:\n    pass\nelse:\n    import lib"),
 ]
 SUPPORTS = [
@@ -123,6 +127,7 @@ def test_modules_that_export_each_other(mapped):
         ("a.ts", "// é\n\nimport '../lib'".encode("utf-8-sig")),
         ("a.ts", "// é\r\n\r\nimport '../lib'".encode("utf-16")),
         ("a.ts", "// é\r\rimport '../lib'".encode("latin-1")),
+        ("a.js", b"//" + b" " * 2000 + b"\n'\0'\nimport '../lib'"),
         ("a.TS", b"\n\nimport '../lib'"),
         ("a.vue", b"<p>\n</p><script>let a</script><script>\nimport '../lib'</script>"),
         ("a.astro", b"---\r\n\r\nimport '../lib'\r\n---\r\n"),

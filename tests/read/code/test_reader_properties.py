@@ -5,10 +5,9 @@ import json
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mkdocs_rebasely._read.code.jsonc import parse_jsonc
-from mkdocs_rebasely._read.code.scanning.clues import possible_imports, possible_reads
-from mkdocs_rebasely._read.code.scanning.markup import scan_markup
-from mkdocs_rebasely._read.code.scanning.scripts import scan_script
+from mkdocs_rebasely._read.code.javascript.markup import scan_markup
+from mkdocs_rebasely._read.code.javascript.scanner import scan_script
+from mkdocs_rebasely._read.code.settings import parse_settings, without_comments
 from mkdocs_rebasely._read.code.wrangler.config import parse_config
 from mkdocs_rebasely._read.problems import UnreadableError
 
@@ -48,7 +47,17 @@ TRICKY = soup("//", "/*", "*/", ",", "]", "}", '"', "\\", "\\ud800", "\n", " ", 
 def test_comments_and_trailing_commas_change_nothing(value, comment, is_ascii):
     lines = json.dumps(value, indent=1, ensure_ascii=is_ascii).split("\n")
     ended = [line if line.endswith(("{", "[", ",")) else f"{line}," for line in lines[:-1]] + lines[-1:]
-    assert parse_jsonc("".join(f"{line}{comment}\n" for line in ended)) == value
+    assert parse_settings("".join(f"{line}{comment}\n" for line in ended), "a.json") == value
+
+
+@given(st.lists(soup("#", '"', "'", "\\", "\n", ".a" * 60), max_size=4))
+def test_only_the_comments_of_toml_are_blanked(strings):
+    lines = [f"k{number} = {json.dumps(each)} # it's \"gone" for number, each in enumerate(strings)]
+    lines += [f"m = '''{''.join(strings).replace(chr(39), '')}''' # gone"]
+    text = "\n".join(lines)
+    plain = without_comments(text, "a.toml")
+    assert (len(plain), "gone" in plain) == (len(text), False)
+    assert parse_settings(plain, "a.toml") == parse_settings(text, "a.toml")
 
 
 @settings(max_examples=300)
@@ -110,12 +119,8 @@ def test_settings_of_any_shape_give_only_findings(mapped, wrangler, tsconfig, pa
         *("'./a'", "/* * */", "// '\n", "import {a} from './a';", "export * from", "import(", "env.DB"),
         *("<script>", "</script>", "---\n"),
     ),
-    st.sampled_from(["typescript", "tsx", "javascript", "astro"]),
+    st.sampled_from(["ts", "tsx", "js", "astro"]),
 )
-def test_any_script_is_scanned_and_clues_miss_nothing(text, language):
+def test_any_script_is_scanned(text, language):
     scan = scan_markup(text, language) if language == "astro" else scan_script(text, language)
     assert all(1 <= each.line <= text.count("\n") + 1 for each in (*scan.imports, *scan.reads))
-    if "./a" in [each.specifier for each in scan.imports]:
-        assert "./a" in [each.specifier for each in possible_imports("a.ts", text)]
-    if "DB" in [each.name for each in scan.reads]:
-        assert possible_reads(text, ["DB"]) == ["DB"]

@@ -52,6 +52,7 @@ def test_each_binding_suits_its_kinds_only(mapped):
         ("apps/api/Wrangler.production.TOML", TOML),
         ("wrangler.jsonc.example", JSON),
         ("wrangler-dev.toml", TOML),
+        ("wrangler.toml", f"a{'.a' * 50} = '{'.a' * 60}' # {'.a' * 60}\nb = [{'1.5, ' * 60}]\n{TOML}"),
     ],
 )
 def test_a_config_is_found_and_read(mapped, path, content):
@@ -98,6 +99,7 @@ def test_a_wrong_binding_is_the_only_finding(mapped, component, hint):
         ("wrangler.toml", 'a = 1\n[r2_buckets]\nbinding = "BLOBS"', 2, "must be a list"),
         ("wrangler.toml", 'a = 1\n[[r2_buckets]]\nname = "BLOBS"', 2, "has no `binding`"),
         ("wrangler.toml", "a" + ".a" * 100_000 + " = 1", 1, "past the limit"),
+        ("wrangler.toml", "a = 1\n[a" + " . 'b.c'" * 51 + "]", 2, "past the limit of 50"),
         ("wrangler.toml", "a = " + "[" * 100_000, 1, "past the limit"),
         ("wrangler.json", "[" * 100_000, 1, "past the limit"),
         ("wrangler.json", '/* a\nb */ {\n"a": 1\n"b": 2}', 4, "not valid JSON"),
@@ -115,6 +117,7 @@ def test_a_broken_config_is_the_only_finding(mapped, path, text, line, words):
     ).findings()
     assert (finding.severity, finding.path, finding.line) == ("error", path, line)
     assert words in finding.message
+    assert "not valid" not in words or finding.hint.startswith("Look for ")
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,7 @@ def check_code(base: Base) -> Iterator[Finding]:
     architecture, code = base.architecture, base.code
     if not architecture:
         return
-    faults = [
-        *unmatched_patterns(architecture, base.files),
-        *check_bindings(architecture, code),
-    ]
+    faults = [*unmatched_patterns(architecture, base.files), *check_bindings(architecture, code)]
     yield from code.findings
     yield from faults
     yield from shared_files(architecture, code)

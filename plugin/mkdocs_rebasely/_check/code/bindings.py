@@ -7,8 +7,9 @@ from ..._model.architecture import KINDS, Architecture, Component
 from ..._model.code import Binding, Code
 from ..._model.findings import Finding
 from ..._model.suggestions import Vocabulary
+from ..._model.truncate import first_few
 
-_MAX_NAMED = 3
+MAX_NAMED = 3
 
 
 def check_bindings(architecture: Architecture, code: Code) -> Iterator[Finding]:
@@ -33,10 +34,8 @@ def _wrong_kind(component: Component, binding: Binding) -> tuple[str, str]:
         f"under `{binding.section}` in {binding.path}:{binding.line}"
     )
     if (component.kind, binding.kind) == ("container", "durable-object"):
-        return (
-            message,
-            f"List the class `{binding.resource}` under `containers` there, or write `kind: durable-object`.",
-        )
+        fix = f"List the class `{binding.resource}` under `containers` there"
+        return message, f"{fix}, or write `kind: durable-object`."
     return message, f"Write `kind: {binding.kind}`, or name another binding."
 
 
@@ -44,11 +43,7 @@ def _absent(component: Component, code: Code, known: Vocabulary) -> tuple[str, s
     start = f"`{component.name}` has the binding `{component.binding}`"
     option = "name the config with the `wrangler` option in mkdocs.yml"
     if not code.configs:
-        return (
-            f"{start}, but no wrangler config was found",
-            f"Commit a wrangler.jsonc or wrangler.toml, or {option}.",
-        )
-    paths = ", ".join(config.path for config in code.configs[:_MAX_NAMED])
-    more = f" or {len(code.configs) - _MAX_NAMED} more" if len(code.configs) > _MAX_NAMED else ""
+        hint = f"Commit a wrangler.jsonc or wrangler.toml, or {option}."
+        return f"{start}, but no wrangler config was found", hint
     hint = known.hint(component.binding, f"Add the binding there, correct it here, or {option}.")
-    return f"{start}, which is not in {paths}{more}", hint
+    return f"{start}, which is not in {first_few(code.configs, MAX_NAMED, lambda each: each.path)}", hint

@@ -2,15 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ..._model.architecture import KINDS, Architecture, Component
-from ..._model.code import Code
+from ..._model.architecture import KINDS, Architecture, Component, Connection
+from ..._model.code import Code, Evidence
 from ..._model.findings import Finding, Severity
 from ..._model.suggestions import Vocabulary
+from ..._model.truncate import first_few
 
 
-def undeclared_connections(architecture: Architecture, code: Code) -> Iterator[Finding]:
+def find_undeclared(architecture: Architecture, code: Code) -> Iterator[Evidence]:
+    """The best evidence of each connection that the map must declare, and does not."""
     components = architecture.components
     names = Vocabulary(components)
     # A misspelt target is reported once, as unknown.
@@ -20,53 +22,49 @@ def undeclared_connections(architecture: Architecture, code: Code) -> Iterator[F
         for each in component.talks_to
     }
     for each in code.evidence:
-        source, target = components[each.source], components[each.target]
-        is_new = each.requires_declaration and (each.source, each.target) not in settled
-        if is_new and not source.is_damaged and not target.is_damaged:
+        is_new = each.requires and settled.isdisjoint((each.source, name) for name in each.requires)
+        if is_new and not components[each.source].is_damaged and not components[each.target].is_damaged:
             settled.add((each.source, each.target))
-            subject = f"{each.source} -> {each.target}"
-            message = (
-                f"`{each.source}` {each.description}, but does not declare that it talks to `{each.target}`"
-            )
-            entry = f"- {{ to: {_as_yaml(each.target)}, via: {each.via} }}"
-            hint = f"Add `{entry}` to the `talks_to` of `{each.source}` in {source.path}:{source.line}."
-            yield Finding("undeclared-connection", each.path, each.line, subject, message, hint, each.source)
+            yield each
 
 
-def unused_connections(
-    architecture: Architecture, code: Code, faults: Sequence[Finding]
-) -> Iterator[Finding]:
-    """`faults` are the patterns and bindings that were not found, and so may hide a connection."""
-    components = architecture.components
-    lost_files = {each.component for each in faults if each.rule == "unmatched-pattern"}
-    lost_anything = {each.component for each in faults}
+def undeclared_connections(architecture: Architecture, code: Code) -> Iterator[Finding]:
+    for each in find_undeclared(architecture, code):
+        source, subject = architecture.components[each.source], f"{each.source} -> {each.target}"
+        message = f"`{each.source}` {each.description}, but does not declare that it talks to `{each.target}`"
+        entry = f"- {{ to: {_as_yaml(each.target)}, via: {each.via} }}"
+        hint = f"Add `{entry}` to the `talks_to` of `{each.source}` in {source.path}:{source.line}."
+        yield Finding("undeclared-connection", each.path, each.line, subject, message, hint, each.source)
+
+
+def find_unused(architecture: Architecture, code: Code) -> Iterator[Connection]:
+    """The declared connections that the code could show, and does not."""
     settled = {(each.source, each.target) for each in code.evidence}
-    for connection in architecture.connections:
-        source, target = components[connection.source], components[connection.target]
-        if source is target or (source.name, target.name) in settled:
+    for each in architecture.connections:
+        source, target = architecture.components[each.source], architecture.components[each.target]
+        is_new = source is not target and (each.source, each.target) not in settled
+        if is_new and _could_be_seen(source, target, code):
+            settled.add((each.source, each.target))
+            yield each
+
+
+def unused_connections(architecture: Architecture, code: Code, faults: list[Finding]) -> Iterator[Finding]:
+    """`faults` are the patterns and bindings that were not found, and so may hide a connection."""
+    missing_files = {each.component for each in faults if each.rule == "unmatched-pattern"}
+    faulty = {each.component for each in faults}
+    for each in find_unused(architecture, code):
+        if each.source in missing_files or each.target in faulty:
             continue
-        settled.add((source.name, target.name))
-        if (
-            source.name in lost_files
-            or target.name in lost_anything
-            or not _could_be_seen(source, target, code)
-        ):
-            continue
-        subject = f"{source.name} -> {target.name}"
-        message = f"`{source.name}` declares that it talks to `{target.name}`, but its code does not show it"
+        path, subject = architecture.components[each.source].path, f"{each.source} -> {each.target}"
+        message = f"`{each.source}` declares that it talks to `{each.target}`, but its code does not show it"
         hint = (
             "Remove the entry. If they talk in a way that leaves no import or binding, such as over HTTP, "
             f"add `{{rule: unused-connection, subject: {_as_yaml(subject)}}}` to `ignore` in mkdocs.yml."
         )
-        level = None
-        if unscanned := code.unscanned.get(source.name):
-            level, hint = (
-                Severity.INFO,
-                f"Remove the entry, unless it is in code such as {unscanned[0].path}.",
-            )
-        yield Finding(
-            "unused-connection", source.path, connection.line, subject, message, hint, source.name, level
-        )
+        if unscanned := code.unscanned.get(each.source):
+            hint = f"Remove the entry, unless it is in code such as {unscanned[0].path}."
+        level = Severity.INFO if unscanned else None
+        yield Finding("unused-connection", path, each.line, subject, message, hint, each.source, level)
 
 
 def _could_be_seen(source: Component, target: Component, code: Code) -> bool:
@@ -80,16 +78,15 @@ def _could_be_seen(source: Component, target: Component, code: Code) -> bool:
 
 
 def unscanned_code(architecture: Architecture, code: Code) -> Iterator[Finding]:
+    languages = ", ".join(code.languages)
     for name, (first, *others) in code.unscanned.items():
         component = architecture.components[name]
-        more = f" (nor are {len(others):,} more of its files)" if len(others) > 1 else ""
-        more = more or "".join(f" (nor is {each.path})" for each in others)
+        more = f" (likewise {first_few(others, 1, lambda each: each.path)})" if others else ""
         message = f"{first.path} of `{name}` {first.reason}, so it is not searched for connections{more}"
-        hint = "Keep this part of its `talks_to` right by hand. TypeScript, JavaScript and Python are read."
+        hint = f"Keep this part of its `talks_to` right by hand. Languages read: {languages}."
         yield Finding("unscanned", component.path, component.line, name, message, hint, name)
 
 
 def _as_yaml(text: str) -> str:
-    return (
-        text if re.fullmatch(r"\w[\w./-]*(?: -> [\w./-]+)?", text) else json.dumps(text, ensure_ascii=False)
-    )
+    is_plain = re.fullmatch(r"\w[\w./-]*(?: -> [\w./-]+)?", text)
+    return text if is_plain else json.dumps(text, ensure_ascii=False)

@@ -38,11 +38,11 @@ def shared_files(architecture: Architecture, code: Code) -> Iterator[Finding]:
     shared = defaultdict(list)
     for path, owners in code.owners.items():
         # What could not be read of a damaged entry may be the very exclusion.
-        sound = [name for name in owners if not components[name].is_damaged]
-        for later in sound[1:]:
-            shared[sound[0], later].append(path)
+        intact = [name for name in owners if not components[name].is_damaged]
+        for later in intact[1:]:
+            shared[intact[0], later].append(path)
     for (first, second), paths in shared.items():
-        theirs, ours = (_claim(components[name].owns, paths[0]) for name in (first, second))
+        theirs, ours = (_owning_pattern(components[name].owns, paths[0]) for name in (first, second))
         message = f"`{first}` (line {theirs.line}) and `{second}` both own {first_few(paths, 1)}"
         wider, narrower = (first, ours) if len(theirs.prefix) <= len(ours.prefix) else (second, theirs)
         hint = f'Narrow one of the patterns, or end the `owns` of `{wider}` with `"!{narrower.glob}"`.'
@@ -51,5 +51,5 @@ def shared_files(architecture: Architecture, code: Code) -> Iterator[Finding]:
         yield Finding("two-owners", architecture.path, ours.line, second, message, hint, second)
 
 
-def _claim(patterns: tuple[Pattern, ...], path: str) -> Pattern:
+def _owning_pattern(patterns: tuple[Pattern, ...], path: str) -> Pattern:
     return next(each for each in reversed(patterns) if each.matches(path))

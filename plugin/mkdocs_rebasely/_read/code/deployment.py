@@ -5,24 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ..._model.architecture import CLASS_KINDS, Architecture, Component
-from ..._model.code import Binding, Evidence, WranglerConfig
+from ..._model.code import Binding, Evidence, EvidenceKind, WranglerConfig
 from .languages import is_test
 from .owners import Owners
 from .paths import ancestors, folder_of
-from .scanning.clues import mentioned
-from .scanning.sources import Sources
+from .sources import Sources
 from .wrangler import is_sample
 
-_VIA = {
-    "durable-object": "rpc",
-    "container": "rpc",
-    "worker": "service",
-    "r2-bucket": "r2",
-    "external": "binding",
-}
-
-# Components, each with whether it is surely the one that is meant.
-Targets = dict[str, bool]
+# The components that a binding may lead to, each with what that requires (see `Evidence.requires`).
+Targets = dict[str, tuple[str, ...]]
 
 
 class Deployment:
@@ -31,7 +22,6 @@ class Deployment:
     ) -> None:
         self._components, self._configs = architecture.components, configs
         self._owners, self._sources = owners, sources
-        self._declared = {(each.source, each.target) for each in architecture.connections}
         self.classes = {name for config in configs for name in config.classes}
         self._folders = {folder_of(config.path) for config in configs}
         self._bindings: dict[str, dict[str, list[Binding]]] = defaultdict(lambda: defaultdict(list))
@@ -39,27 +29,24 @@ class Deployment:
         for config in configs:
             for binding in config.bindings:
                 self._bindings[binding.name][folder_of(config.path)].append(binding)
-        self._claimants: dict[str, list[Component]] = defaultdict(list)
+        self._by_binding: dict[str, list[Component]] = defaultdict(list)
         for component in self._components.values():
-            self._claimants[component.binding].append(component)
-        self.binding_names = self._bindings.keys() | self._claimants.keys()
-
-    def via(self, target: str) -> str:
-        kind = self._components[target].kind
-        return _VIA.get(kind, kind)
+            if component.binding:
+                self._by_binding[component.binding].append(component)
+        self.names = sorted(self._bindings.keys() | self._by_binding.keys())
+        """Of the bindings in the configs and on the map."""
 
     def reached(self, source: str, path: str, name: str) -> Targets:
         """What a component reaches by reading a binding in one of its files."""
-        by_folder = self._bindings.get(name, {})
+        if not (by_folder := self._bindings.get(name)):
+            return _choose(source, self._by_binding.get(name, []), "")
         nearest = next((by_folder[each] for each in ancestors(path) if each in by_folder), None)
-        if nearest is None and not by_folder:
-            return self._choose(source, self._claimants.get(name, []), "")
         targets: Targets = {}
         for binding in nearest or (each for listed in by_folder.values() for each in listed):
-            for target, is_certain in self._behind(source, binding).items():
-                targets[target] = targets.get(target, False) or is_certain
+            for target, requires in self._behind(source, binding).items():
+                targets[target] = targets.get(target) or requires
         # Shared code runs in several Workers, and each may mean something else by the name.
-        return targets if sum(targets.values()) < 2 else dict.fromkeys(targets, False)
+        return targets if sum(map(bool, targets.values())) < 2 else dict.fromkeys(targets, ())
 
     def evidence(self) -> Iterator[Evidence]:
         """What the configs show by themselves."""
@@ -71,30 +58,22 @@ class Deployment:
 
     def _service_bindings(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
         is_deployed = not is_sample(config.path) and not any(map(is_test, config.entries))
-        for binding in config.bindings:
-            for target, is_certain in (
-                self._behind(worker, binding).items() if binding.kind == "worker" else ()
-            ):
-                description = f"has the service binding {binding.name}"
-                yield Evidence(
-                    worker,
-                    target,
-                    config.path,
-                    binding.line,
-                    description,
-                    is_certain and is_deployed,
-                    "service",
-                )
+        for binding in (each for each in config.bindings if each.kind == "worker"):
+            shown = config.path, binding.line, EvidenceKind.CONFIG, f"has the service binding {binding.name}"
+            for target, requires in self._behind(worker, binding).items():
+                yield Evidence(worker, target, *shown, "service", requires if is_deployed else ())
 
     def _consumers(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
         for service, line in config.tail_workers.items():
             if name := self._services.get(service):
-                yield Evidence(worker, name, config.path, line, f"sends its logs to {service}", False, "tail")
+                words = f"sends its logs to {service}"
+                yield Evidence(worker, name, config.path, line, EvidenceKind.CONFIG, words, "tail")
         # Maps draw this arrow either way.
         for queue, line in config.consumed_queues.items():
+            shown = config.path, line, EvidenceKind.QUEUE_CONSUMER
             for name in self._by_resource.get(("queue", queue), ()):
-                yield Evidence(worker, name, config.path, line, f"consumes the queue {queue}", False, "queue")
-                yield Evidence(name, worker, config.path, line, f"delivers the queue {queue}", False, "queue")
+                yield Evidence(worker, name, *shown, f"consumes the queue {queue}", "queue")
+                yield Evidence(name, worker, *shown, f"delivers the queue {queue}", "queue")
 
     def _hosted_classes(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
         """A class that the entry exports counts for its component, even where that owns no file."""
@@ -102,28 +81,19 @@ class Deployment:
             if scan := self._owners.of(entry) and self._sources.scan(entry):
                 exported = {**scan.exports, **{each.exported_as: each.line for each in scan.imports}}
                 for name in sorted(config.classes & exported.keys()):
+                    shown = entry, exported[name], EvidenceKind.CONFIG, f"exports the class {name}"
                     for target in self._by_resource.get(("class", name), ()):
-                        yield Evidence(
-                            worker, target, entry, exported[name], f"exports the class {name}", False, "rpc"
-                        )
+                        yield Evidence(worker, target, *shown, "rpc")
 
     def _behind(self, source: str, binding: Binding) -> Targets:
+        """The components that one binding of a config stands for."""
         worker = self._services.get(binding.service)
-        claimants = [each for each in self._claimants.get(binding.name, ()) if binding.suits(each.kind)]
-        targets = dict.fromkeys(self._by_resource.get(_resource(binding), ()), False)
-        targets |= self._choose(source, claimants, binding.resource or binding.service)
-        if worker and binding.kind == "worker" and not (binding.resource and claimants):
-            return dict.fromkeys(targets, False) | {worker: True}
-        return ({worker: False} if worker else {}) | targets
-
-    def _choose(self, source: str, claimants: list[Component], resource: str) -> Targets:
-        """Two Workers may each have a `DB`. One of those must be declared, but we may not know which."""
-        names = [each.name for each in claimants]
-        declared = [name for name in names if name == source or (source, name) in self._declared]
-        if len(names) > 1 and declared:
-            return dict.fromkeys(declared, False)
-        likeliest = max(names, key=lambda name: (name == resource, name in resource), default=None)
-        return {likeliest: True} if likeliest else {}
+        named = [each for each in self._by_binding.get(binding.name, ()) if binding.suits(each.kind)]
+        targets: Targets = dict.fromkeys(self._by_resource.get(_resource(binding), ()), ())
+        targets |= _choose(source, named, binding.resource or binding.service)
+        if worker and binding.kind == "worker" and not (binding.resource and named):
+            return {**dict.fromkeys(targets, ()), worker: (worker,)}
+        return {worker: (), **targets} if worker else targets
 
     @cached_property
     def _by_resource(self) -> dict[tuple[str, str], list[str]]:
@@ -131,7 +101,7 @@ class Deployment:
         found: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         for config in self._configs:
             for binding in config.bindings:
-                for component in self._claimants.get(binding.name, ()) if binding.resource else ():
+                for component in self._by_binding.get(binding.name, ()) if binding.resource else ():
                     if binding.suits(component.kind):
                         found[_resource(binding)][component.name] = None
         for component in self._components.values():
@@ -139,8 +109,7 @@ class Deployment:
                 found["queue", component.name][component.name] = None
         for path, owners in self._owners.by_file.items():
             hosts = [name for name in owners if self._components[name].kind in CLASS_KINDS]
-            mentions_a_class = hosts and mentioned(self._sources.text(path), self.classes)
-            if scan := mentions_a_class and self._sources.scan(path):
+            if scan := hosts and self._sources.scan(path):
                 for name in scan.exports.keys() & self.classes:
                     found["class", name] |= dict.fromkeys(hosts)
         return {resource: list(names) for resource, names in found.items()}
@@ -168,14 +137,27 @@ class Deployment:
         by_name = set(filter(self._is_worker, config.names))
         # An entry that is there, but that the map leaves out, is a Worker that the map leaves out.
         is_built = not any(self._owners.is_file(entry) for entry in config.entries)
-        clues = (set(filter(self._is_worker, by_entry)), by_name, by_entry, nearby if is_built else set())
-        return next((min(names) for names in clues if len(names) == 1), None)
+        candidates = (
+            set(filter(self._is_worker, by_entry)),
+            by_name,
+            by_entry,
+            nearby if is_built else set(),
+        )
+        return next((min(names) for names in candidates if len(names) == 1), None)
 
     def _is_worker(self, name: str) -> bool:
         return name in self._components and self._components[name].kind == "worker"
 
 
+def _choose(source: str, components: list[Component], resource: str) -> Targets:
+    """Chooses among components with the same binding, such as each Worker's `DB`. Any may be declared."""
+    names = tuple(each.name for each in components)
+    likeliest = max(names, key=lambda name: (name == resource, name in resource), default=None)
+    return {name: names if name == likeliest and source not in names else () for name in names}
+
+
 def _resource(binding: Binding) -> tuple[str, str]:
+    """The kind and the name of what is behind a binding."""
     if binding.kind == "worker":
         return f"entrypoint of {binding.service}", binding.resource
     return "class" if binding.kind in CLASS_KINDS else binding.kind, binding.resource

@@ -1,15 +1,14 @@
-"""What a file's name says about the code in it."""
+"""The table of languages, and what a file's name says about the code in it."""
 
-import re
+from .javascript import JAVASCRIPT
+from .language import Language
+from .paths import extension, has_test_name, is_installed
+from .python import PYTHON
 
-GRAMMARS = {
-    **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
-    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), "javascript"),
-    "tsx": "tsx",
-}
-WITH_MARKUP = ("vue", "svelte", "astro")
+LANGUAGES = [JAVASCRIPT, PYTHON]
 
-# Shell, SQL, styles and the like are left out: a few such files hide no connection.
+# Code that is reported as unscanned, unless a language above takes its suffix. Shell, SQL, styles and
+# the like are left out: a few such files hide no connection.
 OTHER_LANGUAGES = {
     **dict.fromkeys(("cc", "cpp", "cxx"), "C++"),
     **dict.fromkeys(("ex", "exs"), "Elixir"),
@@ -41,32 +40,22 @@ OTHER_LANGUAGES = {
     "zig": "Zig",
 }
 
-_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts", ".pyi")
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?|e2e|e2e-tests|cypress|fixtures|testdata|__(?:tests?|mocks|fixtures)__)/"
-    r"|(?:[._-](?:test|spec)|\.(?:test-d|stories|bench|cy|e2e))\.\w+$"
-    r"|(?:^|/)(?:test_[^/]*\.py|conftest\.py|tests?\.\w+|(?:vitest|jest)\.setup\.\w+|setupTests\.\w+)$"
-)
 
-
-def extension(path: str) -> str:
-    _, dot, after = path.rpartition("/")[2].rpartition(".")
-    return after.lower() if dot else ""
+def language_of(path: str) -> Language | None:
+    suffix = extension(path)
+    return next((each for each in LANGUAGES if suffix in each.suffixes), None)
 
 
 def is_declaration(path: str) -> bool:
-    return path.endswith(_DECLARATIONS)
+    """Whether a file holds only types, as a `.d.ts` does."""
+    return any(path.endswith(each.declaration_suffixes) for each in LANGUAGES)
 
 
-def is_installed(path: str) -> bool:
-    """Others' code, where a repository has committed it or failed to ignore it."""
-    return "node_modules/" in path or "site-packages/" in path
-
-
-def is_readable_code(path: str) -> bool:
-    is_known = (suffix := extension(path)) in GRAMMARS or suffix in WITH_MARKUP or suffix == "py"
-    return is_known and not is_declaration(path) and not is_installed(path)
+def is_code(path: str) -> bool:
+    """Whether a file is the repository's own source code, in a language that we read or not."""
+    is_known = language_of(path) or extension(path) in OTHER_LANGUAGES
+    return bool(is_known) and not is_declaration(path) and not is_installed(path)
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
+    return has_test_name(path) or any(each.is_test(path) for each in LANGUAGES)

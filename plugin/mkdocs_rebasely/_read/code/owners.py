@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ..._model.architecture import Architecture
 from ..._model.files import FileSet
-from .languages import is_readable_code, is_test
+from .languages import is_code, is_test, language_of
 
 
 class Owners:
@@ -22,10 +22,10 @@ class Owners:
 
     def of(self, path: str) -> tuple[str, ...]:
         """The owners of a file, or of the code in a folder."""
-        if path in self.by_file:
-            return self.by_file[path]
+        if path in self.by_file or path in self._files:
+            return self.by_file.get(path, ())
         if path not in self._by_folder:
-            code = (each for each in self._files.below(path) if is_readable_code(each) and not is_test(each))
-            names = (name for each in code for name in self.by_file.get(each, ()))
+            code = (each for each in self._files.below(path) if is_code(each) and not is_test(each))
+            names = (name for each in code if language_of(each) for name in self.by_file.get(each, ()))
             self._by_folder[path] = tuple(dict.fromkeys(names))
         return self._by_folder[path]

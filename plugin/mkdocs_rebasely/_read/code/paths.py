@@ -1,20 +1,13 @@
-"""Paths as the tools of JavaScript spell them. The outermost folder is `.`."""
+"""Paths within a repository, whose outermost folder is `.`."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Set
-from typing import TypeVar
+import re
+from collections.abc import Iterator
 
-T = TypeVar("T")
-
-_SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
-_IMPLIED = (*_SCRIPTS, ".d.ts", ".vue", ".svelte")
-# TypeScript has an import name the file that the compiler will write.
-_WRITTEN_FROM = {
-    ".js": (".ts", ".tsx", ".jsx", ".d.ts"),
-    ".jsx": (".tsx",),
-    ".mjs": (".mts", ".ts", ".d.mts"),
-    ".cjs": (".cts", ".ts", ".d.cts"),
-}
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|e2e|e2e-tests|cypress|fixtures|testdata|__(?:tests?|mocks|fixtures)__)/"
+    r"|(?:(?:^|/)tests?|[._-](?:test|spec)|\.(?:test-d|stories|bench|cy|e2e))\.\w+$"
+)
 
 
 def join(folder: str, path: str) -> str:
@@ -32,28 +25,16 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
-def find_module(files: Set[str], path: str) -> str | None:
-    """The file that an import of this path means."""
-    if path in files:
-        return path
-    stem, suffix = posixpath.splitext(path)
-    index = "index" if path == "." else f"{path}/index"
-    for start, ends in ((stem, _WRITTEN_FROM.get(suffix, ())), (path, _IMPLIED), (index, _IMPLIED)):
-        for end in ends:
-            if start + end in files:
-                return start + end
-    return None
+def extension(path: str) -> str:
+    _, dot, after = path.rpartition("/")[2].rpartition(".")
+    return after.lower() if dot else ""
 
 
-def match_alias(aliases: Mapping[str, T], specifier: str) -> tuple[T, str] | None:
-    """The value whose key fits best, and what the key's `*` stands for."""
-    if specifier in aliases:
-        return aliases[specifier], ""
-    best: tuple[T, str] | None = None
-    longest = -1
-    for key, value in aliases.items():
-        start, star, end = key.partition("*")
-        rest = specifier[len(start) :]
-        if star and len(start) > longest and specifier.startswith(start) and rest.endswith(end):
-            best, longest = (value, rest.removesuffix(end)), len(start)
-    return best
+def has_test_name(path: str) -> bool:
+    """Whether a file or its folder is named as tests are in any language."""
+    return bool(_TEST.search(path))
+
+
+def is_installed(path: str) -> bool:
+    """Whether a file is a dependency that the repository has committed or failed to ignore."""
+    return "node_modules/" in path or "site-packages/" in path

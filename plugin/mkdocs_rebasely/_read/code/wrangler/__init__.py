@@ -11,8 +11,8 @@ from ...._model.suggestions import Vocabulary
 from ...problems import UnreadableError
 from ...text import is_editor_litter, read_text
 from ...tree import Tree
-from ..languages import is_installed, is_test
-from ..paths import ancestors
+from ..languages import is_test
+from ..paths import ancestors, is_installed
 from .config import parse_config
 
 _NAME = re.compile(
@@ -26,7 +26,7 @@ _BASE_FOLDER = re.compile(r"(.+)/\.(?:rebasely|duragit)/")
 def read_configs(
     tree: Tree, named: Sequence[str] = (), map_path: str = ""
 ) -> tuple[list[WranglerConfig], list[Finding]]:
-    """Those that are named, or else all that are found. A name of no file is reported at `map_path`."""
+    """Reads the named configs, or else all that are found. A missing one is reported at `map_path`."""
     configs: list[WranglerConfig] = []
     findings: list[Finding] = []
     files = tree.files
@@ -44,7 +44,7 @@ def read_configs(
 
 
 def is_sample(path: str) -> bool:
-    """A template, an example or a test's config. It may hold placeholders, and deploys nothing."""
+    """Whether a config is a template, an example or a test's, which deploys nothing."""
     return is_test(path) or bool(re.search(r"(?i)(?<![a-z])(example|sample|template|dist)s?(?![a-z])", path))
 
 
@@ -58,10 +58,8 @@ def _search(files: FileSet) -> list[str]:
         is_litter = is_editor_litter(name) or ".wrangler/" in path or is_installed(path)
         if not is_litter and other_bases.isdisjoint(ancestors(path)):
             # Wrangler reads only one of the files that differ in nothing but their format.
-            key, candidate = (
-                (folder, found["stem"], found["example"]),
-                (_PRECEDENCE.index(found["format"]), path),
-            )
+            key = folder, found["stem"], found["example"]
+            candidate = _PRECEDENCE.index(found["format"]), path
             chosen[key] = min(chosen.get(key, candidate), candidate)
     paths = (path for _, path in chosen.values())
     return sorted(paths, key=lambda path: (path.count("/"), posixpath.dirname(path), len(path), path))

@@ -3,16 +3,13 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from ...._model.architecture import CLASS_KINDS
 from ...._model.code import Binding, WranglerConfig
 from ...problems import UnreadableError
-from .. import jsonc, toml
 from ..paths import join
-
-Table = dict[str, Any]
+from ..settings import Table, parse_settings, table, tables, texts, without_comments
 
 # For each list of bindings: the kind of component, the key of its name, and those of what it reaches.
 _SECTIONS = {
@@ -30,42 +27,41 @@ _SETTING = re.compile(r"""(?<![\w-])(\w++)["']?(?:\s*+[=:]\s*+["']([^"'\n]*+))?"
 
 
 def parse_config(text: str, path: str) -> WranglerConfig:
-    """Raises `UnreadableError`."""
-    is_toml = ".toml" in posixpath.basename(path).lower()
-    top = toml.parse_toml(text) if is_toml else jsonc.parse_jsonc(text)
-    reader = _Reader(path, toml.without_comments(text) if is_toml else jsonc.without_comments(text))
-    named = {
-        label: reader.table(each, f"env.{label}")
-        for label, each in reader.table(top.get("env"), "env").items()
-    }
+    """Reads a config with all its environments taken together. Raises `UnreadableError`."""
+    top, reader = parse_settings(text, path), _Reader(path, without_comments(text, path))
+    labelled = reader.table(top.get("env"), "env")
+    named = {label: reader.table(each, f"env.{label}") for label, each in labelled.items()}
     environments = [top, *named.values()]
     name = _text(top, "name")
     names = [name, *(_text(each, "name") or (name and f"{name}-{label}") for label, each in named.items())]
-    mains = (_text(each, "main") for each in environments)
-    containers = {
-        _text(entry, "class_name") for each in environments for entry in _tables(each.get("containers"))
-    }
+    containers = set(_values(entries_of(environments, "containers"), "class_name"))
     bindings = [binding for each in environments for binding in reader.bindings(each, containers)]
     classes = {each.resource for each in bindings if each.kind in CLASS_KINDS}
-    classes |= containers | {name for each in environments for name in _migrated_classes(each)}
-    queues = (
-        _text(entry, "queue") for each in environments for entry in reader.entries(each, "queues.consumers")
-    )
-    tails = (
-        _text(entry, "service") for each in environments for entry in _tables(each.get("tail_consumers"))
+    # A Durable Object needs no binding, but always has a migration.
+    for migration in entries_of(environments, "migrations"):
+        classes.update(texts(migration.get("new_classes")), texts(migration.get("new_sqlite_classes")))
+    consumers = [entry for each in environments for entry in reader.entries(each, "queues.consumers")]
+    queues, tails = (
+        _values(consumers, "queue"),
+        _values(entries_of(environments, "tail_consumers"), "service"),
     )
     return WranglerConfig(
         path=path,
         names=tuple(dict.fromkeys(filter(None, names))),
-        entries=tuple(dict.fromkeys(join(posixpath.dirname(path), main) for main in mains if main)),
+        entries=tuple(
+            dict.fromkeys(join(posixpath.dirname(path), main) for main in _values(environments, "main"))
+        ),
         bindings=tuple(dict.fromkeys(bindings)),
-        classes=frozenset(classes - {""}),
-        consumed_queues={queue: reader.line("queue", queue, after="consumers") for queue in queues if queue},
-        tail_workers={name: reader.line("service", name, after="tail_consumers") for name in tails if name},
+        classes=frozenset(classes - {""} | containers),
+        consumed_queues={queue: reader.line("queue", queue, after="consumers") for queue in queues},
+        tail_workers={name: reader.line("service", name, after="tail_consumers") for name in tails},
+        environments=tuple(environments),
     )
 
 
 class _Reader:
+    """Takes values from a parsed config, checking their shape, and finds their lines."""
+
     def __init__(self, path: str, text: str) -> None:
         self._path = path
         # The parsers give no positions, so a setting is looked up by how it is written.
@@ -110,11 +106,11 @@ class _Reader:
                     yield Binding(name, "external", section, self._path, line)
 
     def _other_names(self, section: str, value: object) -> Iterator[tuple[str, int]]:
-        """Wrangler gains families of bindings each year, so these are known by their shape."""
+        """The bindings of any other section, known by their shape, since wrangler gains more each year."""
         if section in _NAMED_BY_KEY and isinstance(value, dict):
             yield from ((name, self.line(name)) for name in value)
             return
-        for entry in _tables(value) + (_tables(value.get("bindings")) if isinstance(value, dict) else []):
+        for entry in tables(value) + tables(table(value).get("bindings")):
             key = "binding" if "binding" in entry else "name"
             if name := _text(entry, key):
                 yield name, self.line(key, name)
@@ -128,12 +124,10 @@ def _text(table: Table, *keys: str) -> str:
     return next((value for key in keys if isinstance(value := table.get(key), str)), "")
 
 
-def _tables(value: object) -> list[Table]:
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+def _values(entries: Iterable[Table], key: str) -> list[str]:
+    return [value for entry in entries if (value := _text(entry, key))]
 
 
-def _migrated_classes(environment: Table) -> Iterator[str]:
-    """A Durable Object needs no binding, but always has a migration."""
-    for migration in _tables(environment.get("migrations")):
-        for key in ("new_classes", "new_sqlite_classes"):
-            yield from jsonc.texts(migration.get(key))
+def entries_of(environments: Iterable[Table], section: str) -> list[Table]:
+    """The entries of a section in all environments."""
+    return [entry for each in environments for entry in tables(each.get(section))]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .scan import Import, Scan, Use
-from .scripts import scan_script
+from ..scan import Import, Scan, Use
+from .scanner import scan_script
 
 _FRONTMATTER = re.compile(r"\s*---(.*?)(?:^[ \t]*---|\Z)", re.DOTALL | re.MULTILINE)
 # Each part may end at the end of the file, so that one left open is passed over only once.
@@ -19,18 +19,18 @@ _ATTRIBUTE = re.compile(r"""(?<!\S)(lang|type|src)\s*=\s*["']?([^"'\s]+)""")
 
 
 def scan_markup(text: str, suffix: str) -> Scan:
-    grammar, pieces, linked = "typescript", [], []
+    dialect, pieces, linked = "ts", [], []
     position, line = 0, 1
     for attributes, start, end in _scripts(text, suffix):
         # What lies between scripts gives way to its line breaks, so that lines keep their numbers.
         breaks = text.count("\n", position, start)
         pieces += ["\n" * breaks, ";", text[start:end]]
         if "src" in attributes:
-            linked.append(Import(attributes["src"], line + breaks, Use.VALUE))
+            linked.append(Import(attributes["src"], line + breaks, Use.RUNTIME))
         if attributes.get("lang") in ("tsx", "jsx"):
-            grammar = "tsx"
+            dialect = "tsx"
         position, line = end, line + text.count("\n", position, end)
-    scan = scan_script("".join(pieces), grammar, has_markup=True)
+    scan = scan_script("".join(pieces), dialect, has_markup=True)
     return replace(scan, imports=(*linked, *scan.imports), exports={"default": 1, **scan.exports})
 
 

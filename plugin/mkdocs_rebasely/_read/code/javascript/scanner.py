@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
+from ..scan import Import, Scan, Use
 from .environment import find_reads
-from .scan import Import, Scan, Use
 from .syntax import TYPE_DECLARATIONS, Script, line_of, parts_of, string_value, text_of
 
 _KEYWORD = re.compile(rb"import|export|require")
@@ -15,38 +15,38 @@ _TYPE_ONLY = re.compile(rb"(?:import|export)\s+type\b(?!\s*(?:,|=|from\s*['\"]))
 _AFTER_A_TYPE = re.compile(rb"\s*\.\s*+(?!then\b|catch\b|finally\b)")
 
 
-def scan_script(text: str, grammar: str, has_markup: bool = False) -> Scan:
-    """With `has_markup`, a template that we do not see may use what the script imports."""
-    script = Script(text, grammar)
+def scan_script(text: str, suffix: str, has_markup: bool = False) -> Scan:
+    """The imports, reads and exports of a script. With `has_markup`, a template may use its imports too."""
+    script = Script(text, suffix)
     imports: list[Import] = []
     named: list[tuple[Import, dict[str, str]]] = []
     export_statements: list[tuple[Node, bool]] = []
-    for node, is_inert in script.nodes_at(script.places(_KEYWORD)):
-        is_type = is_inert or bool(_TYPE_ONLY.match(script.source, node.start_byte))
+    for node, is_static in script.nodes_at(script.places(_KEYWORD)):
+        is_type = is_static or bool(_TYPE_ONLY.match(script.source, node.start_byte))
         if node.type == "import_statement":
             specifier, names = _imported(node)
-            imported = Import(specifier, line_of(node), Use.TYPE if is_type else Use.VALUE)
+            imported = Import(specifier, line_of(node), Use.TYPES if is_type else Use.RUNTIME)
             if names is None or is_type:
                 imports.append(imported)
             else:
                 named.append((imported, names))
         elif node.type == "export_statement":
             export_statements.append((node, is_type))
-        elif node.type == "call_expression" and (specifier := _loaded(node)):
+        elif node.type == "call_expression" and (specifier := _dynamic_import(node)):
             if script.source.startswith(b"import", node.start_byte):
                 is_type = is_type or bool(_AFTER_A_TYPE.match(script.source, node.end_byte))
-            imports.append(Import(specifier, line_of(node), Use.TYPE if is_type else Use.VALUE))
+            imports.append(Import(specifier, line_of(node), Use.TYPES if is_type else Use.RUNTIME))
 
     local_types = {_name(each) for each in script.root.named_children if each.type in TYPE_DECLARATIONS}
     values, types = _uses(script, [*(names for _, names in named), *([each] for each in local_types)])
     for imported, names in named:
         is_used = any(local in values or (has_markup and local not in types) for local in names)
-        imports.append(imported if is_used else imported._replace(use=Use.TYPE))
-    origins = {local: (each.specifier, name) for each, names in named for local, name in names.items()}
+        imports.append(imported if is_used else imported._replace(use=Use.TYPES))
+    origins = {local: (each.module, name) for each, names in named for local, name in names.items()}
     exports = _Exports(origins, local_types - values)
     for statement, is_type in export_statements:
         exports.add(statement, is_type)
-    found = dict.fromkeys(each for each in imports + exports.passed_on if each.specifier)
+    found = dict.fromkeys(each for each in imports + exports.re_exports if each.module)
     return Scan(
         tuple(sorted(found, key=lambda each: each.line)),
         find_reads(script, origins),
@@ -60,8 +60,8 @@ def _uses(script: Script, groups: Iterable[Collection[str]]) -> tuple[set[str], 
     sought = {name.encode(): group for group in groups for name in group}
     values: set[str] = set()
     types: set[str] = set()
-    for node, is_inert in script.nodes_at(script.mentions(sought)):
-        if node.type in ("identifier", "shorthand_property_identifier") and not is_inert:
+    for node, is_static in script.nodes_at(script.mentions(sought)):
+        if node.type in ("identifier", "shorthand_property_identifier") and not is_static:
             values.add(name := text_of(node))
             for each in sought.get(name.encode(), ()):
                 sought.pop(each.encode(), None)
@@ -103,7 +103,7 @@ def _listed(clause: Node) -> Iterator[tuple[str, str, bool]]:
             yield _name(each), _name(each, "alias") or _name(each), _is_type(each)
 
 
-def _loaded(call: Node) -> str:
+def _dynamic_import(call: Node) -> str:
     """The module of `import()` or `require()`."""
     function = call.child_by_field_name("function")
     if function and (
@@ -114,9 +114,11 @@ def _loaded(call: Node) -> str:
 
 
 class _Exports:
+    """Collects the export statements of a file. `origins` has each imported name's module and name there."""
+
     def __init__(self, origins: Mapping[str, tuple[str, str]], types: set[str]) -> None:
         self._origins, self._local_types = origins, types
-        self.passed_on: list[Import] = []
+        self.re_exports: list[Import] = []
         self.values: dict[str, int] = {}
         self.types: set[str] = set()
 
@@ -128,8 +130,8 @@ class _Exports:
                 self._add_listed(specifier, line, name, alias, is_type or is_type_only)
         elif specifier:
             alias = "".join(map(text_of, parts_of(parts.get("namespace_export"))))
-            self.passed_on.append(
-                Import(specifier, line, Use.TYPE if is_type_only else Use.EXPORT, "*", alias)
+            self.re_exports.append(
+                Import(specifier, line, Use.TYPES if is_type_only else Use.RE_EXPORT, "*", alias)
             )
         elif declaration := statement.child_by_field_name("declaration"):
             variables = [each for each in parts_of(declaration) if each.type == "variable_declarator"]
@@ -143,7 +145,9 @@ class _Exports:
         if not specifier and name in self._origins:
             specifier, name = self._origins[name]
         if specifier:
-            self.passed_on.append(Import(specifier, line, Use.TYPE if is_type else Use.EXPORT, name, alias))
+            self.re_exports.append(
+                Import(specifier, line, Use.TYPES if is_type else Use.RE_EXPORT, name, alias)
+            )
         if is_type or not specifier:
             self._define(alias, line, is_type or name in self._local_types)
 

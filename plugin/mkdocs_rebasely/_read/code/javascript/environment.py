@@ -1,13 +1,12 @@
 """Finds where a script reads a property of a Worker's environment."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
-from .clues import ENVIRONMENT
-from .scan import Read
-from .syntax import Script, line_of, parts_of, string_value, text_of
+from ..scan import Read
+from .syntax import GRAMMARS, Script, line_of, parts_of, string_value, text_of
 
 # The nodes that give a name or a pattern its value, with the fields that hold the two.
 _ASSIGNMENTS = {
@@ -20,29 +19,29 @@ _ASSIGNMENTS = {
 }
 _ACCESSES = ("member_expression", "subscript_expression")
 
-_CLUE = re.compile("|".join(ENVIRONMENT).encode())
+# One of these is part of every name and type that can stand for the environment.
+_NAME_PART = re.compile(rb"env|Env|ENV|indings")
 _NAME = re.compile(r"[#_$]?(?:env|ENV|environment|bindings)|\w*[a-z](?:Env|Bindings)")
 _TYPE = re.compile(r"(?<!\w)(?!ProcessEnv|ImportMetaEnv)\w*(?:Env|Bindings)\b(?![\[.'\"])")
 _HOSTS = ("process", "import.meta", "Deno", "Bun")
 _HOST_MODULES = re.compile(r"(?:node:)?process|std-env|\$env/.*")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
-_MAX_WRAPPERS = 20
-_MAX_NAME_LENGTH = 100
+MAX_WRAPPERS = 20
+MAX_NAME_LENGTH = 100
 
 
 def find_reads(script: Script, imported: Mapping[str, tuple[str, str]]) -> tuple[Read, ...]:
-    """`imported` holds the module and the name there of each imported name."""
-    places = list(script.places(_CLUE))
+    """The script's reads of the environment. `imported` has each imported name's module and name there."""
     environment = _Environment(imported)
-    reads = set(_reads_at(script, places, environment))
+    reads = set(_reads_at(script, script.places(_NAME_PART), environment))
     if aliases := environment.aliases:
         reads |= set(_reads_at(script, script.mentions(aliases), environment))
-    return tuple(sorted(reads, key=lambda each: (each.line, each.name)))
+    return tuple(sorted(reads))
 
 
 def _reads_at(script: Script, places: Iterable[int], environment: "_Environment") -> Iterator[Read]:
-    for node, is_inert in script.nodes_at(places):
-        if is_inert:
+    for node, is_static in script.nodes_at(places):
+        if is_static:
             continue
         if node.type in _ASSIGNMENTS:
             yield from environment.assign(node)
@@ -62,11 +61,12 @@ class _Environment:
 
     @property
     def aliases(self) -> set[bytes]:
-        """The names that hold it without saying so."""
+        """The names that hold the environment, though they are not named like it."""
         held = (name for name, holds in self._known.items() if holds and not _NAME.fullmatch(name))
         return {name.removeprefix("#").encode() for name in held}
 
     def assign(self, node: Node) -> Iterator[Read]:
+        """Notes what an assignment puts in a name, and yields what it reads by destructuring."""
         target, value = map(node.child_by_field_name, _ASSIGNMENTS[node.type])
         if target and target.type == "assignment_pattern":
             target = target.child_by_field_name("left")
@@ -97,7 +97,8 @@ class _Environment:
 
 
 def _unwrap(node: Node | None) -> Node | None:
-    for _ in range(_MAX_WRAPPERS):
+    """The expression within any brackets, casts and `await`."""
+    for _ in range(MAX_WRAPPERS):
         if node and node.type in _WRAPPERS:
             node = next(iter(parts_of(node)), None)
         elif node and node.type in ("type_assertion", "await_expression"):
@@ -108,7 +109,7 @@ def _unwrap(node: Node | None) -> Node | None:
 
 
 def _short_text(node: Node | None) -> str:
-    return text_of(node) if node and node.end_byte - node.start_byte <= _MAX_NAME_LENGTH else ""
+    return text_of(node) if node and node.end_byte - node.start_byte <= MAX_NAME_LENGTH else ""
 
 
 def _word(node: Node) -> str:
@@ -136,7 +137,7 @@ def _is_environment_type(annotation: Node | None) -> bool:
 
 
 def _is_host(node: Node | None) -> bool:
-    """Something whose `env` holds the variables of a process or a bundler."""
+    """Whether a node's `env` holds the variables of a process or a bundler."""
     return _short_text(_unwrap(node)).removeprefix("globalThis.") in _HOSTS
 
 
@@ -144,16 +145,19 @@ def _is_host_environment(node: Node | None) -> bool:
     return bool(node and _property(node) == "env" and _is_host(node.child_by_field_name("object")))
 
 
-def find_lookalikes(script: Script, names: Iterable[str]) -> Iterator[Read]:
-    """`e.DB` for any `e`, and the global `DB.x` of a service worker: reads, if the map says that they are."""
-    wanted = set(names)
-    for node, is_inert in script.nodes_at(script.mentions({name.encode() for name in wanted})):
-        if node.type == "member_expression" and not is_inert:
+def find_possible_reads(text: str, suffix: str, names: Collection[str]) -> tuple[Read, ...]:
+    """Where a script has `e.DB` for any `e`, or the global `DB.x` of a service worker."""
+    return tuple(_uses_of(Script(text, suffix), set(names))) if suffix in GRAMMARS else ()
+
+
+def _uses_of(script: Script, wanted: set[str]) -> Iterator[Read]:
+    for node, is_static in script.nodes_at(script.mentions({name.encode() for name in wanted})):
+        if node.type == "member_expression" and not is_static:
             holder = _unwrap(node.child_by_field_name("object"))
             if not holder or holder.type == "this" or _is_host_environment(holder):
                 continue
             name = _word(holder) if holder.type == "identifier" else ""
             if _NAME.fullmatch(name):
-                continue  # Such a name has been looked into, and holds something else.
+                continue  # `find_reads` has found that this name holds something else.
             for found in wanted & {_property(node), name if name.isupper() else ""}:
                 yield Read(found, line_of(node))

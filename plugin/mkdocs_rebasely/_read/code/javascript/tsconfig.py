@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from ...._model.patterns import Pattern
-from ..jsonc import table, texts
-from ..paths import ancestors, folder_of, join, match_alias
-from .manifests import Manifests
+from ..manifests import Manifests
+from ..paths import ancestors, folder_of, join
+from ..settings import table, tables, texts
 from .packages import Packages
+from .paths import match_alias
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Project:
+    """What a tsconfig.json or jsconfig.json says about imports."""
+
     configs: tuple[str, ...] = ()
     """Its own file, then those that it extends."""
     aliases: dict[str, list[str]] | None = None
@@ -26,42 +30,36 @@ class Project:
             yield join(self.base_url, specifier)
 
 
+_NO_PROJECT = Project()
+
+
 class Projects:
     def __init__(self, manifests: Manifests, packages: Packages) -> None:
         self._manifests, self._packages = manifests, packages
-        self._by_config: dict[str, Project] = {}
-        self._by_folder: dict[str, list[Project]] = {}
+        self._project, self._in_folder = cache(self._read_project), cache(self._read_folder)
 
     def of(self, path: str) -> Project:
-        """The nearest that includes the file, or else simply the nearest."""
+        """The nearest project that includes the file, or else the nearest with aliases."""
         around = [project for folder in ancestors(path) for project in self._in_folder(folder)]
         including = (each for each in around if any(pattern.matches(path) for pattern in each.includes))
-        return next(including, None) or next((each for each in around if each.aliases), None) or Project()
+        return next(including, None) or next((each for each in around if each.aliases), _NO_PROJECT)
 
-    def _in_folder(self, folder: str) -> list[Project]:
+    def _read_folder(self, folder: str) -> list[Project]:
         """The projects that the folder's config refers to, and then its own."""
-        if folder not in self._by_folder:
-            names = (join(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
-            configs = [path for path in names if path in self._manifests.files][:1]
-            seen = set(configs)
-            for config in configs:
-                references = self._manifests.read(config).get("references")
-                for reference in references if isinstance(references, list) else ():
-                    for written in texts(table(reference).get("path")):
-                        if (path := self._config_at(join(folder_of(config), written))) and path not in seen:
-                            seen.add(path)
-                            configs.append(path)
-            self._by_folder[folder] = [self._project(path) for path in configs[1:] + configs[:1]]
-        return self._by_folder[folder]
+        names = (join(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
+        configs = [path for path in names if path in self._manifests.files][:1]
+        seen = set(configs)
+        for config in configs:
+            for reference in tables(self._manifests.read(config).get("references")):
+                for written in texts(reference.get("path")):
+                    if (path := self._config_at(join(folder_of(config), written))) and path not in seen:
+                        seen.add(path)
+                        configs.append(path)
+        return [self._project(path) for path in configs[1:] + configs[:1]]
 
     def _config_at(self, path: str) -> str | None:
         forms = (path, f"{path}.json", join(path, "tsconfig.json"))
         return next((each for each in forms if each in self._manifests.files), None)
-
-    def _project(self, config: str) -> Project:
-        if config not in self._by_config:
-            self._by_config[config] = self._read_project(config)
-        return self._by_config[config]
 
     def _read_project(self, config: str) -> Project:
         chain = self._chain(config)

@@ -4,45 +4,44 @@ import ast
 import warnings
 from collections.abc import Iterator
 
-from .scan import Import, Read, Scan, UnscannableError, Use
+from ..scan import Import, Read, Scan, UnscannableError, Use
 
 _ANNOTATIONS = ("annotation", "returns")
 
 
 def scan_python(text: str) -> Scan:
-    module = _parse(text)
+    """The imports, binding reads and classes of a Python file."""
     statements: list[tuple[ast.Import | ast.ImportFrom, bool]] = []
     values: set[str] = set()
     types: set[str] = set()
     imports: list[Import] = []
     reads: set[Read] = set()
-    for node, is_typing in _walk(module):
+    classes: dict[str, int] = {}
+    for node, is_typing in _walk(_parse(text)):
         if isinstance(node, ast.Name):
             (types if is_typing else values).add(node.id)
         elif isinstance(node, ast.Import | ast.ImportFrom):
             statements.append((node, is_typing))
+        elif isinstance(node, ast.ClassDef):
+            classes[node.name] = node.lineno
         elif isinstance(node, ast.Constant) and is_typing:
             types.add(_string(node).partition(".")[0])
         elif isinstance(node, ast.Attribute | ast.Subscript | ast.Call) and not is_typing:
-            if name := _read(node):
+            if name := _binding_read(node):
                 reads.add(Read(name, node.end_lineno or node.lineno))
-            elif name := _loaded(node):
-                imports.append(Import(name, node.lineno, Use.VALUE))
+            elif name := _dynamic_import(node):
+                imports.append(Import(name, node.lineno, Use.RUNTIME))
     only_types = types - values
     for statement, is_typing in statements:
         for alias in statement.names:
             local = alias.asname or alias.name.partition(".")[0]
-            use = Use.TYPE if is_typing or local in only_types else Use.VALUE
+            use = Use.TYPES if is_typing or local in only_types else Use.RUNTIME
             if isinstance(statement, ast.Import):
                 imports.append(Import(alias.name, statement.lineno, use))
             else:
                 specifier = "." * statement.level + (statement.module or "")
                 imports.append(Import(specifier, statement.lineno, use, alias.name))
-    return Scan(
-        tuple(sorted(imports, key=lambda each: each.line)),
-        tuple(sorted(reads, key=lambda each: (each.line, each))),
-        {node.name: node.lineno for node in module.body if isinstance(node, ast.ClassDef)},
-    )
+    return Scan(tuple(sorted(imports, key=lambda each: each.line)), tuple(sorted(reads)), classes)
 
 
 def _parse(text: str) -> ast.Module:
@@ -83,7 +82,8 @@ def _last_name(node: ast.expr) -> str:
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
 
 
-def _read(node: ast.Attribute | ast.Subscript | ast.Call) -> str:
+def _binding_read(node: ast.Attribute | ast.Subscript | ast.Call) -> str:
+    """The `DB` of `env.DB`, `env["DB"]` or `getattr(env, "DB")`."""
     if not isinstance(node, ast.Call):
         return _last_name(node) if _last_name(node.value) in ("env", "_env") else ""
     if len(node.args) > 1 and _last_name(node.func) == "getattr" and _last_name(node.args[0]) == "env":
@@ -91,7 +91,7 @@ def _read(node: ast.Attribute | ast.Subscript | ast.Call) -> str:
     return ""
 
 
-def _loaded(node: ast.AST) -> str:
+def _dynamic_import(node: ast.AST) -> str:
     if isinstance(node, ast.Call) and node.args and _last_name(node.func) in ("import_module", "__import__"):
         return _string(node.args[0])
     return ""

@@ -2,30 +2,42 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Set
-from functools import cached_property
+from functools import cache, cached_property
 
-from ..languages import is_installed, is_test
-from ..paths import ancestors, folder_of, join
-from ..scanning.scan import Resolved
+from ..language import Resolved
+from ..manifests import Manifests
+from ..paths import ancestors, folder_of, has_test_name, is_installed, join
+from ..scan import Import
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
-class PythonModules:
-    def __init__(self, files: Set[str]) -> None:
-        self._files = files
+def is_test(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name == "conftest.py" or (name.startswith("test_") and name.endswith(".py"))
 
-    def resolve(self, importer: str, specifier: str, name: str) -> Resolved | None:
-        """`name` is what a `from` import takes; it may be a module itself."""
+
+class PythonResolver:
+    def __init__(self, manifests: Manifests) -> None:
+        self._files = manifests.files
+        self._resolve_once = cache(self._resolve)
+
+    def resolve(self, importer: str, imported: Import) -> Resolved | None:
+        return self._resolve_once(folder_of(importer), imported.module, imported.name)
+
+    def manifests_of(self, importer: str) -> list[str]:
+        return []
+
+    def _resolve(self, start: str, specifier: str, name: str) -> Resolved | None:
+        """An import in the folder `start`. `name` is what `from` takes, and may be a module itself."""
         module = specifier.lstrip(".")
         if level := len(specifier) - len(module):
-            path = self._find(join(folder_of(importer), "../" * (level - 1)), module, name)
+            path = self._find(join(start, "../" * (level - 1)), module, name)
             return Resolved(path) if path else None
         top_name = module.partition(".")[0]
         if top_name in sys.stdlib_module_names:
             return None
-        for folder in ancestors(importer):
+        for folder in (start, *ancestors(start)):
             if not self._is_package(folder) and (path := self._find(folder, module, name)):
                 return Resolved(path)
         found = [
@@ -41,7 +53,7 @@ class PythonModules:
         """For each top-level name, the folders from which it could be imported."""
         roots = defaultdict(set)
         for path in self._files:
-            if path.endswith(".py") and not is_test(path) and not is_installed(path):
+            if path.endswith(".py") and not (has_test_name(path) or is_test(path)) and not is_installed(path):
                 inner = path
                 for folder in ancestors(path):
                     is_root = self._is_package(inner) or self._is_installable(folder)
@@ -54,7 +66,7 @@ class PythonModules:
         return folder != "." and f"{folder}/__init__.py" in self._files
 
     def _is_installable(self, root: str) -> bool:
-        """It is a project's own folder, or one such as `src` right within it."""
+        """Whether it is a project's own folder, or one such as `src` right within it."""
         projects = (root, folder_of(root))
         return any(join(folder, name) in self._files for folder in projects for name in _PROJECT_FILES)
 

@@ -7,18 +7,17 @@ every node, and are quadratic in very deep or broken code, as is asking each nod
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 from operator import attrgetter
 
 import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from .scan import UnscannableError
+from ..scan import UnscannableError
 
 TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "ambient_declaration")
 # Within these, a name is no use of a value.
-_INERT = {
+_NOT_AT_RUNTIME = {
     *TYPE_DECLARATIONS,
     "import_statement",
     "export_clause",
@@ -28,23 +27,25 @@ _INERT = {
     "type_arguments",
     "function_type",
 }
-_GRAMMARS = {
-    "javascript": tree_sitter_javascript.language,
-    "typescript": tree_sitter_typescript.language_typescript,
-    "tsx": tree_sitter_typescript.language_tsx,
+# The grammar of each suffix.
+GRAMMARS = {
+    **dict.fromkeys(("ts", "mts", "cts"), Language(tree_sitter_typescript.language_typescript())),
+    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), Language(tree_sitter_javascript.language())),
+    "tsx": Language(tree_sitter_typescript.language_tsx()),
 }
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _END = attrgetter("end_byte")
 _CHUNK = 4096
-_MAX_READINGS = 50
+MAX_PASSES = 50
 
 
 class Script:
-    def __init__(self, text: str, grammar: str) -> None:
-        """Raises `UnscannableError`."""
+    """A parsed script. Making one raises `UnscannableError` if the parser would take too long."""
+
+    def __init__(self, text: str, suffix: str) -> None:
         self.source = text.encode()
-        self._allowance = _MAX_READINGS * (len(self.source) + _CHUNK)
-        parser = Parser(_language(grammar))
+        self._allowance = MAX_PASSES * (len(self.source) + _CHUNK)
+        parser = Parser(GRAMMARS[suffix])
         tree = parser.parse(self._read)
         if self._allowance < 0:
             raise UnscannableError("has too many syntax errors")
@@ -69,18 +70,18 @@ class Script:
                 return
 
     def nodes_at(self, places: Iterable[int]) -> Iterator[tuple[Node, bool]]:
-        """Each node that holds one of the rising offsets, once, and whether it is within an inert one."""
-        trail = [(len(self.source) + 1, self.root.named_children, False)]
+        """Each node around the sorted offsets, once, and whether it lies where no code runs, as in a type."""
+        enclosing = [(len(self.source) + 1, self.root.named_children, False)]
         for place in places:
-            while trail[-1][0] <= place:
-                trail.pop()
-            _, children, is_inert = trail[-1]
+            while enclosing[-1][0] <= place:
+                enclosing.pop()
+            _, children, is_static = enclosing[-1]
             while (index := bisect_right(children, place, key=_END)) < len(children):
                 if (node := children[index]).start_byte > place:
                     break
-                yield node, is_inert
-                children, is_inert = node.named_children, is_inert or node.type in _INERT
-                trail.append((node.end_byte, children, is_inert))
+                yield node, is_static
+                children, is_static = node.named_children, is_static or node.type in _NOT_AT_RUNTIME
+                enclosing.append((node.end_byte, children, is_static))
 
 
 def text_of(node: Node | None) -> str:
@@ -96,12 +97,7 @@ def parts_of(node: Node | None) -> list[Node]:
 
 
 def string_value(node: Node | None) -> str:
-    """Empty unless it is a string, or a template with nothing to fill in."""
+    """The text of a string, or of a template with nothing to fill in. Empty for any other node."""
     is_string = node and node.type in ("string", "template_string") and node.named_child_count == 1
     value = text_of(node)[1:-1] if is_string and node and node.end_byte - node.start_byte < 1000 else ""
     return "" if "${" in value else value
-
-
-@cache
-def _language(grammar: str) -> Language:
-    return Language(_GRAMMARS[grammar]())

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ..jsonc import table, texts
-from ..languages import is_declaration, is_installed, is_test
-from ..paths import ancestors, find_module, folder_of, join, match_alias
-from ..scanning.scan import Resolved
-from .manifests import Manifests
+from ..language import Resolved
+from ..manifests import Manifests
+from ..paths import ancestors, folder_of, has_test_name, is_installed, join
+from ..settings import table, texts
+from .paths import DECLARATION_SUFFIXES, find_module, match_alias
 
 _SPECIFIER = re.compile(r"((?:@[^/]+/)?[^/]*)/?(.*)", re.DOTALL)
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_OF_NODE = (
+_NODE_MODULES = (
     "assert", "buffer", "cluster", "console", "constants", "crypto", "dns", "domain", "events", "fs",
     "http", "module", "net", "os", "path", "process", "stream", "timers", "url", "util",
 )  # fmt: skip
@@ -26,21 +26,23 @@ _OUTPUT = re.compile(r"(?:^|(?<=/))(?:dist|build|out|lib)/(?:(?:esm?|cjs|mjs|mod
 class Packages:
     def __init__(self, manifests: Manifests) -> None:
         self._manifests = manifests
-        self._holders = {folder_of(path) for path in manifests.files if f"/{path}".endswith("/package.json")}
+        self._package_folders = {
+            folder_of(path) for path in manifests.files if f"/{path}".endswith("/package.json")
+        }
 
     @cached_property
     def folders(self) -> dict[str, list[str]]:
-        """Where the packages of each name are."""
+        """The folders of the packages, by their names."""
         by_name = defaultdict(list)
-        for folder in sorted(self._holders):
-            if not is_installed(f"{folder}/") and not is_test(f"{folder}/"):
+        for folder in sorted(self._package_folders):
+            if not is_installed(f"{folder}/") and not has_test_name(f"{folder}/"):
                 for name in texts(self.manifest(folder).get("name")):
                     by_name[name].append(folder)
         return dict(by_name)
 
     def around(self, path: str) -> list[str]:
         """The folders of the packages that hold a file, the nearest first."""
-        return [each for each in ancestors(path) if each in self._holders]
+        return [each for each in ancestors(path) if each in self._package_folders]
 
     def manifest(self, folder: str) -> dict[str, Any]:
         return self._manifests.read(f"{folder}/package.json".removeprefix("./"))
@@ -65,7 +67,7 @@ class Packages:
             own_version = self.manifest(folder).get("version")
             is_ours = version.startswith(("workspace:", "*")) or version.lstrip("^~=>") == own_version
         else:
-            is_ours = name.startswith("@") or (name not in _OF_NODE and self._is_in_workspace(folder))
+            is_ours = name.startswith("@") or (name not in _NODE_MODULES and self._is_in_workspace(folder))
         return Resolved(folder, is_ours), subpath
 
     def resolve(self, importer: str, specifier: str) -> Resolved | None:
@@ -97,7 +99,7 @@ class Packages:
     def _first_source(self, folder: str, targets: list[str]) -> str | None:
         files = self._manifests.files
         found = [find_module(files, join(folder, each)) or self.built_from(folder, each) for each in targets]
-        return min(filter(None, found), key=is_declaration, default=None)
+        return min(filter(None, found), key=lambda each: each.endswith(DECLARATION_SUFFIXES), default=None)
 
     def _resolve_private(self, importer: str, specifier: str) -> Resolved | None:
         for folder in self.around(importer)[:1]:

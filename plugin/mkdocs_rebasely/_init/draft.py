@@ -1,0 +1,91 @@
+"""The map while `init` drafts it: its components, their names and the paths that they claim."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import chain, count
+
+from .._model.architecture import Architecture, Component, Connection
+from .._model.files import FileSet
+from .._model.patterns import Pattern
+from .._read.code.paths import ancestors
+
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+# Patterns have no escapes, so such a path stays with whatever holds it.
+_UNSPELLABLE = re.compile(r"[*?{\\]|^[\s!]|\s$")
+MAX_NAME_LENGTH = 60
+
+
+@dataclass(eq=False)
+class DraftComponent:
+    name: str
+    kind: str
+    description: str = ""
+    binding: str = ""
+    via: str = ""
+    """What to call a connection through its binding, where its kind says too little."""
+    bound_in: dict[str, "DraftComponent"] = field(default_factory=dict)
+    """The Workers that bind it, by the folders of their configs."""
+    talks_to: dict["DraftComponent", str] = field(default_factory=dict)
+    split_from: "DraftComponent | None" = None
+    """Where its files go back to, if its connections don't justify a component."""
+
+
+class DraftMap:
+    def __init__(self, files: FileSet) -> None:
+        self.components: dict[str, DraftComponent] = {}
+        self.claims: dict[str, DraftComponent] = {}
+        """Files and folders. The innermost claim on a file decides."""
+        self._files = files
+
+    def add(self, kind: str, *names: str, description: str = "", binding: str = "") -> DraftComponent:
+        """Adds a component, with the first of the names that is free."""
+        wanted = [each for each in map(kebab, names) if each] or [kind]
+        choices = chain(wanted, [f"{wanted[0]}-{kind}"], (f"{wanted[0]}-{number}" for number in count(2)))
+        name = next(each for each in choices if each not in self.components)
+        self.components[name] = DraftComponent(name, kind, description, binding)
+        return self.components[name]
+
+    def claim(self, component: DraftComponent, path: str) -> bool:
+        """Gives a file or folder to a component unless another has it, and says whether it did."""
+        is_inside = path.split("/")[0] not in ("", ".", "..")
+        is_there = is_inside and (path in self._files or self._files.is_folder(path))
+        if is_there and path.isprintable() and not _UNSPELLABLE.search(path):
+            return self.claims.setdefault(path, component) is component
+        return False
+
+    def owner(self, path: str) -> DraftComponent | None:
+        return self.claims.get(path) or self._outer_owner(path)
+
+    def remove(self, removed: set[DraftComponent]) -> None:
+        self.components = {name: each for name, each in self.components.items() if each not in removed}
+        owners = {path: each.split_from if each in removed else each for path, each in self.claims.items()}
+        self.claims = {path: each for path, each in owners.items() if each and each not in removed}
+
+    def patterns(self) -> dict[DraftComponent, list[str]]:
+        """The `owns` of each component."""
+        owns = defaultdict(list)
+        # A folder sorts before what it holds, so each exclusion follows the pattern that it narrows.
+        for path, component in sorted(self.claims.items()):
+            pattern = path if path in self._files else f"{path}/**"
+            if (outer := self._outer_owner(path)) is not component:
+                owns[component].append(pattern)
+                if outer:
+                    owns[outer].append(f"!{pattern}")
+        return dict(owns)
+
+    def architecture(self) -> Architecture:
+        """The draft as the checks would read it from a file."""
+        patterns, components = self.patterns(), {}
+        for name, each in self.components.items():
+            owns = tuple(map(Pattern, patterns.get(each, ())))
+            talks_to = tuple(Connection(name, target.name, via, 1) for target, via in each.talks_to.items())
+            components[name] = Component(name, "", 1, each.kind, "", each.binding, 1, owns, talks_to)
+        return Architecture("", components)
+
+    def _outer_owner(self, path: str) -> DraftComponent | None:
+        return next((self.claims[each] for each in ancestors(path) if each in self.claims), None)
+
+
+def kebab(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", _WORD_START.sub("-", name).lower())[:MAX_NAME_LENGTH].strip("-")

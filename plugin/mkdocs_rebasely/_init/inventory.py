@@ -1,0 +1,68 @@
+"""What a repository holds that belongs on a map. Paths are relative to the root, which is `.`."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from .._model.architecture import Architecture
+from .._model.code import Code
+from .._read.cache import BuildCache
+from .._read.code import read_code
+from .._read.code.languages import LANGUAGES, is_code, is_test
+from .._read.code.manifests import Manifests
+from .._read.code.paths import ancestors, folder_of, join
+from .._read.code.settings import Table, table, texts
+from .._read.code.sources import Sources
+from .._read.code.wrangler import is_sample, read_configs
+from .._read.code.wrangler.config import entries_of
+from .._read.tree import WorkTree
+
+_MANIFESTS = {"Cargo.toml", "go.mod", *(each.manifest for each in LANGUAGES)}
+# The manifests that give a name and a description, with the table that holds them.
+_METADATA = {"package.json": "", "pyproject.toml": "project", "Cargo.toml": "package"}
+_NOT_PRODUCT = re.compile(
+    r"^(?:docs?|site|bench(?:marks?)?|patches|(?:[^/]*[-_])?(?:scripts|tools|tests?))/"
+    r"|(?:^|/)(?:\.[^/]*|examples?|samples?|public|static|vendor|third[-_]party|dist|venv|migrations)/"
+    r"|^(?:build|out|target|coverage)/"
+    r"|(?:^|/)(?:\.[^/]*|[^/]*\.(?:config|min)\.[^/]*|setup\.py|noxfile\.py)$"
+)
+
+
+class RepoInventory:
+    def __init__(self, tree: WorkTree, wrangler: Sequence[str] = ()) -> None:
+        self.tree, self.files, self.wrangler, self.cache = tree, tree.files, wrangler, BuildCache()
+        self.sources, self._manifests = Sources(tree, self.cache), Manifests(tree)
+        configs, self.findings = read_configs(tree, wrangler)
+        configs = [each for each in configs if not any(map(is_test, (each.path, *each.entries)))]
+        # Some repositories commit only a wrangler.toml.example.
+        self.configs = [each for each in configs if not is_sample(each.path)] or configs
+        code = filter(is_code, self.files.paths)
+        self.code = [path for path in code if not is_test(path) and not _NOT_PRODUCT.search(path)]
+        """The source files, less tests, tools, examples and the settings of tools."""
+        manifests = (path for path in self.files.paths if posixpath.basename(path) in _MANIFESTS)
+        self.packages = set(map(folder_of, manifests)) - {"."}
+
+    def read_code(self, architecture: Architecture) -> Code:
+        return read_code(self.tree, architecture, self.wrangler, self.cache)
+
+    def package_of(self, path: str) -> str:
+        return next((each for each in ancestors(path) if each in self.packages), ".")
+
+    def name(self, folder: str = ".") -> str:
+        """The name of a package, less its scope, or else that of its folder."""
+        declared = self._metadata(folder, "name").rpartition("/")[2].strip()
+        is_telling = declared not in ("", "root", "monorepo", "workspace")
+        return declared if is_telling else (self.tree.root / folder).name
+
+    def description(self, folder: str = ".") -> str:
+        return " ".join(self._metadata(folder, "description").split())
+
+    def settings(self, path: str, section: str) -> list[Table]:
+        """The entries of a section of a wrangler config, in all its environments."""
+        return entries_of(next(each.environments for each in self.configs if each.path == path), section)
+
+    def _metadata(self, folder: str, key: str) -> str:
+        for name, section in _METADATA.items():
+            if manifest := self._manifests.read(self.files.from_top(join(folder, name))):
+                return "".join(texts((table(manifest.get(section)) if section else manifest).get(key))[:1])
+        return ""

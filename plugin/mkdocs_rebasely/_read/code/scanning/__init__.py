@@ -1,1 +1,0 @@
-"""What one source file imports, exports and reads."""
