@@ -108,6 +108,19 @@ def page(new_page):
     return new_page()
 
 
+def swipe(page, *fingers):
+    """Each finger is a start and an end."""
+    session = page.context.new_cdp_session(page)
+    for step in range(9):
+        points = [
+            {"x": x + (to_x - x) * step / 8, "y": y + (to_y - y) * step / 8, "id": index}
+            for index, ((x, y), (to_x, to_y)) in enumerate(fingers)
+        ]
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def axe_violations(page, selector):
     """Where the elements that match break WCAG 2.1 AA, as one line each."""
     assert AXE.is_file(), "axe-core is missing: run `python hatch_build.py --tests`"

@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from .search_text import SUPERSEDED_SUFFIX
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 _SHIPPED = _PACKAGE / "theme_overrides"
 
@@ -23,12 +25,12 @@ def site_assets() -> dict[str, bytes | Path]:
 
 
 def missing_libraries() -> list[str]:
-    """Those that the install could not fetch, and that pages load from a CDN instead."""
+    """The libraries that the install could not fetch, which pages load from a CDN instead."""
     return [name for name in _pins() if not (THEME / _vendored(name)).is_file()]
 
 
 def library_address(name: str) -> str:
-    """Relative to the top of the site, unless the library is missing."""
+    """Where pages load a library: from the top of the site, or from a CDN if it is missing."""
     if name not in missing_libraries():
         return _vendored(name)
     return "https://cdn.jsdelivr.net/npm/{package}@{version}/{file}".format_map(_pins()[name])
@@ -44,15 +46,16 @@ def _pins() -> dict[str, dict[str, str]]:
 
 
 def _script() -> str:
-    """One classic script, since a page opened from disk can load no modules."""
+    """All scripts as one classic script, since a page opened from disk can load no modules."""
     missing = missing_libraries()
     # A browser can't check the integrity of a file on disk, and would refuse it.
     libraries = {
         name: {"address": library_address(name), "integrity": pin["integrity"] if name in missing else ""}
         for name, pin in _pins().items()
     }
-    scripts = _joined("scripts", first="core.js")
-    return f'(() => {{\n"use strict";\nconst LIBRARIES = {json.dumps(libraries)};\n{scripts}}})();\n'
+    constants = {"LIBRARIES": libraries, "SUPERSEDED_SUFFIX": SUPERSEDED_SUFFIX}
+    declared = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in constants.items())
+    return f'(() => {{\n"use strict";\n{declared}{_joined("scripts", first="core.js")}}})();\n'
 
 
 def _joined(folder: str, *, first: str) -> str:

@@ -12,6 +12,8 @@ from .._model.notes import Note
 from .._pages.outline import PageEntry
 from .._pages.site import Site
 
+SUPERSEDED_SUFFIX = " (superseded)"
+"""Ends the title of a superseded note. The site's script is given it too, to move such results down."""
 _REPLACED_NAMED = 12
 # Enough to put a note's best match below its successor's worst. After four, scores round to nothing.
 _DEMOTION, _MAX_DEMOTIONS = 0.05, 4
@@ -67,7 +69,7 @@ def _note_sections(
 ) -> list[SearchSection]:
     sections = [whole]
     if note.is_superseded:
-        whole.title += " (superseded)"
+        whole.title += SUPERSEDED_SUFFIX
     for block in note.body.prose():
         if not isinstance(block, Heading):
             sections[-1].text.append(knowledge.plain(block, note))

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from browser import PHONE, axe_violations
+from browser import PHONE, axe_violations, swipe
 from theme.diagrams.drawings import DRAWING, VIEW, contrast, is_in_view, node, panned, press, visit, width
 
 MAP = "architecture/"
@@ -19,19 +19,6 @@ def centre(locator):
 
 def lit(page):
     return sorted(page.locator(".rb-node.rb-is-lit text:not(.rb-caption)").all_text_contents())
-
-
-def swipe(page, *fingers):
-    """Each finger is a start and an end."""
-    session = page.context.new_cdp_session(page)
-    for step in range(9):
-        points = [
-            {"x": x + (to_x - x) * step / 8, "y": y + (to_y - y) * step / 8, "id": index}
-            for index, ((x, y), (to_x, to_y)) in enumerate(fingers)
-        ]
-        kind = "touchMove" if step else "touchStart"
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def test_the_mouse_zooms_about_the_pointer_and_drags_without_following_a_link(page, site):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browser import PHONE, axe_violations
+from browser import PHONE, axe_violations, swipe
 from helpers import text_of
 
 CARD = ".rb-atlas__card b"
@@ -37,7 +37,7 @@ def point_at(page, colour):
 
 
 @pytest.fixture
-def atlas(page, serve, small):
+def note_map(page, serve, small):
     return open_map(page, serve(small.site) + "kb/map/")
 
 
@@ -70,51 +70,51 @@ def test_a_hub_shows_eight_neighbours_apart_and_loads_no_library(page, serve, cr
     assert [url for url in requests if "/vendor/" in url] == []
 
 
-def test_types_have_colours_and_a_search_dims_the_rest(atlas):
-    assert all(pixels(atlas, colour) for colour in (BLUE, GREEN, ORANGE))
-    atlas.get_by_label("Find a note by text").fill("alarm")
-    assert [bool(pixels(atlas, colour)) for colour in (BLUE, GREEN, ORANGE)] == [False, False, True]
-    expect(atlas.locator("tbody tr:visible")).to_have_count(1)
-    atlas.locator("canvas").hover(position=point_at(atlas, ORANGE))
-    expect(atlas.locator(CARD)).to_have_text("0003 Set an alarm")
-    atlas.mouse.down()
-    atlas.mouse.up()
-    expect(atlas).to_have_url(re.compile("0003-alarm/$"))
+def test_types_have_colours_and_a_search_dims_the_rest(note_map):
+    assert all(pixels(note_map, colour) for colour in (BLUE, GREEN, ORANGE))
+    note_map.get_by_label("Find a note by text").fill("alarm")
+    assert [bool(pixels(note_map, colour)) for colour in (BLUE, GREEN, ORANGE)] == [False, False, True]
+    expect(note_map.locator("tbody tr:visible")).to_have_count(1)
+    note_map.locator("canvas").hover(position=point_at(note_map, ORANGE))
+    expect(note_map.locator(CARD)).to_have_text("0003 Set an alarm")
+    note_map.mouse.down()
+    note_map.mouse.up()
+    expect(note_map).to_have_url(re.compile("0003-alarm/$"))
 
 
-def test_dragging_pans_buttons_zoom_and_the_wheel_scrolls_the_page(atlas):
-    canvas, start = atlas.locator("canvas"), point_at(atlas, ORANGE)
+def test_dragging_pans_buttons_zoom_and_the_wheel_scrolls_the_page(note_map):
+    canvas, start = note_map.locator("canvas"), point_at(note_map, ORANGE)
     canvas.hover(position=start)
     box = canvas.bounding_box()
-    atlas.mouse.down()
-    atlas.mouse.move(box["x"] + start["x"] - 30, box["y"] + start["y"], steps=3)
-    atlas.mouse.up()
-    atlas.mouse.move(0, 0)
-    assert point_at(atlas, ORANGE)["x"] == pytest.approx(start["x"] - 30, abs=2)
-    size = len(pixels(atlas, BLUE))
-    atlas.get_by_role("button", name="Zoom out").click(click_count=4)
-    assert len(pixels(atlas, BLUE)) < size
-    atlas.get_by_role("button", name="Fit").click()
-    assert point_at(atlas, ORANGE) == start
+    note_map.mouse.down()
+    note_map.mouse.move(box["x"] + start["x"] - 30, box["y"] + start["y"], steps=3)
+    note_map.mouse.up()
+    note_map.mouse.move(0, 0)
+    assert point_at(note_map, ORANGE)["x"] == pytest.approx(start["x"] - 30, abs=2)
+    size = len(pixels(note_map, BLUE))
+    note_map.get_by_role("button", name="Zoom out").click(click_count=4)
+    assert len(pixels(note_map, BLUE)) < size
+    note_map.get_by_role("button", name="Fit").click()
+    assert point_at(note_map, ORANGE) == start
     canvas.hover()
-    atlas.mouse.wheel(0, 200)
-    atlas.wait_for_function("scrollY > 100")
+    note_map.mouse.wheel(0, 200)
+    note_map.wait_for_function("scrollY > 100")
 
 
-def test_the_keyboard_finds_walks_and_opens(atlas):
-    atlas.get_by_label("Find a note by text").fill("0002")
-    atlas.keyboard.press("Enter")
-    expect(atlas.locator("canvas")).to_be_focused()
-    expect(atlas.locator(CARD)).to_have_text("0002 Sweep the table")
-    atlas.locator(".rb-filter").get_by_text("Clear").click()
-    atlas.locator("canvas").focus()
+def test_the_keyboard_finds_walks_and_opens(note_map):
+    note_map.get_by_label("Find a note by text").fill("0002")
+    note_map.keyboard.press("Enter")
+    expect(note_map.locator("canvas")).to_be_focused()
+    expect(note_map.locator(CARD)).to_have_text("0002 Sweep the table")
+    note_map.locator(".rb-filter").get_by_text("Clear").click()
+    note_map.locator("canvas").focus()
     seen = set()
     for key in ["Left"] * 7 + ["Right"] * 7 + ["Up"] * 7 + ["Down"] * 7:
-        atlas.keyboard.press(f"Arrow{key}")
-        seen.add(title := atlas.locator(CARD).text_content())
+        note_map.keyboard.press(f"Arrow{key}")
+        seen.add(title := note_map.locator(CARD).text_content())
     assert len(seen) >= 4
-    atlas.keyboard.press("Enter")
-    expect(atlas.locator(".rb-page > h1")).to_have_text(title)
+    note_map.keyboard.press("Enter")
+    expect(note_map.locator(".rb-page > h1")).to_have_text(title)
 
 
 def test_a_first_tap_shows_a_note_and_a_second_opens_it(new_page, serve, small):
@@ -124,6 +124,32 @@ def test_a_first_tap_shows_a_note_and_a_second_opens_it(new_page, serve, small):
     expect(page.locator(CARD)).to_have_text("0003 Set an alarm")
     page.locator("canvas").tap(position=position)
     expect(page).to_have_url(re.compile("0003-alarm/$"))
+
+
+def test_ctrl_and_the_wheel_zoom_about_the_pointer(note_map):
+    start, size = point_at(note_map, ORANGE), len(pixels(note_map, ORANGE))
+    note_map.locator("canvas").hover(position=start)
+    note_map.keyboard.down("Control")
+    for _ in range(4):
+        note_map.mouse.wheel(0, 100)
+    note_map.keyboard.up("Control")
+    note_map.mouse.move(0, 0)
+    assert len(pixels(note_map, ORANGE)) < size
+    assert point_at(note_map, ORANGE) == pytest.approx(start, abs=12)
+    assert note_map.evaluate("scrollY") == 0
+
+
+def test_two_fingers_move_the_map_and_one_scrolls_the_page(new_page, serve, small):
+    page = open_map(new_page(**PHONE), serve(small.site) + "kb/map/")
+    box, size = page.locator("canvas").bounding_box(), len(pixels(page, ORANGE))
+    x, y = box["x"] + box["width"] / 2, box["y"] + 150
+    swipe(page, ((x - 90, y), (x - 30, y - 20)), ((x + 90, y), (x + 30, y - 20)))
+    assert 0 < len(pixels(page, ORANGE)) < size
+    assert page.evaluate("[scrollY, visualViewport.scale]") == [0, 1]
+    place = point_at(page, ORANGE)
+    swipe(page, ((x, y + 60), (x, y - 60)))
+    page.wait_for_function("scrollY > 0")
+    assert point_at(page, ORANGE) == place
 
 
 def test_a_note_leads_to_its_place_on_the_map(page, serve, crowded):

@@ -1,4 +1,4 @@
-// What every script shares. All of them are joined into one closure, after LIBRARIES.
+// What every script shares. All of them are joined into one closure, after the constants that assets.py writes.
 
 /** The top of the site. */
 const SITE = new URL("../../", document.currentScript.src);

@@ -1,4 +1,4 @@
-// What a drawing means: kinds, links, neighbours and steps.
+// Marks a drawing's components with their kinds and links, and highlights neighbours and steps.
 
 /** Finds the parts of our graph in Mermaid's drawing, and marks them for the stylesheet. */
 function annotate(svg, graph, type) {

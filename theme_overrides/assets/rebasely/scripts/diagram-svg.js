@@ -36,10 +36,10 @@ const settingsFor = (isOurs, width) => ({
 let drawings = 0;
 
 async function drawSvg(source, type, width) {
-  const { mermaid } = await loadLibrary("mermaid");
+  const [{ mermaid }, { DOMPurify }] = await Promise.all(["mermaid", "dompurify"].map(loadLibrary));
   const render = async (text) => {
     mermaid.initialize(settingsFor(type !== "fence", width));
-    return disarm((await mermaid.render(`rb-drawing-${++drawings}`, text)).svg);
+    return sanitizeSvg(DOMPurify, (await mermaid.render(`rb-drawing-${++drawings}`, text)).svg);
   };
   const across = await render(source);
   if (type === "fence") contrastWithFills(across);
@@ -51,26 +51,24 @@ async function drawSvg(source, type, width) {
 
 const sizeOf = (svg) => svg.viewBox.baseVal;
 
-/** Mermaid's strict mode comes first; this doesn't rely on it. A template's content is inert. */
-function disarm(markup) {
-  const template = element("template");
-  template.innerHTML = markup;
-  const svg = template.content.querySelector("svg");
-  const active = "script,style,foreignObject,image,feImage,set,animate,animateMotion,animateTransform";
-  for (const each of all(svg, active)) each.remove();
-  for (const each of [svg, ...all(svg, "*")]) {
-    for (const { name, value } of [...each.attributes]) {
-      const isAddress = /href$/.test(name);
-      const isLink = each.localName === "a" && /^(https?:|mailto:|[^:]*$)/i.test(value);
-      const fetches = /\\|image-set|url\((?!["']?#)/i.test(value) && !/^(data|aria)-/.test(name);
-      if (name.startsWith("on") || (isAddress ? !isLink && value[0] !== "#" : fetches)) {
-        each.removeAttribute(name);
-      }
-    }
+/** Mermaid's strict mode comes first, but this doesn't rely on it. Nothing may run, fetch or restyle the page. */
+function sanitizeSvg(DOMPurify, markup) {
+  const purifier = DOMPurify(window);
+  purifier.addHook("uponSanitizeAttribute", (node, attribute) => {
+    const { attrName: name, attrValue: value } = attribute;
+    const isLink = node.localName === "a" && /^(https?:|mailto:|[^:]*$)/i.test(value);
+    const fetches = /\\|image-set|url\((?!["']?#)/i.test(value) && !/^(data|aria)-/.test(name);
+    attribute.keepAttr = /href$/.test(name) ? isLink || value[0] === "#" : !fetches;
     // A fence names its own classes, and could borrow those of the theme or of another plugin.
-    each.classList.remove(...[...each.classList].filter((name) => /^(md-|rb-|mermaid)/.test(name)));
-  }
-  return svg;
+    if (name === "class") attribute.attrValue = value.replace(/(?<!\S)(md-|rb-|mermaid)\S*/g, "").trim();
+  });
+  const fragment = purifier.sanitize(markup, {
+    USE_PROFILES: { svg: true, svgFilters: true },
+    FORBID_TAGS: ["style", "image", "feImage", "animateColor", "animateMotion", "animateTransform"],
+    ADD_ATTR: ["target", "rel", "cursor"],
+    RETURN_DOM_FRAGMENT: true,
+  });
+  return fragment.querySelector("svg");
 }
 
 /** A fence that picks a fill rarely picks the text's colour too, and the page's may not show on it. */
@@ -85,17 +83,17 @@ function contrastWithFills(svg) {
 }
 
 const PAINTS = ["fill", "stroke", "stop-color"];
-const LOOKS = ["stroke-width", "stroke-dasharray", "font-family", "font-size", "font-weight", "white-space"];
+const COPIED_STYLES = ["stroke-width", "stroke-dasharray", "font-family", "font-size", "font-weight", "white-space"];
 
-/** The file must look the same without our stylesheet, in programs that know only plain colours. */
+/** Saves a drawing. The file must look the same without our stylesheet, in programs that know only plain colours. */
 function downloadSvg(svg, title, background) {
-  const pen = element("canvas").getContext("2d", { willReadFrequently: true });
+  const context = element("canvas").getContext("2d", { willReadFrequently: true });
   const plain = (paint) => {
     if (!CSS.supports("color", paint)) return paint;
-    pen.clearRect(0, 0, 1, 1);
-    pen.fillStyle = paint;
-    pen.fillRect(0, 0, 1, 1);
-    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+    context.clearRect(0, 0, 1, 1);
+    context.fillStyle = paint;
+    context.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = context.getImageData(0, 0, 1, 1).data;
     return alpha < 255 ? `rgba(${red},${green},${blue},${alpha / 255})` : `rgb(${red},${green},${blue})`;
   };
   const classes = svg.getAttribute("class") ?? "";
@@ -111,7 +109,7 @@ function downloadSvg(svg, title, background) {
     }
     each.removeAttribute("style");
     for (const name of PAINTS) each.setAttribute(name, plain(style.getPropertyValue(name)));
-    for (const name of LOOKS) each.style.setProperty(name, style.getPropertyValue(name));
+    for (const name of COPIED_STYLES) each.style.setProperty(name, style.getPropertyValue(name));
   });
   svg.setAttribute("class", classes);
   const { x, y, width, height } = sizeOf(svg);

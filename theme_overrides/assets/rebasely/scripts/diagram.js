@@ -23,7 +23,7 @@ async function drawFigure(figure, signal) {
     if (signal.aborted) return;
     view.append(svg);
     source.hidden = true;
-    equip(figure, svg, signal);
+    attachControls(figure, svg, signal);
   } catch (error) {
     const reason = element("span", {}, String(error.shortMessage ?? error.message));
     const where = error.line ? ` (line ${error.line})` : "";
@@ -43,7 +43,7 @@ function watchMermaid2(figure, isInstant, signal) {
     const svg = target.querySelector(":scope > svg[viewBox]");
     if (!svg) return;
     observer.disconnect();
-    equip(figure, svg, signal);
+    attachControls(figure, svg, signal);
   };
   const observer = new MutationObserver(check);
   observer.observe(target, { childList: true });
@@ -54,7 +54,7 @@ function watchMermaid2(figure, isInstant, signal) {
   else location.reload();
 }
 
-function equip(figure, svg, signal) {
+function attachControls(figure, svg, signal) {
   const graph = JSON.parse(figure.dataset.graph ?? '{"nodes": {}, "edges": []}');
   const [view, tools, status] = ["view", "tools", "status"].map((name) => part(figure, name));
   const title = figure.getAttribute("aria-label");

@@ -7,12 +7,12 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 onPage((signal) => {
   for (const list of all(document, ".rb-list")) {
     const rows = all(list, "tbody > tr");
-    const atlas = list.querySelector(".rb-atlas");
-    setUpFilter(list, rows, atlas ? createAtlas(atlas, rows, signal) : null, signal);
+    const frame = list.querySelector(".rb-atlas");
+    setUpFilter(list, rows, frame && createNoteMap(frame, rows, signal), signal);
   }
 });
 
-function setUpFilter(list, rows, atlas, signal) {
+function setUpFilter(list, rows, noteMap, signal) {
   const [form, body, more] = [".rb-filter", "tbody", ".rb-more"].map((selector) => list.querySelector(selector));
   const [input, clear, count] = ["input", "[type=reset]", "output"].map((selector) => form.querySelector(selector));
   const menus = all(form, "select");
@@ -55,7 +55,7 @@ function setUpFilter(list, rows, atlas, signal) {
     const total = rows.length.toLocaleString("en");
     count.value = isFiltered ? `${matches.length.toLocaleString("en")} of ${total}` : `${total} in all`;
     clear.hidden = !isFiltered;
-    atlas?.highlight(isFiltered ? matches : null);
+    noteMap?.highlight(isFiltered ? matches : null);
   }
 
   form.oninput = apply;
@@ -68,7 +68,7 @@ function setUpFilter(list, rows, atlas, signal) {
   form.onsubmit = (event) => {
     event.preventDefault();
     if (!matches.length) return;
-    if (atlas) atlas.goTo(matches[0]);
+    if (noteMap) noteMap.goTo(matches[0]);
     else rows[matches[0]].querySelector("a").focus();
   };
   more.onclick = () => {

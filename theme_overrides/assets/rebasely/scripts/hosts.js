@@ -1,11 +1,11 @@
-// What the themes leave undone.
+// Makes up for what some themes lack.
 
 // MkDocs' own search can't weigh pages, so superseded notes are moved below the other results.
 onPage((signal) => {
   const results = document.getElementById("mkdocs-search-results");
   if (!results) return;
   const observer = new MutationObserver(() => {
-    const titles = all(results, "article > h3").filter((title) => title.textContent.endsWith(" (superseded)"));
+    const titles = all(results, "article > h3").filter((title) => title.textContent.endsWith(SUPERSEDED_SUFFIX));
     results.append(...titles.map((title) => title.parentElement));
     observer.takeRecords();
   });

@@ -1,59 +1,59 @@
 // Paints the map of notes on a canvas, which stays quick where thousands of SVG elements would not.
 
-const MOST_LABELS = 70;
-const MOST_LINKS_IN_MOTION = 1000;
+const MAX_LABELS = 70;
+const MAX_LINKS_IN_MOTION = 1000;
 
-function atlasPainter(canvas, scene, frame) {
-  const pen = canvas.getContext("2d");
+function noteMapPainter(canvas, scene, frame) {
+  const context = canvas.getContext("2d");
   const byDegree = scene.nodes.toSorted((a, b) => b.neighbours.size - a.neighbours.size);
   const dots = all(frame, ".rb-dot[data-hue]");
 
   function strokeLinks(links, colour, alpha, width) {
-    Object.assign(pen, { strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
+    Object.assign(context, { strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
     for (const { source: a, target: b } of links) {
       if (a.outside & b.outside) continue;
       // One by one: a single path of crossing lines is far slower to fill.
-      pen.beginPath();
-      pen.moveTo(a.left, a.top);
-      pen.lineTo(b.left, b.top);
-      pen.stroke();
+      context.beginPath();
+      context.moveTo(a.left, a.top);
+      context.lineTo(b.left, b.top);
+      context.stroke();
     }
   }
 
   /** Labels the nodes in order, leaving out each label that would cover an earlier one. */
-  function label(nodes, ink, paper, size) {
+  function label(nodes, foreground, background, size) {
     const taken = [];
-    const [gap, avoided] = nodes.length > MOST_LABELS ? [46, []] : [15, nodes];
+    const [gap, avoided] = nodes.length > MAX_LABELS ? [46, []] : [15, nodes];
     const longest = scene.width < 500 ? 20 : 34;
-    Object.assign(pen, { globalAlpha: 1, fillStyle: ink, strokeStyle: paper, lineWidth: 4, lineJoin: "round", textAlign: "center" });
-    for (const node of nodes.slice(0, 6 * MOST_LABELS)) {
+    Object.assign(context, { globalAlpha: 1, fillStyle: foreground, strokeStyle: background, lineWidth: 4, lineJoin: "round", textAlign: "center" });
+    for (const node of nodes.slice(0, 6 * MAX_LABELS)) {
       const letters = [...node.title];
       const text = letters.length > longest ? `${letters.slice(0, longest - 1).join("").trim()}…` : node.title;
-      const half = pen.measureText(text).width / 2 + 4;
+      const half = context.measureText(text).width / 2 + 4;
       const x = Math.min(Math.max(node.left, half), scene.width - half);
       const isFree = (y) => !taken.some((box) => Math.abs(box.y - y) < gap && Math.abs(box.x - x) < box.half + half);
       const places = [node.top + node.radius * size + 14, node.top - node.radius * size - 6].filter(isFree);
       const hidesNoNote = (y) => !avoided.some((dot) => Math.abs(dot.top - y + 4) < 10 && Math.abs(dot.left - x) < half);
       const y = places.find(hidesNoNote) ?? places[0];
       if (y === undefined) continue;
-      pen.strokeText(text, x, y);
-      pen.fillText(text, x, y);
-      if (taken.push({ x, y, half }) === MOST_LABELS) break;
+      context.strokeText(text, x, y);
+      context.fillText(text, x, y);
+      if (taken.push({ x, y, half }) === MAX_LABELS) break;
     }
   }
 
   function paint() {
     const { nodes, links, width, height, scale, active, matches } = scene;
-    const { color: ink, backgroundColor: paper, borderTopColor: accent, fontFamily } = getComputedStyle(canvas);
+    const { color: foreground, backgroundColor: background, borderTopColor: accent, fontFamily } = getComputedStyle(canvas);
     const hues = Object.fromEntries(dots.map((dot) => [dot.dataset.hue, getComputedStyle(dot).backgroundColor]));
     const ratio = devicePixelRatio;
     const [columns, lines] = [width, height].map((length) => Math.round(length * ratio));
     if (canvas.width !== columns || canvas.height !== lines) Object.assign(canvas, { width: columns, height: lines });
-    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    Object.assign(pen, { globalAlpha: 1, fillStyle: paper, font: `12px ${fontFamily}` });
+    context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    Object.assign(context, { globalAlpha: 1, fillStyle: background, font: `12px ${fontFamily}` });
     // Themes' colours are see-through, and a printer leaves backgrounds out.
-    pen.clearRect(0, 0, width, height);
-    pen.fillRect(0, 0, width, height);
+    context.clearRect(0, 0, width, height);
+    context.fillRect(0, 0, width, height);
 
     for (const node of nodes) {
       const [x, y] = ([node.left, node.top] = [node.x * scale + scene.x, node.y * scale + scene.y]);
@@ -62,25 +62,25 @@ function atlasPainter(canvas, scene, frame) {
     const lit = active ? new Set([active, ...active.neighbours]) : matches;
     const density = Math.min(Math.max(7 / Math.sqrt(links.length), 0.04), 0.25);
     // Lines of one device pixel are drawn many times faster than wider ones.
-    strokeLinks(links, ink, (lit ? 0.4 : 1) * density * Math.sqrt(ratio), 1 / ratio);
+    strokeLinks(links, foreground, (lit ? 0.4 : 1) * density * Math.sqrt(ratio), 1 / ratio);
     if (active) strokeLinks([...active.neighbours].map((target) => ({ source: active, target })), accent, 0.8, 1.2);
 
     const size = Math.min(Math.max(Math.sqrt(scale), 0.3), 1.2);
     const shown = byDegree.filter((node) => !node.outside);
     const bright = shown.filter((node) => lit?.has(node) !== false);
     for (const [group, alpha] of [[shown.filter((node) => lit?.has(node) === false), 0.18], [bright, 1]]) {
-      Object.assign(pen, { globalAlpha: alpha, lineWidth: 2 * size });
+      Object.assign(context, { globalAlpha: alpha, lineWidth: 2 * size });
       for (const node of group) {
-        pen.beginPath();
-        pen.arc(node.left, node.top, (node.radius + (node === active) * 3 - node.isHollow) * size, 0, 7);
-        pen.fillStyle = node.isHollow ? paper : hues[node.hue];
-        pen.fill();
+        context.beginPath();
+        context.arc(node.left, node.top, (node.radius + (node === active) * 3 - node.isHollow) * size, 0, 7);
+        context.fillStyle = node.isHollow ? background : hues[node.hue];
+        context.fill();
         if (!node.isHollow) continue;
-        pen.strokeStyle = hues[node.hue];
-        pen.stroke();
+        context.strokeStyle = hues[node.hue];
+        context.stroke();
       }
     }
-    label(active ? [...new Set([active, ...bright])] : bright, ink, paper, size);
+    label(active ? [...new Set([active, ...bright])] : bright, foreground, background, size);
   }
 
   /** Moves and stretches a copy of the last painting, which takes the same time at any size. */
@@ -91,15 +91,15 @@ function atlasPainter(canvas, scene, frame) {
     }
     const { x, y, width, height } = scene;
     const change = scene.scale / painted.scale;
-    pen.clearRect(0, 0, width, height);
-    pen.drawImage(copy, x - painted.x * change, y - painted.y * change, width * change, height * change);
+    context.clearRect(0, 0, width, height);
+    context.drawImage(copy, x - painted.x * change, y - painted.y * change, width * change, height * change);
   }
 
   const copy = element("canvas");
   let painted, request, rest, isOutdated;
   /** Asks for a new frame. While a large map only moves, it is painted afresh at each pause. */
   return function redraw({ hasOnlyMoved } = {}) {
-    isOutdated ||= !hasOnlyMoved || !painted || scene.links.length < MOST_LINKS_IN_MOTION;
+    isOutdated ||= !hasOnlyMoved || !painted || scene.links.length < MAX_LINKS_IN_MOTION;
     request ??= requestAnimationFrame(() => {
       clearTimeout(rest);
       if (isOutdated) {

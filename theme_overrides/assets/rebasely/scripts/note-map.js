@@ -1,12 +1,12 @@
 // The map of notes: its layout, and what the pointer and the keyboard do. The table below it is the data.
 
-function createAtlas(frame, rows, signal) {
+function createNoteMap(frame, rows, signal) {
   const canvas = frame.querySelector("canvas");
   const card = frame.querySelector(".rb-atlas__card");
-  const { nodes, links } = readAtlas(rows);
+  const { nodes, links } = readNoteGraph(rows);
   const scene = { nodes, links, x: 0, y: 0, scale: 1, width: 0, height: 0, active: null, matches: null };
-  const paint = atlasPainter(canvas, scene, frame);
-  let isPlaced, isUntouched = true, chosen;
+  const paint = noteMapPainter(canvas, scene, frame);
+  let isPlaced, isUntouched = true, chosen, camera;
 
   const redraw = () => isPlaced && paint();
   const onScreen = (node) => [node.x * scene.scale + scene.x, node.y * scene.scale + scene.y];
@@ -17,25 +17,16 @@ function createAtlas(frame, rows, signal) {
       shown.reduce(([low, high], node) => [Math.min(low, node[axis]), Math.max(high, node[axis])], [Infinity, -Infinity]),
     );
     const { width, height } = scene;
-    scene.scale = Math.min((width - Math.min(180, width / 3)) / (right - left), (height - 90) / (bottom - top), 1.8);
-    scene.x = (width - (left + right) * scene.scale) / 2;
-    scene.y = (height - (top + bottom) * scene.scale) / 2;
+    const scale = Math.min((width - Math.min(180, width / 3)) / (right - left), (height - 90) / (bottom - top), 1.8);
+    camera.moveTo((width - (left + right) * scale) / 2, (height - (top + bottom) * scale) / 2, scale);
     isUntouched = true;
     redraw();
   }
 
-  function pan(x, y) {
-    scene.x -= x;
-    scene.y -= y;
+  function onMove({ x, y, k: scale }) {
+    Object.assign(scene, { x, y, scale });
     isUntouched = false;
     if (isPlaced) paint({ hasOnlyMoved: true });
-  }
-
-  function zoom(factor, [x, y] = centreOf(canvas)) {
-    const { left, top } = canvas.getBoundingClientRect();
-    const change = Math.min(Math.max(scene.scale * factor, 0.01), 6) / scene.scale;
-    scene.scale *= change;
-    pan((x - left - scene.x) * (change - 1), (y - top - scene.y) * (change - 1));
   }
 
   function activate(node) {
@@ -52,7 +43,7 @@ function createAtlas(frame, rows, signal) {
     if (node && isPlaced) {
       const [x, y] = onScreen(node);
       const isInSight = x > 40 && x < scene.width - 40 && y > 30 && y < scene.height - 30;
-      if (!isInSight) pan(x - scene.width / 2, y - scene.height / 2);
+      if (!isInSight) camera.centreOn(node);
     }
     activate(node);
   }
@@ -80,7 +71,7 @@ function createAtlas(frame, rows, signal) {
     choose(next ?? chosen);
   };
 
-  const actions = { in: () => zoom(1.4), out: () => zoom(1 / 1.4), fit: () => fit() };
+  const actions = { in: () => camera?.zoomBy(1.4), out: () => camera?.zoomBy(1 / 1.4), fit: () => fit() };
   const keys = {
     ArrowLeft: step(-1, 0),
     ArrowRight: step(1, 0),
@@ -106,20 +97,15 @@ function createAtlas(frame, rows, signal) {
     activate(node ?? chosen);
   };
   canvas.onpointerleave = () => activate(chosen);
-  let press;
-  canvas.onpointerdown = (event) => (press = event);
+  let isTouch;
+  canvas.addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
   canvas.onclick = (event) => {
-    if (!press || Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 5) return;
-    // A finger can't point, so its first tap does that.
-    const isTouch = press.pointerType === "touch";
+    // A finger can't hover, so its first tap shows the note instead.
     const node = under(event, isTouch ? 20 : 8);
     if (!node || (isTouch && node !== chosen)) choose(node);
     else if (event.ctrlKey || event.metaKey) open(node.link.href);
     else navigate(node.link.href);
   };
-  // The diagrams' gestures move a box by scrolling it.
-  canvas.scrollBy = pan;
-  listenForGestures(canvas, zoom);
 
   frame.hidden = false;
   const resizes = new ResizeObserver(() => {
@@ -140,21 +126,26 @@ function createAtlas(frame, rows, signal) {
     choose(nodes[index]);
   }
 
-  // A link from a note names its row, which is for those who have no map.
+  // A note links to its row of the table, which works without the map too.
   const anchor = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id");
   const wanted = rows.findIndex((row) => row.id === anchor);
-  layOutAtlas(scene, signal, () => {
-    isPlaced = true;
-    if (isUntouched) fit();
-    redraw();
-  }).then(
+  async function draw() {
+    const { d3 } = await loadLibrary("d3");
+    camera = createCamera(d3, canvas, onMove);
+    await layOutNotes(d3, scene, signal, () => {
+      isPlaced = true;
+      if (isUntouched) fit();
+      redraw();
+    });
+  }
+  draw().then(
     () => {
       frame.dataset.state = "drawn";
       if (wanted < 0 || signal.aborted) return;
       scrollTo(0, 0);
       goTo(wanted);
     },
-    // The table has it all.
+    // The table below still lists every note and link.
     () => (frame.hidden = true),
   );
 
@@ -166,7 +157,32 @@ function createAtlas(frame, rows, signal) {
   return { highlight, goTo };
 }
 
-function readAtlas(rows) {
+/** Pans and zooms the canvas. The plain wheel and a single finger are left to scroll the page. */
+function createCamera(d3, canvas, onMove) {
+  // A pinch on a trackpad arrives as the wheel with Ctrl.
+  const isOurs = (event) =>
+    event.type === "wheel" ? event.ctrlKey || event.metaKey : event.touches ? event.touches.length > 1 : !event.button;
+  const zoom = d3
+    .zoom()
+    .filter(isOurs)
+    .scaleExtent([0.01, 6])
+    .clickDistance(5)
+    .wheelDelta((event) => -Math.max(-25, Math.min(event.deltaY, 25)) / 70)
+    .on("zoom", (event) => onMove(event.transform));
+  const view = d3
+    .select(canvas)
+    // At the ends of the scale d3 lets the wheel through, and the browser would zoom the page.
+    .on("wheel touchstart", (event) => isOurs(event) && event.cancelable && event.preventDefault())
+    .call(zoom)
+    .on("dblclick.zoom", null);
+  return {
+    moveTo: (x, y, scale) => zoom.transform(view, d3.zoomIdentity.translate(x, y).scale(scale)),
+    centreOn: ({ x, y }) => zoom.translateTo(view, x, y),
+    zoomBy: (factor) => zoom.scaleBy(view, factor),
+  };
+}
+
+function readNoteGraph(rows) {
   const nodes = rows.map((row) => {
     const link = row.querySelector("a");
     const { hue } = row.querySelector(".rb-dot").dataset;
@@ -188,9 +204,8 @@ function readAtlas(rows) {
 
 const describeNode = ({ row, title }) => ({ ...row.dataset, title, summary: row.querySelector("small").textContent });
 
-/** Works in slices, so that the page stays alive. Each note ends in the same place on every visit. */
-async function layOutAtlas({ nodes, links }, signal, onMove) {
-  const { d3 } = await loadLibrary("d3");
+/** Places the notes, in slices so that the page stays responsive. Each note ends in the same place on every visit. */
+async function layOutNotes(d3, { nodes, links }, signal, onMove) {
   const isSmall = nodes.length <= 60;
   const isWide = innerWidth > 600;
   const ticks = Math.round(Math.min(Math.max(100_000 / nodes.length, 40), 300));
