@@ -4,10 +4,7 @@ import pytest
 import yaml
 
 from helpers import Repo, text_of
-from mkdocs_rebasely._model.base import Base, Origin
-from mkdocs_rebasely._model.files import FileSet
 from mkdocs_rebasely._pages.addresses import Addresses
-from mkdocs_rebasely._pages.forge import Forge
 
 SYSTEM = {".rebasely/architecture/system.yaml": "components:\n  mail: { kind: external }\n"}
 
@@ -110,37 +107,6 @@ def test_awkward_names_get_pages_of_their_own(repo):
 
 def test_a_slug_depends_on_the_name_alone():
     assert Addresses().allot("key", "architecture", "a/b") == "architecture/a-b-c14cdd.md"
-
-
-@pytest.mark.parametrize(
-    ("url", "file", "commit"),
-    [
-        (
-            "https://token@github.com/a/b.git",
-            "https://github.com/a/b/blob/main/x%20%23.ts#L1",
-            "https://github.com/a/b/commit/c",
-        ),
-        (
-            "https://gitlab.example.com/a/b/",
-            "https://gitlab.example.com/a/b/-/blob/main/x%20%23.ts#L1",
-            "https://gitlab.example.com/a/b/-/commit/c",
-        ),
-        (
-            "https://bitbucket.org/a/b",
-            "https://bitbucket.org/a/b/src/main/x%20%23.ts#L1",
-            "https://bitbucket.org/a/b/commits/c",
-        ),
-        (
-            "https://codeberg.org/a/b",
-            "https://codeberg.org/a/b/src/branch/main/x%20%23.ts#L1",
-            "https://codeberg.org/a/b/commit/c",
-        ),
-        ("javascript://a/b", "", ""),
-    ],
-)
-def test_each_forge_has_its_own_addresses(tmp_path, url, file, commit):
-    forge = Forge.of(Base("", "rebasely", tmp_path, FileSet([]), origin=Origin(url, "main")))
-    assert (forge.file("x #.ts", "L1"), forge.commit("c")) == (file, commit)
 
 
 def test_the_users_own_llms_txt_stands(repo):

@@ -7,12 +7,20 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from .findings import Finding, Severity
 from .patterns import Pattern
 
 
 def relative_path(path: Path, start: Path) -> str:
     """A path relative to `start`, with slashes on any system, and `../` if it lies outside."""
     return Path(os.path.relpath(path, start)).as_posix()
+
+
+def unreadable_image(path: str, error: OSError) -> Finding:
+    """It is a warning, as a missing image is."""
+    message = f"the image can't be opened: {error.strerror}"
+    hint = "Check that it is still there, and that its permissions let you read it."
+    return Finding("unreadable", path, 1, posixpath.basename(path), message, hint, level=Severity.WARNING)
 
 
 class FileSet:

@@ -1,29 +1,66 @@
-"""Addresses of files and commits on the site that hosts the repository."""
+"""Addresses of files and commits on the forge: the site that hosts the repository."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from .._model.base import Base
 
-# The paths to a file, a folder, the editor and a commit.
-_GITHUB = ("blob/{}", "tree/{}", "edit/{}", "commit/{}")
-_GITEA = ("src/branch/{}", "src/branch/{}", "_edit/{}", "commit/{}")
-_BY_HOST = {
-    "gitlab": ("-/blob/{}", "-/tree/{}", "-/edit/{}", "-/commit/{}"),
-    "bitbucket": ("src/{}", "src/{}", "src/{}?mode=edit", "commits/{}"),
-    "codeberg": _GITEA,
-    "forgejo": _GITEA,
-    "gitea": _GITEA,
+
+class _Layout(NamedTuple):
+    """What one kind of forge adds to a repository's address to reach each of its pages."""
+
+    file: str
+    folder: str = ""
+    """Empty where it is that of a file."""
+    edit: str = ""
+    """Empty where there is no editor to link to."""
+    commit: str = "/commit/{sha}"
+    line: str = "#L{first}"
+    lines: str = "#L{first}-{last}"
+
+
+# Notes give lines in GitHub's own form, which is passed on as written.
+_GITHUB = _Layout(
+    "/blob/{branch}/{path}", "/tree/{branch}/{path}", "/edit/{branch}/{path}", line="", lines=""
+)
+_AZURE_LINES = "&line={first}&lineEnd={after}&lineStartColumn=1&lineEndColumn=1"
+# The first pattern that a repository's address, less its scheme, starts with decides.
+_LAYOUTS = {
+    r"[^/]*gitlab": _Layout(
+        "/-/blob/{branch}/{path}", "/-/tree/{branch}/{path}", "/-/edit/{branch}/{path}", "/-/commit/{sha}"
+    ),
+    r"[^/]*(codeberg|forgejo|gitea)": _Layout(
+        "/src/branch/{branch}/{path}", edit="/_edit/{branch}/{path}", lines="#L{first}-L{last}"
+    ),
+    r"(www\.)?bitbucket\.org/": _Layout(
+        "/src/{branch}/{path}",
+        edit="/src/{branch}/{path}?mode=edit",
+        commit="/commits/{sha}",
+        line="#lines-{first}",
+        lines="#lines-{first}:{last}",
+    ),
+    # Bitbucket Server, Azure DevOps and sourcehut are known by their paths, on any host.
+    r".+/(projects|users)/[^/]+/repos/[^/]+$": _Layout(
+        "/browse/{path}?at={branch}", commit="/commits/{sha}", line="#{first}", lines="#{first}-{last}"
+    ),
+    r".+/_git/": _Layout("?path=/{path}&version=GB{branch}", line=_AZURE_LINES, lines=_AZURE_LINES),
+    r"[^/]+/~": _Layout("/tree/{branch}/item/{path}"),
 }
+# Bitbucket Server is cloned from other addresses than it is browsed at.
+_BITBUCKET_SERVER = re.compile(
+    r"(.+//(?![^/]*gitlab).+(?=/scm/)|.+//[^/]*bitbucket(?!\.org/)[^/]*)(?:/scm)?/(~?)([^/]+)/([^/]+)"
+)
+_LINES = re.compile(r"L([0-9]{1,9})(?:C\d+)?(?:-L?([0-9]{1,9})(?:C\d+)?)?")
 _MKDOCS_DEFAULT_EDIT_URIS = ("edit/master/docs/", "src/default/docs/")
 _BRANCH_AND_PATH = re.compile(r"(?:^|/)(?:_?edit|blob|tree|src(?:/branch)?)/([^?{]+)")
 
 
 @dataclass(frozen=True, slots=True)
 class Forge:
-    """Each method gives an empty address where the forge is not known."""
+    """Where a base's repository is hosted. Each method gives an empty address where that is not known."""
 
     base: Base
     url: str = ""
@@ -31,33 +68,45 @@ class Forge:
 
     @classmethod
     def of(cls, base: Base, url: str = "", branch: str = "") -> "Forge":
-        """The site's own settings come before what git knows."""
+        """The forge that the site's own settings name, or else the one that git knows."""
         parts = urlsplit(url or base.origin.url)
         host = parts.netloc.rpartition("@")[2]
         address = f"{parts.scheme}://{host}{parts.path.rstrip('/').removesuffix('.git')}"
+        if clone := _BITBUCKET_SERVER.fullmatch(address):
+            site, is_personal, owner, name = clone.groups()
+            address = (
+                f"{site}/{f'users/{owner}' if is_personal else f'projects/{owner.upper()}'}/repos/{name}"
+            )
+        address = re.sub(r"(/repos/[^/]+)/browse$", r"\1", address)
         return cls(
             base, address if parts.scheme in ("http", "https") else "", branch or base.origin.branch or "main"
         )
 
     def file(self, path: str, fragment: str = "") -> str:
-        address = self._address(1 if self.base.files.is_folder(path) else 0, self._on_branch(path))
+        """The page of a file or folder. A fragment such as `L10-L20` takes the forge's own form."""
+        layout = self._layout
+        address = self._address((self.base.files.is_folder(path) and layout.folder) or layout.file, path)
+        if address and layout.line and (lines := _LINES.fullmatch(fragment)):
+            first, last = int(lines[1]), max(int(lines[1]), int(lines[2] or 0))
+            form = layout.line if first == last else layout.lines
+            return address + form.format(first=first, last=last, after=last + 1)
         return f"{address}#{quote(fragment)}" if address and fragment else address
 
     def edit(self, path: str) -> str:
-        return self._address(2, self._on_branch(path))
+        return self._address(self._layout.edit, path)
 
     def commit(self, sha: str) -> str:
-        return self._address(3, sha)
+        return self.url and self.url + self._layout.commit.format(sha=sha)
 
-    def _on_branch(self, path: str) -> str:
-        return f"{self.branch}/{self.base.files.from_top(path)}".removesuffix("/.")
+    @property
+    def _layout(self) -> _Layout:
+        address = self.url.partition("//")[2]
+        return next((each for start, each in _LAYOUTS.items() if re.match(start, address)), _GITHUB)
 
-    def _address(self, purpose: int, rest: str) -> str:
-        if not self.url:
-            return ""
-        host = self.url.split("/")[2]
-        paths = next((paths for name, paths in _BY_HOST.items() if name in host), _GITHUB)
-        return f"{self.url}/{paths[purpose].format(quote(rest))}"
+    def _address(self, form: str, path: str) -> str:
+        path = self.base.files.from_top(path)
+        rest = form.format(branch=quote(self.branch), path="" if path == "." else quote(path))
+        return self.url + rest.removesuffix("/item/").removesuffix("/") if self.url and form else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +125,13 @@ class Hosting:
         )
 
     def _branch(self, base: Base) -> str:
+        """The branch that `edit_uri` names, if the user chose one."""
         match = _BRANCH_AND_PATH.search(self.edit_uri)
         if not match or (self.edit_uri in _MKDOCS_DEFAULT_EDIT_URIS and base.origin.branch):
             return ""
-        # Only by the folder after it can a branch with a slash be told.
+        # A branch may hold a slash, so only the folder after it shows where it ends.
         rest = match[1].rstrip("/")
         folder = f"/{self.docs_dir.as_posix().removeprefix(f'{base.top.as_posix()}/')}"
-        return rest.removesuffix(folder) if rest.endswith(folder) else rest.split("/")[0]
+        return (
+            rest.removesuffix(folder).removesuffix("/item") if rest.endswith(folder) else rest.split("/")[0]
+        )

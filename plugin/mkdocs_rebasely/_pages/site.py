@@ -35,12 +35,15 @@ class Site:
 
     @cached_property
     def images(self) -> Mapping[FileTarget, str]:
-        """The address of each image that a note shows."""
+        """The address of each image that a note shows, and that could be opened."""
+        bases = self.knowledge.bases
+        unreadable = {(b, each.path) for b in bases for each in b.findings if each.rule == "unreadable"}
         return {
             target: image_address(target, self.outline.folder(base, "kb/_images"))
             for note, base in self.knowledge.base_of.items()
             for link, target in self.knowledge.targets(note).items()
             if link.kind == "image" and isinstance(target, FileTarget) and target.is_image
+            if (base, target.path) not in unreadable
         }
 
     @cached_property

@@ -52,5 +52,7 @@ class Format:
     """A laxer `find`, for a user who named the format. It takes a folder, and whether `root` named that."""
     is_plain_folder: bool = False
     """Nothing marks the root of such a base, so any folder above its notes can serve."""
+    folders: Callable[[BaseOptions], Sequence[str]] = lambda located: (located.folder,)
+    """The folders that it reads, from the root."""
     private_folders: Callable[[BaseOptions], Sequence[str]] = lambda _: ()
     """The names of folders that are neither read nor linked to, at any depth."""

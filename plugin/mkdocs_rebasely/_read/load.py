@@ -1,31 +1,31 @@
 """Reads all that the options name."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache as memoize
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from .._model.base import Base
 from .._model.files import relative_path
-from .._model.findings import UsageError
+from .._model.findings import Finding, UsageError
 from .._model.knowledge import Knowledge
+from .._model.notes import Notebook
 from .._model.options import BaseOptions, Options
-from .._model.resolver import file_target
 from .._model.scope import Scope
 from .cache import BuildCache
 from .changes import read_changes
 from .code import read_code
-from .formats import locate_bases, read_base
-from .history import read_history
+from .formats import FORMATS, locate_bases, read_base
+from .history import explain_unlisted, read_history
+from .linked_files import line_counts, unreadable_images
 from .origin import read_origin
 from .rebasely.unlisted import unlisted_folders
 from .repository import Repository
 from .site_pages import read_site_pages
-from .text import MIB
+from .text import is_editor_litter
 from .tree import WorkTree
 
-_MAX_COUNTED_BYTES = 16 * MIB
+_GRANT_ACCESS = "Let this user list and enter the folder, as `chmod +rx` does."
 
 
 def load(
@@ -36,7 +36,10 @@ def load(
 ) -> Knowledge:
     """Reads the bases, and the site's own pages by their paths in `docs_dir`. Raises `UsageError`."""
     cache = cache or BuildCache()
-    located = locate_bases(options)
+    try:
+        located = locate_bases(options)
+    except PermissionError as error:
+        raise UsageError(f"{error.filename} is unreadable: {error.strerror}. {_GRANT_ACCESS}") from error
     # Bases in one repository share its listing and its origin.
     repository_at, origin_of = memoize(Repository), memoize(read_origin)
     trees = [WorkTree(base.root or options.folder, repository_at) for base in located]
@@ -59,7 +62,11 @@ def _load_base(
     scope: Scope,
 ) -> Base:
     base = read_base(tree, located, relative_path(tree.root, root), cache)
-    if not (base.notebook or base.architecture or base.workflows):
+    findings = list(_unreadable_folders(tree, located))
+    is_empty = not (base.notebook or base.architecture or base.workflows)
+    if is_empty and findings:
+        base = replace(base, notebook=Notebook.refused(findings[0]))
+    elif is_empty:
         fix = base.format.hints.add_note
         raise UsageError(
             f"The knowledge base in {tree.root} holds nothing to publish. {fix}. Files that git ignores, "
@@ -67,7 +74,12 @@ def _load_base(
         )
     if base.notebook and Scope.NOTES in scope:
         history = read_history(tree, base.notes_with_index, cache)
-        base = replace(base, history=history, line_counts=_line_counts(tree, base))
+        base = replace(base, history=history, line_counts=line_counts(tree, base))
+        findings += unreadable_images(tree, base)
+    if tree.repository.failure and not base.history.findings:
+        reason, fix = explain_unlisted(tree.repository.failure)
+        findings.append(Finding("history-unavailable", ".", 1, "history", reason, fix))
+    base = replace(base, findings=(*base.findings, *findings))
     if base.architecture and Scope.MAP in scope:
         base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), cache))
     if options.compare_to and Scope.CHANGES in scope:
@@ -75,19 +87,20 @@ def _load_base(
     return base
 
 
-def _line_counts(tree: WorkTree, base: Base) -> dict[str, int]:
-    by_line = ((link, note) for note in base.notes_with_index for link in note.body.links if link.lines)
-    targets = (file_target(link, note, base) for link, note in by_line if link.kind == "link")
-    counts = {}
-    for path in {target.path for target in targets if target}:
-        with suppress(OSError):
-            if len(content := tree.read(path, _MAX_COUNTED_BYTES)) < _MAX_COUNTED_BYTES:
-                counts[path] = len(content.splitlines())
-    return counts
+def _unreadable_folders(tree: WorkTree, located: BaseOptions) -> Iterator[Finding]:
+    """A finding for each outermost one that may hold some of the base's own files."""
+    unreadable = set(map(PurePosixPath, tree.repository.unreadable_folders))
+    own = [tree.files.from_top(tree.follow(each)) for each in FORMATS[located.format].folders(located)]
+    for folder in sorted(each for each in unreadable if unreadable.isdisjoint(each.parents)):
+        within = (folder.relative_to(each) for each in own if folder.is_relative_to(each))
+        is_above = any(PurePosixPath(each).is_relative_to(folder) for each in own)
+        if is_above or not all(is_editor_litter(str(each)) for each in within):
+            path, message = tree.files.from_root(str(folder)), "the folder can't be read: Permission denied"
+            yield Finding("unreadable", path, 1, folder.name, message, _GRANT_ACCESS)
 
 
 def _wrangler(tree: WorkTree, root: Path, options: Options) -> list[str]:
-    """A config may be named from the root or, as `root` itself is, from mkdocs.yml."""
+    """The wrangler configs that the options name, from the root or else from mkdocs.yml."""
     paths = []
     for typed in options.wrangler:
         choices = [relative_path(start / typed, tree.root) for start in (root, options.folder)]

@@ -10,10 +10,19 @@ _REMOTE = re.compile(r"^(\S+)\t(.+) \(fetch\)", re.MULTILINE)
 # One letter before the colon is a Windows drive.
 _SCP_LIKE = re.compile(r"((?:[^/]*@)?[^/:@]{2,}):(?!//|:)(.+)")
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:]+")
-_SSH_HOSTS = {"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}
+# A public forge's other names: ssh.github.com, altssh.bitbucket.org, or an alias such as github.com-work.
+_PUBLIC_HOST = re.compile(
+    r"(?:.+\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|git\.sr\.ht"
+    r"|dev\.azure\.com|visualstudio\.com)(?:[-_][^.]+)?"
+)
+# Any other name that only somebody's SSH settings can explain: work, git.example.com-work, github.com.work.
+_ALIAS = re.compile(r"[^.:]+|.+\.(?!xn--)[^.]*[-_][^.]*|github\.(?:com\.)?[^.]+")
+_BITBUCKET_SERVER_PORT = 7999
+_OURS = "refs/heads/"
 
 
 def read_origin(git: Git | None) -> Origin:
+    """The web address of the remote, and the branch that links should lead to."""
     if git is None:
         return Origin()
     remotes = dict(_REMOTE.findall(git.answer("remote", "--verbose")))
@@ -22,6 +31,7 @@ def read_origin(git: Git | None) -> Origin:
 
 
 def _web_address(address: str) -> str:
+    """The site of a remote, without credentials; nothing where it can't be told."""
     if scp_like := _SCP_LIKE.fullmatch(address):
         address = f"ssh://{scp_like[1]}/{scp_like[2]}"
     try:
@@ -35,20 +45,30 @@ def _web_address(address: str) -> str:
     # An `@` further on is the end of a password that holds a slash.
     if not (is_known and path and _HOST.fullmatch(host)) or "@" in path + parts.query + parts.fragment:
         return ""
-    if not is_web and not re.search("[.:]", host):
-        return ""  # An alias in somebody's SSH settings.
-    host = f"[{host}]" if ":" in host else _SSH_HOSTS.get(host, host)
-    site = f"{parts.scheme}://{host}{f':{port}' if port else ''}" if is_web else f"https://{host}"
-    return f"{site}/{quote(path, safe='/%')}"
+    path = quote(path, safe="/%")
+    host = f"[{host}]" if ":" in host else host
+    if is_web:
+        return f"{parts.scheme}://{host}{f':{port}' if port else ''}/{path}"
+    if not (public := _PUBLIC_HOST.fullmatch(host)):
+        folder = "scm/" if port == _BITBUCKET_SERVER_PORT else ""
+        return "" if _ALIAS.fullmatch(host) else f"https://{host}/{folder}{path}"
+    if public[1] in ("dev.azure.com", "visualstudio.com"):
+        azure = re.fullmatch(r"v3/([^/]+/[^/]+)/([^/]+)", path)
+        return f"https://dev.azure.com/{azure[1]}/_git/{azure[2]}" if azure else ""
+    return f"https://{public[1]}/{path}"
 
 
 def _branch(git: Git, remote: str) -> str:
+    """The remote's default branch, or else the likeliest one."""
     theirs = f"refs/remotes/{remote or 'origin'}/"
-    usual = [start + name for start in (theirs, "refs/heads/") for name in ("main", "master")]
-    listing = git.answer("for-each-ref", "--format=%(refname) %(symref)", f"{theirs}HEAD", *usual)
+    listing = git.answer("for-each-ref", "--format=%(refname) %(symref)", theirs, _OURS)
     targets = dict(line.partition(" ")[::2] for line in listing.split("\n"))
     if default := targets.get(f"{theirs}HEAD"):
         return default.removeprefix(theirs)
-    if found := next((each for each in usual if each in targets), None):
-        return found.rpartition("/")[2]
-    return git.answer("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+    usual = (name for start in (theirs, _OURS) for name in ("main", "master") if start + name in targets)
+    if found := next(usual, "") or git.answer("symbolic-ref", "--quiet", "HEAD").removeprefix(_OURS):
+        return found
+    names = {each.removeprefix(theirs).removeprefix(_OURS) for each in targets}
+    return (
+        names.pop() if len(names) == 1 else next((each for each in ("trunk", "develop") if each in names), "")
+    )

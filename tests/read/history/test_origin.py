@@ -15,7 +15,18 @@ from mkdocs_rebasely._read.origin import read_origin
         ("http://example.com:3000/team/app?token=secret", "http://example.com:3000/team/app"),
         ("ssh://git@example.com:2222/team/sub/app.git", "https://example.com/team/sub/app"),
         ("ssh://git@ssh.github.com:443/team/app.git", "https://github.com/team/app"),
+        ("ssh://git@altssh.bitbucket.org:443/team/app.git", "https://bitbucket.org/team/app"),
+        ("git@github.com-work:team/app.git", "https://github.com/team/app"),
+        ("git@work.gitlab.com:team/app.git", "https://gitlab.com/team/app"),
+        ("git@bitbucket.org_me:team/app.git", "https://bitbucket.org/team/app"),
+        ("git@my-gitlab.com:team/app.git", "https://my-gitlab.com/team/app"),
+        ("git@192.0.2.1:team/app.git", "https://192.0.2.1/team/app"),
         ("git@github-work:team/app.git", ""),
+        ("git@github.com.work:team/app.git", ""),
+        ("git@git.example.com-work:team/app.git", ""),
+        ("git@ssh.dev.azure.com:v3/org/My%20Work/app", "https://dev.azure.com/org/My%20Work/_git/app"),
+        ("org@vs-ssh.visualstudio.com:v3/org/work/app", "https://dev.azure.com/org/work/_git/app"),
+        ("ssh://org@vs-ssh.visualstudio.com:22/work/_ssh/app", ""),
         ("git@example.com:team/app.git", "https://example.com/team/app"),
         ("example.com:/team/app", "https://example.com/team/app"),
         ("git://example.com/team/app", "https://example.com/team/app"),
@@ -48,11 +59,21 @@ def test_branch_in_order_of_preference(repo):
     repo.commit()
     repo.git("remote", "add", "origin", "git@example.com:team/app")
     assert branch_after("branch", "--move", "fix/a") == "fix/a"
+    assert branch_after("branch", "other") == "fix/a"
     assert branch_after("checkout", "--detach") == ""
+    assert branch_after("branch", "trunk") == "trunk"
     assert branch_after("branch", "main") == "main"
     assert branch_after("update-ref", "refs/remotes/origin/master", "HEAD") == "master"
     repo.git("update-ref", "refs/remotes/origin/release/2", "HEAD")
     assert branch_after("remote", "set-head", "origin", "release/2") == "release/2"
+
+
+@pytest.mark.parametrize("ref", ["heads/trunk", "remotes/origin/trunk", "heads/release/2"])
+def test_a_detached_checkout_takes_its_only_branch(repo, ref):
+    repo.git("checkout", "--detach", repo.commit())
+    repo.git("branch", "--delete", "main")
+    repo.git("update-ref", f"refs/{ref}", "HEAD")
+    assert read_origin(Git(repo.root)).branch == ref.removeprefix("heads/").removeprefix("remotes/origin/")
 
 
 def test_without_git(repo, monkeypatch):

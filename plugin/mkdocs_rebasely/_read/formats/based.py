@@ -69,5 +69,6 @@ BASED = Format(
     sought=f"base.md or {_PAGES}",
     advice="Set `root` to the folder that holds them.",
     suggest=lambda folders: f"base.md or {_PAGES} that is there" if _find(folders) else "",
+    folders=lambda options: (options.folder, _MEMORY) if options.memory else (options.folder,),
     private_folders=lambda options: () if options.memory else (_MEMORY,),
 )

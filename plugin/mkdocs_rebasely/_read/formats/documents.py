@@ -66,7 +66,10 @@ class Entry:
 
 
 def has_markdown(folder: Path) -> bool:
-    return any(name.lower().endswith(MARKDOWN_SUFFIXES) for _, _, names in os.walk(folder) for name in names)
+    """Whether it has any, or may have some in a folder that is closed to us, which loading reports."""
+    errors: list[OSError] = []
+    names = (name.lower() for _, _, files in os.walk(folder, onerror=errors.append) for name in files)
+    return any(name.endswith(MARKDOWN_SUFFIXES) for name in names) or PermissionError in map(type, errors)
 
 
 def authored_files(source: BaseSource, folder: str, skipped: Iterable[str] = ()) -> dict[str, str]:

@@ -63,4 +63,5 @@ REBASELY = Format(
     sought=".rebasely (or .duragit) folder",
     advice="Run `mkdocs-rebasely init` to start one, or set `root` to the folder that holds it.",
     is_default=True,
+    folders=lambda _: [f"{name}/{part}" for name in FOLDER_NAMES for part in PARTS],
 )

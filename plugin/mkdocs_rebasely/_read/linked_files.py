@@ -1,0 +1,41 @@
+"""Opens the files that notes link to by line or show as images."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from .._model.base import Base
+from .._model.files import unreadable_image
+from .._model.findings import Finding
+from .._model.nodes import Link
+from .._model.resolver import FileTarget, file_target
+from .text import MIB
+from .tree import Tree
+
+_MAX_COUNTED_BYTES = 16 * MIB
+
+
+def line_counts(tree: Tree, base: Base) -> dict[str, int]:
+    """The number of lines in each file that a note links to by line."""
+    counts = {}
+    for target in _targets(base, lambda link: link.kind == "link" and bool(link.lines)):
+        with suppress(OSError):
+            if len(content := tree.read(target.path, _MAX_COUNTED_BYTES)) < _MAX_COUNTED_BYTES:
+                counts[target.path] = len(content.splitlines())
+    return counts
+
+
+def unreadable_images(tree: Tree, base: Base) -> list[Finding]:
+    """A finding for each image that a note shows and that can't be opened."""
+    findings = []
+    for target in _targets(base, lambda link: link.kind == "image"):
+        try:
+            if target.is_image:
+                tree.read(target.path, 0)
+        except OSError as error:
+            findings.append(unreadable_image(target.path, error))
+    return findings
+
+
+def _targets(base: Base, is_wanted: Callable[[Link], bool]) -> set[FileTarget]:
+    links = ((link, note) for note in base.notes_with_index for link in note.body.links if is_wanted(link))
+    return {target for link, note in links if (target := file_target(link, note, base))}

@@ -1,0 +1,124 @@
+"""What is listed where git can't be asked, and where permissions close a folder or an image."""
+
+import json
+import os
+
+import pytest
+
+from helpers import PROGRAMS, Repo
+
+# Without these two capabilities, root is held to the permissions of its own files.
+LIMITED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+REFUSED = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+
+
+def run_limited(repo, program, *arguments, env=None):
+    result = repo.run(*LIMITED, PROGRAMS / program, *arguments, env=env)
+    assert "Traceback" not in result.output, result.output
+    return result
+
+
+def findings_of(result, rule):
+    return [each for each in json.loads(result.stdout)["findings"] if each["rule"] == rule]
+
+
+@pytest.fixture(params=["missing", "refusing", "broken"])
+def no_git(request, tmp_path):
+    """An environment in which git can't be asked."""
+    environment = {"HOME": str(tmp_path / "home"), "XDG_CONFIG_HOME": ""}
+    if request.param == "broken":
+        Repo(tmp_path / "bin", git=False).write({"git": "#!/bin/sh\nexit 1\n"})
+        (tmp_path / "bin/git").chmod(0o755)
+    return environment | (REFUSED if request.param == "refusing" else {"PATH": str(tmp_path / "bin")})
+
+
+@pytest.mark.parametrize("describes", [None, ["mkdocs.yml"]])
+def test_excluded_notes_stay_out_with_one_notice(repo, tmp_path, no_git, describes):
+    repo.note("public", type="concept", describes=describes).note("local").note("personal").note("kept")
+    repo.write({".git/info/exclude": "local.md\nkept.md\n", ".rebasely/.gitignore": "!kept.md\n"}).configure()
+    Repo(tmp_path / "home", git=False).write({".config/git/ignore": "personal.md\n"})
+    result = repo.mkdocs("build", "--strict", env=no_git)
+    assert result.code == 0, result.output
+    assert [
+        note["id"] for note in json.loads(repo.cli("kb", "list", "--format=json", env=no_git).stdout)["notes"]
+    ] == ["kept", "public"]
+    assert [each.name for each in (repo.site / "kb/guides").iterdir() if each.is_dir()] == ["kept"]
+    assert result.output.count("git could not be asked") == result.output.count("history-unavailable") == 1
+
+
+@pytest.mark.parametrize("config", ["repo/.git/config", "home/.gitconfig"])
+def test_a_worktree_has_the_excludes_of_its_repository_and_settings(repo, tmp_path, config):
+    repo.note("public").commit()
+    repo.git("worktree", "add", "../linked")
+    linked = Repo(tmp_path / "linked", git=False).note("local").note("personal")
+    Repo(tmp_path, git=False).write({"home/rules": "personal.md\n", "repo/.git/info/exclude": "local.md\n"})
+    repo.git("config", "--file", tmp_path / config, "core.excludesFile", "~/rules")
+    listing = linked.cli("kb", "list", "--format=json", env={"PATH": "", "HOME": str(tmp_path / "home")})
+    assert [note["id"] for note in json.loads(listing.stdout)["notes"]] == ["public"]
+
+
+@pytest.mark.parametrize("state", ["committed", "untracked", "refused"])
+@pytest.mark.parametrize("mode", [0, 0o444, 0o111])
+def test_a_closed_folder_is_one_error(repo, state, mode):
+    repo.note("a").write({"data/x": "", ".rebasely/kb/.trash/b.md": ""})
+    if state == "committed":
+        repo.commit()
+    for folder in ("data", ".rebasely/kb/.trash"):
+        (repo.root / folder).chmod(0)
+    env = REFUSED if state == "refused" else {}
+    assert run_limited(repo, "mkdocs-rebasely", "check", env=env).code == 0
+    (repo.root / ".rebasely/kb").chmod(mode)
+    result = run_limited(repo, "mkdocs-rebasely", "check", "--format=json", env=env)
+    found = findings_of(result, "unreadable")
+    assert result.code == 1 and len(found) == 1
+    assert found[0]["path"].startswith(".rebasely/kb") and "Permission denied" in found[0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("options", "path"),
+    [
+        ({}, ".rebasely/architecture/flows/a.yaml"),
+        ({}, ".duragit/kb/guides/a.md"),
+        ({"format": "notes", "root": "wiki"}, "wiki/team/a.md"),
+        ({"format": "adr"}, "doc/adr/0001-a.md"),
+        ({"format": "adr", "root": "doc/adr"}, "doc/adr/0001-a.md"),
+        ({"format": "mage"}, "mage/notes/a.md"),
+        ({"format": "based"}, ".wiki/pages/team/a.md"),
+    ],
+)
+def test_any_closed_folder_on_the_way_names_the_permission(repo, options, path):
+    repo.write({path: "# A\n"}).configure(options).commit()
+    for folder in (repo.root / path).parents[: path.count("/")]:
+        folder.chmod(0)
+        result = run_limited(repo, "mkdocs-rebasely", "check")
+        folder.chmod(0o755)
+        assert result.code != 0 and "unreadable" in result.output and "Permission denied" in result.output, (
+            folder
+        )
+
+
+def test_a_closed_folder_fails_a_build_and_shows_on_a_lenient_one(repo):
+    repo.note("a").configure().commit()
+    (repo.root / ".rebasely/kb").chmod(0)
+    assert run_limited(repo, "mkdocs", "build").code != 0
+    assert run_limited(repo.configure({"fail_on_error": False}), "mkdocs", "build").code == 0
+    assert "Permission denied" in repo.page("kb/").get_text()
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.svg"])
+def test_an_unreadable_image_is_one_warning(repo, name):
+    repo.note("a", f"![Chart](/{name})").write({name: "x"}).configure()
+    (repo.root / name).chmod(0)
+    for command in (["mkdocs", "build"], ["mkdocs-rebasely", "export", "../out"]):
+        result = run_limited(repo, *command)
+        assert result.code == 0, result.output
+        assert result.output.count("the image can't be opened: Permission denied") == 1
+    assert "Chart" in repo.page("kb/guides/a/").get_text()
+    assert (repo.root / "../out/kb/guides/a.md").exists()
+
+
+def test_a_name_in_another_encoding_is_not_read(repo):
+    repo.note("a").write({os.fsdecode(b".rebasely/kb/guides/caf\xe9.md"): "# Old\n"}).commit()
+    for env in ({}, REFUSED):
+        assert repo.cli("check", env=env).code == 0
+    assert "caf" not in repo.cli("diff", "--base=HEAD").output
