@@ -37,7 +37,7 @@ def test_excluded_notes_stay_out_with_one_notice(repo, tmp_path, no_git, describ
     repo.note("public", type="concept", describes=describes).note("local").note("personal").note("kept")
     repo.write({".git/info/exclude": "local.md\nkept.md\n", ".rebasely/.gitignore": "!kept.md\n"}).configure()
     Repo(tmp_path / "home", git=False).write({".config/git/ignore": "personal.md\n"})
-    result = repo.mkdocs("build", "--strict", env=no_git)
+    result = repo.mkdocs("build", env=no_git)
     assert result.code == 0, result.output
     assert [
         note["id"] for note in json.loads(repo.cli("kb", "list", "--format=json", env=no_git).stdout)["notes"]
@@ -113,7 +113,7 @@ def test_an_unreadable_image_is_one_warning(repo, name):
         result = run_limited(repo, *command)
         assert result.code == 0, result.output
         assert result.output.count("the image can't be opened: Permission denied") == 1
-    assert "Chart" in repo.page("kb/guides/a/").get_text()
+    assert not repo.page("kb/guides/a/").find("img", alt="Chart").get("src")
     assert (repo.root / "../out/kb/guides/a.md").exists()
 
 

@@ -103,7 +103,9 @@ class Git:
         with suppress(GitError), _gitpython() as gitpython:
             repository = gitpython.Repo(self.top, expand_vars=False)
             folder = Path(repository.common_dir)
-            settings = {key.lower(): value for key, value in repository.config_reader().items("core")}
+            config = repository.config_reader()
+            config.read()
+            settings = {key.lower(): value for key, value in config.items("core")}
             personal = settings.get("excludesfile", personal)
         return [folder / "info/exclude", self.top / os.path.expanduser(personal)]  # noqa: PTH111 (never raises)
 
