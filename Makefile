@@ -1,4 +1,5 @@
 # Each target does its own set-up in .venv. It needs only Python 3.11+: make site PYTHON=python3.12
+# `recipes` also needs micromamba.
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -7,7 +8,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint dist libraries npm
+.PHONY: site serve test lint lowest techdocs recipes dist libraries npm
 # Two pips must not write to one environment at once.
 .NOTPARALLEL:
 
@@ -26,6 +27,24 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The next two install the wheel into an environment of their own, made anew each time.
+lowest: .venv/uv.stamp npm
+	uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	uv pip install --quiet --python .venv/lowest --resolution lowest-direct ".[mcp]"
+	.venv/lowest/bin/mkdocs build --strict --site-dir .venv/lowest/site
+	uv pip install --quiet --python .venv/lowest hypothesis playwright pytest
+	.venv/lowest/bin/pytest --quiet tests/released tests/plugin/test_serve.py
+
+techdocs: .venv/uv.stamp npm
+	uv venv --quiet --clear --python $(BIN)/python .venv/techdocs
+	uv pip install --quiet --python .venv/techdocs . mkdocs-techdocs-core
+	.venv/techdocs/bin/mkdocs build --strict --config-file tests/techdocs.yml --site-dir $(CURDIR)/.venv/techdocs/site
+	grep -q 'class="rb-body"' .venv/techdocs/site/kb/guides/verify-a-signature/index.html
+	grep -q 'kb/guides/verify-a-signature/' .venv/techdocs/site/search/search_index.json
+
+recipes: .venv/dev.stamp .venv/recipes.stamp
+	PATH="$(CURDIR)/.venv/recipes/bin:$$PATH" $(BIN)/pytest --quiet tests/recipes/with_outside_programs.py
 
 dist: .venv/build.stamp npm
 	rm -rf dist
@@ -54,4 +73,16 @@ npm: .venv/pip.stamp
 
 .venv/build.stamp: .venv/pip.stamp
 	$(PIP) build
+	@touch $@
+
+.venv/uv.stamp: .venv/pip.stamp
+	$(PIP) uv
+	@touch $@
+
+.venv/recipes.stamp: .venv/pip.stamp
+	@command -v micromamba >/dev/null || { echo "Install micromamba, then run this again." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(CURDIR)/.venv/recipes --channel conda-forge \
+		actionlint gh jq "nodejs>=22.19" shellcheck
+	PATH="$(CURDIR)/.venv/recipes/bin:$$PATH" npm install --silent --global --prefix .venv/recipes wrangler@4
+	$(PIP) pre-commit
 	@touch $@
