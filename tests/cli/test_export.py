@@ -78,7 +78,7 @@ def test_zensical_builds_the_samples_export(sample, out):
     assert "Mailboxes" in stale.find(id="linked-from").find_next("ul").get_text()
     assert pages["kb/guides/local-development/"].select(".admonition.tip")
     assert len(pages["kb/decisions/"].select("tbody tr")) == 6
-    assert "The retry schedule" in pages["kb/health/"].table.get_text()
+    assert "The retry schedule" in pages["kb/health/"].find(id="stale-notes").find_next("ul").get_text()
     drawn = ("", "components/api/", "views/intake/", "flows/publish/")
     assert all(
         pages[each].select(".mermaid") for each in ("workflows/", *(f"architecture/{each}" for each in drawn))

@@ -41,7 +41,7 @@ def test_it_says_it_all_without_a_script(built):
         "removed look for a copy was step 3",
         "stream the bytes",
         "rerouted count the upload was api → ledger",
-        "relabelled 201 Created was 200 OK",
+        "relabelled 201 Created was “200 OK”",
         "added scan the file",
         "moved write the audit row was step 1",
     ]

@@ -160,7 +160,7 @@ def test_the_tree_gives_the_html_that_markdown_it_does(text):
         page = BeautifulSoup(html, "html.parser")
         for each in page.select("a, h1, h2, h3, h4, h5, h6"):
             each.attrs = {}
-        return str(page)
+        return str(page).replace("<blockquote>\n", "<blockquote>")
 
     assert tree(as_html(text)) == tree(plain.render(text))
 

@@ -10,6 +10,9 @@ CASES = {
     "alert": "> [!WARNING]\n> Deletes the bucket.",
     "task": "- [x] drop ~~v1~~, see https://example.com and www.example.org",
     "anchors": "## Reads & writes\n## 概要\n## Notes\n## Notes\n## हिन्दी\n## `__config`\n\n[a](#reads--writes) [b](#概要) [c](#notes-1)",
+    "typed-anchors": "## :rocket: Launch\n## Area m²\n## Size m²\n## Size m\n\n[a](#rocket-launch) [b](#-launch) [c](#area-m²) [[typed-anchors#Area m²|d]]",
+    "footnote-case": "One[^Note] and two[^NOTE].\n\n[^note]: Its source.\n[^unused]: Never shown, nor [[checked]].",
+    "site-page": "[page](../../../docs/a/guide.md#setup) [lines](../../../docs/a/guide.md#L1) [hidden](/docs/private.md)",
     "html": "Returns Promise<Blob> for <repo>.\n\n<div onclick=f()>block</div>\n\n[x](javascript:f())",
     "comments": "<!-- one -->\nSeen <!-- two --> too.\n<!--\nthree\n\n--> After.\n\n`<!-- code -->` <!-- open",
     "footnote": "A claim.[^1] :tada: at 10:30:45, `:tada:`\n\n[^1]: Its source.",
@@ -29,12 +32,15 @@ def site(tmp_path_factory):
                 f".rebasely/kb/guides/{id}.md": f"---\nid: {id}\ntype: guide\nowner: a\n---\n# The {id}\n\n{text}\n"
             }
         )
+    repo.write({"docs/index.md": "# Home", "docs/a/guide.md": "# Guide\n## Setup", "docs/private.md": "# No"})
     repo.configure(
+        exclude_docs="private.md",
+        repo_url="https://example.com/a/b",
         markdown_extensions=[
             "attr_list",
             "pymdownx.snippets",
             {"pymdownx.highlight": {"pygments_lang_class": True}},
-        ]
+        ],
     )
     repo.build()
     return repo
@@ -71,6 +77,39 @@ def test_anchors_are_githubs_and_fill_the_table_of_contents(site, body):
     contents = site.page("kb/guides/anchors/").select(".md-sidebar--secondary .md-nav a")
     assert [each["href"] for each in contents] == [f"#{each}" for each in anchors]
     assert text_of(contents[0]) == "Reads & writes"
+
+
+def test_a_heading_has_githubs_anchor_and_keeps_the_released_one(body):
+    page = body("typed-anchors")
+    assert [[each["id"] for each in (h2, *h2.select("[id]"))] for h2 in page.select("h2")] == [
+        ["rocket-launch", "-launch"],
+        ["area-m", "area-m²"],
+        ["size-m-1", "size-m²"],
+        ["size-m"],
+    ]
+    links = ["#rocket-launch", "#rocket-launch", "#area-m", "./#area-m"]
+    assert [each["href"] for each in page.select("p a")] == links
+
+
+def test_a_footnote_is_found_in_any_letter_case(body):
+    note = body("footnote-case")
+    assert [each["href"] for each in note.select("sup a")] == ["#fn1", "#fn1"]
+    assert text_of(note.select_one(".footnotes")) == "Its source. ↩\ufe0e ↩\ufe0e"
+
+
+def test_a_link_to_a_published_page_leads_to_that_page(site, body):
+    on_forge = "https://example.com/a/b/blob/main/docs"
+    others = [f"{on_forge}/a/guide.md#L1", f"{on_forge}/private.md"]
+    assert [each["href"] for each in body("site-page").select("a")] == ["../../../a/guide/#setup", *others]
+    assert "[page](../../a/guide/#setup)" in (site.site / "kb/guides/site-page.md").read_text()
+    assert site.cli("export", "out").code == 0
+    assert "[page](../../a/guide.md#setup)" in (site.root / "out/kb/guides/site-page.md").read_text()
+
+
+def test_a_faulty_template_is_named_with_its_line(repo):
+    repo.note("a").write({"overrides/rebasely/note-header.html": "<p>\n{{ base.name }}</p>"})
+    result = repo.configure(theme={"custom_dir": "overrides"}).mkdocs("build")
+    assert result.code == 1 and "note-header.html:2: 'base' is undefined" in result.output
 
 
 def test_raw_html_is_text(body):

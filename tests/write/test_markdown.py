@@ -285,5 +285,24 @@ def test_every_heading_keeps_its_anchor_under_python_markdown():
     assert written(source).endswith("\n## Plain words")
 
 
+def test_any_text_can_be_written_in_every_way_and_no_comment_comes_out():
+    pieces = [
+        *HOSTILE,
+        *LINKS,
+        "\n\n",
+        "\n> ",
+        "\n- ",
+        "\n[r]: a.md",
+        "\n[^1]: ",
+        "\t",
+        "\n|-|\n",
+        "<!-- SECRET -->",
+    ]
+    for seed in range(600):
+        source = "".join(random.Random(seed).choices(pieces, k=14))
+        shown = on_our_site(source)
+        assert "SECRET" in shown or "SECRET" not in written(source) + copied(source), source
+
+
 def test_deep_nesting_does_not_overflow_the_stack():
     assert "deep" in written("> " * 90 + "**" * 1000 + "deep" + "**" * 1000)

@@ -27,7 +27,7 @@ def rewritten_decisions(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             hint = "Restore it. If it no longer holds, add a decision that supersedes it."
             yield old.finding("rewritten-decision", 1, f"{accepted}, and has been deleted since", hint)
         elif new and not new.is_damaged and not _says_the_same(old, new, base, knowledge):
-            line = change.first_line + _lines_in_common(old.body.source, new.body.source)
+            line = new.body.first_line + _lines_in_common(old.body.source, new.body.source)
             hint = "Restore its text, and say what is new in a decision that supersedes it."
             yield new.finding("rewritten-decision", line, f"{accepted}, and its text has changed since", hint)
 

@@ -78,8 +78,6 @@ class Route:
 @dataclass(frozen=True)
 class NoteChange(Versions[Note]):
     is_edited: bool = False
-    first_line: int = 1
-    """Where the text starts in the new file, below its frontmatter."""
 
     @property
     def mark(self) -> str:

@@ -21,8 +21,6 @@ class ParsedFile:
     """None where there is no frontmatter, or it could not be read."""
     body: Body
     is_damaged: bool = False
-    first_line: int = 1
-    """That of the text below the frontmatter."""
 
 
 def parse_document(
@@ -47,4 +45,4 @@ def parse_document(
                 is_damaged = True
     first_line = text.count("\n", 0, start) + 1
     body = parse_markdown(text[start:], first_line, for_site_page=for_site_page)
-    return ParsedFile(fields, body, is_damaged, first_line)
+    return ParsedFile(fields, body, is_damaged)

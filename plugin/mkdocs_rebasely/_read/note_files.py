@@ -4,6 +4,7 @@ import posixpath
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Mapping
 from datetime import date
+from functools import partial
 from typing import TypeVar
 
 from .._model.body import Body
@@ -29,8 +30,9 @@ def read_files(
     if len(jobs) > MAX_NOTES:
         what = f"the number of notes, {len(jobs):,},"
         raise past_limit(what, f"{MAX_NOTES:,}", "Split them into several bases.")
-    calls = [(source.base.name, read, _content(source, path), path, *job) for path, job in jobs.items()]
-    return source.cache.get_all(_read_for_base, calls)
+    calls = [(_content(source, path), path, *job) for path, job in jobs.items()]
+    # The base is in the key because notes and links are told apart by their identity.
+    return [source.cache.get((source.base.name, read, *call), partial(read, *call)) for call in calls]
 
 
 def _content(source: BaseSource, path: str) -> Content:
@@ -38,11 +40,6 @@ def _content(source: BaseSource, path: str) -> Content:
         return read_text(source.tree, path)
     except UnreadableError as error:
         return error
-
-
-def _read_for_base(_name: str, read: Callable[..., T], *arguments: Hashable) -> T:
-    """The base's name is in the cache's key, since notes and links are told apart by their identity."""
-    return read(*arguments)
 
 
 def parse_note(content: Content, problems: Problems, known: Collection[str] | None = None) -> ParsedFile:

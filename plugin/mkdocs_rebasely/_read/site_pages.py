@@ -38,7 +38,7 @@ def read_site_pages(
 
 def _as_admonition(tab: re.Match[str]) -> str:
     """The start of an admonition that is just as long, so that the links on its line keep their columns."""
-    return f"{tab[1]}!!!".ljust(len(tab[0]) - 1) + "t"
+    return f"{tab[1]}!!!t".ljust(len(tab[0]))
 
 
 def _read(text: str, uri: str, path: str) -> SitePage:

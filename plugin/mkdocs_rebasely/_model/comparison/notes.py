@@ -34,7 +34,7 @@ def pair_notes(
     for note in new.notes_with_index:
         origin, text = origins.get(note), new_texts[note.path]
         is_edited = origin is not None and old_texts[origin.path] != text
-        yield NoteChange(origin, note, is_edited, text.count("\n") - note.body.source.count("\n") + 1)
+        yield NoteChange(origin, note, is_edited)
     yield from (NoteChange(note, None) for note in left)
 
 

@@ -15,7 +15,7 @@ from ..note_files import reading_order
 from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, find_unmarked_adr
 from .documents import INDEX_NAMES, Entry, authored_files, read_entries
 from .groups import group_by_path, make_notebook, title_of
-from .statements import Statement, statements
+from .statements import Statement, statements, value_statement
 from .supersession import Claim, claims_in, claims_in_frontmatter, is_partial, resolve_supersession
 
 _NUMBERED_TITLE = re.compile(r"ADR[-_ ]?([0-9]{1,9})\b|([0-9]{1,4})\. ", re.IGNORECASE)
@@ -76,7 +76,7 @@ def _read_record(entry: Entry) -> list[Claim]:
     entry.note = replace(entry.note, route=f"decisions/{entry.note.route}")
     if entry.name.lower() in INDEX_NAMES:
         return []
-    text = statements(entry)
+    text = statements(entry.note.body)
     said = list(_status_statements(entry, text))
     own = [claim for each in said for claim in claims_in(each)]
     current = _current(said)
@@ -106,7 +106,7 @@ def _current(said: Sequence[Statement]) -> Statement | None:
 
 def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:
     if typed := entry.fields.text("status"):
-        yield Statement(entry.fields.line_of("status"), "", typed)
+        yield value_statement(entry.fields.line_of("status"), typed)
         return
     for each in text:
         field = _FIELD.match(each.text)

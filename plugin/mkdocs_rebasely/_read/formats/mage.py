@@ -19,7 +19,7 @@ from .adr import read_status_clause, record_number
 from .documents import Entry, authored_files, read_entries
 from .groups import LOOSE_NOTES, GroupPath, Listing, group_by_path, make_notebook, title_of
 from .mage_discovery import find_mage, find_unmarked_mage, suggest_mage
-from .statements import Statement, statements
+from .statements import statements, value_statement
 from .supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
 
 CAPTURES = ".mage"
@@ -77,8 +77,8 @@ def _room(entry: Entry) -> GroupPath:
 def _relations(entry: Entry) -> Iterator[Claim]:
     yield from claims_in_frontmatter(entry)
     for value in entry.values("status"):
-        yield from claims_in(Statement(value.line, "", value.text))
-    for each in statements(entry):
+        yield from claims_in(value_statement(value.line, value.text))
+    for each in statements(entry.note.body):
         if each.section == "relations" and each.text.lower().startswith("super"):
             yield from claims_in(each)
 

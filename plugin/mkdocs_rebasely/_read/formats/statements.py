@@ -1,30 +1,31 @@
-"""Reads what a note says about itself in its text: its lines, with their sections and links."""
+"""Reads what a note says about itself in its text, line by line."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import quote
 
+from ..._model.body import Body
 from ..._model.nodes import Code, Heading, Inlines, LineBreak, Link, Row, Styled, inlines_of, leaves
-from .documents import Entry
+from ..markdown import parse_markdown
 
-LINK = r"(?:\[\[[^\[\]]+\]\]|\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])?)"
+LINK_MARK = "[\N{OBJECT REPLACEMENT CHARACTER}]"
 _MAX_LENGTH = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
     line: int
-    section: str
-    """The heading above it, in lower case. Empty up to the first one after the title."""
     text: str
-    """Less its bullet, its emphasis and whatever is struck out."""
-    links: Sequence[Link] = ()
+    """Plain text, without what is struck out. Each link stands in it as `LINK_MARK`."""
+    links: tuple[Link, ...]
+    section: str = ""
+    """The heading above it, in lower case. It is empty up to the first one after the title."""
     is_heading: bool = False
 
+    def link_at(self, position: int) -> Link:
+        return self.links[self.text.count(LINK_MARK, 0, position)]
 
-def statements(entry: Entry) -> list[Statement]:
+
+def statements(body: Body) -> list[Statement]:
     """Each line of a heading, a paragraph or a table."""
-    body = entry.note.body
     in_comments = {line for span in body.hidden for line in range(span.line + 1, span.end_line + 1)}
     found: list[Statement] = []
     section, has_title = "", False
@@ -36,43 +37,43 @@ def statements(entry: Entry) -> list[Statement]:
         elif isinstance(leaf, Row):
             inlines = (*(node for cell in leaf.cells for node in (" | ", *cell)), " |")
         number = leaf.span.line
-        for index, line in enumerate(text_lines(inlines)):
-            links = [each for each in line if isinstance(each, Link) and each.kind != "image"]
-            text = "".join(map(_written, line)).strip()[:_MAX_LENGTH]
-            # A link at the start of a line completes the line above, as in "Superseded by".
+        for index, line in enumerate(_lines(inlines)):
+            text = "".join(each if isinstance(each, str) else LINK_MARK for each in line).strip()[
+                :_MAX_LENGTH
+            ]
+            links = tuple(each for each in line if isinstance(each, Link))
+            # A link at the start of a line completes the line above, such as "Superseded by".
             if index and found and text.startswith("[") and not found[-1].links:
                 found[-1] = replace(found[-1], text=f"{found[-1].text} {text}", links=links)
             elif text:
-                found.append(Statement(number, section, text, links, isinstance(leaf, Heading)))
+                found.append(Statement(number, text, links, section, isinstance(leaf, Heading)))
             number += 1
             while number in in_comments:
                 number += 1
     return found
 
 
-def text_lines(inlines: Inlines) -> list[list[str | Link]]:
+def value_statement(line: int, value: str) -> Statement:
+    """A value in the frontmatter, which may hold links too."""
+    # After a word, no value can start another kind of block.
+    statement = statements(parse_markdown(f"x {' '.join(value.split())}", line))[0]
+    return replace(statement, text=statement.text[2:])
+
+
+def _lines(inlines: Inlines) -> list[list[str | Link]]:
     lines: list[list[str | Link]] = [[]]
     for node in inlines:
+        pieces: list[list[str | Link]] = [[]]
         match node:
-            case str() | LineBreak():
-                first, *rest = (node if isinstance(node, str) else "\n").split("\n")
-                lines[-1].append(first)
-                lines += ([each] for each in rest)
+            case str() | Code():
+                text = (node if isinstance(node, str) else node.text).replace(LINK_MARK[1], "")
+                pieces = [[each] for each in text.split("\n")]
+            case LineBreak():
+                pieces = [[], []]
             case Styled():
-                inner = text_lines(node.children)
-                head, *tail = [[] for _ in inner] if node.tag == "s" else inner
-                lines[-1] += head
-                lines += tail
-            case Code() | Link():
-                lines[-1].append(node.text if isinstance(node, Code) else node)
+                pieces = [[] if node.tag == "s" else each for each in _lines(node.children)]
+            case Link():
+                pieces = [[node]]
+        lines[-1] += pieces[0]
+        lines += pieces[1:]
     return lines
-
-
-def _written(part: str | Link) -> str:
-    if isinstance(part, str):
-        return part
-    if part.kind == "wiki":
-        return f"[[{part.target}]]"
-    if part.url and not part.span.line:
-        return part.label
-    return f"{'!' * (part.kind == 'image')}[{part.label}]({part.url or quote(part.target)})"

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from urllib.parse import unquote
 
 from ..._model.base import Base
 from ..._model.nodes import Link
@@ -15,7 +14,7 @@ from ..._model.resolver import Resolver
 from ..._model.status import NOT_ACCEPTED, SUPERSEDED
 from ..yaml_nodes import Items, Node, Scalar
 from .documents import Entry
-from .statements import LINK, Statement
+from .statements import LINK_MARK, Statement, value_statement
 
 # It opens a clause, which "partly superseded by" and "may be superseded by" do not.
 _VERB = re.compile(
@@ -25,12 +24,12 @@ _VERB = re.compile(
 )
 _PARTLY = re.compile(r"\b(?:partly|partial(?:ly)?|in part|parts? of|mostly|largely)\b", re.IGNORECASE)
 _REFERENCE = re.compile(
-    rf"(?:(?:ADR|decision|record)[- ]?)?(?:(?P<link>{LINK})"
+    rf"(?:(?:ADR|decision|record)[- ]?)?(?:(?P<link>{re.escape(LINK_MARK)})"
+    r"|\[[^\d\[\]]{0,9}(?P<bracketed>\d{1,9})\]"
     r"|(?P<file>[\w./-]+\.md\b|\d+[-_][\d_-]*[^\W\d_][\w-]*)"
     r"|#?(?P<number>\d{1,9})\b(?![-/.]\d))(?:\s*(?:,\s*and|,|and|&)\s*)?",
     re.IGNORECASE,
 )
-_WRITTEN_LINK = re.compile(r"\[\[([^|#\]]*)|\[[^\]]*\]\(<?([^\s#>)]*)")
 _MAX_VERBS = 3
 
 
@@ -47,15 +46,13 @@ class Claim:
 
 
 def is_partial(text: str) -> bool:
-    return bool(_PARTLY.search(re.sub(LINK, "", text)))
+    return bool(_PARTLY.search(text))
 
 
 def claims_in(statement: Statement) -> Iterator[Claim]:
     """The claims in a line. A name must follow the verb at once: "supersedes a clause of [x]" is none."""
     text = statement.text
-    # A title such as "Cache, superseded by a queue" says nothing of this note.
-    without_links = re.sub(LINK, lambda link: "*" * len(link[0]), text)
-    for verb in islice(_VERB.finditer(without_links), _MAX_VERBS):
+    for verb in islice(_VERB.finditer(text), _MAX_VERBS):
         if is_partial(re.split(r" [–—-] ", text[verb.end() :])[0]) or is_partial(text[: verb.end()]):
             continue
         position, is_successor = verb.end(), bool(verb[1])
@@ -63,18 +60,18 @@ def claims_in(statement: Statement) -> Iterator[Claim]:
             position = reference.end()
             # "[x] §2" and "[x]'s second half" name a part.
             if not (is_successor and text[position:].lstrip().startswith(("§", "'s", "’s", "section"))):
-                written = reference[0].removesuffix("and").rstrip(", &")
+                written = _as_shown(statement, *reference.span()).removesuffix("and").rstrip(", &")
                 yield Claim(statement.line, is_successor, _link(reference, statement), written)
         if position == verb.end() and not is_successor and text[position:]:
-            yield Claim(statement.line, False, None, text[position:])
+            yield Claim(statement.line, False, None, _as_shown(statement, position))
 
 
 def claims_in_frontmatter(entry: Entry) -> Iterator[Claim]:
     for key in ("superseded_by", "supersedes"):
         for value in _scalars(entry.fields.values.get(key)):
-            named = _REFERENCE.fullmatch(value.text) or re.search(r"[\s:]", value.text)
+            named = _REFERENCE.fullmatch(value.text) or re.search(r"[\s:\[]", value.text)
             text = value.text if named else f"[[{value.text}]]"
-            yield from claims_in(Statement(value.line, "", f"{key} {text}"))
+            yield from claims_in(value_statement(value.line, f"{key} {text}"))
 
 
 def _scalars(node: Node | None) -> Iterator[Scalar]:
@@ -86,19 +83,20 @@ def _scalars(node: Node | None) -> Iterator[Scalar]:
 
 
 def _link(reference: re.Match[str], statement: Statement) -> Link | None:
-    name, written = reference["number"] or reference["file"], reference["link"]
-    if name:
+    if name := reference["number"] or reference["bracketed"] or reference["file"]:
         return Link("wiki", name, "", "", statement.line)
-    if not (match := _WRITTEN_LINK.match(written)):
-        # Only the parser knows where a link by reference leads.
-        label = written[1:].partition("]")[0]
-        number = re.fullmatch(r"\D{0,9}(\d{1,9})", label)
-        by_number = Link("wiki", number[1], "", "", statement.line) if number else None
-        return next((link for link in statement.links if link.label == label), by_number)
-    if ":" in (match[2] or ""):
-        return None
-    target = (match[1] or unquote(match[2] or "")).strip()
-    return Link("wiki" if match[1] else "link", target, "", "", statement.line) if target else None
+    link = statement.link_at(reference.start("link"))
+    return link if link.target else None
+
+
+def _as_shown(statement: Statement, start: int, end: int | None = None) -> str:
+    """A part of a statement, with each link as its label and its web address."""
+
+    def shown(mark: re.Match[str]) -> str:
+        link = statement.link_at(start + mark.start())
+        return f"{link.label} ({link.url})" if link.url not in ("", link.label) else link.label or link.target
+
+    return re.sub(re.escape(LINK_MARK), shown, statement.text[start:end])
 
 
 def resolve_supersession(base: Base, entries: Mapping[Entry, Sequence[Claim]]) -> None:
@@ -109,7 +107,7 @@ def resolve_supersession(base: Base, entries: Mapping[Entry, Sequence[Claim]]) -
     for entry, claim, other in sorted(found, key=lambda each: each[1].is_successor):
         if not claim.is_successor:
             if not claim.other and "superseded-by" not in entry.note.lines:
-                entry.show("Superseded by", re.sub(r"\[([^\[\]]*)\]\(([^()]*)\)", r"\1 (\2)", claim.text))
+                entry.show("Superseded by", claim.text)
             _supersede(entry, other.id if other else _name(claim, entry.note), claim.line)
         elif other and entry.note.status.lower() not in NOT_ACCEPTED and not is_partial(other.status):
             _supersede(by_path[other.path], entry.note.id, other.line_of("status"))

@@ -33,14 +33,13 @@ _MASKED_PIPE = "\ufdd0"
 
 @cache
 def parser(*, for_site_page: bool = False) -> MarkdownIt:
-    """The site's own pages are Python-Markdown's: they have raw HTML and indented admonitions."""
+    """The parser for notes, or for the site's own pages, which have raw HTML and indented admonitions."""
     md = MarkdownIt("commonmark", {"html": for_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING})
     md.use(gfm_plugin)
     md.options["inline_definitions"] = True
     md.core.ruler.disable("footnote_tail")
     md.core.ruler.after("block", "block_facts", _block_facts)
     md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern + _NO_STOP)
-    md.core.ruler.at("inline", _inlines)
     md.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     md.block.ruler.before("table", "block_start", _block_start)
     md.block.ruler.before("table", "prose", _prose)
@@ -105,19 +104,8 @@ def _code_span(state: StateInline, silent: bool) -> bool:
     return is_match
 
 
-def _inlines(state: StateCore) -> None:
-    """Most headings and cells are plain text, which needs no parser."""
-    inline = state.md.inline
-    for token in state.tokens:
-        if token.type == "inline" and token.content:
-            if inline.terminator_re.search(token.content):
-                token.children = inline.parse(token.content, state.md, state.env, [])
-            else:
-                token.children = [Token("text", "", 0, content=token.content)]
-
-
 def _brackets(state: StateInline, silent: bool) -> bool:
-    """Of a long run of opening brackets, only the last few can start a link."""
+    """Passes over a long run of opening brackets as text, since only its last few can start a link."""
     if silent or not (run := _BRACKET_RUN.match(state.src, state.pos, state.posMax)):
         return False
     state.pending += state.src[state.pos : run.end() - _MAX_LABEL_DEPTH]
@@ -139,7 +127,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
 
 
 def _locating(rule: Callable[[StateInline, bool], bool], kind: str) -> Callable[[StateInline, bool], bool]:
-    """markdown-it keeps no positions within a block; this notes them on a link or an image."""
+    """Wraps markdown-it's rule for links or images, to note their positions, which it does not keep."""
     opening = "![" if kind == "image" else "["
 
     def located(state: StateInline, silent: bool) -> bool:
@@ -202,7 +190,7 @@ def _block_comment(state: StateBlock, first: int, limit: int, silent: bool) -> b
 
 
 def _prose(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
-    """A short cut. Lines that all start with a letter can only be a paragraph, so no other rule is asked."""
+    """Takes lines that all start with a letter as a paragraph. Skipping the other rules saves a quarter."""
     last = first
     while last < state.lineMax and not state.isEmpty(last):
         if (
