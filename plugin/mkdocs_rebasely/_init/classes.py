@@ -19,11 +19,9 @@ def add_classes(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> 
         """The Worker that defines the class of a binding; only its name, if it is in another repository."""
         return by_name.get(binding.service, binding.service or worker)
 
-    bindings = {
-        w: [each for each in w.bindings if each.kind in CLASS_KINDS and each.resource] for w in workers
-    }
     classes: dict[tuple[Worker | str, str], DraftComponent] = {}
-    for worker, listed in bindings.items():
+    for worker in workers:
+        listed = _class_bindings(worker)
         borrowed = {each.resource for each in listed if host(worker, each) != worker}
         kinds = dict.fromkeys((each.resource for each in listed), "durable-object")
         kinds |= {each.resource: each.kind for each in listed if each.kind == "container"}
@@ -33,14 +31,18 @@ def add_classes(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> 
             if (path := _defining_file(repo, worker, name)) or name in kinds:
                 kind = kinds.get(name, "durable-object")
                 classes[worker, name] = _add_class(repo, draft, worker, name, kind, path)
-    for worker, listed in bindings.items():
-        for each in listed:
+    for worker in workers:
+        for each in _class_bindings(worker):
             if (key := (host(worker, each), each.resource)) not in classes:
                 about = f"The class {each.resource} of the Worker {each.service}."
                 classes[key] = draft.add(each.kind, each.resource, description=about)
             if each.suits(classes[key].kind):
                 classes[key].binding = classes[key].binding or each.name
             classes[key].bound_in[folder_of(each.path)] = worker.component
+
+
+def _class_bindings(worker: Worker) -> list[Binding]:
+    return [each for each in worker.bindings if each.kind in CLASS_KINDS and each.resource]
 
 
 def _add_class(

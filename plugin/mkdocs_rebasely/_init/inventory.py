@@ -11,10 +11,9 @@ from .._read.code import read_code
 from .._read.code.languages import LANGUAGES, is_code, is_test
 from .._read.code.manifests import Manifests
 from .._read.code.paths import ancestors, folder_of, join
-from .._read.code.settings import Table, table, texts
+from .._read.code.settings import Table, entries_of, table, texts
 from .._read.code.sources import Sources
 from .._read.code.wrangler import is_sample, read_configs
-from .._read.code.wrangler.config import entries_of
 from .._read.tree import WorkTree
 
 _MANIFESTS = {"Cargo.toml", "go.mod", *(each.manifest for each in LANGUAGES)}

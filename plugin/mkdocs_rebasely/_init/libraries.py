@@ -34,13 +34,7 @@ def add_libraries(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -
 
 def remove_empty_libraries(repo: RepoInventory, draft: DraftMap) -> None:
     owners = {draft.owner(path) for path in repo.code}
-    draft.remove(
-        {
-            component
-            for component in draft.components.values()
-            if component.kind == "library" and component not in owners
-        }
-    )
+    draft.remove({each for each in draft.components.values() if each.kind == "library"} - owners)
 
 
 class _Root:

@@ -21,7 +21,8 @@ from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import WorkTree
 from .inventory import RepoInventory
 from .notes import first_notes
-from .site import bases_lines, docs_obstacle, free_folder, free_prefix, plugin_lines, site_config
+from .rendering import render
+from .site import docs_obstacle, free_folder, free_prefix, plugin_lines, site_config
 from .system import SystemFile, draft_system
 
 _SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
@@ -56,9 +57,7 @@ def make_plan(root: Path) -> Plan:
     has_new_notes = False
     is_new = not any(os.path.lexists(root / name) for name in FOLDER_NAMES)
     if is_new and find_mage([root]):
-        plan.remarks.append(
-            "There is a mage knowledge base here. A .rebasely/ would hide it, so none was started."
-        )
+        plan.remarks.append("A .rebasely/ would hide the mage knowledge base here, so none was started.")
         folder = ""
     else:
         if kb := _empty_folder(tree, "kb", r".*\.md"):
@@ -97,12 +96,13 @@ def _point_out_records(root: Path, plan: Plan) -> None:
     """Says how to publish any decision records. `bases` replaces the default base, so it must list both."""
     with suppress(UsageError):
         if (records := locate(BaseOptions(format="adr"), root)).root == root:
-            roots = (
-                relative_path(each, (root / plan.site_file).parent) for each in (root, root / records.folder)
-            )
-            advice = f"To publish them too, give the plugin's entry in {plan.site_file} these options:"
-            lines = bases_lines(next(roots), next(roots), plan.prefix)
-            plan.remarks += f"There are decision records in {records.folder}/. {advice}", "", *lines, ""
+            start = (root / plan.site_file).parent
+            paths = {
+                "root": relative_path(root, start),
+                "records": relative_path(root / records.folder, start),
+            }
+            advice = render("bases.txt", plan=plan, folder=records.folder, **paths)
+            plan.remarks += advice.split("\n")
 
 
 def _add_map(repo: RepoInventory, plan: Plan) -> None:

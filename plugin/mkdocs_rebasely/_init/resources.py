@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .._model.architecture import CLASS_KINDS
 from .._model.code import Binding
 from .._read.code.paths import folder_of, join
-from .._read.code.settings import tables, texts
+from .._read.code.settings import entries_of, texts
 from .draft import DraftMap, kebab
 from .inventory import RepoInventory
 from .workers import Worker
@@ -99,18 +99,15 @@ def _about(repo: RepoInventory, uses: _Uses) -> tuple[str, str]:
         return "service", f"The Worker {binding.service}, which is not in this repository."
     if binding.kind == "external":
         return _FAMILIES.get(_family(repo, binding), ("binding", ""))
-    is_named = (
-        binding.kind in _STORES and _identity(binding) and len({each.resource for _, each in uses}) == 1
-    )
-    return "", f"The {_STORES[binding.kind]} {binding.resource}." if is_named else ""
+    has_one_name = _identity(binding) and len({each.resource for _, each in uses}) == 1
+    store = _STORES.get(binding.kind)
+    return "", f"The {store} {binding.resource}." if store and has_one_name else ""
 
 
 def _family(repo: RepoInventory, binding: Binding) -> str:
     """The section of a binding. Rate limiters are still often listed under `unsafe`."""
     limiter = {"name": binding.name, "type": "ratelimit"}
-    entries = (
-        entry for each in repo.settings(binding.path, "unsafe") for entry in tables(each.get("bindings"))
-    )
+    entries = entries_of(repo.settings(binding.path, "unsafe"), "bindings")
     return "ratelimits" if any(limiter.items() <= each.items() for each in entries) else binding.section
 
 

@@ -9,35 +9,8 @@ from pathlib import Path
 from .._read.site_config import SiteConfig
 from .._read.text import MIB
 from .inventory import RepoInventory
-from .yaml_text import scalar
+from .rendering import render
 
-_THEME = """
-theme:
-  name: material
-  font: false
-  features:
-    - content.code.copy
-    - navigation.indexes
-    - navigation.sections
-    - search.highlight
-  palette:
-    - media: "(prefers-color-scheme: light)"
-      scheme: default
-      toggle: { icon: material/weather-night, name: Switch to dark mode }
-    - media: "(prefers-color-scheme: dark)"
-      scheme: slate
-      toggle: { icon: material/weather-sunny, name: Switch to light mode }
-"""
-_FOR_DOCS = """
-markdown_extensions:
-  - admonition
-  - pymdownx.superfences
-
-# Pages written for a forge link to files outside docs/, which would fail --strict.
-validation:
-  links:
-    not_found: info
-"""
 _OUR_PLACES = {"kb", "architecture", "workflows", "changes", "schemas", "llms", "llms-full", "rebasely"}
 _OTHER_GENERATORS_FILES = ("package.json", "conf.py", "_config.yml", "book.toml", "hugo.toml", ".vitepress")
 # MkDocs stops at a link like `https://[your-host]/`.
@@ -65,15 +38,18 @@ def docs_obstacle(root: Path) -> str | None:
 
 def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, prefix: str) -> str:
     """The text of a new mkdocs.yml."""
-    root, name, description = repo.tree.root, repo.name(), repo.description()
-    # Themes put both into their pages unescaped.
-    name, description = (" ".join(re.sub(r'[<>"]', " ", each).split()) for each in (name, description))
-    settings = {"site_name": name or "Knowledge", "site_description": description, "docs_dir": docs_dir}
-    settings["site_dir"] = "" if site_dir == "site" else site_dir
-    text = "".join(f"{key}: {scalar(value)}\n" for key, value in settings.items() if value) + _THEME
-    if docs_dir == "docs" and (root / "docs").is_dir():
-        text += _FOR_DOCS + _hidden_readmes(root / "docs")
-    return f"{text}\nplugins:\n  - search\n  - {_entry(prefix)}\n"
+    docs = repo.tree.root / "docs"
+    has_docs = docs_dir == "docs" and docs.is_dir()
+    return render(
+        "mkdocs.yml",
+        name=_without_markup(repo.name()),
+        description=_without_markup(repo.description()),
+        docs_dir=docs_dir,
+        site_dir=site_dir,
+        has_docs=has_docs,
+        excluded=_shadowed_readmes(docs) if has_docs else [],
+        entry=_entry(prefix),
+    )
 
 
 def plugin_lines(site: SiteConfig, prefix: str) -> tuple[str, list[str]]:
@@ -85,17 +61,6 @@ def plugin_lines(site: SiteConfig, prefix: str) -> tuple[str, list[str]]:
         return "under `plugins:`", [f"  - {_entry(prefix)}"]
     where = "at the end (`search` is on by default only while there is no `plugins:`)"
     return where, ["plugins:", "  - search", f"  - {_entry(prefix)}"]
-
-
-def bases_lines(root: str, records: str, prefix: str) -> list[str]:
-    """The plugin's entry for a site that publishes decision records beside the .rebasely/ in `root`."""
-    return [
-        "  - rebasely:",
-        *([f"      prefix: {prefix}"] if prefix else []),
-        "      bases:",
-        f"        - {{ root: {scalar(root)}, name: project }}",
-        f"        - {{ root: {scalar(records)}, name: records, format: adr }}",
-    ]
 
 
 def free_folder(root: Path, *names: str) -> str:
@@ -135,9 +100,13 @@ def _fault(page: Path) -> str:
     return "has a link with brackets in its host" if _BRACKETED_HOST.search(text) else ""
 
 
-def _hidden_readmes(docs: Path) -> str:
-    """An `exclude_docs` for each README.md beside an index.md, of which MkDocs would warn."""
+def _without_markup(text: str) -> str:
+    """Text that is safe as a site's name or description, which themes put into their pages unescaped."""
+    return " ".join(re.sub(r'[<>"]', " ", text).split())
+
+
+def _shadowed_readmes(docs: Path) -> list[str]:
+    """A pattern for each README.md beside an index.md, of which MkDocs would warn unless it is excluded."""
     readmes = (path for path in _entries(docs) if path.name == "README.md")
     paths = [path.relative_to(docs).as_posix() for path in readmes if path.with_name("index.md").is_file()]
-    patterns = "\n".join("/" + re.sub(r"[\[\]*?\\]", r"\\\g<0>", path) for path in paths)
-    return f"\nexclude_docs: {scalar(patterns)}\n" if paths else ""
+    return ["/" + re.sub(r"[\[\]*?\\]", r"\\\g<0>", path) for path in paths]

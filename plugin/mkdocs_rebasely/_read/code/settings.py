@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 import tomli
@@ -85,6 +86,11 @@ def texts(value: object) -> list[str]:
 def tables(value: object) -> list[Table]:
     """The tables of a setting that holds one or a list of them."""
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+
+
+def entries_of(parents: Iterable[Table], key: str) -> list[Table]:
+    """The tables under one key of several tables, such as a section in all environments."""
+    return [entry for each in parents for entry in tables(each.get(key))]
 
 
 def table(value: object) -> Table:

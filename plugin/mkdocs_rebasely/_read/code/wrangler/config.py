@@ -1,6 +1,5 @@
 """Reads one wrangler config."""
 
-import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -8,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from ...._model.architecture import CLASS_KINDS
 from ...._model.code import Binding, WranglerConfig
 from ...problems import UnreadableError
-from ..paths import join
-from ..settings import Table, parse_settings, table, tables, texts, without_comments
+from ..paths import folder_of, join
+from ..settings import Table, entries_of, parse_settings, table, tables, texts, without_comments
 
 # For each list of bindings: the kind of component, the key of its name, and those of what it reaches.
 _SECTIONS = {
@@ -41,16 +40,13 @@ def parse_config(text: str, path: str) -> WranglerConfig:
     for migration in entries_of(environments, "migrations"):
         classes.update(texts(migration.get("new_classes")), texts(migration.get("new_sqlite_classes")))
     consumers = [entry for each in environments for entry in reader.entries(each, "queues.consumers")]
-    queues, tails = (
-        _values(consumers, "queue"),
-        _values(entries_of(environments, "tail_consumers"), "service"),
-    )
+    queues = _values(consumers, "queue")
+    tails = _values(entries_of(environments, "tail_consumers"), "service")
+    mains = (join(folder_of(path), main) for main in _values(environments, "main"))
     return WranglerConfig(
         path=path,
         names=tuple(dict.fromkeys(filter(None, names))),
-        entries=tuple(
-            dict.fromkeys(join(posixpath.dirname(path), main) for main in _values(environments, "main"))
-        ),
+        entries=tuple(dict.fromkeys(mains)),
         bindings=tuple(dict.fromkeys(bindings)),
         classes=frozenset(classes - {""} | containers),
         consumed_queues={queue: reader.line("queue", queue, after="consumers") for queue in queues},
@@ -126,8 +122,3 @@ def _text(table: Table, *keys: str) -> str:
 
 def _values(entries: Iterable[Table], key: str) -> list[str]:
     return [value for entry in entries if (value := _text(entry, key))]
-
-
-def entries_of(environments: Iterable[Table], section: str) -> list[Table]:
-    """The entries of a section in all environments."""
-    return [entry for each in environments for entry in tables(each.get(section))]

@@ -1,11 +1,20 @@
-"""Text as a YAML value that every reader takes for that text."""
+"""Fills in the templates of the files that `init` writes."""
 
 import math
 import re
 
+import jinja2
 import yaml
 
 _PLAIN = re.compile(r"\.?[^\W\d][\w ./*()+-]*(?<! )")
+
+
+def render(name: str, /, **values: object) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__), trim_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters["yaml"] = scalar
+    return environment.get_template(f"{name}.jinja").render(values)
 
 
 def scalar(text: str) -> str:
