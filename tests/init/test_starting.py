@@ -110,7 +110,7 @@ def test_a_mage_base_is_published_and_not_hidden(repo, init, build_strictly):
     notes = {"mage/notes/setup.md": "# Setup\n", "mage/archive/old.md": "# Old\n"}
     output = init(repo.write(CODE | notes | {"mage/metadata.json": '{"schema": "mage.v2"}'}))
     assert written(output) == {"mkdocs.yml", "docs/.gitkeep"}
-    assert "would hide it" in output
+    assert "would hide the mage knowledge base" in output
     build_strictly(repo)
     assert "Setup" in text_of(repo.page("kb/"))
     assert list(repo.site.rglob("old*")) == []
