@@ -30,6 +30,16 @@ def built(tmp_path_factory):
     return repo
 
 
+def test_an_export_gives_steps_the_numbers_that_they_have_now(repo):
+    steps = [f"{{from: u, to: api, label: {each}}}" for each in "abc"]
+    text = "title: T\nactors: [u]\nsteps: [{}]".format
+    repo.write({SYSTEM: system(api={}), FLOW: text(", ".join(steps))}).commit()
+    repo.write({FLOW: text(", ".join(steps[::2]))}).configure({"compare_to": "main"})
+    assert repo.cli("export", "out").code == 0
+    entries = [line for line in (repo.root / "out/changes/index.md").read_text().split("\n") if "→" in line]
+    assert [each.partition("u →")[0] for each in entries] == ["- Step 1, ", "- ", "- Step 2, "]
+
+
 def test_it_says_it_all_without_a_script(built):
     page = built.page("changes/").select_one(".rb-changes")
 

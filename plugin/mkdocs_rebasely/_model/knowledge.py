@@ -83,7 +83,7 @@ class Knowledge:
         return {note: list(backlinks.values()) for note, backlinks in found.items()}
 
     def backlinks(self, note: Note) -> Sequence[Backlink]:
-        """One for each note or page that links to it."""
+        """The first link to a note from each other note or page that links to it."""
         return self._backlinks.get(note, ())
 
     @cached_property

@@ -35,12 +35,8 @@ class UrlStyle(Enum):
         return f"{stem}/index.html" if is_folder else f"{stem}.html"
 
     def url(self, address: str) -> str:
-        """From the top of the site."""
+        """The URL of an address, from the top of the site."""
         return _url(self, address)
-
-    def href(self, address: str, start: str) -> str:
-        """From the page at `start`."""
-        return relative_url(_url(self, address), _url(self, start))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -64,7 +60,7 @@ class Addresses:
         self._taken: set[str] = set()
 
     def allot(self, key: Hashable, folder: str, *names: str, is_list: bool = False) -> str:
-        """`folder` is ours, and `names` may be users' text. A list is its folder's index."""
+        """Gives a key a new address. `names` may be users' text, and a list is its folder's index."""
         stem = "/".join(filter(None, (folder, *map(slug, names))))
         while stem.casefold() in self._taken:
             stem = f"{stem}-{digest(stem)}"
@@ -83,7 +79,7 @@ class Addresses:
 
 
 def slug(name: str) -> str:
-    """The name itself where that is safe; else one that depends on nothing but the name."""
+    """A name as part of an address: itself if that is safe, or else its words and a hash of it."""
     is_short = len(name.encode()) <= _MAX_NAME_LENGTH
     if is_short and _SAFE_NAME.fullmatch(name) and not _RESERVED_NAME.fullmatch(name):
         return name

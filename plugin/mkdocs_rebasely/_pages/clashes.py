@@ -8,7 +8,7 @@ from .outline import Outline
 
 
 def find_clashes(outline: Outline, style: UrlStyle, others: Mapping[str, str]) -> Iterator[Finding]:
-    """`others` holds the path of each of the user's files, by its destination."""
+    """A finding for each clash. `others` has the path of each of the user's files by its destination."""
     ours = {address.casefold(): "our file for programs" for address in outline.machine_readable_addresses()}
     for page in outline.pages:
         source = page.base.reported_path(page.source) if page.base and page.source else ""

@@ -194,8 +194,8 @@ class NoteList:
 @dataclass(frozen=True, slots=True)
 class Figure:
     diagram: Diagram
-    step_labels: Sequence[Text] = ()
-    """What the list beside a flow says of each step, if not its label."""
+    steps: Sequence[tuple[int | None, Text]] = ()
+    """For a changed flow: each step's number, if it still has one, and what the list says of it."""
     list_title: str = ""
     """The heading of the list that says the same in Markdown."""
 

@@ -19,7 +19,7 @@ def image_address(image: FileTarget, folder: str) -> str:
 
 
 def image_content(image: FileTarget) -> Path | bytes:
-    """An SVG that could run script when opened by itself goes inside one that only shows it."""
+    """The file to copy, or for an SVG that could run script, another SVG that only shows it."""
     path = image.base.top / image.base.files.from_top(image.path)
     if path.suffix.lower() != ".svg":
         return path

@@ -13,7 +13,7 @@ _HUES = 9
 
 @dataclass(frozen=True, eq=False)
 class NoteGraph:
-    """An index links to everything, which says nothing, so it is left out."""
+    """The links between notes. An index is left out, since it links to every note."""
 
     knowledge: Knowledge
 
@@ -49,7 +49,7 @@ class NoteGraph:
         return len(self.outgoing[note]) + len(self._incoming_only[note])
 
     def neighbours(self, note: Note, most: int) -> list[Note]:
-        """Those that it links to and those that link to it, in turn."""
+        """Some notes that this one links to and some that link to it, taken in turn."""
         pairs = islice(zip_longest(self.outgoing[note], self._incoming_only[note]), most)
         return [each for pair in pairs for each in pair if each][:most]
 

@@ -26,6 +26,8 @@ Subject = Note | Group | Component | View | Flow | None
 
 @dataclass(frozen=True, slots=True, eq=False)
 class PageEntry:
+    """One page in the outline. `make_page` gives what it says."""
+
     address: str
     title: str
     kind: str
@@ -53,7 +55,10 @@ class NavSection:
 
 @dataclass(eq=False)
 class Outline:
-    """`addresses` knows a page by its subject, or else by its base and its kind's name."""
+    """Every page of a site, with its address and its place in the navigation.
+
+    `addresses` knows a page by its subject, or else by its base and the name of its kind.
+    """
 
     knowledge: Knowledge
     options: Options

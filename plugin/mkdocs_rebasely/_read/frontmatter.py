@@ -26,7 +26,7 @@ class ParsedFile:
 def parse_document(
     text: str, problems: Problems, known: Collection[str] | None = None, *, for_site_page: bool = False
 ) -> ParsedFile:
-    """Broken frontmatter is reported, and the text below it is still read. Raises `UnreadableError`."""
+    """Parses a file. If its frontmatter is broken, the text is still read. Raises `UnreadableError`."""
     fields, start, is_damaged = None, 0, False
     if opening := _OPENING.match(text):
         closing = _CLOSING.search(text, opening.end())

@@ -21,7 +21,7 @@ _TAB = re.compile(r'^([ \t]*)===[!+]* +"', re.MULTILINE)
 def read_site_pages(
     files: Mapping[str, Path], bases: Sequence[Base], root: Path, cache: BuildCache
 ) -> tuple[SitePage, ...]:
-    """`files` holds the pages by their paths within `docs_dir`."""
+    """Reads the site's own pages, which `files` has by their paths within `docs_dir`."""
     pages, overlap = [], None
     for uri, file in files.items():
         overlap = overlap or NotesInDocsDir(file.parents[uri.count("/")], bases)

@@ -29,7 +29,7 @@ def note_record(note: Note, base: Base) -> dict[str, str | None]:
 
 
 def note_details(note: Note, knowledge: Knowledge) -> Record:
-    """All but its text and its links. Other notes are named by their ids."""
+    """The record of a note, without its text and links. Other notes are named by their ids."""
     base = knowledge.base_of[note]
     freshness, edited = base.freshness(note), base.history.last_edits.get(note.path)
     return {

@@ -27,7 +27,10 @@ class SearchSection:
 
 
 def search_sections(page: PageEntry, site: Site, *, favours_titles: bool) -> list[SearchSection]:
-    """The first stands for the page. Where titles far outweigh text, what must rank high gets one."""
+    """The entries of a page in the search index. The first stands for the whole page.
+
+    `favours_titles` is for a search in which titles far outweigh text: a note's id then gets a title.
+    """
     subject = page.subject
     whole = SearchSection("top", page.title)
     if isinstance(subject, Note):
@@ -56,7 +59,7 @@ def searchable_html(sections: list[SearchSection], *, with_title: bool) -> str:
 
 
 def search_weight(note: Note, knowledge: Knowledge) -> float:
-    """Less with each step between a note and the end of its chain."""
+    """The boost of a superseded note, which falls with each step between it and the end of its chain."""
     steps = 0
     current: Note | None = note
     while current and current.is_superseded and steps < _MAX_DEMOTIONS:
@@ -90,7 +93,7 @@ def _note_sections(
 
 
 def _other_names(note: Note, knowledge: Knowledge) -> Iterator[tuple[str, str]]:
-    """What else should find a note, each with the place in its header to lead to."""
+    """The other names that should find a note, each with the anchor in its header that shows it."""
     if _id_adds_words(note):
         yield "rb-facts", f"Id: {note.id}"
     # By the old titles too, or a search for one could not put the successor first.

@@ -60,7 +60,7 @@ def show(page, tmp_path):
     template = environment.from_string(
         '{% import "rebasely/diagram.html" as diagrams %}<!doctype html><meta charset="utf-8">'
         f'<link rel="stylesheet" href="{assets.STYLESHEET}"><script src="{assets.SCRIPT}"></script>'
-        "{% for each in shown %}{{ diagrams.figure({'diagram': each, 'step_labels': ()}, write) }}{% endfor %}"
+        "{% for each in shown %}{{ diagrams.figure({'diagram': each, 'steps': ()}, write) }}{% endfor %}"
     )
 
     def show(shown):

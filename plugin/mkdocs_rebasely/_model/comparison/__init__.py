@@ -35,7 +35,7 @@ class Snapshot:
 
 
 def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge_base: str) -> Changes:
-    """`changed` holds every file that was added, changed or deleted."""
+    """What differs between two versions of a base. `changed` has every added, changed or deleted file."""
     not_compared: set[str] = set()
 
     def comparable(before: Flow | View | None, after: Flow | View | None) -> bool:
@@ -73,7 +73,7 @@ def _named(items: Iterable[Named]) -> dict[str, Named]:
 
 
 def _pairs(old: Mapping[K, T], new: Mapping[K, T]) -> Iterator[tuple[T | None, T | None]]:
-    """In the new order, then what is gone."""
+    """The old and new value for each key: those of today in their order, then those that are gone."""
     return ((old.get(key), new.get(key)) for key in {**new, **old})
 
 
@@ -116,7 +116,7 @@ def _component_fields(component: Component) -> dict[str, str]:
 
 
 def _doubtful_components(old: Architecture, new: Architecture) -> set[str]:
-    """Those of which one version could not be read."""
+    """The names of the components whose old or new entry could not be read."""
     if old.is_damaged or new.is_damaged:
         return {*old.components, *new.components}
     in_both = old.components.keys() & new.components.keys()

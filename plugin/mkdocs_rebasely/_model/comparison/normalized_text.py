@@ -55,7 +55,7 @@ _Block = tuple[Block, list[_Line]]
 
 
 def normalized_text(note: Note, *, keeps_status_in_text: bool) -> NormalizedText:
-    """Where a format keeps the status in the text, that is left out, since it may change."""
+    """A note's text for comparing. A status that the format keeps in the text is left out."""
     title = _lines(note.body.opening_title.children if note.body.opening_title else ())
     if note.number:
         # A clash of numbers is mended by giving one decision another.
@@ -128,7 +128,7 @@ def _without_status(blocks: Iterable[_Block]) -> Iterator[_Line]:
 
 
 def _without_status_fields(lines: Iterable[_Line]) -> Iterator[_Line]:
-    """A field runs from its own line up to that of the next field."""
+    """Leaves out the status and date fields. A field runs up to the line of the next one."""
     is_status = False
     for line in lines:
         is_status = bool(_STATUS_FIELD.match(line.plain)) or (is_status and not _ANY_FIELD.match(line.plain))

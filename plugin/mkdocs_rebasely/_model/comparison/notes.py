@@ -20,7 +20,7 @@ _IDENTITIES: tuple[Callable[[Note], str], ...] = (
 def pair_notes(
     old: Base, new: Base, old_texts: Mapping[str, str], new_texts: Mapping[str, str]
 ) -> Iterator[NoteChange]:
-    """Every note of either base, changed or not."""
+    """Pairs each note with its earlier self, whether or not it has changed."""
     origins: dict[Note, Note] = {}
     left = dict.fromkeys(old.notes_with_index)
     for identity in _IDENTITIES:
@@ -39,7 +39,7 @@ def pair_notes(
 
 
 def status_changes(pairs: Iterable[NoteChange]) -> Iterator[StatusChange]:
-    """In some formats a successor's text alone changes the status of what it replaces."""
+    """The decisions whose status changed. In some formats an edit of the successor is enough for that."""
     for pair in pairs:
         old, new = pair.old, pair.new
         if not (old and new) or old.is_damaged or new.is_damaged:

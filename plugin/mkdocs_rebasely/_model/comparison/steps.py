@@ -12,7 +12,7 @@ _SAME, _SAME_LABEL, _SAME_ENDS, _SAME_NUMBER = 1_000_000, 300, 200, 1
 
 
 def diff_steps(old: Sequence[Step], new: Sequence[Step]) -> tuple[StepChange, ...]:
-    """Takes time by the product of the two lengths, which the format limits to 60."""
+    """Each step with what became of it. The time is quadratic, but the format allows only 60 steps."""
     in_order = _align(old, new)
     origins = dict(in_order)
     # Out of order, the same participants alone don't make it the same step.

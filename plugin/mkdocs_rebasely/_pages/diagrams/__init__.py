@@ -66,7 +66,7 @@ def draw(
 def component_map(
     architecture: Architecture, names: Iterable[str], *, title: str, focus: str = ""
 ) -> Diagram:
-    """The connections among `names`; with a focus, only those that touch it."""
+    """A map of the named components. With a focus, it has only the connections of that one."""
     known = (name for name in dict.fromkeys(names) if name in architecture.components)
     nodes = {
         name: replace(_component(f"n{index}", name, architecture), is_focus=name == focus)

@@ -26,7 +26,7 @@ _MAX_WHOLE_MAP = 15
 class _ChangedMap(Diagram):
     @property
     def legend(self) -> list[NodeStyle]:
-        """Here a colour stands for a mark, which each shape spells out."""
+        """No legend, because a colour here stands for a mark that each shape spells out."""
         return []
 
 
@@ -46,7 +46,7 @@ def changed_flow(base: Base, changes: Changes, change: FlowChange) -> Diagram:
 
 
 def changed_map(base: Base, changes: Changes) -> Diagram:
-    """A small map is drawn whole; of a large one, only what the change involves."""
+    """The map with its changes marked. Of a large map, only the components involved are drawn."""
     components = _components(base, changes)
     marks = {each.latest.name: each.mark for each in changes.components}
     changed = {(each.latest.source, each.latest.target): each for each in changes.connections}
@@ -78,7 +78,7 @@ def changed_map(base: Base, changes: Changes) -> Diagram:
 
 
 def _step(change: StepChange, edge: Edge) -> list[str]:
-    """Steps keep the numbers that the flow's own page gives them, so a removed one has none."""
+    """The source of one step. It keeps the number that the flow's page gives it, if it still has one."""
     is_marked = change.mark != "unchanged"
     label = f"{change.mark.upper()}<br/>{wrapped(edge.label)}" if is_marked else wrapped(edge.label)
     arrow, number = ("->>", change.new_number) if change.new else ("--x", "off")

@@ -32,5 +32,5 @@ JOB = NodeStyle("job", "Job", "#3b82f6", ("(", ")"))
 
 
 def style_of(kind: str) -> NodeStyle:
-    """A kind that is none of the nine has been reported, and shows as typed."""
+    """The style of a kind of component. An unknown kind shows as it was typed."""
     return NODE_STYLES.get(kind) or NodeStyle("unknown", kind or "Unknown kind", "#e5484d", ("[", "]"))

@@ -77,7 +77,7 @@ def write_sequence(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
 
 
 def wrapped(label: str) -> str:
-    """Broken between words only; one long label would otherwise widen its whole column."""
+    """A label broken into lines between words, since a long one would widen its whole column."""
     lines = textwrap.wrap(label, _LABEL_COLUMNS, break_long_words=False, break_on_hyphens=False)
     return "<br/>".join(escape(line) for line in lines or [""])
 

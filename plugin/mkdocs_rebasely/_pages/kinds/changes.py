@@ -68,7 +68,9 @@ def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
 def _flow(base: Base, changes: Changes, change: FlowChange, number: int) -> Section:
     blocks: Elements = [
         Prose(_edits(change.edits)),
-        Figure(changed_flow(base, changes, change), list(map(_step, change.steps))),
+        Figure(
+            changed_flow(base, changes, change), [(each.new_number, _step(each)) for each in change.steps]
+        ),
     ]
     mark = Badge(change.mark, change.mark)
     return Section(

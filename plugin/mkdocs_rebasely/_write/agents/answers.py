@@ -50,7 +50,7 @@ def note_answer(note: Note, site: Site) -> Record:
 
 
 def architecture_answer(site: Site, chosen: tuple[Base, Component | View] | None) -> Record:
-    """All of it, one view, or what is around one component."""
+    """The whole architecture, one view, or one component with its neighbours."""
     answer: Record = {"components": [], "connections": [], "views": [], "flows": []}
     for base in [chosen[0]] if chosen else site.knowledge.bases:
         if base.architecture:

@@ -12,7 +12,7 @@ from ..records import Record, note_record
 
 
 def context_record(knowledge: Knowledge, path: str) -> Record:
-    """`path` is relative to the root. It may be a folder, or a file that is yet to be written."""
+    """What to read about a path from the root. It may be a folder, or a file that is yet to be written."""
     path = posixpath.normpath(path.replace("\\", "/"))
     record: Record = {"path": path, "components": [], "notes": [], "decisions": [], "flows": []}
     notes: dict[Note, None] = {}
@@ -49,7 +49,7 @@ def _add_architecture(record: Record, base: Base, files: Sequence[str]) -> set[s
 
 
 def _notes_about(knowledge: Knowledge, base: Base, files: Sequence[str], owners: set[str]) -> Iterator[Note]:
-    """The closest first: those that describe the files, link to them, or are about their component."""
+    """The notes that describe the files, then those that link to them, then those on their component."""
     wanted = set(files)
     yield from (note for note in base.notes if _touches(note.describes, files))
     for note in base.notes:

@@ -38,7 +38,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Searchable:
-    """A note's words, folded. It depends on no other note, so it can be kept."""
+    """A note's words without case or accents. They depend on no other note, so they can be cached."""
 
     names: str
     labels: str
@@ -84,7 +84,7 @@ def _terms(phrase: str) -> list[re.Pattern[str]]:
 
 
 def _word(word: str) -> str:
-    """Matches its English inflections and, unless it is short, any word that starts with it."""
+    """A pattern for a word, its English inflections and, unless it is short, words that start with it."""
     stem = re.sub(rf"(?<=\w{{3}}){_ENDING}$", "", word)
     rest = rf"(?:{_ENDING}?(?!{_LETTER})|{word[len(stem) :]})" if len(word) > 2 else f"(?!{_LETTER})"
     # With the letters first, the search for them is quick.
@@ -122,7 +122,7 @@ def _scores(
 
 
 def _ranked(scores: Mapping[Note, float], knowledge: Knowledge) -> list[Note]:
-    """No note stands above any of its successors."""
+    """The notes by score, except that none stands above any of its successors."""
     places = {note: (-score, 0) for note, score in scores.items()}
     waiting = [(end, -math.inf, 0) for end in knowledge.predecessors if end not in knowledge.successors]
     while waiting:
@@ -170,7 +170,7 @@ def _tidy(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    """Without case or accents, and as long as it was, so that a place in one is a place in the other."""
+    """The text without case or accents. It keeps its length, so that positions in it hold for both."""
     return text.lower() if text.isascii() else "".join(map(_folded_character, text))
 
 

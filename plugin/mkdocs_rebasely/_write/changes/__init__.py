@@ -1,1 +1,1 @@
-"""What a branch changes, for the terminal, a pull request, a program and a page."""
+"""What a branch changes, for the terminal, a pull request and a program."""

@@ -20,7 +20,7 @@ _SHORTENED = "\n_Shortened to fit a comment. `mkdocs-rebasely diff` prints it al
 
 
 class _Need(IntEnum):
-    """What comes last is the first to be left out."""
+    """How much a piece of the comment is needed. Those with the highest value are left out first."""
 
     FINDING = 0
     OUTLINE = 1

@@ -21,7 +21,7 @@ Entry = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class Topic:
     title: str
     entries: Sequence[Entry]
     draw: Callable[[], Diagram] | None = None
@@ -29,7 +29,7 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Narrator:
-    """Each piece of the user's text goes through `name` or `prose`."""
+    """Puts one base's changes into words. `name` and `prose` quote each piece of the user's text."""
 
     base: Base
     changes: Changes
@@ -41,20 +41,20 @@ class Narrator:
         commit = self.name(self.changes.merge_base[:7])
         return f"Changes{where} since {commit}, the merge base with {self.name(self.changes.revision)}"
 
-    def sections(self) -> Iterator[Section]:
+    def sections(self) -> Iterator[Topic]:
         changes = self.changes
         for flow in changes.flows:
             entries = [("changed", self._edits([each])) for each in flow.edits]
             entries += [(step.mark, self._step(step)) for step in flow.marked_steps]
             title = f"Flow {self.prose(flow.latest.title)} ({flow.mark})"
-            yield Section(title, entries, partial(changed_flow, self.base, changes, flow))
+            yield Topic(title, entries, partial(changed_flow, self.base, changes, flow))
         has_map = changes.components or changes.connections
         rest = (
-            Section("Map", list(self._map()), partial(changed_map, self.base, changes) if has_map else None),
-            Section("Decisions that changed status", list(self._decisions())),
-            Section("Notes", [(each.mark, self._note(each)) for each in changes.notes]),
-            Section(UNTOUCHED_CONCEPTS, list(self._concepts())),
-            Section(
+            Topic("Map", list(self._map()), partial(changed_map, self.base, changes) if has_map else None),
+            Topic("Decisions that changed status", list(self._decisions())),
+            Topic("Notes", [(each.mark, self._note(each)) for each in changes.notes]),
+            Topic(UNTOUCHED_CONCEPTS, list(self._concepts())),
+            Topic(
                 "Not compared, being invalid before or now",
                 [("", self._path(path)) for path in changes.not_compared],
             ),

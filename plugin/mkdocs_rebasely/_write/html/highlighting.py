@@ -18,7 +18,7 @@ class _Unlisted(StyleMeta):
 
 
 class _ThemeColours(Style, metaclass=_Unlisted):
-    """The theme colours the code. For any other style, Pygments writes a stylesheet for each block."""
+    """An empty style, since the theme has the colours. For any other, Pygments writes CSS for each block."""
 
 
 class Highlighter:

@@ -98,7 +98,7 @@ class PageRenderer:
         }
 
     def render(self, entry: PageEntry) -> RenderedPage:
-        """Raises `UsageError` for a fault in one of the user's templates."""
+        """The HTML of a page. Raises `UsageError` for a fault in one of the user's templates."""
         page = make_page(self.site, entry)
         try:
             values = {"page": page, "note": page.note, "write": self._writer(entry.address)}
@@ -130,7 +130,7 @@ class PageRenderer:
 
     @cached_property
     def _macros(self) -> Macros:
-        """The macro for a class such as `NoteList` is called `note_list`."""
+        """The macro for each class of element. That of `NoteList`, say, is called `note_list`."""
         modules = [
             vars(self._templates.get_template(f"rebasely/{name}.html").module) for name in _MACRO_FILES
         ]

@@ -112,7 +112,7 @@ def _map_pages(site: Site) -> Iterator[Page]:
 
 
 def _entries(links: PageLinks) -> dict[str, list[_Entry]]:
-    """In each section, the notes that most others link to come first."""
+    """The entries of each section. The notes that most others link to come first."""
     knowledge = links.site.knowledge
     entries: dict[str, list[_Entry]] = {title: [] for title in _SECTIONS}
     for note in sorted(knowledge.base_of, key=lambda each: -len(knowledge.backlinks(each))):
@@ -147,7 +147,7 @@ def _mark(links: PageLinks, note: Note) -> str:
 def _fitted(
     entries: Mapping[str, Sequence[_Entry]], most_lines: int, most_bytes: int, *, with_summary: bool
 ) -> dict[str, list[str]]:
-    """The sections take turns, so that a long one crowds out no other. What is not in force comes last."""
+    """The lines that fit. The sections take turns, so that a long one crowds out no other."""
     rounds = zip_longest(*([(title, each) for each in entries[title]] for title in _SECTIONS[:-1]))
     queue = [
         *(turn for turns in rounds for turn in turns if turn),

@@ -9,14 +9,14 @@ from ..links import PageLinks
 from .pages import PageWriter
 from .syntax import blocks, bullets, escape, heading, link, section
 
-_BEYOND_THE_NOTES = ("note-map", "architecture", "workflows", "changes", "health")
+_BEYOND_THE_NOTES = ("architecture", "workflows", "changes", "health")
 
 
 def page_text(site: Site, entry: PageEntry) -> str:
     links = PageLinks(site, entry.address, "export")
     others = (kind for kind in _BEYOND_THE_NOTES if entry.kind == "notebook")
     keys = {(entry.base, kind): kind for kind in others if (entry.base, kind) in site.outline.addresses}
-    more = (link(kind.replace("-", " ").capitalize(), links.href(key)) for key, kind in keys.items())
+    more = (link(kind.capitalize(), links.href(key)) for key, kind in keys.items())
     return blocks(PageWriter(links).page(make_page(site, entry)), section("More", bullets(more))) + "\n"
 
 

@@ -107,7 +107,7 @@ class PageWriter:
         entries = (
             [] if any(node.is_focus for node in diagram.nodes) else list(map(self._text, _entries(figure)))
         )
-        if diagram.type == "flow":
+        if diagram.type == "flow" and not figure.steps:
             return blocks(drawing, "\n".join(f"{number}. {each}" for number, each in enumerate(entries, 1)))
         return blocks(
             drawing, section(figure.list_title, bullets(entries)) if figure.list_title else bullets(entries)
@@ -159,8 +159,15 @@ def _entries(figure: Figure) -> Iterator[Text]:
 
     diagram = figure.diagram
     for index, edge in enumerate(diagram.edges):
-        label = figure.step_labels[index] if figure.step_labels else [edge.label]
+        number, label = figure.steps[index] if figure.steps else (None, [edge.label])
         joint = ": " if diagram.type == "flow" else " via " if edge.label else ""
-        yield [name(edge.source), " → ", name(edge.target), joint, *label]
+        yield [
+            f"Step {number}, " if number else "",
+            name(edge.source),
+            " → ",
+            name(edge.target),
+            joint,
+            *label,
+        ]
     if diagram.type == "jobs":
         yield from ([name(node)] for node in diagram.unconnected)

@@ -38,7 +38,7 @@ def site_page_text(links: PageLinks, page: SitePage, text: str) -> str:
 
 
 def _link_edits(links: PageLinks, note: Note, link: Link, target: Target) -> Iterator[_Edit]:
-    """Every link becomes an inline one, since the definitions of several notes would clash in one file."""
+    """The edits that make a link an inline one. Definitions from several notes would clash in one file."""
     if link.kind == "wiki":
         yield link.span, wiki_link(links, link, target)
     elif link.kind == "image":
