@@ -100,7 +100,7 @@ def test_a_full_disk_changes_nothing_and_a_rerun_recovers(repo, before):
 @pytest.mark.parametrize("options", [{}, {"fail_on_error": False}, {"checks": {"unreadable": "ignore"}}])
 @pytest.mark.parametrize(
     "folder",
-    ["docs/more"],
+    [".rebasely/kb", ".rebasely/kb/guides", ".rebasely/architecture", ".rebasely/workflows", "docs/more"],
 )
 def test_a_folder_that_cannot_be_read_loses_no_page(repo, folder, options):
     repo.note("setup").write(

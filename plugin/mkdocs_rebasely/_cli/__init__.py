@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .._model.findings import UsageError
 from .._model.scope import Scope
 from .output import echo
 
@@ -24,7 +25,6 @@ class _Commands(click.Group):
     """A group that reports wrong usage and failed input or output in one line, with exit code 2."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        from .._model.findings import UsageError
         from .._read.gc_tuning import collect_rarely
         from .._write.report import printable
 
@@ -75,7 +75,7 @@ def main() -> None:
     Exits with 0 if all is well, 1 for an error or a stale note, and 2 for wrong usage or no knowledge base.
     """
     for stream in (sys.stdout, sys.stderr):
-        # A console may lack a character of somebody's title.
+        # A console's encoding may lack a character that a title has.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
@@ -165,6 +165,11 @@ def init(root: Path | None) -> None:
 @_with_settings
 def mcp(settings: "Settings", underscores: bool) -> None:
     """Serve the knowledge base to an agent, over standard input and output."""
-    from .mcp import run_mcp
-
-    run_mcp(settings, underscores=underscores)
+    try:
+        from .._mcp import make_server
+    except ImportError as error:
+        raise UsageError(
+            f"The server needs version 2 of the MCP SDK ({error}). "
+            'Install it with: pip install "mkdocs-rebasely[mcp]"'
+        ) from error
+    make_server(settings.project, settings.load, underscores=underscores).run()

@@ -1,4 +1,4 @@
-"""`check`, `kb check` and `arch check`."""
+"""The commands `check`, `kb check` and `arch check`, which print findings."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,10 @@ def run_check(settings: Settings, scope: Scope, format_: str) -> int:
     knowledge = settings.load(scope)
     findings = settings.project.check(knowledge, scope)
     print_findings(findings, knowledge, format_)
-    return int(any(map(_fails, findings)))
+    return int(any(map(_fails_the_check, findings)))
 
 
-def _fails(finding: Finding) -> bool:
+def _fails_the_check(finding: Finding) -> bool:
     is_stale = finding.rule == "stale" and finding.severity is Severity.WARNING
     return finding.severity is Severity.ERROR or is_stale
 
@@ -27,7 +27,7 @@ def print_findings(findings: Sequence[Finding], knowledge: Knowledge, format_: s
     if format_ == "json":
         echo_json({"findings": [as_json(each) for each in findings]})
         return
-    # A CI runner finds a file from the top of the checkout.
+    # A CI runner expects paths from the top of the checkout.
     start = knowledge.root.relative_to(repository_top(knowledge.root) or knowledge.root)
     for each in findings:
         echo(as_annotation(each, start) if format_ == "github" else as_text(each))

@@ -1,4 +1,4 @@
-"""`context`."""
+"""The `context` command, which says what to read before changing a file."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -23,7 +23,7 @@ def run_context(settings: Settings, paths: Sequence[str], format_: str) -> None:
 
 
 def _from_root(typed: str, knowledge: Knowledge) -> str:
-    """From the working directory, as a shell completes it; else from the root, as a report prints it."""
+    """The path from the root. It may be typed from the working directory, or already from the root."""
     path = Path(typed).absolute()
     path = path.parent.resolve() / path.name
     is_within = path.is_relative_to(knowledge.root) or Path(typed).is_absolute()
@@ -37,8 +37,8 @@ def _lines(record: Record) -> Iterator[str]:
         "Component": [
             f"{each['name']} ({each['kind']})  {each['description']}".strip() for each in record["components"]
         ],
-        "Notes": [_note(each) for each in record["notes"]],
-        "Decisions in force": [_note(each) for each in record["decisions"]],
+        "Notes": [_note_line(each) for each in record["notes"]],
+        "Decisions in force": [_note_line(each) for each in record["decisions"]],
         "Flows": [f"{each['title']}  {each['path']}" for each in record["flows"]],
     }
     yield record["path"]
@@ -48,5 +48,5 @@ def _lines(record: Record) -> Iterator[str]:
         yield "  No component owns it, and no note describes it."
 
 
-def _note(record: Record) -> str:
+def _note_line(record: Record) -> str:
     return f"{record['title']}{' (stale)' if record['state'] == 'stale' else ''}  {record['path']}"

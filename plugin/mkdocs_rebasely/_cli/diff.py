@@ -1,4 +1,4 @@
-"""`diff`."""
+"""The `diff` command, which prints what the working tree changes against a revision."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
     if format_ == "json":
         echo_json(changes_as_json(knowledge.bases, findings))
     elif format_ == "markdown":
-        # A comment is UTF-8 whatever the console takes.
+        # A comment is UTF-8 whatever the console's encoding is.
         echo(changes_as_markdown(knowledge.bases, findings).encode())
     else:
         echo(changes_as_text(knowledge.bases, findings))

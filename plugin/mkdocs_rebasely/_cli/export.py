@@ -45,18 +45,18 @@ def run_export(settings: Settings, folder: Path) -> int:
 
 def _export(settings: Settings, folder: ExportFolder) -> int:
     config, options = settings.site, settings.options
-    theirs = dict(_site_files(config, folder)) if config else {}
+    user_files = dict(_site_files(config, folder)) if config else {}
     knowledge = settings.project.load(
-        site_pages={uri: path for uri, path in theirs.items() if uri.endswith(".md")}
+        site_pages={uri: path for uri, path in user_files.items() if uri.endswith(".md")}
     )
     _refuse_source_folder(folder.path, knowledge)
     if config:
         overlap = NotesInDocsDir(config.docs_dir, knowledge.bases)
         overlap.refuse_hidden(config.hidden().match_file)
-        theirs = {uri: path for uri, path in theirs.items() if not overlap.excludes(uri)}
+        user_files = {uri: path for uri, path in user_files.items() if not overlap.excludes(uri)}
     taken = {
         re.sub(r"(?<![^/])README\.md$", _HOME, uri): relative_path(path, knowledge.root)
-        for uri, path in theirs.items()
+        for uri, path in user_files.items()
     }
     pages = {address: path for address, path in taken.items() if address.endswith(".md")}
     site = settings.project.site(knowledge, UrlStyle.MARKDOWN, pages)
@@ -64,12 +64,14 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     if options.fail_on_error and any(each.severity is Severity.ERROR for each in site.findings):
         echo("Nothing was written.")
         return 1
-    # Where a clash was let through, the user's file stands.
+    # If a `url-clash` is ignored, the user's file wins.
     folded = {address.casefold() for address in taken}
     files = {
-        address: content for address, content in _our_files(site, config) if address.casefold() not in folded
+        address: content
+        for address, content in _generated_files(site, config)
+        if address.casefold() not in folded
     }
-    files |= _copies(site, {uri: path for uri, path in theirs.items() if path != folder.path / uri})
+    files |= _copied_files(site, {uri: path for uri, path in user_files.items() if path != folder.path / uri})
     if is_partial := _has_unreadable_input(settings, knowledge):
         echo("Some input can't be read, so outdated files are kept.")
     written, removed = folder.update(files, keep_outdated=is_partial)
@@ -87,7 +89,7 @@ def _has_unreadable_input(settings: Settings, knowledge: Knowledge) -> bool:
     return not all(os.access(path, os.R_OK) for path in paths)
 
 
-def _our_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, bytes]]:
+def _generated_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, bytes]]:
     name, description = (config.text(key) if config else "" for key in ("site_name", "site_description"))
     yield _HOME, encoded(home_text(site, name or "Knowledge base", description))
     for page in site.outline.pages:
@@ -97,8 +99,8 @@ def _our_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, byt
         yield address, content.read_bytes() if isinstance(content, Path) else content
 
 
-def _copies(site: Site, theirs: Mapping[str, Path]) -> dict[str, bytes]:
-    copies = {uri: path.read_bytes() for uri, path in theirs.items()}
+def _copied_files(site: Site, user_files: Mapping[str, Path]) -> dict[str, bytes]:
+    copies = {uri: path.read_bytes() for uri, path in user_files.items()}
     for page in site.knowledge.site_pages:
         if page.uri in copies and page.body.links:
             copies[page.uri] = encoded(

@@ -1,4 +1,4 @@
-"""`kb list`."""
+"""The `kb list` command, which prints each note with its status and freshness."""
 
 from .._model.scope import Scope
 from .._write.records import note_record

@@ -20,6 +20,8 @@ from .._read.tree import folders_upwards
 
 @dataclass(frozen=True)
 class Settings:
+    """The options of a command, and where they came from."""
+
     options: Options
     site: SiteConfig | None = None
     """The mkdocs.yml that is obeyed, if any."""
@@ -36,18 +38,18 @@ class Settings:
 
 
 def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[str]) -> Settings:
-    """Raises `UsageError`."""
+    """The settings that these flags and the nearest mkdocs.yml give. Raises `UsageError`."""
     here = Path.cwd().resolve()
     if config_file:
         site = read_site_config(config_file)
         settings = Settings(parse_options(site.plugin or {}, site.folder), site)
     else:
-        found = (each for start in filter(None, (here, root)) for each in _nearest(start))
+        found = (each for start in filter(None, (here, root)) for each in _nearest_settings(start))
         settings = next(
-            (each for each in found if not root or _names(each.options, root)), Settings(Options(here))
+            (each for each in found if not root or _has_root(each.options, root)), Settings(Options(here))
         )
     options = settings.options
-    if root and not _names(options, root):
+    if root and not _has_root(options, root):
         options = replace(options, root=root, bases=(BaseOptions(root),))
     levels = dict(options.checks)
     for entry in checks:
@@ -58,15 +60,15 @@ def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[
     return replace(settings, options=replace(options, checks=levels))
 
 
-def _nearest(start: Path) -> Iterator[Settings]:
-    """The nearest mkdocs.yml, if it lists the plugin."""
+def _nearest_settings(start: Path) -> Iterator[Settings]:
+    """The settings of the nearest mkdocs.yml, if it lists the plugin."""
     files = (folder / name for folder in folders_upwards(start) for name in ("mkdocs.yml", "mkdocs.yaml"))
     site = next((read_site_config(file) for file in files if file.is_file()), None)
     if site and site.plugin is not None:
         yield Settings(parse_options(site.plugin, site.folder), site)
 
 
-def _names(options: Options, root: Path) -> bool:
+def _has_root(options: Options, root: Path) -> bool:
     if options.bases[0].name or root == options.root:
         return root == (options.root or options.folder)
     with suppress(UsageError):

@@ -25,12 +25,12 @@ _READ_ONLY = ToolAnnotations(
 def make_server(
     project: Project, load: Callable[[Scope], Knowledge], *, underscores: bool
 ) -> MCPServer[None]:
-    def spelled(text: str) -> str:
+    def with_tool_names(text: str) -> str:
         return text.replace("kb.", "kb_").replace("arch.get", "arch_get") if underscores else text
 
     server: MCPServer[None] = MCPServer(
         "rebasely",
-        instructions=spelled(_INSTRUCTIONS),
+        instructions=with_tool_names(_INSTRUCTIONS),
         version=version("mkdocs-rebasely"),
         log_level="WARNING",
     )
@@ -42,6 +42,6 @@ def make_server(
         ("kb.context", "What to read before changing a file", tools.context),
         ("arch.get", "Get the architecture", tools.architecture),
     ):
-        description = spelled(" ".join((getdoc(function) or "").split()))
-        server.add_tool(function, spelled(name), title, description, _READ_ONLY)
+        description = with_tool_names(" ".join((getdoc(function) or "").split()))
+        server.add_tool(function, with_tool_names(name), title, description, _READ_ONLY)
     return server
