@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -34,6 +34,7 @@ class Knowledge:
     site_pages: tuple[SitePage, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Those that belong to no base."""
+    _summaries: dict[Note, str] = field(default_factory=dict, init=False)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -66,7 +67,9 @@ class Knowledge:
 
     def summary(self, note: Note) -> str:
         """The start of its first paragraph, as plain text."""
-        return self.plain(note.body.summary, note)
+        if note not in self._summaries:
+            self._summaries[note] = self.plain(note.body.summary, note)
+        return self._summaries[note]
 
     def linked_notes(self, source: Source) -> Iterator[tuple[Link, Note]]:
         for link, target in self._targets[source].items():

@@ -1,7 +1,7 @@
 """Gives the address of each link that one page or file makes."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote
 
@@ -12,7 +12,7 @@ from .._pages.addresses import UrlStyle, relative_url
 from .._pages.site import Site
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class PageLinks:
     site: Site
     address: str
@@ -25,6 +25,7 @@ class PageLinks:
     """The addresses of the site's HTML pages."""
     site_url: str = ""
     """With it, links are absolute. It ends in a slash."""
+    _hrefs: dict[Hashable, str] = field(default_factory=dict)
 
     def to(self, address: str, *, is_file: bool = False) -> str:
         """The link to an address of the site. `is_file` keeps a `.md` as it is."""
@@ -37,6 +38,11 @@ class PageLinks:
 
     def href(self, key: Hashable) -> str:
         """The link to the page that the outline's addresses know by a key."""
+        if key not in self._hrefs:
+            self._hrefs[key] = self._href(key)
+        return self._hrefs[key]
+
+    def _href(self, key: Hashable) -> str:
         if self.output == "repository" and isinstance(key, Note):
             return quote(self.site.knowledge.base_of[key].reported_path(key.path))
         if self.output == "export" and isinstance(key, SitePage):

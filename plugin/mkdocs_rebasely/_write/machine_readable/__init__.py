@@ -1,7 +1,8 @@
 """The files that a site carries for programs: llms.txt, the notes' Markdown copies and rebasely.json."""
 
+import posixpath
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from ..._model.notes import Note
 from ..._pages.addresses import UrlStyle
@@ -20,8 +21,14 @@ def machine_readable_files(
     """A function that writes each file, by its destination. Links are relative without the site's `url`."""
     index, full, model = (site.outline.folder(None, each) for each in (LLMS_INDEX, LLMS_FULL, MODEL))
 
+    @cache
+    def links_in(folder: str) -> PageLinks:
+        return PageLinks(
+            site, posixpath.join(folder, "index.md"), "copy", style, url and f"{url.rstrip('/')}/"
+        )
+
     def links(address: str) -> PageLinks:
-        return PageLinks(site, address, "copy", style, f"{url.rstrip('/')}/" if url else "")
+        return links_in(posixpath.dirname(address))
 
     def copy(note: Note) -> bytes:
         writer = PageWriter(links(site.outline.addresses[note]))
