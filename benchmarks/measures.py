@@ -4,12 +4,13 @@ import shutil
 import statistics
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from generate import note_id, note_route
-from playwright.sync_api import Error, sync_playwright
-from running import PATIENCE, LiveSite, MeasureError, hosted
-from workbench import Size, Workbench
+from generate import note_route
+from playwright.sync_api import Error, Page, sync_playwright
+from running import PATIENCE, Cost, LiveSite, MeasureError, hosted
+from workbench import Size, Workbench, progress
 
 
 class Row(NamedTuple):
@@ -24,9 +25,25 @@ def _within(measure: str, value: float, limit: float, unit: str, source: str = "
 
 
 def build(bench: Workbench) -> Iterator[Row]:
-    cost = bench.build(bench.size())
-    result = f"{cost.wall:.2f} s wall, {cost.cpu:.2f} s CPU, {cost.megabytes:.0f} MB"
-    yield Row(f"cold build, {bench.notes:,} notes", result)
+    yield from _cold_build(bench, bench.size())
+
+
+def _cold_build(bench: Workbench, size: Size) -> Iterator[Row]:
+    name = f"cold build, {size.notes:,} notes"
+    if bench.against:
+        bench.race(size, ["", bench.against])
+    ours = bench.build(size)
+    yield Row(name, _described(ours))
+    if bench.against:
+        theirs = bench.build(size, bench.against)
+        yield Row(f"{name}, {bench.against}", _described(theirs))
+        yield _within(f"{name}, wall time", ours.wall, theirs.wall, "s", f"({bench.against})")
+        yield _within(f"{name}, CPU time", ours.cpu, theirs.cpu, "s", f"({bench.against})")
+    yield _within(f"{name}, memory", ours.megabytes, 1000, "MB")
+
+
+def _described(cost: Cost) -> str:
+    return f"{cost.wall:.2f} s wall, {cost.cpu:.2f} s CPU, {cost.megabytes:.0f} MB"
 
 
 def peers(bench: Workbench) -> Iterator[Row]:
@@ -45,11 +62,9 @@ def peers(bench: Workbench) -> Iterator[Row]:
 
 
 def scale(bench: Workbench) -> Iterator[Row]:
-    small, large = bench.build(bench.size()), bench.build(bench.size(10))
-    name = f"cold build, {bench.notes * 10:,} notes"
-    yield Row(name, f"{large.wall:.2f} s wall, {large.cpu:.2f} s CPU")
-    yield _within(f"{name} against {bench.notes:,}", large.wall / small.wall, 11, "times")
-    yield _within(f"{name}, memory", large.megabytes, 1000, "MB")
+    yield from _cold_build(bench, bench.size(10))
+    growth = bench.build(bench.size(10)).wall / bench.build(bench.size()).wall
+    yield _within(f"cold build, {bench.notes * 10:,} notes against {bench.notes:,}", growth, 11, "times")
 
 
 def html(bench: Workbench) -> Iterator[Row]:
@@ -61,31 +76,56 @@ def html(bench: Workbench) -> Iterator[Row]:
 
 
 def serve(bench: Workbench) -> Iterator[Row]:
-    limit, name = bench.build(bench.size()).wall * 2 / 3, f"save to reloaded page, {bench.notes:,} notes"
-    yield _within(name, _reload(bench), limit, "s", "(2/3 of a cold build)")
-    yield _within(f"{name}, `--dirty`", _reload(bench, "--dirty"), 2, "s")
+    small, large = (f"save to new text in a browser, {bench.notes * n:,} notes" for n in (1, 10))
+    ours, at_scale = _save(bench, bench.size()), _save(bench, bench.size(10))
+    if bench.against:
+        theirs = _save(bench, bench.size(), bench.against)
+        source = f"{bench.against}'s {theirs:.2f} s"
+        yield _within(small, ours, theirs / 10, "s", f"(1/10 of {source})")
+        yield _within(large, at_scale, theirs / 2, "s", f"(1/2 of {source} at {bench.notes:,})")
+    else:
+        yield from (Row(small, f"{ours:.2f} s"), Row(large, f"{at_scale:.2f} s"))
+    yield _within(f"{small}, against `zensical serve`", ours, _save(bench, bench.size(), "Zensical"), "s")
 
 
-def _reload(bench: Workbench, *flags: str) -> float:
-    """Retitles a decision and has it link to another note. The pages around it must follow."""
-    folder, edited, linking, linked = bench.repository(bench.size()), 9, 8, 10
+def _save(bench: Workbench, size: Size, builder: str = "") -> float:
+    """Seconds from adding a paragraph to a note until the tab that has it open shows that paragraph."""
+    folder, edited = bench.repository(size), 9
     path = folder / f".rebasely/{note_route(edited)}.md"
+    route = f"{note_route(edited)}/".removeprefix("kb/" if builder == "Zensical" else "")
     original, times = path.read_text(), []
-    patience = 10 + 3 * bench.build(bench.size()).wall
     try:
-        with LiveSite(folder, flags) as site:
-            site.wait_for(note_route(edited), f"Note {edited}", patience)
+        with LiveSite(bench.command_of(builder, "serve", folder), folder) as site, _tab() as page:
+            site.wait_for(route, f"Note {edited}")
+            page.goto(site.url + route)
             for run in range(bench.runs):
-                time.sleep(1)  # The watcher starts after the first build.
-                title, start = f"Saved{run}", time.perf_counter()
-                path.write_text(f"{original.replace('# Note', f'# {title}')}\n[[{note_id(linked)}]]\n")
-                site.wait_for(note_route(edited), title, patience)
-                times.append(time.perf_counter() - start)
-                if any(title not in site.page(note_route(each)) for each in (linking, linked)):
-                    raise MeasureError("after a save, a link or a backlink still shows the old title")
+                # Each page load asks for a search index. An author's next save comes after it is there.
+                site.page("search/search_index.json")
+                page.wait_for_timeout(2000)
+                text, start = f"Saved{run}", time.time()
+                path.write_text(f"{original}\n{text}\n")
+                shown = page.wait_for_function(
+                    "text => document.querySelector('article')?.textContent.includes(text) && Date.now()",
+                    arg=text,
+                )
+                times.append(shown.json_value() / 1000 - start)
+    except Error as error:
+        raise MeasureError(f"the saved text never showed: {error.message}") from error
     finally:
         path.write_text(original)
+    listed = ", ".join(f"{each:.2f}" for each in times)
+    progress(f"Saves among {size.notes:,} notes with {builder or 'mkdocs-rebasely'} took {listed} s")
     return statistics.median(times)
+
+
+@contextmanager
+def _tab() -> Iterator[Page]:
+    """A tab of a new browser, with nothing cached, that can reach only the loopback address."""
+    with sync_playwright() as playwright:
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[rules]).new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        yield page
 
 
 def commands(bench: Workbench) -> Iterator[Row]:
@@ -112,10 +152,7 @@ def search(bench: Workbench) -> Iterator[Row]:
 
 
 def _first_result(address: str) -> float:
-    """In a new browser, with nothing cached."""
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(PATIENCE * 1000)
+    with _tab() as page:
         start = time.perf_counter()
         page.goto(address, wait_until="domcontentloaded")
         page.locator("[data-md-component=search-query]").click()

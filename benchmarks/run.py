@@ -19,6 +19,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)} (default: all)")
     parser.add_argument("--notes", type=int, default=1000, help="all sizes follow it; targets are for 1000")
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of so many")
+    parser.add_argument("--against", default="", metavar="REV", help="also measure this revision, to compare")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--work", type=Path, help="keep repositories and peers here for the next run")
     arguments = parser.parse_args()
@@ -37,7 +38,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as temporary:
         folder = (arguments.work or Path(temporary)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        bench = Workbench(folder, arguments.notes, arguments.runs, arguments.seed)
+        bench = Workbench(folder, arguments.notes, arguments.runs, arguments.seed, arguments.against)
         for name in chosen:
             progress(f"Measuring {name}")
             try:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -51,34 +52,37 @@ def timed(command: Sequence[str | Path], folder: Path) -> Cost:
 
 
 class LiveSite:
-    """`mkdocs serve`, for as long as a `with` block lasts."""
+    """A development server, for as long as a `with` block lasts."""
 
-    def __init__(self, folder: Path, flags: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str | Path], folder: Path) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._address = f"127.0.0.1:{probe.getsockname()[1]}"
-        command = [str(PROGRAMS / "mkdocs"), "serve", "--quiet", "--livereload", "-a", self._address, *flags]
-        self._name = " ".join(["mkdocs serve", *flags])
-        self._process = subprocess.Popen(command, cwd=folder, env=_ENVIRONMENT, stdout=sys.stderr)
+            address = f"127.0.0.1:{probe.getsockname()[1]}"
+        self.url, self._name = f"http://{address}/", f"{Path(command[0]).name} serve"
+        self._process = subprocess.Popen(
+            [*command, "-a", address], cwd=folder, env=_ENVIRONMENT, stdout=subprocess.DEVNULL
+        )
 
     def __enter__(self) -> "LiveSite":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._process.terminate()
-        self._process.wait()
+        # Interrupted, MkDocs removes its temporary folder.
+        self._process.send_signal(signal.SIGINT)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(60)
+        self._process.kill()
 
     def page(self, route: str) -> str:
-        """Empty while it can't be had."""
-        url = f"http://{self._address}/{route}/"
-        with suppress(OSError), _WITHOUT_PROXY.open(url, timeout=PATIENCE) as response:
+        """The text at an address within the site, or nothing while it can't be had."""
+        with suppress(OSError), _WITHOUT_PROXY.open(self.url + route, timeout=PATIENCE) as response:
             return str(response.read().decode())
         return ""
 
-    def wait_for(self, route: str, text: str, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
+    def wait_for(self, route: str, text: str) -> None:
+        deadline = time.monotonic() + PATIENCE
         while text not in self.page(route):
             if self._process.poll() is not None or time.monotonic() > deadline:
-                raise MeasureError(f"`{self._name}` never showed `{text}` at {route}/")
+                raise MeasureError(f"`{self._name}` never showed `{text}` at {route}")
             time.sleep(0.05)
 
 

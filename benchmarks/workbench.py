@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import peers
+import revision
 from running import PROGRAMS, Cost, MeasureError, timed
 
 HERE = Path(__file__).resolve().parent
@@ -26,6 +27,8 @@ class Workbench:
     notes: int
     runs: int
     seed: int
+    against: str = ""
+    """A revision of this project to measure beside the working tree."""
     _builds: dict[tuple[Size, str], Cost] = field(default_factory=dict)
 
     def size(self, factor: int = 1) -> Size:
@@ -63,13 +66,20 @@ class Workbench:
         for builder, costs in zip(builders, zip(*rounds, strict=True), strict=True):
             self._builds[size, builder] = _median(costs)
 
+    def command_of(self, builder: str, action: str, folder: Path) -> list[str | Path]:
+        """How the working tree (the empty name), the other revision or a peer runs `build` or `serve`."""
+        if builder in peers.PEERS:
+            program, config = peers.PEERS[builder]
+            (folder / "peer.yml").write_text(f"{config}site_dir: site/peer\n")
+            return [peers.install(self.folder / "peers") / program, action, "-f", "peer.yml"]
+        programs = revision.install(builder, self.folder) if builder else PROGRAMS
+        site = "site/peer" if builder else "site/ours"
+        flags = ["--strict", "--site-dir", site] if action == "build" else ["--quiet", "--livereload"]
+        return [programs / "mkdocs", action, *flags]
+
     def _build_once(self, size: Size, peer: str) -> Cost:
         folder = self.repository(size)
-        command: list[str | Path] = [PROGRAMS / "mkdocs", "build", "--strict", "--site-dir", "site/ours"]
-        if peer:
-            program, config = peers.PEERS[peer]
-            (folder / "peer.yml").write_text(f"{config}site_dir: site/peer\n")
-            command = [peers.install(self.folder / "peers") / program, "build", "-f", "peer.yml"]
+        command = self.command_of(peer, "build", folder)
         cost = _cold_build(command, folder, folder / "site" / ("peer" if peer else "ours"), size)
         progress(f"Built {size.notes:,} notes with {peer or 'mkdocs-rebasely'} in {cost.wall:.1f} s")
         return cost
