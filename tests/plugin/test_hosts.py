@@ -1,6 +1,7 @@
 """The sample builds under `--strict` in the set-ups that people already have."""
 
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
@@ -113,3 +114,50 @@ def test_a_custom_dir_still_applies_and_may_override_our_templates(repo):
     page = repo.page("kb/decisions/9000-old/")
     assert [text_of(page.select_one(each)) for each in ("#mine", "#old")] == ["Mine", "9000-old"]
     assert page.select_one(".rb-backlinks") and not page.select_one(".rb-banner--superseded")
+
+
+def in_both_orders(plugin):
+    return pytest.mark.parametrize(
+        "plugins", [[plugin, "rebasely"], ["rebasely", plugin]], ids=["before", "after"]
+    )
+
+
+LANGUAGES = [{"locale": "en", "name": "English", "default": True}, {"locale": "fr", "name": "Français"}]
+
+
+@pytest.mark.parametrize("structure", ["suffix", "folder"])
+@pytest.mark.parametrize("order", [1, -1], ids=["before", "after"])
+def test_beside_static_i18n_every_language_leads_to_the_one_set_of_notes(repo, structure, order):
+    english, french = ("index.md", "index.fr.md") if structure == "suffix" else ("en/index.md", "fr/index.md")
+    repo.write({"docs/index.md": None})
+    repo.write(
+        {f"docs/{english}": "# Home\n\nRead [[first]].", f"docs/{french}": "# Accueil\n\nLisez [[first]]."}
+    )
+    i18n = {"i18n": {"languages": LANGUAGES, "docs_structure": structure}}
+    repo.configure(plugins=["search", *[i18n, "rebasely"][::order]]).build()
+    note = repo.page(NOTE)
+    assert note.html["lang"] == "en" and "Read First" in text_of(note.select_one(".rb-backlinks"))
+    assert text_of(repo.page("").h1) == "Home" and text_of(repo.page("fr/").h1) == "Accueil"
+    assert repo.page("fr/").select_one("a.rb-link")["href"] == f"../{NOTE}"
+    assert repo.page("fr/").select_one('nav a[href="../kb/"]')
+    assert len(repo.page("fr/").select('script[src$="rebasely.js"]')) == 1
+    assert (repo.site / "search/search_index.json").read_text("utf-8").count("It says") == 1
+    assert dead_links(repo.site) == []
+
+
+@in_both_orders("rss")
+def test_beside_rss_a_note_is_in_the_feed_with_the_date_of_its_commit(repo, plugins):
+    plugins = [
+        {"rss": {"length": -1, "json_feed_enabled": False}} if each == "rss" else each for each in plugins
+    ]
+    repo.configure(plugins=plugins, site_url="https://example.com/", site_description="About").build()
+    feed = ElementTree.parse(repo.site / "feed_rss_created.xml")
+    [item] = [each for each in feed.iter("item") if each.findtext("link") == f"https://example.com/{NOTE}"]
+    assert "It says" in item.findtext("description") and "15 Jan 2026" in item.findtext("pubDate")
+    assert repo.page(NOTE).select_one(".rb-body")
+
+
+@in_both_orders({"redirects": {"redirect_maps": {"old.md": "kb/guides/first.md#part"}}})
+def test_a_redirect_may_lead_to_a_note(repo, plugins):
+    repo.configure(plugins=plugins).build()
+    assert repo.page("old/").a["href"] == f"../{NOTE}#part"

@@ -40,5 +40,3 @@ class FormatRules:
     reviewed_key: str = "reviewed"
     archive_folder: str = ""
     """The name of a folder that is not read, and to which a decision may be moved."""
-    watched_folders: tuple[str, ...] = ()
-    """Folders of the root, other than that of the notes, in which a new file may need reading."""

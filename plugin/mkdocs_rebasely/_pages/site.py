@@ -99,17 +99,16 @@ class Site:
     def problems_on(self, page: PageEntry) -> Sequence[Finding]:
         """The errors and warnings that a reader of the page should see."""
         if page.base is None:
-            return ()
+            return self.findings_without_page
         if isinstance(page.subject, Component):
             return self._problems_by_component.get((page.base.name, page.subject.name), ())
         own = self._problems_by_path.get(page.base.reported_path(page.source), []) if page.source else []
-        if page.kind == "architecture":
-            own = own + [each for each in self._homeless if each.base == page.base.name and each.component]
-        if page is self._front_pages[page.base]:
-            own = own + [
-                each for each in self._homeless if each.base in (page.base.name, "") and not each.component
-            ]
-        return own
+        # By its kind, since the site's home may be a copy of the front page.
+        is_front = page.kind == self._front_pages[page.base].kind
+        if not (is_front or page.kind == "architecture"):
+            return own
+        others = (each for each in self.findings_without_page if each.base in (page.base.name, ""))
+        return own + [each for each in others if is_front or not each.path.lower().endswith(".md")]
 
     @cached_property
     def _problems(self) -> list[Finding]:
@@ -125,8 +124,8 @@ class Site:
         return _index(((each.base, each.component), each) for each in self._problems)
 
     @cached_property
-    def _homeless(self) -> list[Finding]:
-        """Problems in files that have no page, such as code."""
+    def findings_without_page(self) -> list[Finding]:
+        """The errors and warnings in files that have no page of ours, such as code and its settings."""
         sources = {
             page.base.reported_path(page.source) for page in self.outline.pages if page.base and page.source
         }

@@ -1,4 +1,4 @@
-"""The MkDocs front door."""
+"""The MkDocs plugin, which is the only part of the package that imports MkDocs."""
 
 from .plugin import RebaselyPlugin
 

@@ -3,36 +3,47 @@
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File
+from mkdocs.structure.files import get_files
 
+from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._read.notes_in_docs_dir import NotesInDocsDir
 from .._read.rebasely import FOLDER_NAMES
 
 
 class DocsDir:
+    """The files in `docs_dir`, each known by its path there."""
+
     def __init__(self, config: MkDocsConfig) -> None:
         self._config = config
         self._folder = Path(config.docs_dir).resolve()
+        self._is_in_rebasely_folder = any(name in FOLDER_NAMES for name in Path(config.docs_dir).parts[-2:])
         theme = (config.theme.get("logo"), config.theme.get("favicon"))
         self._named = {*map(str, (*config.extra_css, *config.extra_javascript, *theme)), "CNAME"}
         self.overlap = NotesInDocsDir(self._folder, ())
+        included = (file for file in get_files(config) if file.inclusion.is_included())
+        self._files = [file for file in included if not self.is_ours(file.src_uri)]
+        self.pages = {
+            file.src_uri: self._folder / file.src_uri for file in self._files if file.is_documentation_page()
+        }
 
-    def path(self, file: File) -> Path:
-        return self._folder / file.src_uri
-
-    def leave_out(self, knowledge: Knowledge) -> None:
-        """Raises `UsageError`."""
+    def leave_out(self, knowledge: Knowledge) -> dict[str, str]:
+        """Sets the bases' files apart, and gives the user's by their destinations. Raises `UsageError`."""
         self.overlap = NotesInDocsDir(self._folder, knowledge.bases)
         self.overlap.refuse_hidden(self.is_hidden)
+        theirs = (file for file in self._files if not self.is_ours(file.src_uri))
+        return {file.dest_uri: relative_path(self._folder / file.src_uri, knowledge.root) for file in theirs}
+
+    @property
+    def holds_notes(self) -> bool:
+        has_folder = any((self._folder / name).is_dir() for name in FOLDER_NAMES)
+        return self._is_in_rebasely_folder or has_folder or bool(self.overlap.notes)
 
     def is_hidden(self, uri: str) -> bool:
         specs = (self._config.exclude_docs, self._config.draft_docs)
         return any(spec.match_file(uri) for spec in specs if spec)
 
-    def is_ours(self, file: File) -> bool:
-        """MkDocs would publish these raw and unchecked, so it keeps only those that mkdocs.yml names."""
-        if file.src_dir != self._config.docs_dir or file.src_uri in self._named:
-            return False
-        folders = (*Path(self._config.docs_dir).parts[-2:], *file.src_uri.split("/"))
-        return any(name in folders for name in FOLDER_NAMES) or self.overlap.excludes(file.src_uri)
+    def is_ours(self, uri: str) -> bool:
+        """Whether a file belongs to a base. MkDocs would publish it raw, so mkdocs.yml has to name it."""
+        in_folder = self._is_in_rebasely_folder or any(name in FOLDER_NAMES for name in uri.split("/"))
+        return uri not in self._named and (in_folder or self.overlap.excludes(uri))

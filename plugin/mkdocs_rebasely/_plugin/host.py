@@ -1,7 +1,8 @@
-"""Reads from mkdocs.yml how the site looks and where its repository is."""
+"""Reads from mkdocs.yml how the site looks, where its repository is and how it is searched."""
 
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
@@ -45,3 +46,12 @@ def hosting_of(config: MkDocsConfig) -> Hosting:
     folder = Path(config.config_file_path or "mkdocs.yml").parent.resolve()
     edit_uri = str(config.edit_uri_template or config.edit_uri or "")
     return Hosting(folder, Path(config.docs_dir).resolve(), config.repo_url or "", edit_uri)
+
+
+def search_plugins(config: MkDocsConfig) -> list[Any]:
+    """Material's search plugin or MkDocs' own, under whatever name it was added."""
+    return [
+        plugin
+        for plugin in config.plugins.values()
+        if hasattr(plugin, "search_index") and plugin.config.get("enabled", True)
+    ]

@@ -9,19 +9,19 @@ from typing import Any
 from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
-from mkdocs.structure.files import File, Files, InclusionLevel
-from mkdocs.structure.nav import Navigation, Section
+from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
-from .._pages import outline
+from .._pages.outline import NavSection, Outline, PageEntry
 from .nav_frames import NavFrames
-from .pages import HOME, GeneratedPage
+from .pages import HOME, GeneratedFile, GeneratedPage
 
-ALWAYS_SHOWN = 48
+MAX_ALWAYS_SHOWN = 48
 """How many entries of our lists every page may carry."""
-SHOWN_WHOLE = 36
+MAX_SHOWN_WHOLE = 36
 """The longest list that its own pages show whole."""
 WINDOW = 12
+"""How many entries of a longer list they show."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,76 +31,102 @@ class _LongList:
     members: Sequence[Page]
 
 
+@dataclass(frozen=True, slots=True)
+class _Slot:
+    """A place where the user's navigation names a page or section of ours, perhaps with a title."""
+
+    name: str
+    title: str
+
+
+class HostNavigation:
+    """The navigation as MkDocs and other plugins left it, kept so that ours can be put in again."""
+
+    def __init__(self, nav: Navigation, config: MkDocsConfig) -> None:
+        self.nav, self._titles = nav, dict(_entries(config.nav))
+        self.lists: list[tuple[list[Any], list[Any]]] = []
+        """Each list of items, with what it held."""
+        self._keep(nav.items)
+        items = [item for _, kept in self.lists for item in kept]
+        self.slots = [item for item in items if isinstance(item, _Slot)]
+        self.names = [slot.name for slot in self.slots] + [
+            item.url for item in items if isinstance(item, Link)
+        ]
+
+    def _keep(self, items: list[Any]) -> None:
+        self.lists.append((items, [self._slot(item) or item for item in items]))
+        for item in items:
+            if item.children:
+                self._keep(item.children)
+
+    def _slot(self, item: StructureItem) -> _Slot | None:
+        if not (isinstance(item, Page) and isinstance(item.file, GeneratedFile)):
+            return None
+        is_retitled = not isinstance(item, GeneratedPage) or item.title != item.label
+        name = item.file.src_uri
+        return _Slot(name, (item.title or "") if is_retitled else self._titles.get(name, ""))
+
+
 class SiteNavigation:
-    def __init__(self, site: outline.Outline, config: MkDocsConfig) -> None:
-        self.pages: dict[outline.PageEntry, GeneratedPage] = {}
-        self.frame: list[object] = []
-        """What every page shows of the navigation."""
+    """Our sections as MkDocs' navigation items."""
+
+    def __init__(self, outline: Outline, pages: dict[PageEntry, GeneratedPage], config: MkDocsConfig) -> None:
+        self._outline, self.pages, self._config = outline, pages, config
         self._frames = NavFrames()
-        self._outline, self._config = site, config
-        self._stand_ins: dict[File, outline.NavSection | outline.PageEntry] = {}
-        self._placed: set[outline.NavSection | outline.PageEntry] = set()
+        self._placed: set[NavSection | PageEntry] = set()
         self._lists: list[_LongList] = []
         self._positions: dict[str, tuple[_LongList, int]] = {}
         self._unfolded: _LongList | None = None
-
-    def offer_sections(self, files: Files) -> None:
-        """Gives files to stand in for `nav:` entries such as `kb/`, which would otherwise not be found."""
-        named: dict[str, outline.NavSection | outline.PageEntry] = {}
-        for section in _sections(self._outline.sections):
-            named |= dict.fromkeys(self._spellings(section.route) - named.keys(), section)
-        # There are too many pages to offer each, so only those that mkdocs.yml asks for.
-        if wanted := {PurePosixPath(address).as_posix() for address, _ in _entries(self._config.nav)}:
-            for page in self.pages:
-                stem = page.address.removesuffix(".md").removesuffix("/index")
-                names = (self._spellings(stem) | self._spellings(page.address)) & wanted
-                named |= dict.fromkeys(names - named.keys(), page)
-        for name, ours in named.items():
-            if name not in files:
-                file = File.generated(self._config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
-                self._stand_ins[file] = ours
-                files.append(file)
+        self.named: dict[str, NavSection | PageEntry] = {}
+        """What each name such as `kb/decisions` means in `nav:`."""
+        for section in _sections(outline.sections):
+            self.named |= dict.fromkeys(self._spellings(section.route) - self.named.keys(), section)
+        # There are too many pages to name each, so only those that mkdocs.yml asks for.
+        if wanted := {PurePosixPath(address).as_posix() for address, _ in _entries(config.nav)}:
+            for entry in pages:
+                stem = entry.address.removesuffix(".md").removesuffix("/index")
+                if names := (self._spellings(stem) | self._spellings(entry.address)) & wanted:
+                    self.named |= dict.fromkeys(names - self.named.keys(), entry)
 
     def _spellings(self, address: str) -> set[str]:
         return {address, address.removeprefix(f"{self._outline.options.prefix}/")}
 
-    def add_to(self, nav: Navigation, files: Files) -> None:
-        for file in self._stand_ins:
-            files.remove(file)
-        listed = {page.file for page in _adopt(nav.items, None)}
-        self._placed = {ours for file, ours in self._stand_ins.items() if file in listed}
-        titles = dict(_entries(self._config.nav))
-        for ours, page in self.pages.items():
-            if page.file in listed:
-                self._placed.add(ours)
-                page.title = titles.get(page.file.src_uri) or page.title
-        self._expand(nav.items)
+    def add_to(self, host: HostNavigation) -> None:
+        """Fills the places that the user has given to our pages, and puts the rest at the end."""
+        nav = host.nav
+        by_name = self.named | {page.file.src_uri: entry for entry, page in self.pages.items()}
+        placed = {slot: by_name[slot.name] for slot in host.slots if slot.name in by_name}
+        self._placed = set(placed.values())
+        for items, kept in host.lists:
+            items.clear()
+            for item in kept:
+                if not isinstance(item, _Slot):
+                    items.append(item)
+                elif item in placed:
+                    items += self._item(placed[item], item.title)
         for section in self._outline.sections:
             if section not in self._placed:
                 nav.items += self._item(section)
         nav.pages = list(_adopt(nav.items, None))
         for previous, following in pairwise(nav.pages):
             previous.next_page, following.previous_page = following, previous
-        home = next((page for ours, page in self.pages.items() if ours.address == HOME), None)
-        if home and home.file not in listed:
+        home = next((page for entry, page in self.pages.items() if entry.address == HOME), None)
+        if home and home.entry not in self._placed:
             # It is our first page over again, so it opens that page's section and defers to it.
             first = self.pages.get(next(self._outline.sections[0].pages()), home)
             home.parent, home.canonical_url = first.parent, first.canonical_url
         self._fold()
-        self.frame = list(_described(nav.items))
 
-    def arrange_for(self, page: Page) -> None:
+    def arrange_for(self, page: Page | None) -> None:
         """Shows the page's neighbours in its own list, and only the lead of each other long list."""
         if self._unfolded:
             self._unfolded.section.children = [self._unfolded.lead]
-        self._unfolded, _ = self._positions.get(page.file.src_uri, (None, 0))
+        self._unfolded, position = self._positions.get(page.file.src_uri if page else "", (None, 0))
         if self._unfolded:
-            self._unfolded.section.children = [self._unfolded.lead, *self._window(page)]
-
-    def around(self, page: Page) -> object:
-        """What only this page shows of the navigation."""
-        nearby = (page.previous_page, page.next_page, *self._window(page))
-        return [(each.title, each.file.src_uri) for each in nearby if each]
+            members = self._unfolded.members
+            size = WINDOW if len(members) > MAX_SHOWN_WHOLE else len(members)
+            start = max(min(position - size // 2, len(members) - size), 0)
+            self._unfolded.section.children = [self._unfolded.lead, *members[start : start + size]]
 
     def material_sidebar(self, page: Page, whole: Callable[[], str], own_entry: Callable[[], str]) -> str:
         # The user's own templates may put anything of the page there.
@@ -108,27 +134,9 @@ class SiteNavigation:
             return self._frames.sidebar(page, self._unfolded.section, whole, own_entry)
         return whole()
 
-    def _window(self, page: Page) -> Sequence[Page]:
-        long_list, position = self._positions.get(page.file.src_uri, (None, 0))
-        members = long_list.members if long_list else ()
-        size = WINDOW if len(members) > SHOWN_WHOLE else len(members)
-        start = max(min(position - size // 2, len(members) - size), 0)
-        return members[start : start + size]
-
-    def _expand(self, items: list[Any]) -> None:
-        expanded = []
-        for item in items:
-            if isinstance(item, Page) and item.file in self._stand_ins:
-                expanded += self._item(self._stand_ins[item.file], item.title or "")
-                continue
-            if item.children:
-                self._expand(item.children)
-            expanded.append(item)
-        items[:] = expanded
-
-    def _item(self, ours: outline.NavSection | outline.PageEntry, title: str = "") -> list[Any]:
-        """Empty if nothing of it is published."""
-        if isinstance(ours, outline.PageEntry):
+    def _item(self, ours: NavSection | PageEntry, title: str = "") -> list[Any]:
+        """The navigation item for a page or section, or none if nothing of it is published."""
+        if isinstance(ours, PageEntry):
             if page := self.pages.get(ours):
                 page.title = title or page.title
             return [page] if page else []
@@ -142,19 +150,19 @@ class SiteNavigation:
         return [section] if children else []
 
     def _fold(self) -> None:
-        """The shortest lists stay whole on every page, as far as the allowance goes."""
-        allowance = ALWAYS_SHOWN
+        """Cuts long lists down to their lead. The shortest stay whole, as far as the allowance goes."""
+        allowance = MAX_ALWAYS_SHOWN
         for each in sorted(self._lists, key=lambda each: len(each.members)):
             allowance -= len(each.members)
-            if allowance < 0 or len(each.members) > SHOWN_WHOLE:
+            if allowance < 0 or len(each.members) > MAX_SHOWN_WHOLE:
                 each.section.children = [each.lead]
                 for position, page in enumerate((each.lead, *each.members), -1):
                     self._positions[page.file.src_uri] = (each, position)
 
 
-def _sections(items: Sequence[outline.NavSection | outline.PageEntry]) -> Iterator[outline.NavSection]:
+def _sections(items: Sequence[NavSection | PageEntry]) -> Iterator[NavSection]:
     for item in items:
-        if isinstance(item, outline.NavSection):
+        if isinstance(item, NavSection):
             yield item
             yield from _sections(item.items)
 
@@ -169,11 +177,6 @@ def _entries(entry: object, title: str = "") -> Iterator[tuple[str, str]]:
     elif isinstance(entry, dict):
         for key, each in entry.items():
             yield from _entries(each, key)
-
-
-def _described(items: Sequence[Any]) -> Iterator[object]:
-    for item in items:
-        yield item.title, getattr(item, "url", ""), list(_described(item.children or ()))
 
 
 def _adopt(items: Sequence[StructureItem], parent: Section | None) -> Iterator[Page]:

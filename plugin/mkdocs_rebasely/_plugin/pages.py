@@ -1,19 +1,22 @@
-"""Our pages as MkDocs pages, which its Markdown never sees."""
+"""Our pages and files in the form that MkDocs takes. Its Markdown never sees them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 from markdown.extensions.toc import nest_toc_tokens
-from markupsafe import Markup, escape
+from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import TableOfContents, get_toc
 
+from .._model.findings import UsageError
 from .._model.notes import Note
-from .._pages import outline
-from .._write.html.templates import PageRenderer, RenderedPage
+from .._pages.outline import Outline, PageEntry
+from .._write.html.templates import PageRenderer
 from .._write.search_text import search_sections, search_weight, searchable_html
 
 _UNSEARCHED = ("backlinks", "components", "views", "flows")
@@ -22,80 +25,87 @@ _WIDE = ("group", "note-map", "architecture", "view", "flow", "components", "bas
 HOME = "index.md"
 
 
-def home_page(site: outline.Outline) -> outline.PageEntry:
-    """For a site with none of its own: our first page, at the top too."""
-    return replace(next(site.sections[0].pages()), address=HOME)
+def home_page(outline: Outline) -> PageEntry:
+    """A copy of our first page, for a site that has no home page of its own."""
+    return replace(next(outline.sections[0].pages()), address=HOME)
 
 
 class GeneratedFile(File):
-    is_current = False
-    """The last build wrote just what this one would."""
+    """A file of ours. MkDocs skips a deferred one, though the navigation and links still lead to it."""
+
+    is_deferred = False
+
+    @classmethod
+    def of(cls, config: MkDocsConfig, name: str, content: bytes | Path) -> "GeneratedFile":
+        source: Any = {"abs_src_path": str(content)} if isinstance(content, Path) else {"content": content}
+        return cast(GeneratedFile, cls.generated(config, name, inclusion=InclusionLevel.NOT_IN_NAV, **source))
+
+    def is_documentation_page(self) -> bool:
+        return not self.is_deferred and super().is_documentation_page()
 
     def is_modified(self) -> bool:
-        return not self.is_current
+        return True
 
     def copy_file(self, dirty: bool = False) -> None:
-        super().copy_file(dirty)
-        # The files for programs hold every note three times over.
-        if self.abs_src_path is None:
-            self.abs_src_path, self._content = self.abs_dest_path, None
+        if not self.is_deferred:
+            super().copy_file(dirty)
 
 
 class GeneratedPage(Page):
-    def __init__(
-        self, page: outline.PageEntry, renderer: PageRenderer, config: MkDocsConfig, name: str
-    ) -> None:
-        """`name` is what `nav:` and other pages' links call it, if not its address."""
-        file = GeneratedFile.generated(
-            config, name or page.address, content="", inclusion=InclusionLevel.NOT_IN_NAV
-        )
-        file.dest_uri = renderer.look.style.file(page.address)
-        # Themes print titles as they are given.
-        super().__init__(escape(page.label or page.title), file, config)
-        self.ours, self.renderer = page, renderer
-        self.sidebar = Markup()
-        self.parts: dict[str, RenderedPage] = {}
-        """What we have rendered of it."""
-        self.keeps_parts = False
-        """For the next build."""
-        if page.base and page.source and config.edit_uri != "":
-            self.edit_url = renderer.site.forges[page.base].edit(page.source) or None
+    """A page of ours, which sets its own content."""
 
-    @property
-    def html(self) -> str:
-        if "page" not in self.parts:
-            self.parts["page"] = self.renderer.render(self.ours)
-        return self.parts["page"].content
+    file: GeneratedFile
+
+    def __init__(self, entry: PageEntry, renderer: PageRenderer, config: MkDocsConfig, name: str) -> None:
+        """`name` is what `nav:` and other pages' links call it, if not its address."""
+        file = GeneratedFile.of(config, name or entry.address, b"")
+        file.dest_uri = renderer.look.style.file(entry.address)
+        # Plugins such as mkdocs-rss-plugin take a page's dates from its source, and fail if it has none.
+        file.abs_src_path = (
+            f"{entry.base.root}/{entry.source}" if entry.base and entry.source else config.config_file_path
+        )
+        # Themes print titles as they are given.
+        self.label = escape(entry.label or entry.title)
+        super().__init__(self.label, file, config)
+        self.entry, self._renderer = entry, renderer
+        self.sidebar = ""
 
     def read_source(self, config: MkDocsConfig) -> None:
         # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
         self.markdown = ""
-        self.meta = {"title": escape(self.ours.title), "render_macros": False}
-        if self.renderer.look.is_material:
+        self.meta = {"title": escape(self.entry.title), "render_macros": False}
+        if self._renderer.look.is_material:
             self.meta["template"] = "rebasely/material.html"
-            if self.ours.kind in _WIDE:
+            if self.entry.kind in _WIDE:
                 self.meta["hide"] = ["toc"]
-        note = self.ours.subject
-        if isinstance(note, Note) and (summary := self.renderer.site.summary(note)):
-            self.meta["description"] = escape(summary)
-        if self.ours.kind in _UNSEARCHED or self.ours.address == HOME:
+        site, note, base = self._renderer.site, self.entry.subject, self.entry.base
+        if base and self.entry.source and config.edit_uri != "":
+            self.edit_url = site.forges[base].edit(self.entry.source) or None
+        # A feed needs a description of every page.
+        summary = site.summary(note) if isinstance(note, Note) else ""
+        self.meta["description"] = escape(summary or config.site_description or self.entry.title)
+        if self.entry.kind in _UNSEARCHED or self.entry.address == HOME:
             self.meta["search"] = {"exclude": True}
         elif isinstance(note, Note) and note.is_superseded:
-            self.meta["search"] = {"boost": search_weight(note, self.renderer.site.knowledge)}
+            self.meta["search"] = {"boost": search_weight(note, site.knowledge)}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.content = self.html
-        headings = self.parts["page"].headings
+        try:
+            rendered = self._renderer.render(self.entry)
+        except UsageError as error:
+            raise PluginError(str(error)) from error
+        self.content, self.sidebar, headings = rendered.content, rendered.sidebar, rendered.headings
         self.toc = _contents((level, escape(id_), escape(text)) for level, id_, text in headings)
         self.present_anchor_ids = {id_ for _, id_, _ in headings}
 
     def show_to_search(self) -> None:
+        """Puts the page's prose in place of its content, for a search plugin to index."""
         self._shown = (self.title, self.toc, self.content or "")
         if self.meta.get("search", {}).get("exclude"):
             self.title, self.content = "", ""
             return
-        is_material = self.renderer.look.is_material
-        sections = search_sections(self.ours, self.renderer.site, favours_titles=is_material)
+        is_material = self._renderer.look.is_material
+        sections = search_sections(self.entry, self._renderer.site, favours_titles=is_material)
         self.content = searchable_html(sections, with_title=is_material)
         if not is_material:
             # MkDocs' own search takes its titles from these, as plain text.
@@ -103,13 +113,15 @@ class GeneratedPage(Page):
             self.toc = _contents((2, each.anchor, each.title) for each in sections[1:])
 
     def show_to_theme(self) -> None:
+        """Puts the content back."""
         self.title, self.toc, self.content = self._shown
-        self.sidebar = Markup(self.parts["page"].sidebar)
-        if self.sidebar and not self.renderer.look.is_material:
+        if self.sidebar and not self._renderer.look.is_material:
             self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
 
-    def forget_sidebar(self) -> None:
-        self.sidebar = Markup()
+    def release(self) -> None:
+        """Frees what was rendered, once the page is written."""
+        self.content, self.sidebar, self.toc = "", "", TableOfContents([])
+        del self._shown
 
 
 def _contents(headings: Iterable[tuple[int, str, str]]) -> TableOfContents:

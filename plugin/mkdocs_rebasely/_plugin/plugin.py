@@ -1,4 +1,4 @@
-"""The plugin's hooks. Each hands over to the module whose job it is."""
+"""The plugin's event handlers. Each passes its work to the module whose job it is."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -23,25 +23,28 @@ from .._write.assets import SCRIPT, STYLESHEET, THEME
 from .._write.html.templates import COMPILED_TEMPLATES
 from .build import Build
 from .mermaid2 import arrange_mermaid2
+from .on_request import OnRequest
 from .pages import GeneratedPage
 from .progress import Progress
-from .reporting import failure_notice, report, report_excluded, report_failure
-from .watching import Watcher
-from .wiki_links import WikiLinks
+from .reporting import report, report_failure, with_notice
+from .server import LiveServer, will_live_reload
+from .site_dir import refuse_to_clean_sources, undo_dirty
+from .sources import Sources
 
 
 class RebaselyPlugin(BasePlugin[LegacyConfig]):
-    """MkDocs keeps one instance through all the builds of a `serve`."""
+    """Publishes the knowledge bases. MkDocs keeps one instance through all the builds of a `serve`."""
 
     def __init__(self) -> None:
         self._options = Options(Path.cwd())
         self._cache = BuildCache()
-        self._watcher = Watcher()
         self._progress = Progress()
-        self._is_serving = False
+        self._server = LiveServer(self._refresh)
+        self._is_serving = self._is_live = self._is_dirty = False
         self._build: Build | None = None
-        self._failure = ""
-        """Why there is no build, which only a served site lives to show."""
+        self._on_request: OnRequest | None = None
+        self._failures: list[str] = []
+        """Why a base could not be read. This ends a build, but a served site shows it on every page."""
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -54,55 +57,118 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        self._is_serving = command == "serve"
         collect_rarely()
+        self._is_serving, self._is_dirty = command == "serve", dirty
+        self._is_live = self._is_serving and will_live_reload()
 
     # Before mermaid2, which looks for its library as soon as it is configured.
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
-        # First in the list, so that the user's own styles win.
-        config.extra_css.insert(0, STYLESHEET)
-        config.extra_javascript.append(SCRIPT)
+        if STYLESHEET not in config.extra_css:
+            # First in the list, so that the user's own styles win.
+            config.extra_css.insert(0, STYLESHEET)
+            config.extra_javascript.append(SCRIPT)
         arrange_mermaid2(config, self._options.diagrams)
 
-    # The last moment at which failing leaves the previous site whole.
+    # MkDocs cleans the site folder next, so this is the last moment at which failing destroys nothing.
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        self._cache.start_round()
-        self._watcher.is_paused = True
+        if self._build and self._build.config is config and _is_multilingual(config):
+            self._build.is_translation = True
+            return
         self._progress.begin("Reading and checking the knowledge base")
-        try:
-            self._build, self._failure = Build(self._options, config, self._cache), ""
-        except UsageError as error:
-            self._build, self._failure = None, str(error)
-            report_failure(self._failure, config, is_serving=self._is_serving)
-        self._watcher.follow(self._options, config, self._build.site if self._build else None)
-        if self._build:
-            report(self._build.site.findings, self._options, config, is_serving=self._is_serving)
-            report_excluded(self._build.excluded_notes(), config, is_serving=self._is_serving)
-            config.markdown_extensions.append(WikiLinks(self._build))  # type: ignore[arg-type]
+        if self._is_live and not (self._build or self._failures):
+            # Before reading, so that no save is missed.
+            self._server.watcher.watch({self._options.folder})
+        self._build = self._on_request = None
+        build = Build(self._options, config, self._cache, is_serving=self._is_serving)
+        if self._read(build):
+            refuse_to_clean_sources(Path(config.site_dir), build.site)
+            config.markdown_extensions.append(build.wiki_links)  # type: ignore[arg-type]
+            self._build = build
+            if self._is_live and not _is_multilingual(config):
+                self._on_request = OnRequest(build)
+        self._report(config)
 
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+    def _read(self, build: Build) -> bool:
+        """Reads the knowledge bases, and says whether there is anything to publish."""
+        self._cache.start_round()
+        try:
+            self._failures = build.read()
+        except UsageError as error:
+            self._failures = [str(error)]
+            return False
+        return True
+
+    def _report(self, config: MkDocsConfig) -> None:
+        for failure in self._failures:
+            report_failure(failure, config, is_serving=self._is_serving)
+        if self._build:
+            report(self._build, is_serving=self._is_serving)
+        self._server.follow(Sources(self._options, config, self._build), self._failures)
+
+    def _refresh(self) -> bool:
+        """Brings a served site up to date without MkDocs, and says whether that was possible."""
+        build, on_request = self._build, self._on_request
+        if not build or not on_request or self._failures:
+            return False
+        if not self._read(build) or self._failures or not on_request.refresh():
+            return False
+        self._report(build.config)
+        return True
+
+    # Early, so that plugins such as mkdocs-redirects find our pages.
+    @event_priority(50)
+    def _add_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         if self._build:
             self._build.add_files(files)
 
-    # After plugins that build the navigation anew.
-    @event_priority(-90)
+    # mkdocs-static-i18n, at -100, drops every page that is not a file in docs_dir.
+    @event_priority(-99)
+    def _hide_from_i18n(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if self._build and _is_multilingual(config):
+            self._build.remove_files(files)
+
+    @event_priority(-101)
+    def _add_after_i18n(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if _is_multilingual(config):
+            self._add_files(files, config=config)
+
+    on_files = CombinedEvent(_add_files, _hide_from_i18n, _add_after_i18n)
+
+    # After plugins that build the navigation anew, as mkdocs-static-i18n does.
+    @event_priority(-101)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._is_dirty:
+            undo_dirty(
+                config,
+                files,
+                is_serving=self._is_serving and not (self._build and self._build.is_translation),
+            )
         if self._build:
-            self._progress.begin("Preparing the files for programs")
-            self._build.complete(nav, files)
+            self._progress.begin("Writing the files for programs")
+            self._build.complete(nav, files, is_on_request=self._on_request is not None)
         self._progress.begin("Rendering pages", len(files.documentation_pages()))
 
-    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+    @event_priority(-200)
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         self._progress.advance()
-        return failure_notice(self._failure) + html
+        if self._on_request:
+            self._on_request.remember(page, html)
 
-    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+    def _add_templates(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         env.loader = ChoiceLoader([*filter(None, [env.loader]), FileSystemLoader(THEME)])
         env.bytecode_cache = env.bytecode_cache or COMPILED_TEMPLATES
-        if self._build:
-            env.globals["rebasely_sidebar"] = self._build.navigation.material_sidebar
+        if build := self._build:
+            env.globals["rebasely_sidebar"] = lambda *parts: build.navigation.material_sidebar(*parts)
+
+    # After plugins that finish a page's content in this event.
+    @event_priority(-200)
+    def _before_writing(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._on_request:
+            self._on_request.prepare(env)
         self._progress.begin("Writing pages", len(files.documentation_pages()))
+
+    on_env = CombinedEvent(_add_templates, _before_writing)
 
     # Search plugins index `page.content` in this event, at the default priority.
     @event_priority(90)
@@ -120,25 +186,31 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     on_page_context = CombinedEvent(_before_search, _after_search)
 
-    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
+    @event_priority(-200)
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         if isinstance(page, GeneratedPage):
-            page.forget_sidebar()
+            page.release()
+        return with_notice(output, self._failures)
 
-    # Before the search plugin writes its index.
-    @event_priority(90)
+    # After plugins that read the search index, which is about to be replaced.
+    @event_priority(-200)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self._end_build()
+        self._progress.end()
+        self._server.offer(self._on_request)
 
     def on_build_error(self, *, error: Exception) -> None:
-        self._end_build()
-
-    def _end_build(self) -> None:
         self._progress.end()
-        self._watcher.is_paused = False
 
-    def on_serve(self, server: LiveReloadServer, /, **_: object) -> None:
+    # After plugins that add watches.
+    @event_priority(-200)
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, **_: object) -> None:
         self._is_serving = True
-        self._watcher.start(server)
+        self._server.attach(server, config)
 
     def on_shutdown(self) -> None:
-        self._watcher.stop()
+        self._server.watcher.stop()
+
+
+def _is_multilingual(config: MkDocsConfig) -> bool:
+    """Whether mkdocs-static-i18n is on. It builds the same config again for each further language."""
+    return "i18n" in config.plugins

@@ -1,4 +1,4 @@
-"""Logs the findings of a build, and fails it."""
+"""Logs the findings of a build, fails it, and shows what went wrong on a served page."""
 
 import logging
 from collections import Counter
@@ -9,34 +9,38 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
 from .._model.findings import Finding, Severity
-from .._model.options import Options
 from .._model.truncate import plural
 from .._write.assets import missing_libraries
 from .._write.report import as_text, tally
+from .build import Build
 
 log = logging.getLogger("mkdocs.plugins.rebasely")
 
 _MAX_NOTICES = 50
+_MAX_PROBLEMS_SHOWN = 20
+_NOTICE_STYLE = (
+    "position:fixed;inset:auto 0 0;z-index:9999;max-height:50vh;overflow:auto;margin:0;padding:1em;"
+    "border-top:4px solid #b3261e;background:#fff4f2;color:#410e0b;font:14px monospace;white-space:pre-wrap"
+)
 
 
-def report(findings: Sequence[Finding], options: Options, config: MkDocsConfig, *, is_serving: bool) -> None:
-    """Fails by itself under `--strict` too: MkDocs counts only the warnings that `--quiet` lets it see."""
+def report(build: Build, *, is_serving: bool) -> None:
+    """Logs the findings, or fails with them. MkDocs' `--strict` misses the warnings that `--quiet` hides."""
+    findings, config = build.site.findings, build.config
     notices = [each for each in findings if each.severity is Severity.INFO]
     problems = [each for each in findings if each.severity is not Severity.INFO]
     _log_notices(notices)
     if missing := missing_libraries():
         log.info(f"Pages load {', '.join(missing)} from a CDN. To ship them, reinstall with npm on PATH.")
     has_errors = any(each.severity is Severity.ERROR for each in problems)
-    if not is_serving and ((has_errors and options.fail_on_error) or (problems and config.strict)):
+    if not is_serving and ((has_errors and build.options.fail_on_error) or (problems and config.strict)):
         lines = "\n".join(map(as_text, problems))
         raise PluginError(f"The knowledge base has {tally(problems)}:\n{lines}")
     for problem in problems:
         is_error = problem.severity is Severity.ERROR and is_serving
         log.log(_level(logging.ERROR if is_error else logging.WARNING, config), as_text(problem))
-
-
-def report_excluded(addresses: Sequence[str], config: MkDocsConfig, *, is_serving: bool) -> None:
-    if addresses:
+    notes = (page.address for page in build.site.outline.pages if page.kind == "note")
+    if addresses := list(filter(build.docs.is_hidden, notes)):
         level = _level(logging.WARNING, config) if is_serving else logging.WARNING
         log.log(
             level,
@@ -51,12 +55,18 @@ def report_failure(reason: str, config: MkDocsConfig, *, is_serving: bool) -> No
     log.log(_level(logging.ERROR, config), reason)
 
 
-def failure_notice(reason: str) -> str:
-    return f'<div class="rb-banner rb-banner--problems"><p>{escape(reason)}</p></div>' if reason else ""
+def with_notice(html: str, problems: Sequence[str]) -> str:
+    """A whole page with problems shown over it. It needs no stylesheet, since a failed build has none."""
+    if not problems:
+        return html
+    text = escape("\n".join(problems[:_MAX_PROBLEMS_SHOWN]))
+    notice = f'<pre class="rb-notice" role="alert" style="{_NOTICE_STYLE}">{text}</pre>'
+    head, end, tail = html.rpartition("</body>")
+    return f"{head}{notice}{end}{tail}" if end else html + notice
 
 
 def _level(wanted: int, config: MkDocsConfig) -> int:
-    """Under `serve --strict`, anything louder would abort the build and leave the server hanging."""
+    """Under `serve --strict`, anything louder than info would abort the build."""
     return logging.INFO if config.strict else wanted
 
 

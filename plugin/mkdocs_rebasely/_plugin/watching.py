@@ -1,121 +1,129 @@
-"""Asks `mkdocs serve` for a rebuild when the knowledge, or the code that it is checked against, changes.
+"""Asks `mkdocs serve` for a build when the knowledge, or anything that it is checked against, changes.
 
-MkDocs' own watches take only folders that exist when it starts, and end when one is moved.
+Whole repositories are watched, by the system's own file events: a note may link to a file that does not
+exist yet, and a watch on a folder ends when that folder is removed, as `git stash` does.
 """
 
 import os
 import threading
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
-from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
-from watchdog.events import FileModifiedEvent
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver, EventEmitter
+from watchdog.observers.polling import PollingObserver
 
-from .._model.base import Base
-from .._model.options import Options
-from .._pages.site import Site
-from .._read.rebasely import FOLDER_NAMES
-from .._read.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES, is_editor_litter
+from .reporting import log
+from .sources import Sources
 
-_PAUSE = 0.1
-_Stamps = dict[str, tuple[int, int] | None]
+# Without a filter, reading a file is an event too.
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileDeletedEvent, events.FileMovedEvent, events.FileModifiedEvent),
+    *(events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
+]
+_SECONDS_TO_GATHER_EVENTS = 0.005
 
 
-@dataclass(frozen=True, slots=True)
-class _Watched:
-    folders: tuple[str, ...] = ()
-    """Searched for notes and YAML files, new ones too."""
-    files: tuple[str, ...] = ()
+class _BuildRequest(events.FileModifiedEvent):
+    """MkDocs has no call for a build, but answers any event on one of its own watches with one."""
+
+
+class _Handler(events.FileSystemEventHandler):
+    def __init__(self, handle: Callable[[events.FileSystemEvent], None]) -> None:
+        self._handle = handle
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        self._handle(event)
 
 
 class Watcher:
-    def __init__(self) -> None:
-        self._wanted: tuple[Options, MkDocsConfig, Site | None] | None = None
+    """Turns file events into builds, and tells those that need MkDocs from those that do not."""
+
+    def __init__(self, lock: threading.Lock) -> None:
+        """`lock` is held during a build, so that an event is judged by what that build has read."""
+        self._lock = lock
+        self._events: SimpleQueue[events.FileSystemEvent] = SimpleQueue()
+        self._observers: dict[Path, BaseObserver] = {}
         self._stopped = threading.Event()
-        self.is_paused = False
-        """Looking would only slow a build down. What changes meanwhile is found afterwards."""
+        self.needs_mkdocs = threading.Event()
+        """Set when something other than the knowledge has changed."""
 
-    def follow(self, options: Options, config: MkDocsConfig, site: Site | None) -> None:
-        self._wanted = (options, config, site)
+    def watch(self, folders: set[Path]) -> bool:
+        """Watches just these, as far as they exist, and says whether one has come or gone."""
+        wanted = {each for each in folders if each.is_dir() and folders.isdisjoint(each.parents)}
+        old = self._observers
+        alive = {folder: each for folder, each in old.items() if all(e.is_alive() for e in each.emitters)}
+        self._observers = {folder: alive.get(folder) or self._observe(folder) for folder in wanted}
+        for observer in set(old.values()) - set(self._observers.values()):
+            observer.stop()
+        return self._observers != old
 
-    def start(self, server: LiveReloadServer) -> None:
-        threading.Thread(target=self._poll, args=[server], daemon=True).start()
+    def _observe(self, folder: Path) -> BaseObserver:
+        def started(observer: BaseObserver) -> BaseObserver:
+            observer.schedule(_Handler(self._events.put), str(folder), recursive=True, event_filter=_CHANGES)
+            observer.start()
+            return observer
+
+        try:
+            return started(Observer())
+        except OSError as error:
+            log.info(
+                f"There are no file events for {folder} ({error.strerror}), so it is polled, which is slow."
+            )
+            return started(PollingObserver())
+
+    def start(self, server: LiveReloadServer, sources: Callable[[], Sources]) -> None:
+        for emitter in server.observer.emitters:
+            server.observer.add_handler_for_watch(_Handler(self._on_mkdocs_event), emitter.watch)
+        self.watch(sources().folders)
+        threading.Thread(target=self._run, args=[server.observer, sources], daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
+        self.watch(set())
 
-    def _poll(self, server: LiveReloadServer) -> None:
-        followed, watched, pause = None, _Watched(), _PAUSE / 10
-        in_folders: _Stamps | None = None
-        elsewhere: _Stamps = {}
-        while not self._stopped.wait(pause) and self._wanted:
-            if self.is_paused:
-                continue
-            if followed is not self._wanted:
-                followed = self._wanted
-                watched = _what_to_watch(*followed)
-            started = time.thread_time()
-            now_in_folders, now_elsewhere = _stamps(_knowledge_files(watched.folders)), _stamps(watched.files)
-            has_changed = in_folders not in (None, now_in_folders)
-            if has_changed or any(
-                elsewhere.get(path, stamp) != stamp for path, stamp in now_elsewhere.items()
-            ):
-                # MkDocs has no call for a rebuild, but answers any event of its watch on `docs_dir` with one.
-                for emitter in list(server.observer.emitters):
-                    emitter.queue_event(FileModifiedEvent("knowledge base"))
-            in_folders, elsewhere = now_in_folders, now_elsewhere
-            pause = max(_PAUSE, 10 * (time.thread_time() - started))
+    def _on_mkdocs_event(self, event: events.FileSystemEvent) -> None:
+        if not (event.is_directory or isinstance(event, _BuildRequest)):
+            self.needs_mkdocs.set()
 
+    def _run(self, mkdocs: BaseObserver, sources: Callable[[], Sources]) -> None:
+        while True:
+            batch = []
+            # A folder that is missing raises no event when it comes, so look for it now and then.
+            with suppress(Empty):
+                batch.append(self._events.get(timeout=1))
+            if self._stopped.wait(_SECONDS_TO_GATHER_EVENTS):
+                return
+            with self._lock:
+                batch += [self._events.get() for _ in range(self._events.qsize())]
+                emitters = list(mkdocs.emitters)
+                polled = [Path(_watched(each)).resolve() for each in emitters if each.is_alive()]
+                is_due = self._calls_for_a_build(batch, sources(), polled)
+                if self.watch(sources().folders) or is_due:
+                    for emitter in emitters:
+                        emitter.queue_event(_BuildRequest(_watched(emitter)))
 
-def _what_to_watch(options: Options, config: MkDocsConfig, site: Site | None) -> _Watched:
-    bases = site.knowledge.bases if site else ()
-    roots = [base.root for base in bases] or [*filter(None, (each.root for each in options.bases))]
-    folders = {
-        root / name for root in roots or (options.folder, *options.folder.parents) for name in FOLDER_NAMES
-    }
-    folders.update(base.root / base.notebook.folder for base in bases if base.notebook)
-    folders.update(base.root / name for base in bases for name in base.format.watched_folders)
-    files = {base.root / path for base in bases for path in _checked_files(base)}
-    files.update(image.base.root / image.path for image in (site.images if site else ()))
-    files.update(base.top / ".git/logs/HEAD" for base in bases)
-    # A change that MkDocs sees too would be built twice.
-    theirs = tuple(f"{Path(each).resolve()}{os.sep}" for each in (config.docs_dir, *config.watch))
-    folders_left, files_left = (
-        tuple(str(path) for path in paths if not f"{path}{os.sep}".startswith(theirs))
-        for paths in (folders, files)
-    )
-    return _Watched(folders_left, files_left)
+    def _calls_for_a_build(
+        self, batch: list[events.FileSystemEvent], sources: Sources, polled: list[Path]
+    ) -> bool:
+        changes = {
+            (Path(os.fsdecode(path)), isinstance(event, events.FileModifiedEvent))
+            for event in batch
+            for path in (event.src_path, event.dest_path)
+            if path
+        }
+        # What MkDocs polls would otherwise be built twice.
+        changes = {change for change in changes if not any(map(change[0].is_relative_to, polled))}
+        if any(sources.is_for_mkdocs(path) for path, _ in changes):
+            self.needs_mkdocs.set()
+            return True
+        return sources.are_affected_by(changes)
 
 
-def _checked_files(base: Base) -> Iterator[str]:
-    if base.index:
-        yield base.index.path  # It may lie outside the notes' folder.
-    if base.architecture:
-        yield from (path for path in base.files.paths if "wrangler" in path.rpartition("/")[2])
-        for component in base.architecture.components.values():
-            yield from base.files.select(component.owns)
-
-
-def _knowledge_files(folders: Iterable[str]) -> Iterator[str]:
-    for top in folders:
-        for folder, subfolders, names in os.walk(top):
-            subfolders[:] = [
-                each for each in subfolders if not each.startswith(".") and each != "node_modules"
-            ]
-            for name in names:
-                if name.lower().endswith(MARKDOWN_SUFFIXES + YAML_SUFFIXES) and not is_editor_litter(name):
-                    yield f"{folder}{os.sep}{name}"
-
-
-def _stamps(paths: Iterable[str]) -> _Stamps:
-    stamps: _Stamps = {}
-    for path in paths:
-        try:
-            status = os.stat(path)  # noqa: PTH116 (thousands of calls, several times a second)
-            stamps[path] = (status.st_mtime_ns, status.st_size)
-        except OSError:
-            stamps[path] = None
-    return stamps
+def _watched(emitter: EventEmitter) -> str:
+    # From watchdog 7 on, `path` is the folder of a watched file.
+    return str(getattr(emitter.watch, "resolved_path", emitter.watch.path))

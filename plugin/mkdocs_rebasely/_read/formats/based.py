@@ -63,7 +63,7 @@ def _long_memories(tree: Tree) -> Iterator[Finding]:
 
 
 BASED = Format(
-    FormatRules("based", watched_folders=(_MEMORY,)),
+    FormatRules("based"),
     _find,
     _read,
     sought=f"base.md or {_PAGES}",

@@ -56,7 +56,6 @@ REBASELY = Format(
         has_exact_links=True,
         has_fixed_layout=True,
         has_status_in_text=False,
-        watched_folders=FOLDER_NAMES,
     ),
     _find,
     _read,

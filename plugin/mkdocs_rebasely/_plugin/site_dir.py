@@ -1,0 +1,54 @@
+"""Looks after the folder that MkDocs builds into."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.structure.files import Files
+from mkdocs.utils import clean_directory
+
+from .._model.files import relative_path
+from .._pages.site import Site
+from .._read.rebasely import FOLDER_NAMES, PARTS
+from .._write.assets import STYLESHEET
+from .._write.report import printable
+from .host import search_plugins
+from .sources import knowledge_files, referenced_files
+
+
+def refuse_to_clean_sources(site_dir: Path, site: Site) -> None:
+    """Raises `PluginError` if a build would delete or overwrite what a base is made from."""
+    if site_dir.is_dir() and (source := next(_sources_in(site_dir.resolve(), site), None)):
+        raise PluginError(
+            f"A build empties its `site_dir`, {printable(str(site_dir))}, and would delete "
+            f"{printable(relative_path(source, site.knowledge.root))}, a source of the knowledge base. "
+            "Set `site_dir` (or `-d`) to a folder of its own, such as `site`, and have git ignore it."
+        )
+
+
+def _sources_in(folder: Path, site: Site) -> Iterator[Path]:
+    bases = site.knowledge.bases
+    # These count even where no base reads them.
+    for root in {site.outline.options.folder, *(base.root for base in bases)}:
+        for part in ((root / name / part).resolve() for name in FOLDER_NAMES for part in PARTS):
+            if part.is_dir() and (part.is_relative_to(folder) or folder.is_relative_to(part)):
+                yield max(part, folder)
+    # An earlier build's files may fit a pattern, if git does not ignore them.
+    is_built_site = (folder / STYLESHEET).is_file()
+    for base in bases:
+        if base.files.is_folder(relative_path(folder, base.root)) or base.top.is_relative_to(folder):
+            paths = [*knowledge_files(base), *(() if is_built_site else referenced_files(base, site))]
+            real = ((base.root / path).resolve() for path in paths if path in base.files)
+            yield from (path for path in real if path.is_relative_to(folder))
+
+
+def undo_dirty(config: MkDocsConfig, files: Files, *, is_serving: bool) -> None:
+    """Makes a `--dirty` build write every page, since each shows our navigation and may link to a note."""
+    for plugin in search_plugins(config):
+        if hasattr(plugin, "on_startup"):
+            plugin.on_startup(command="serve", dirty=False)
+    if is_serving:
+        clean_directory(config.site_dir)
+    for file in files.documentation_pages():
+        Path(file.abs_dest_path).unlink(missing_ok=True)
