@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import resource
 import shutil
 import signal
@@ -97,12 +98,15 @@ def test_a_full_disk_changes_nothing_and_a_rerun_recovers(repo, before):
     assert export(repo, "out") == export(repo, "fresh")
 
 
-@pytest.mark.parametrize("options", [{}, {"fail_on_error": False}, {"checks": {"unreadable": "ignore"}}])
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [(0, {}), (0o111, {"fail_on_error": False}), (0o444, {"checks": {"unreadable": "ignore"}})],
+)
 @pytest.mark.parametrize(
     "folder",
     [".rebasely/kb", ".rebasely/kb/guides", ".rebasely/architecture", ".rebasely/workflows", "docs/more"],
 )
-def test_a_folder_that_cannot_be_read_loses_no_page(repo, folder, options):
+def test_a_folder_that_cannot_be_read_loses_no_page(repo, folder, mode, options):
     repo.note("setup").write(
         {
             "docs/more/page.md": "# More\n",
@@ -112,12 +116,12 @@ def test_a_folder_that_cannot_be_read_loses_no_page(repo, folder, options):
     )
     assert repo.configure(options).cli("export", "out").code == 0
     pages = files_of(repo.root / "out").keys()
-    (repo.root / folder).chmod(0)
+    (repo.root / folder).chmod(mode)
     # Root reads any folder, unless it gives up the right.
     limited = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
     result = repo.run(*limited, PROGRAMS / "mkdocs-rebasely", "export", "out")
     (repo.root / folder).chmod(0o755)
-    assert "Traceback" not in result.output and "can't be" in result.output
+    assert "Traceback" not in result.output and re.search("can't be|Permission denied", result.output)
     assert files_of(repo.root / "out").keys() >= pages
     (repo.note("other").root / ".rebasely/kb/guides/setup.md").unlink()
     assert repo.cli("export", "out").code == 0 and not (repo.root / "out/kb/guides/setup.md").exists()

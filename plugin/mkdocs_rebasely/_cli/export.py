@@ -86,7 +86,9 @@ def _has_unreadable_input(settings: Settings, knowledge: Knowledge) -> bool:
     paths = [knowledge.root / each.path for each in findings if each.rule == "unreadable"]
     if settings.site:
         paths += [Path(top, each) for top, folders, _ in os.walk(settings.site.docs_dir) for each in folders]
-    return not all(os.access(path, os.R_OK) for path in paths)
+    return not all(
+        os.access(each, os.R_OK) and (each.is_file() or os.access(each, os.X_OK)) for each in paths
+    )
 
 
 def _generated_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, bytes]]:
