@@ -5,19 +5,12 @@ import statistics
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from generate import note_route
+from large_repositories import growth
 from playwright.sync_api import Error, Page, sync_playwright
-from running import PATIENCE, Cost, LiveSite, MeasureError, hosted
+from running import PATIENCE, Cost, LiveSite, MeasureError, Row, hosted
 from workbench import Size, Workbench, progress
-
-
-class Row(NamedTuple):
-    measure: str
-    result: str
-    target: str = ""
-    is_met: bool | None = None
 
 
 def _within(measure: str, value: float, limit: float, unit: str, source: str = "") -> Row:
@@ -161,4 +154,6 @@ def _first_result(address: str) -> float:
         return time.perf_counter() - start
 
 
-MEASURES = {each.__name__: each for each in (peers, build, scale, html, serve, commands, check, search)}
+MEASURES = {
+    each.__name__: each for each in (peers, build, scale, html, serve, commands, check, growth, search)
+}

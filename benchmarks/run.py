@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 import peers
-from measures import MEASURES, Row
-from running import MeasureError
+from measures import MEASURES
+from running import MeasureError, Row
 from workbench import Workbench, progress
 
 

@@ -28,6 +28,13 @@ class MeasureError(Exception):
     """What was to be measured did not work, so it has no figure."""
 
 
+class Row(NamedTuple):
+    measure: str
+    result: str
+    target: str = ""
+    is_met: bool | None = None
+
+
 class Cost(NamedTuple):
     wall: float
     cpu: float

@@ -5,7 +5,10 @@ import os
 
 import pytest
 
-from helpers import PROGRAMS, Repo
+from helpers import PROGRAMS, Repo, places
+from mkdocs_rebasely._pages.images import image_content
+from mkdocs_rebasely._project import Project
+from mkdocs_rebasely._read.options import parse_options
 
 # Without these two capabilities, root is held to the permissions of its own files.
 LIMITED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
@@ -44,6 +47,13 @@ def test_excluded_notes_stay_out_with_one_notice(repo, tmp_path, no_git, describ
     ] == ["kept", "public"]
     assert [each.name for each in (repo.site / "kb/guides").iterdir() if each.is_dir()] == ["kept"]
     assert result.output.count("git could not be asked") == result.output.count("history-unavailable") == 1
+
+
+def test_several_bases_share_the_notice(repo):
+    repo.note("a", folder="one/.rebasely/kb").note("b", folder="two/.rebasely/kb").configure(
+        {"bases": ["one", "two"]}
+    )
+    assert len(findings_of(repo.cli("check", "--format=json", env=REFUSED), "history-unavailable")) == 1
 
 
 @pytest.mark.parametrize("config", ["repo/.git/config", "home/.gitconfig"])
@@ -115,6 +125,26 @@ def test_an_unreadable_image_is_one_warning(repo, name):
         assert result.output.count("the image can't be opened: Permission denied") == 1
     assert not repo.page("kb/guides/a/").find("img", alt="Chart").get("src")
     assert (repo.root / "../out/kb/guides/a.md").exists()
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.svg"])
+@pytest.mark.parametrize("event", ["on_files", "on_env"])
+def test_an_image_that_vanishes_during_a_build_is_no_crash(repo, name, event):
+    hook = f"import os\ndef {event}(*_, **__):\n    os.remove({name!r})\n"
+    repo.note("a", f"![Chart](/{name})").write({name: "x", "hook.py": hook}).configure(hooks=["hook.py"])
+    result = repo.mkdocs("build")
+    assert result.code == 0 and (repo.site / "kb/guides/a/index.html").exists()
+    (image,) = repo.site.glob(f"kb/_images/*/{name}")
+    assert image.read_bytes() or "warning[unreadable]: the image can't be opened" in result.output
+
+
+def test_an_image_that_vanishes_after_the_checks_is_a_finding(repo):
+    repo.note("a", "![Chart](/a.png)").write({"a.png": "x"})
+    project, findings = Project(parse_options({}, repo.root)), []
+    (image,) = project.site(project.load()).images
+    repo.write({"a.png": None})
+    assert image_content(image, findings.append) == b""
+    assert places(findings) == [("unreadable", "a.png", 1)]
 
 
 def test_a_name_in_another_encoding_is_not_read(repo):

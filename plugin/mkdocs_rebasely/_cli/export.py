@@ -27,7 +27,7 @@ from .._write.links import PageLinks
 from .._write.markdown.export import home_text, page_text
 from .._write.markdown.source import site_page_text
 from .._write.markdown.syntax import encoded
-from .._write.report import printable
+from .._write.report import as_text, printable
 from .check import print_findings
 from .export_folder import ExportFolder
 from .output import echo
@@ -97,8 +97,7 @@ def _generated_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[st
     for page in site.outline.pages:
         yield page.address, encoded(page_text(site, page))
     for image, address in site.images.items():
-        content = image_content(image)
-        yield address, content.read_bytes() if isinstance(content, Path) else content
+        yield address, image_content(image, lambda finding: echo(as_text(finding)))
 
 
 def _copied_files(site: Site, user_files: Mapping[str, Path]) -> dict[str, bytes]:

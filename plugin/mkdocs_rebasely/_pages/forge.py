@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from .._model.base import Base
+from .._model.nodes import Link
 
 
 class _Layout(NamedTuple):
@@ -53,7 +54,6 @@ _LAYOUTS = {
 _BITBUCKET_SERVER = re.compile(
     r"(.+//(?![^/]*gitlab).+(?=/scm/)|.+//[^/]*bitbucket(?!\.org/)[^/]*)(?:/scm)?/(~?)([^/]+)/([^/]+)"
 )
-_LINES = re.compile(r"L([0-9]{1,9})(?:C\d+)?(?:-L?([0-9]{1,9})(?:C\d+)?)?")
 _MKDOCS_DEFAULT_EDIT_URIS = ("edit/master/docs/", "src/default/docs/")
 _BRANCH_AND_PATH = re.compile(r"(?:^|/)(?:_?edit|blob|tree|src(?:/branch)?)/([^?{]+)")
 
@@ -74,20 +74,18 @@ class Forge:
         address = f"{parts.scheme}://{host}{parts.path.rstrip('/').removesuffix('.git')}"
         if clone := _BITBUCKET_SERVER.fullmatch(address):
             site, is_personal, owner, name = clone.groups()
-            address = (
-                f"{site}/{f'users/{owner}' if is_personal else f'projects/{owner.upper()}'}/repos/{name}"
-            )
+            owner = f"users/{owner}" if is_personal else f"projects/{owner.upper()}"
+            address = f"{site}/{owner}/repos/{name}"
         address = re.sub(r"(/repos/[^/]+)/browse$", r"\1", address)
-        return cls(
-            base, address if parts.scheme in ("http", "https") else "", branch or base.origin.branch or "main"
-        )
+        is_web = parts.scheme in ("http", "https")
+        return cls(base, address if is_web else "", branch or base.origin.branch or "main")
 
     def file(self, path: str, fragment: str = "") -> str:
         """The page of a file or folder. A fragment such as `L10-L20` takes the forge's own form."""
         layout = self._layout
         address = self._address((self.base.files.is_folder(path) and layout.folder) or layout.file, path)
-        if address and layout.line and (lines := _LINES.fullmatch(fragment)):
-            first, last = int(lines[1]), max(int(lines[1]), int(lines[2] or 0))
+        if address and layout.line and (lines := Link("link", path, fragment, "", 1).lines):
+            first, last = lines
             form = layout.line if first == last else layout.lines
             return address + form.format(first=first, last=last, after=last + 1)
         return f"{address}#{quote(fragment)}" if address and fragment else address

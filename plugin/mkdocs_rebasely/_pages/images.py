@@ -2,10 +2,12 @@
 
 import base64
 import posixpath
+from collections.abc import Callable
 from html import escape
-from pathlib import Path
 from xml.parsers import expat
 
+from .._model.files import unreadable_image
+from .._model.findings import Finding
 from .._model.resolver import FileTarget
 from .addresses import digest, slug
 
@@ -18,15 +20,21 @@ def image_address(image: FileTarget, folder: str) -> str:
     return f"{folder}/{digest(image.path)}/{slug(stem)}{suffix.lower()}"
 
 
-def image_content(image: FileTarget) -> Path | bytes:
-    """The file to copy, or for an SVG that could run script, another SVG that only shows it."""
-    path = image.base.top / image.base.files.from_top(image.path)
-    if path.suffix.lower() != ".svg":
-        return path
-    content = path.read_bytes()
+def image_content(image: FileTarget, report: Callable[[Finding], object]) -> bytes:
+    """What to publish for an image. One that has vanished since it was checked is reported, and empty."""
+    try:
+        content = (image.base.top / image.base.files.from_top(image.path)).read_bytes()
+    except OSError as error:
+        report(unreadable_image(image.base.reported_path(image.path), error))
+        return b""
+    return _safe_svg(content) if image.path.lower().endswith(".svg") else content
+
+
+def _safe_svg(content: bytes) -> bytes:
+    """An SVG that could run script when opened by itself goes inside one that only shows it."""
     is_inert, attributes = _inspect(content)
     if is_inert:
-        return path
+        return content
     size = "".join(
         f' {name}="{escape(attributes[name])}"' for name in ("width", "height") if name in attributes
     )

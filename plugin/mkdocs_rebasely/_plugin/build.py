@@ -1,5 +1,6 @@
 """Our part of one MkDocs build: the checked site, and the files and navigation that it adds."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.utils import write_file
 
-from .._model.findings import UsageError
+from .._model.findings import Finding, UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note, SitePage
 from .._model.options import BaseOptions, Options
@@ -20,6 +21,7 @@ from .._read.cache import BuildCache
 from .._write.assets import site_assets
 from .._write.html.templates import PageRenderer
 from .._write.machine_readable import machine_readable_files
+from .._write.report import as_text
 from .._write.schemas import schema_files
 from .docs_dir import DocsDir
 from .host import hosting_of, theme_settings
@@ -105,8 +107,7 @@ class Build:
                 is_free = name not in addresses and entry.kind != "backlinks" and entry.address != HOME
                 pages[entry] = GeneratedPage(entry, self._renderer, self.config, name if is_free else "")
                 self._put(files, pages[entry].file)
-        self._images = {address: image_content(image) for image, address in self.site.images.items()}
-        for name, content in (site_assets() | schema_files(outline.folder(None)) | self._images).items():
+        for name, content in (site_assets() | schema_files(outline.folder(None))).items():
             if name.casefold() not in self._taken:
                 self._put(files, GeneratedFile.of(self.config, name, content))
         self.navigation = SiteNavigation(outline, pages, self.config)
@@ -131,7 +132,7 @@ class Build:
         self.publish(is_on_request=is_on_request)
 
     def publish(self, *, is_on_request: bool) -> None:
-        """Adds our sections to the navigation, and the files for programs to the site."""
+        """Adds our sections to the navigation, and the images and files for programs to the site."""
         config = self.config
         for site_page, file in self._published(self.site.knowledge).items():
             self.site.outline.addresses.share(site_page, file.dest_uri)
@@ -142,6 +143,7 @@ class Build:
         programs = machine_readable_files(
             self.site, name=name, description=description, url=url, style=self._theme.style
         )
+        programs |= {name: partial(image_content, image, _warn) for image, name in self.site.images.items()}
         programs = {name: write for name, write in programs.items() if name.casefold() not in self._taken}
         is_deferred = is_on_request or self.is_translation
         for page in self.navigation.pages.values():
@@ -156,10 +158,7 @@ class Build:
                 file = GeneratedFile.of(config, name, b"" if is_deferred else path)
                 file.is_deferred = is_deferred
                 self._put(self.files, file)
-        self.writers = programs | {
-            name: content.read_bytes if isinstance(content, Path) else partial(bytes, content)
-            for name, content in self._images.items()
-        }
+        self.writers = programs
 
     @property
     def names(self) -> set[str]:
@@ -171,3 +170,7 @@ class Build:
             files.remove(excluded)
         files.append(file)
         self._added.append(file)
+
+
+def _warn(finding: Finding) -> None:
+    logging.getLogger("mkdocs.plugins.rebasely").warning(as_text(finding))

@@ -1,6 +1,6 @@
 """Reads all that the options name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache as memoize
 from pathlib import Path, PurePosixPath
@@ -50,16 +50,20 @@ def load(
         for tree, base in zip(trees, located, strict=True)
     )
     pages = read_site_pages(site_pages or {}, bases, root, cache)
-    return Knowledge(root, bases, pages, tuple(unlisted_folders(bases, options.folder, root)))
+    findings = (*unlisted_folders(bases, options.folder, root), *_git_notices(trees, bases))
+    return Knowledge(root, bases, pages, findings)
+
+
+def _git_notices(trees: Sequence[WorkTree], bases: Sequence[Base]) -> Iterator[Finding]:
+    """One for each repository that git could not list, unless a base's history says so already."""
+    told = {base.top for base in bases if base.history.findings}
+    for repository in dict.fromkeys(tree.repository for tree in trees):
+        if repository.failure and repository.top not in told:
+            yield Finding("history-unavailable", ".", 1, "history", *explain_unlisted(repository.failure))
 
 
 def _load_base(
-    tree: WorkTree,
-    located: BaseOptions,
-    root: Path,
-    options: Options,
-    cache: BuildCache,
-    scope: Scope,
+    tree: WorkTree, located: BaseOptions, root: Path, options: Options, cache: BuildCache, scope: Scope
 ) -> Base:
     base = read_base(tree, located, relative_path(tree.root, root), cache)
     findings = list(_unreadable_folders(tree, located))
@@ -76,9 +80,6 @@ def _load_base(
         history = read_history(tree, base.notes_with_index, cache)
         base = replace(base, history=history, line_counts=line_counts(tree, base))
         findings += unreadable_images(tree, base)
-    if tree.repository.failure and not base.history.findings:
-        reason, fix = explain_unlisted(tree.repository.failure)
-        findings.append(Finding("history-unavailable", ".", 1, "history", reason, fix))
     base = replace(base, findings=(*base.findings, *findings))
     if base.architecture and Scope.MAP in scope:
         base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), cache))

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from helpers import Repo
+from mkdocs_rebasely._read.cache import BuildCache
 
 NOTES = [f"notes/{number}.md" for number in range(4)]
 CODE = ["src/a.ts", "src/b.ts", "lib/c.ts"]
@@ -82,6 +83,21 @@ def test_agrees_with_the_definition(repo, history_of, seed):
         for change in freshness.changes + shallow.freshness[note].changes:
             assert int(change.commit.subject) in against
             assert set(change.paths) == changed[int(change.commit.subject)] - {*NOTES, "lib/c.ts"}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_kept_verdicts_equal_new_ones(repo, history_of, seed):
+    chance, cache = random.Random(seed), BuildCache()
+    write_history(repo, random_history(chance)[0])
+    for step in range(8):
+        chance.choice([lambda: None, repo.commit, lambda: repo.git("restore", ".")])()
+        repo.write({chance.choice(NOTES + CODE): str(step)})
+        notes, describes = chance.sample(NOTES, 3), chance.choice([["src/**"], ["**/*.ts", "!src/a.ts"]])
+        settings = {"describes": describes, "reviewed": chance.choice([None, date(2026, 1, 7)])}
+        cache.start_round()
+        assert history_of(repo.root, *notes, cache=cache, **settings) == history_of(
+            repo.root, *notes, **settings
+        )
 
 
 @pytest.mark.parametrize("seed", range(10))

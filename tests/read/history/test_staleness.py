@@ -121,6 +121,15 @@ def test_line_ends_modes_and_checkout_encodings_are_no_edit(repo, verdict):
     assert verdict() == ["code"]
 
 
+@pytest.mark.parametrize("setting", ["true", "input", "false"])
+def test_moving_a_note_with_windows_line_ends_is_no_edit(repo, verdict, setting):
+    repo.write({NOTE: b"one\r\ntwo\r\n"}).commit()
+    repo.write({"src/a.ts": "x"}).commit("code")
+    repo.git("config", "core.autocrlf", setting)
+    (repo.root / NOTE).rename(repo.root / "moved.md")
+    assert verdict(path="moved.md") == ["code"]
+
+
 @pytest.mark.parametrize(
     ("ours", "theirs", "in_merge", "expected"),
     [

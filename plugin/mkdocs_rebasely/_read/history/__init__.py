@@ -43,10 +43,7 @@ def read_history(tree: WorkTree, notes: Sequence[Note], cache: BuildCache) -> Hi
 
 
 def _from_log(tree: WorkTree, log: Log, notes: Sequence[Note], cache: BuildCache) -> History:
-    nested = {
-        note.path for note in notes if tree.files.from_top(note.path).startswith(tree.repository.nested)
-    }
-    versions = committed_versions(tree, log, (note.path for note in notes if note.path not in nested))
+    versions = committed_versions(tree, log, (note.path for note in notes))
     committed = {
         note.path: CommittedNote(versions[note.path], note.describes, note.reviewed)
         for note in notes
@@ -55,11 +52,14 @@ def _from_log(tree: WorkTree, log: Log, notes: Sequence[Note], cache: BuildCache
     verdicts: dict[CommittedNote, Verdict] = cache.get((judge, log, tree.files.prefix), dict)
     if new := [each for each in committed.values() if each not in verdicts]:
         verdicts |= judge(log, tree.files.prefix, new)
+    judged = {path: verdicts[each] for path, each in committed.items()}
+    edits = {path: each.last_edit for path, each in judged.items() if each.last_edit}
 
     # An uncommitted edit comes after every commit.
-    freshness = {note.path: UNKNOWN if note.path in nested else FRESH for note in notes if note.describes}
-    freshness |= {path: verdicts[each].freshness for path, each in committed.items() if each.describes}
-    edits = {path: edit for path, each in committed.items() if (edit := verdicts[each].last_edit)}
+    describing = [note.path for note in notes if note.describes]
+    freshness = {path: judged[path].freshness if path in judged else FRESH for path in describing}
+    nested = [path for path in describing if tree.files.from_top(path).startswith(tree.repository.nested)]
+    freshness |= dict.fromkeys(nested, UNKNOWN)
     cause = _SHALLOW if log.graph.cuts else _NESTED if nested else _explain(GitError(log.failure))
     return History(freshness, edits, _notice(notes, freshness, cause))
 

@@ -33,7 +33,7 @@ def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[s
         real = repository.links.get(listed := tree.files.from_top(path), listed)
         if real in log.blobs and real not in repository.touched:
             versions[path] = Version(real, log.blobs[real])
-        elif os.access(tree.top / real, os.R_OK):  # Otherwise the note's reader reports it.
+        elif not real.startswith(repository.nested) and os.access(tree.top / real, os.R_OK):
             touched[path] = real
     deleted = sorted(repository.touched - repository.files.repository_paths)
     gone = {log.blobs[path]: path for path in deleted if path in log.blobs}
