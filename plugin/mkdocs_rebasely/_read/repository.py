@@ -33,6 +33,8 @@ class Repository:
         """The file that each symbolic link leads to."""
         self.nested: tuple[str, ...] = ()
         """The folders that are repositories of their own, each with a final slash."""
+        self._unwatched: set[str] = set()
+        """The files marked `assume-unchanged` or `skip-worktree`, whose edits git does not report."""
         self.files = FileSet(self._readable(set(self._list())))
 
     @cached_property
@@ -45,7 +47,7 @@ class Repository:
     @cached_property
     def touched(self) -> set[str]:
         """The tracked files that may differ from the head."""
-        return Git(self.top).touched_since(self.head[0], "--ignore-submodules")
+        return Git(self.top).touched_since(self.head[0], "--ignore-submodules") | self._unwatched
 
     def real_path(self, path: str) -> str | None:
         """Where a path leads by symbolic links; None if that is out of the repository."""
@@ -55,9 +57,11 @@ class Repository:
     def _list(self) -> Iterable[str]:
         if self.git:
             try:
-                listing, warnings = self.git.run_with_warnings("ls-files", "-zco", "--exclude-standard")
+                listing, warnings = self.git.run_with_warnings("ls-files", "-zcov", "--exclude-standard")
                 self.unreadable_folders.update(_UNOPENED_FOLDER.findall(warnings))
-                return (path.rstrip("/") for path in decode_names(listing).split("\0")[:-1])
+                tags = {each[2:].rstrip("/"): each[0] for each in decode_names(listing).split("\0")[:-1]}
+                self._unwatched = {path for path, tag in tags.items() if tag in "hSs"}
+                return tags
             except GitError as error:
                 self.failure = error
         return self._walk()

@@ -68,6 +68,15 @@ def test_stale_until_edited(repo, verdict, history_of):
     assert history_of(repo.root, NOTE, describes=()).last_edits[NOTE].sha == sha
 
 
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_counts_though_git_is_told_to_overlook_it(repo, verdict, mark):
+    repo.write({"src/a.ts": "x"}).commit("code")
+    repo.git("update-index", mark, NOTE)
+    assert verdict() == ["code"]
+    repo.write({NOTE: "edited"})
+    assert verdict() == "fresh"
+
+
 def test_a_new_note_is_fresh_even_as_a_copy(repo, verdict):
     repo.write({"src/a.ts": "x"}).commit("code")
     repo.write({"copy.md": lines()})
