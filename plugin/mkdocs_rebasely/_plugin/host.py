@@ -15,6 +15,7 @@ from .._write.html.templates import ThemeSettings
 
 
 def theme_settings(config: MkDocsConfig, cache: BuildCache) -> ThemeSettings:
+    """The settings that make our pages look like the site's own."""
     settings = config.mdx_configs or {}
     is_material = any(Path(folder, "partials/nav-item.html").is_file() for folder in config.theme.dirs)
     # Material has styles for Pygments; MkDocs' own themes run highlight.js instead.

@@ -10,7 +10,7 @@ from .._write.assets import library_address
 
 
 def arrange_mermaid2(config: MkDocsConfig, engine: str) -> None:
-    """Must run before mermaid2's own `on_config`, which looks for its library on the web.
+    """Gives mermaid2 our copy of Mermaid. Must run before mermaid2's `on_config`, which looks on the web.
 
     The built-in engine needs no arrangement: its markup is none that mermaid2 looks for.
     """

@@ -1,7 +1,8 @@
 """Renders Material's sidebar once for each long list, not once for each of its pages.
 
 The pages of a list differ there only in which of its entries they show, and the sidebar would
-otherwise take a third of a large build.
+otherwise take a quarter of a large build. A navigation template of our own is no faster than this, and
+would have to repeat each of Material's navigation features.
 """
 
 import posixpath
@@ -13,17 +14,19 @@ from mkdocs.structure.pages import Page
 
 from .._pages.addresses import relative_url
 
-# No text holds a noncharacter.
+# Placeholders for an entry's address and title. They are Unicode noncharacters, which no text holds.
 _URL, _TITLE = "rebasely:\ufdd0", "\ufdd1"
 _ENTRY = re.compile(f"(.*)(<li .*?){_URL}(.*?){_TITLE}(.*?</li>)(.*)", re.DOTALL)
 
 
 class NavFrames:
+    """Keeps a frame for each list: its sidebar, cut open at the place of the entries."""
+
     def __init__(self) -> None:
         self._frames: dict[tuple[int, str], tuple[str, ...] | None] = {}
 
     def sidebar(self, page: Page, section: Section, whole: Callable[[], str], own: Callable[[], str]) -> str:
-        """`section` is the page's list. The theme renders its `whole` sidebar, or the page's `own` entry."""
+        """The sidebar of a page in `section`. `whole` has the theme render it all, `own` the page's entry."""
         lead, *shown = section.children
         # Links are relative, so pages in another folder need a frame of their own.
         key = (id(section), posixpath.dirname(page.url.rstrip("/")))

@@ -180,7 +180,7 @@ def _entries(entry: object, title: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _adopt(items: Sequence[StructureItem], parent: Section | None) -> Iterator[Page]:
-    """Sets each item's parent, and gives the pages in order."""
+    """Sets each item's parent, and yields the pages in order."""
     for item in items:
         item.parent = parent
         if isinstance(item, Section):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 from markdown.extensions.toc import nest_toc_tokens
 from markupsafe import escape
@@ -66,7 +67,11 @@ class GeneratedPage(Page):
         )
         # Themes print titles as they are given.
         self.label = escape(entry.label or entry.title)
-        super().__init__(self.label, file, config)
+        # Given the config, MkDocs would parse `site_url` again for each page, which slows every save.
+        super().__init__(self.label, file, cast(MkDocsConfig, {}))
+        if config.site_url:
+            top = f"{config.site_url.rstrip('/')}/"
+            self.canonical_url, self.abs_url = top + self.url, urlsplit(top).path + self.url
         self.entry, self._renderer = entry, renderer
         self.sidebar = ""
 

@@ -158,6 +158,8 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     def _add_templates(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         env.loader = ChoiceLoader([*filter(None, [env.loader]), FileSystemLoader(THEME)])
         env.bytecode_cache = env.bytecode_cache or COMPILED_TEMPLATES
+        # Jinja's own is a ChainMap, which it walks slowly at each of a page's dozens of includes.
+        env.make_globals = lambda d: {**env.globals, **d} if d else env.globals  # type: ignore[method-assign]
         if build := self._build:
             env.globals["rebasely_sidebar"] = lambda *parts: build.navigation.material_sidebar(*parts)
 

@@ -8,6 +8,8 @@ _SECONDS_BETWEEN_REPORTS = 5.0
 
 
 class Progress:
+    """Logs the current step every few seconds, from the first `begin` until `end`."""
+
     def __init__(self) -> None:
         self._doing, self._done, self._total = "", 0, 0
         self._finished = threading.Event()

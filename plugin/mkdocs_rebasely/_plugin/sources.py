@@ -57,7 +57,9 @@ class Sources:
     def _listings(self) -> dict[Path, FileSet]:
         """The files that were listed, by the top of their repository."""
         if self.build:
-            return {base.top: base.files for base in self.build.site.knowledge.bases}
+            return {
+                base.top: FileSet(base.files.repository_paths) for base in self.build.site.knowledge.bases
+            }
         return {repository_top(self.options.folder) or self.options.folder: FileSet(())}
 
     @cached_property
@@ -105,15 +107,14 @@ class Sources:
             if ".git" in path.parts or any(map(path.is_relative_to, self._git_folders)):
                 if path.suffix != ".lock" and _GIT_STATE.intersection(path.parts):
                     return True
-            elif not (_is_litter(path) or any(map(path.is_relative_to, output))):
-                candidates += [(top, path, is_edit) for top in self._folders_above(path)]
+            elif _is_litter(path) or any(map(path.is_relative_to, output)):
+                continue
+            elif not is_edit or self._is_read(path):
+                candidates += [(top, relative_path(path, top)) for top in self._folders_above(path)]
         # Listing a repository again is slow, so it comes last.
-        return any(
-            _is_listed(files, relative_path(path, top))
-            for listing in (self._listings.get, current)
-            for top, path, is_edit in candidates
-            if (not is_edit or self._is_read(path)) and (files := listing(top))
-        )
+        listings = (self._listings.get, current)
+        found = ((listing(top), path) for listing in listings for top, path in candidates)
+        return any(files and (path in files or files.is_folder(path)) for files, path in found)
 
     def _folders_above(self, path: Path) -> list[Path]:
         return [top for top in self._listings if path.is_relative_to(top)] or [
@@ -133,11 +134,6 @@ class Sources:
         return {
             base.top / base.files.from_top(path) for base in bases for path in referenced_files(base, site)
         }
-
-
-def _is_listed(files: FileSet, repository_path: str) -> bool:
-    path = files.from_root(repository_path)
-    return path in files or files.is_folder(path)
 
 
 def _is_litter(path: Path) -> bool:

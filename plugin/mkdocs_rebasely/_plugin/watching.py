@@ -98,7 +98,8 @@ class Watcher:
                 batch.append(self._events.get(timeout=1))
             if self._stopped.wait(_SECONDS_TO_GATHER_EVENTS):
                 return
-            with self._lock:
+            # A folder may vanish while it is looked at. The next round sees that.
+            with self._lock, suppress(OSError):
                 batch += [self._events.get() for _ in range(self._events.qsize())]
                 emitters = list(mkdocs.emitters)
                 polled = [Path(_watched(each)).resolve() for each in emitters if each.is_alive()]
