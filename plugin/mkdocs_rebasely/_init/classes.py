@@ -66,10 +66,10 @@ def _add_class(
 
 def _defining_file(repo: RepoInventory, worker: Worker, name: str) -> str:
     """The file nearest to a Worker that defines and exports a class, if there is one."""
-    entry = repo.sources.scan(worker.entry)
-    name = next((each.name for each in (entry.imports if entry else ()) if each.exported_as == name), name)
+    imports = repo.sources.scan(worker.entry).imports
+    name = next((each.name for each in imports if each.exported_as == name), name)
     definition = re.compile(rf"class[ \t]+{re.escape(name)}(?![\w$])")
-    exporting = (path for path in repo.code if (scan := repo.sources.scan(path)) and name in scan.exports)
+    exporting = (path for path in repo.code if name in repo.sources.scan(path).exports)
     paths = [path for path in exporting if definition.search(repo.sources.texts[path])]
     near = worker.entry or worker.configs[0].path
     return max(paths, key=lambda path: len(posixpath.commonprefix([path, near])), default="")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .._check.code.connections import find_undeclared, find_unused
 from .._model.architecture import CLASS_KINDS
-from .._model.code import Code, Evidence, EvidenceKind, binding_via
+from .._model.code import CodeFacts, Evidence, EvidenceKind, binding_via
 from .._read.code.languages import is_test
 from .._read.code.paths import ancestors, folder_of
 from .draft import DraftComponent, DraftMap
@@ -18,7 +18,7 @@ MAX_CONNECTIONS = 40
 _Link = tuple[DraftComponent, DraftComponent, str]
 
 
-def connect(repo: RepoInventory, draft: DraftMap, code: Code) -> None:
+def connect(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> None:
     """Declares the connections that are worth drawing, then makes the changes that the checks ask for."""
     _declare(draft, list(_links(repo, draft, code)))
     components, architecture = draft.components, draft.architecture()
@@ -44,7 +44,7 @@ def _declare(draft: DraftMap, links: list[_Link]) -> None:
             worker.talks_to.setdefault(each, each.via or binding_via(each.kind))
 
 
-def _links(repo: RepoInventory, draft: DraftMap, code: Code) -> Iterator[_Link]:
+def _links(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> Iterator[_Link]:
     by_binding = defaultdict(list)
     for component in draft.components.values():
         by_binding[component.binding].append(component)
@@ -75,7 +75,7 @@ def _via_of_import(evidence: Evidence, source: DraftComponent, target: DraftComp
     return "import" if evidence.kind is EvidenceKind.IMPORT or evidence.requires else "types"
 
 
-def needless_splits(repo: RepoInventory, draft: DraftMap, code: Code) -> set[DraftComponent]:
+def needless_splits(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> set[DraftComponent]:
     """What should rejoin the component that it was split from.
 
     That is a file that few use, a folder with no connection, and in a crowded map a folder in two cycles.

@@ -5,13 +5,12 @@ import re
 from collections.abc import Sequence
 
 from .._model.architecture import Architecture
-from .._model.code import Code
+from .._model.code import CodeFacts
 from .._read.cache import BuildCache
 from .._read.code import read_code
 from .._read.code.languages import LANGUAGES, is_code, is_test
-from .._read.code.manifests import Manifests
 from .._read.code.paths import ancestors, folder_of, join
-from .._read.code.settings import Table, entries_of, table, texts
+from .._read.code.settings import Manifests, Table, entries_of, table, texts
 from .._read.code.sources import Sources
 from .._read.code.wrangler import is_sample, read_configs
 from .._read.tree import WorkTree
@@ -41,7 +40,7 @@ class RepoInventory:
         manifests = (path for path in self.files.paths if posixpath.basename(path) in _MANIFESTS)
         self.packages = set(map(folder_of, manifests)) - {"."}
 
-    def read_code(self, architecture: Architecture) -> Code:
+    def read_code(self, architecture: Architecture) -> CodeFacts:
         return read_code(self.tree, architecture, self.wrangler, self.cache)
 
     def package_of(self, path: str) -> str:

@@ -15,7 +15,7 @@ from .._read.code.wrangler import is_sample
 from .._read.formats import locate
 from .._read.formats.mage_discovery import find_mage
 from .._read.options import parse_options
-from .._read.rebasely import FOLDER_NAMES
+from .._read.rebasely import FOLDER_NAMES, REBASELY
 from .._read.rebasely.architecture import MAX_COMPONENTS
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import WorkTree
@@ -50,7 +50,7 @@ def make_plan(root: Path) -> Plan:
     site = _existing_site(tree, plan)
     options = parse_options(site.plugin or {}, site.folder) if site else Options(root)
     base = options.bases[0]
-    if base.name or base.root not in (None, root) or base.format not in ("", "rebasely"):
+    if base.name or base.root not in (None, root) or base.format not in ("", REBASELY.rules.name):
         plan.remarks.append(f"{plan.site_file} already names a knowledge base, so no other was started.")
         return plan
     repo = RepoInventory(tree, options.wrangler)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .architecture import Architecture, Component
 from .changes import Changes
-from .code import Code
+from .code import CodeFacts
 from .files import FileSet
 from .findings import Finding
 from .format import FormatRules
@@ -38,7 +38,7 @@ class Base:
     architecture: Architecture | None = None
     workflows: tuple[Workflow, ...] = ()
     history: History = field(default_factory=History)
-    code: Code = field(default_factory=Code)
+    code: CodeFacts = field(default_factory=CodeFacts)
     line_counts: Mapping[str, int] = field(default_factory=dict)
     """The length of each file that a note links to by line."""
     origin: Origin = field(default_factory=Origin)

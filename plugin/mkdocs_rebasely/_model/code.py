@@ -49,10 +49,6 @@ class Evidence:
     """The source must declare one of these: the target, or another component with the same binding.
     Empty where the place only supports a connection."""
 
-    @property
-    def requires_declaration(self) -> bool:
-        return bool(self.requires)
-
 
 @dataclass(frozen=True, slots=True)
 class Binding:
@@ -100,7 +96,9 @@ class Unscanned:
 
 
 @dataclass(frozen=True, slots=True)
-class Code:
+class CodeFacts:
+    """All that reading the code and the configs of one base found."""
+
     evidence: tuple[Evidence, ...] = ()
     """The most telling first, for each pair of components. Not every place is listed."""
     owners: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -54,7 +54,7 @@ def test_a_connection_that_could_not_have_been_seen(mapped, app, lib):
 def test_a_faulty_entry_is_not_also_undeclared(mapped, app):
     base = mapped.write(FILES | {"app/a.ts": "import '../lib/a'"}).map({"app": APP | app, "lib": LIB})
     assert base.findings() == []
-    assert base.base().code.evidence[0].requires_declaration
+    assert base.base().code.evidence[0].requires
 
 
 @pytest.mark.parametrize("name", ["app", "lib"])

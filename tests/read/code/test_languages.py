@@ -2,9 +2,8 @@
 
 import pytest
 
-from mkdocs_rebasely._read.code.language import Language, Resolved
+from mkdocs_rebasely._read.code.language import Import, Language, Resolved, Scan, Use
 from mkdocs_rebasely._read.code.languages import LANGUAGES
-from mkdocs_rebasely._read.code.scan import Import, Scan, Use
 
 MAP = {name: {"kind": "library", "owns": [name]} for name in ("app", "lib")}
 FILES = {"zig.mod": "example.com/shop", "lib/a.zig": "", "app/a.zig": ""}

@@ -83,7 +83,7 @@ def write(mapped, specifier, files):
 )
 def test_an_import_leads_to_the_file_that_its_tools_would_find(mapped, specifier, files, target):
     [evidence] = write(mapped, specifier, files).map(MAP).base().code.evidence
-    assert (evidence.description, evidence.requires_declaration) == (f"imports lib/src/{target}", True)
+    assert (evidence.description, bool(evidence.requires)) == (f"imports lib/src/{target}", True)
 
 
 @pytest.mark.parametrize(

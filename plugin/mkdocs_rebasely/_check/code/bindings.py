@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..._model.architecture import KINDS, Architecture, Component
-from ..._model.code import Binding, Code
+from ..._model.code import Binding, CodeFacts
 from ..._model.findings import Finding
 from ..._model.suggestions import Vocabulary
 from ..._model.truncate import first_few
@@ -12,7 +12,7 @@ from ..._model.truncate import first_few
 MAX_NAMED = 3
 
 
-def check_bindings(architecture: Architecture, code: Code) -> Iterator[Finding]:
+def check_bindings(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
     if code.lacks_a_config:
         return
     by_name = defaultdict(list)
@@ -39,7 +39,7 @@ def _wrong_kind(component: Component, binding: Binding) -> tuple[str, str]:
     return message, f"Write `kind: {binding.kind}`, or name another binding."
 
 
-def _absent(component: Component, code: Code, known: Vocabulary) -> tuple[str, str]:
+def _absent(component: Component, code: CodeFacts, known: Vocabulary) -> tuple[str, str]:
     start = f"`{component.name}` has the binding `{component.binding}`"
     option = "name the config with the `wrangler` option in mkdocs.yml"
     if not code.configs:

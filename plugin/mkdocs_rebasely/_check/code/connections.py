@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 
 from ..._model.architecture import KINDS, Architecture, Component, Connection
-from ..._model.code import Code, Evidence
+from ..._model.code import CodeFacts, Evidence
 from ..._model.findings import Finding, Severity
 from ..._model.suggestions import Vocabulary
 from ..._model.truncate import first_few
 
 
-def find_undeclared(architecture: Architecture, code: Code) -> Iterator[Evidence]:
+def find_undeclared(architecture: Architecture, code: CodeFacts) -> Iterator[Evidence]:
     """The best evidence of each connection that the map must declare, and does not."""
     components = architecture.components
     names = Vocabulary(components)
@@ -28,7 +28,7 @@ def find_undeclared(architecture: Architecture, code: Code) -> Iterator[Evidence
             yield each
 
 
-def undeclared_connections(architecture: Architecture, code: Code) -> Iterator[Finding]:
+def undeclared_connections(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
     for each in find_undeclared(architecture, code):
         source, subject = architecture.components[each.source], f"{each.source} -> {each.target}"
         message = f"`{each.source}` {each.description}, but does not declare that it talks to `{each.target}`"
@@ -37,7 +37,7 @@ def undeclared_connections(architecture: Architecture, code: Code) -> Iterator[F
         yield Finding("undeclared-connection", each.path, each.line, subject, message, hint, each.source)
 
 
-def find_unused(architecture: Architecture, code: Code) -> Iterator[Connection]:
+def find_unused(architecture: Architecture, code: CodeFacts) -> Iterator[Connection]:
     """The declared connections that the code could show, and does not."""
     settled = {(each.source, each.target) for each in code.evidence}
     for each in architecture.connections:
@@ -48,7 +48,9 @@ def find_unused(architecture: Architecture, code: Code) -> Iterator[Connection]:
             yield each
 
 
-def unused_connections(architecture: Architecture, code: Code, faults: list[Finding]) -> Iterator[Finding]:
+def unused_connections(
+    architecture: Architecture, code: CodeFacts, faults: list[Finding]
+) -> Iterator[Finding]:
     """`faults` are the patterns and bindings that were not found, and so may hide a connection."""
     missing_files = {each.component for each in faults if each.rule == "unmatched-pattern"}
     faulty = {each.component for each in faults}
@@ -67,7 +69,7 @@ def unused_connections(architecture: Architecture, code: Code, faults: list[Find
         yield Finding("unused-connection", path, each.line, subject, message, hint, each.source, level)
 
 
-def _could_be_seen(source: Component, target: Component, code: Code) -> bool:
+def _could_be_seen(source: Component, target: Component, code: CodeFacts) -> bool:
     if any(each.is_damaged or each.kind == "external" or each.kind not in KINDS for each in (source, target)):
         return False
     if source.name not in code.scanned or source.name in code.unresolved:
@@ -77,7 +79,7 @@ def _could_be_seen(source: Component, target: Component, code: Code) -> bool:
     return target.name in code.scanned or bool(target.binding)
 
 
-def unscanned_code(architecture: Architecture, code: Code) -> Iterator[Finding]:
+def unscanned_code(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
     languages = ", ".join(code.languages)
     for name, (first, *others) in code.unscanned.items():
         component = architecture.components[name]

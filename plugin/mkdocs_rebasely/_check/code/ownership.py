@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..._model.architecture import Architecture
-from ..._model.code import Code
+from ..._model.code import CodeFacts
 from ..._model.files import FileSet
 from ..._model.findings import Finding
 from ..._model.patterns import Pattern
@@ -33,7 +33,7 @@ def _pattern_hint(pattern: Pattern, files: FileSet, places: Vocabulary) -> str:
     return files.unmatched_hint(pattern)
 
 
-def shared_files(architecture: Architecture, code: Code) -> Iterator[Finding]:
+def shared_files(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
     components = architecture.components
     shared = defaultdict(list)
     for path, owners in code.owners.items():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..._model.architecture import Architecture
-from ..._model.code import Code, Unscanned
+from ..._model.code import CodeFacts, Unscanned
 from ..._model.findings import Severity
 from ..cache import BuildCache
 from ..tree import Tree
@@ -17,11 +17,13 @@ from .sources import Sources
 from .wrangler import read_configs
 
 
-def read_code(tree: Tree, architecture: Architecture, wrangler: Sequence[str], cache: BuildCache) -> Code:
+def read_code(
+    tree: Tree, architecture: Architecture, wrangler: Sequence[str], cache: BuildCache
+) -> CodeFacts:
     """Scans every owned file. `wrangler` names the configs to read, in place of a search for them."""
     components = architecture.components.values()
     if not components:
-        return Code()
+        return CodeFacts()
     uses_wrangler = bool(wrangler) or any(each.binding or each.kind == "worker" for each in components)
     configs, findings = read_configs(tree, wrangler, architecture.path) if uses_wrangler else ([], [])
     owners, sources = Owners(tree.files, architecture), Sources(tree, cache)
@@ -31,12 +33,12 @@ def read_code(tree: Tree, architecture: Architecture, wrangler: Sequence[str], c
     scanned: set[str] = set()
     unscanned = defaultdict(list)
     for path, names in owners.by_file.items():
-        if sources.scan(path):
+        if sources.is_scanned(path):
             scanned.update(names)
         elif path in sources.refused and not is_test(path):
             for name in names:
                 unscanned[name].append(Unscanned(path, sources.refused[path]))
-    return Code(
+    return CodeFacts(
         evidence=tuple(EvidenceFinder(architecture, owners, sources, graph, deployment).find()),
         owners=owners.by_file,
         configs=tuple(configs),

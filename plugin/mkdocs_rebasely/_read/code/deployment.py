@@ -77,13 +77,13 @@ class Deployment:
 
     def _hosted_classes(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
         """A class that the entry exports counts for its component, even where that owns no file."""
-        for entry in config.entries:
-            if scan := self._owners.of(entry) and self._sources.scan(entry):
-                exported = {**scan.exports, **{each.exported_as: each.line for each in scan.imports}}
-                for name in sorted(config.classes & exported.keys()):
-                    shown = entry, exported[name], EvidenceKind.CONFIG, f"exports the class {name}"
-                    for target in self._by_resource.get(("class", name), ()):
-                        yield Evidence(worker, target, *shown, "rpc")
+        for entry in filter(self._owners.of, config.entries):
+            scan = self._sources.scan(entry)
+            exported = {**scan.exports, **{each.exported_as: each.line for each in scan.imports}}
+            for name in sorted(config.classes & exported.keys()):
+                shown = entry, exported[name], EvidenceKind.CONFIG, f"exports the class {name}"
+                for target in self._by_resource.get(("class", name), ()):
+                    yield Evidence(worker, target, *shown, "rpc")
 
     def _behind(self, source: str, binding: Binding) -> Targets:
         """The components that one binding of a config stands for."""
@@ -108,9 +108,8 @@ class Deployment:
             if component.kind == "queue":
                 found["queue", component.name][component.name] = None
         for path, owners in self._owners.by_file.items():
-            hosts = [name for name in owners if self._components[name].kind in CLASS_KINDS]
-            if scan := hosts and self._sources.scan(path):
-                for name in scan.exports.keys() & self.classes:
+            if hosts := [name for name in owners if self._components[name].kind in CLASS_KINDS]:
+                for name in self._sources.scan(path).exports.keys() & self.classes:
                     found["class", name] |= dict.fromkeys(hosts)
         return {resource: list(names) for resource, names in found.items()}
 

@@ -9,9 +9,9 @@ from ..._model.architecture import CLASS_KINDS, Architecture
 from ..._model.code import Evidence, EvidenceKind, binding_via
 from .deployment import Deployment
 from .import_graph import ImportGraph
+from .language import Import, Read, Use
 from .languages import is_declaration, is_test
 from .owners import Owners
-from .scan import Import, Read, Use
 from .sources import Sources
 
 MAX_PLACES = 5
@@ -36,7 +36,7 @@ class EvidenceFinder:
         found = list(self._deployment.evidence())
         files = defaultdict(list)
         for path, owners in self._owners.by_file.items():
-            for owner in owners if self._sources.scan(path) else ():
+            for owner in owners if self._sources.is_scanned(path) else ():
                 files[owner].append(path)
                 found += self._in_file(owner, path, {owner})
         shown = defaultdict(set)
@@ -64,7 +64,7 @@ class EvidenceFinder:
                 is_required = can_require and is_needed and found.is_certain and len(targets) == 1
                 shown = path, imported.line, kind, f"{verb} {found.path}"
                 yield Evidence(source, target, *shown, requires=targets if is_required else ())
-        for read in () if is_a_test else self._reads(path):
+        for read in () if is_a_test else self._sources.scan(path).reads:
             for each in self._binding(source, path, read, "reads", known):
                 yield each if can_require else replace(each, requires=())
 
@@ -82,10 +82,6 @@ class EvidenceFinder:
         if not classes.isdisjoint([imported.exported_as, *values]) or (has_classes and not classes):
             return "re-exports a class from", EvidenceKind.RE_EXPORT, False
         return "re-exports", EvidenceKind.RE_EXPORT, True
-
-    def _reads(self, path: str) -> tuple[Read, ...]:
-        scan = self._sources.scan(path)
-        return scan.reads if scan else ()
 
     def _binding(self, source: str, path: str, read: Read, verb: str, known: set[str]) -> Iterator[Evidence]:
         for target, requires in self._deployment.reached(source, path, read.name).items():
@@ -110,7 +106,9 @@ class EvidenceFinder:
         bindings = sorted({each.binding for each in self._bound if each.name not in known})
         reads = [(path, read) for path in paths for read in self._sources.possible_reads(path, bindings)]
         # `env[name]` may read any binding whose name the component has in a string.
-        computed = ((path, read.line) for path in paths for read in self._reads(path) if not read.name)
+        computed = (
+            (path, read.line) for path in paths for read in self._sources.scan(path).reads if not read.name
+        )
         if place := next(computed, None):
             code = "".join(self._sources.texts[path] for path in paths)
             quoted = (name for name in self._deployment.names if any(q + name + q in code for q in "'\"`"))

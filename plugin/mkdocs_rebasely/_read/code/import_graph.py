@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 from ..._model.findings import Finding, Severity
 from ..tree import Tree
-from .language import Resolved, Resolver
+from .language import Import, Resolved, Resolver, Use
 from .languages import LANGUAGES, language_of
-from .manifests import Manifests
-from .scan import Import, Use
+from .settings import Manifests
 from .sources import Sources
 
 MAX_RE_EXPORT_DEPTH = 20
@@ -28,7 +27,7 @@ class ImportGraph:
             self._imports[path] = imports = {}
             if resolver := self._resolver(path):
                 importer = self._files.from_top(path)
-                for each in self._written(path):
+                for each in self._sources.scan(path).imports:
                     if found := resolver.resolve(importer, each):
                         imports[each] = Resolved(self._files.from_root(found.path), found.is_certain)
         return self._imports[path]
@@ -54,9 +53,9 @@ class ImportGraph:
         """Each name that a file exports, and whether it is a value. `*` stands for unseen names."""
         if path in self._exports:
             return self._exports[path]
-        scan = self._sources.scan(path)
-        if not scan or depth > MAX_RE_EXPORT_DEPTH:
+        if not self._sources.is_scanned(path) or depth > MAX_RE_EXPORT_DEPTH:
             return {"*": True}
+        scan = self._sources.scan(path)
         # Stored before it is filled, as modules may export each other.
         self._exports[path] = exported = dict.fromkeys(scan.exported_types, False)
         exported |= dict.fromkeys(scan.exports, True)
@@ -71,11 +70,7 @@ class ImportGraph:
                 exported[each.exported_as] = theirs.get(each.name, True)
         return exported
 
-    def _written(self, path: str) -> tuple[Import, ...]:
-        scan = self._sources.scan(path)
-        return scan.imports if scan else ()
-
     def _resolver(self, path: str) -> Resolver | None:
         """The resolver of a file that has imports."""
         language = language_of(path)
-        return self._resolvers[language] if language and self._written(path) else None
+        return self._resolvers[language] if language and self._sources.scan(path).imports else None

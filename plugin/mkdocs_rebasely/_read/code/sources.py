@@ -5,29 +5,33 @@ from hashlib import blake2b
 from ..cache import BuildCache
 from ..text import KIB, MIB, decode
 from ..tree import Tree
-from .language import Language
+from .language import Language, Read, Scan, UnscannableError
 from .languages import OTHER_LANGUAGES, is_code, language_of
 from .paths import extension
-from .scan import Read, Scan, UnscannableError
+
+_UNSCANNED = Scan()
 
 
 class Sources:
     def __init__(self, tree: Tree, cache: BuildCache) -> None:
         self._tree, self._cache = tree, cache
-        self._scans: dict[str, Scan | None] = {}
+        self._scans: dict[str, Scan] = {}
         self.texts: dict[str, str] = {}
         """The text of each file that was read."""
         self.refused: dict[str, str] = {}
         """The code that could not be scanned, each file with the reason."""
 
-    def scan(self, path: str) -> Scan | None:
-        """What a file imports, exports and reads. None if it is not code, or is refused."""
+    def scan(self, path: str) -> Scan:
+        """What a file imports, exports and reads: nothing if it is not code, or is refused."""
         if path not in self._scans:
             result = self._read_and_scan(path) if is_code(path) else None
-            self._scans[path] = result if isinstance(result, Scan) else None
+            self._scans[path] = result if isinstance(result, Scan) else _UNSCANNED
             if isinstance(result, str):
                 self.refused[path] = result
         return self._scans[path]
+
+    def is_scanned(self, path: str) -> bool:
+        return self.scan(path) is not _UNSCANNED
 
     def possible_reads(self, path: str, bindings: list[str]) -> tuple[Read, ...]:
         """Where a scanned file may read one of the bindings, on something not known as the environment."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
-from ..scan import Read
+from ..language import Read
 from .syntax import GRAMMARS, Script, line_of, parts_of, string_value, text_of
 
 # The nodes that give a name or a pattern its value, with the fields that hold the two.
@@ -33,20 +33,9 @@ MAX_NAME_LENGTH = 100
 def find_reads(script: Script, imported: Mapping[str, tuple[str, str]]) -> tuple[Read, ...]:
     """The script's reads of the environment. `imported` has each imported name's module and name there."""
     environment = _Environment(imported)
-    reads = set(_reads_at(script, script.places(_NAME_PART), environment))
-    if aliases := environment.aliases:
-        reads |= set(_reads_at(script, script.mentions(aliases), environment))
+    reads = set(environment.reads(script.nodes_at(script.places(_NAME_PART))))
+    reads.update(environment.reads(script.nodes_at(script.mentions(environment.aliases))))
     return tuple(sorted(reads))
-
-
-def _reads_at(script: Script, places: Iterable[int], environment: "_Environment") -> Iterator[Read]:
-    for node, is_static in script.nodes_at(places):
-        if is_static:
-            continue
-        if node.type in _ASSIGNMENTS:
-            yield from environment.assign(node)
-        elif node.type in _ACCESSES and environment.is_held_by(node.child_by_field_name("object")):
-            yield Read(_property(node), node.end_point[0] + 1)
 
 
 class _Environment:
@@ -65,7 +54,14 @@ class _Environment:
         held = (name for name, holds in self._known.items() if holds and not _NAME.fullmatch(name))
         return {name.removeprefix("#").encode() for name in held}
 
-    def assign(self, node: Node) -> Iterator[Read]:
+    def reads(self, nodes: Iterable[tuple[Node, bool]]) -> Iterator[Read]:
+        for node in (node for node, is_static in nodes if not is_static):
+            if node.type in _ASSIGNMENTS:
+                yield from self._assign(node)
+            elif node.type in _ACCESSES and self._is_held_by(node.child_by_field_name("object")):
+                yield Read(_property(node), node.end_point[0] + 1)
+
+    def _assign(self, node: Node) -> Iterator[Read]:
         """Notes what an assignment puts in a name, and yields what it reads by destructuring."""
         target, value = map(node.child_by_field_name, _ASSIGNMENTS[node.type])
         if target and target.type == "assignment_pattern":
@@ -73,7 +69,7 @@ class _Environment:
         if not target:
             return
         value = _unwrap(value)
-        if _is_environment_type(node.child_by_field_name("type")) or self.is_held_by(value):
+        if _is_environment_type(node.child_by_field_name("type")) or self._is_held_by(value):
             if target.type == "object_pattern":
                 yield from (Read(name, line_of(key)) for key in _keys(target) if (name := _word(key)))
             elif name := _property(target) or _word(target):
@@ -83,7 +79,7 @@ class _Environment:
         elif _is_host(value) and "env" in map(_word, _keys(target)):
             self._known.setdefault("env", False)
 
-    def is_held_by(self, node: Node | None) -> bool:
+    def _is_held_by(self, node: Node | None) -> bool:
         node = _unwrap(node)
         if node and node.type == "call_expression":
             node = node.child_by_field_name("function")  # `getEnv()`, and Hono's `env(c)`

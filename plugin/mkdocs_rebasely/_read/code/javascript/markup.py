@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..scan import Import, Scan, Use
+from ..language import Import, Scan, Use
 from .scanner import scan_script
 
 _FRONTMATTER = re.compile(r"\s*---(.*?)(?:^[ \t]*---|\Z)", re.DOTALL | re.MULTILINE)

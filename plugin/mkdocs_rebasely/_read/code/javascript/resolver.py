@@ -2,10 +2,9 @@
 
 from functools import cache
 
-from ..language import Resolved
-from ..manifests import Manifests
+from ..language import Import, Resolved
 from ..paths import folder_of, join
-from ..scan import Import
+from ..settings import Manifests
 from .packages import Packages
 from .paths import find_module
 from .tsconfig import Project, Projects

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
-from ..scan import Import, Scan, Use
+from ..language import Import, Scan, Use
 from .environment import find_reads
 from .syntax import TYPE_DECLARATIONS, Script, line_of, parts_of, string_value, text_of
 
 _KEYWORD = re.compile(rb"import|export|require")
+_LOADERS = (b"import", b"require")
 _TYPE_ONLY = re.compile(rb"(?:import|export)\s+type\b(?!\s*(?:,|=|from\s*['\"]))")
 # `import("a").B` is a type, as a promise has no such property.
 _AFTER_A_TYPE = re.compile(rb"\s*\.\s*+(?!then\b|catch\b|finally\b)")
@@ -75,10 +76,6 @@ def _name(node: Node, field: str = "name") -> str:
     return string_value(name) or text_of(name) if name and name.child_count < 4 else ""
 
 
-def _is_type(specifier: Node) -> bool:
-    return specifier.children[0].type in ("type", "typeof")
-
-
 def _imported(statement: Node) -> tuple[str, dict[str, str] | None]:
     """The module, and the name there of each local name that may be a value. None for a bare import."""
     specifier = string_value(statement.child_by_field_name("source"))
@@ -100,17 +97,19 @@ def _listed(clause: Node) -> Iterator[tuple[str, str, bool]]:
     """Each `name as alias` between the braces, and whether it is marked as a type."""
     for each in parts_of(clause):
         if each.type.endswith("_specifier"):
-            yield _name(each), _name(each, "alias") or _name(each), _is_type(each)
+            yield (
+                _name(each),
+                _name(each, "alias") or _name(each),
+                each.children[0].type in ("type", "typeof"),
+            )
 
 
 def _dynamic_import(call: Node) -> str:
     """The module of `import()` or `require()`."""
     function = call.child_by_field_name("function")
-    if function and (
-        function.type == "import" or (function.type == "identifier" and function.text == b"require")
-    ):
-        return string_value(next(iter(parts_of(call.child_by_field_name("arguments"))), None))
-    return ""
+    if not function or function.type not in ("import", "identifier") or function.text not in _LOADERS:
+        return ""
+    return string_value(next(iter(parts_of(call.child_by_field_name("arguments"))), None))
 
 
 class _Exports:
@@ -130,9 +129,8 @@ class _Exports:
                 self._add_listed(specifier, line, name, alias, is_type or is_type_only)
         elif specifier:
             alias = "".join(map(text_of, parts_of(parts.get("namespace_export"))))
-            self.re_exports.append(
-                Import(specifier, line, Use.TYPES if is_type_only else Use.RE_EXPORT, "*", alias)
-            )
+            use = Use.TYPES if is_type_only else Use.RE_EXPORT
+            self.re_exports.append(Import(specifier, line, use, "*", alias))
         elif declaration := statement.child_by_field_name("declaration"):
             variables = [each for each in parts_of(declaration) if each.type == "variable_declarator"]
             is_default = any(each.type == "default" for each in statement.children)
@@ -145,9 +143,8 @@ class _Exports:
         if not specifier and name in self._origins:
             specifier, name = self._origins[name]
         if specifier:
-            self.re_exports.append(
-                Import(specifier, line, Use.TYPES if is_type else Use.RE_EXPORT, name, alias)
-            )
+            use = Use.TYPES if is_type else Use.RE_EXPORT
+            self.re_exports.append(Import(specifier, line, use, name, alias))
         if is_type or not specifier:
             self._define(alias, line, is_type or name in self._local_types)
 

@@ -13,7 +13,7 @@ import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from ..scan import UnscannableError
+from ..language import UnscannableError
 
 TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "ambient_declaration")
 # Within these, a name is no use of a value.

@@ -6,9 +6,8 @@ from functools import cache
 from typing import Any
 
 from ...._model.patterns import Pattern
-from ..manifests import Manifests
 from ..paths import ancestors, folder_of, join
-from ..settings import table, tables, texts
+from ..settings import Manifests, table, tables, texts
 from .packages import Packages
 from .paths import match_alias
 
@@ -81,9 +80,8 @@ class Projects:
         base_url = "".join(located(*settings.get("baseUrl", (None, "")))[:1])
         paths, folder = settings.get("paths", (None, ""))
         aliases = {key: located(targets, base_url or folder) for key, targets in table(paths).items()}
-        listed = [settings[key] for key in ("include", "files") if key in settings] or [
-            (".", folder_of(config))
-        ]
+        everything = ".", folder_of(config)
+        listed = [settings[key] for key in ("include", "files") if key in settings] or [everything]
         includes = tuple(Pattern(f"./{each}") for setting in listed for each in located(*setting))
         return Project(tuple(chain), aliases, base_url, includes)
 
