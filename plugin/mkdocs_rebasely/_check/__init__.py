@@ -1,37 +1,18 @@
 """Checks: small functions from the model to findings."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from .._model.base import Base
-from .._model.findings import Finding
+from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
-from .._model.options import Options
+from .._model.options import Exemption, Options
 from .._model.scope import Scope
 from . import architecture, decisions, links, notes
 from .code import check_code
-from .policy import apply_policy
 from .rewrites import rewritten_decisions
-from .staleness import check_staleness
 
-_NOTE_CHECKS: tuple[Callable[[Base], Iterable[Finding]], ...] = (
-    notes.unique_ids,
-    notes.titles,
-    notes.placement,
-    notes.components,
-    notes.described_code,
-    notes.review_dates,
-    notes.stubs,
-    decisions.unique_numbers,
-    check_staleness,
-)
-_RELATION_CHECKS: tuple[Callable[[Base, Knowledge], Iterable[Finding]], ...] = (
-    links.targets,
-    links.links_to_superseded,
-    links.reachability,
-    decisions.successors,
-    decisions.loops,
-)
-_MAP_CHECKS = (architecture.connections, architecture.views, architecture.flows)
+_ORDER = list(Severity)
 
 
 def run_checks(
@@ -43,24 +24,60 @@ def run_checks(
         found += (each.in_base(base.name) for each in _check_base(base, knowledge, scope))
     if Scope.NOTES in scope:
         found += links.site_page_targets(knowledge)
-    return apply_policy(found, knowledge, options)
+    return _apply_policy(found, knowledge, options)
 
 
 def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Finding]:
     yield from base.findings
-    if Scope.NOTES in scope:
+    if Scope.CHANGES in scope:
         yield from rewritten_decisions(base, knowledge)
     if base.notebook and Scope.NOTES in scope:
         yield from base.notebook.findings
-        for check in _NOTE_CHECKS:
-            yield from check(base)
-        for relation_check in _RELATION_CHECKS:
-            yield from relation_check(base, knowledge)
+        yield from notes.unique_ids(base)
+        yield from notes.titles(base)
+        yield from notes.placement(base)
+        yield from notes.components(base)
+        yield from notes.described_code(base)
+        yield from notes.review_dates(base)
+        yield from notes.stubs(base)
+        yield from notes.staleness(base)
+        yield from links.targets(base, knowledge)
+        yield from links.links_to_superseded(base, knowledge)
+        yield from links.reachability(base, knowledge)
+        yield from decisions.unique_numbers(base)
+        yield from decisions.successors(base, knowledge)
+        yield from decisions.loops(base, knowledge)
     if base.architecture and Scope.MAP in scope:
         yield from base.architecture.findings
-        for map_check in _MAP_CHECKS:
-            yield from map_check(base.architecture)
+        yield from architecture.connections(base.architecture)
+        yield from architecture.views(base.architecture)
+        yield from architecture.flows(base.architecture)
         yield from check_code(base)
     if Scope.WORKFLOWS in scope:
         for workflow in base.workflows:
             yield from workflow.findings
+
+
+def _apply_policy(findings: list[Finding], knowledge: Knowledge, options: Options) -> tuple[Finding, ...]:
+    """Applies the user's `checks` and `ignore`, and sorts what remains."""
+    bases = {base.name: base for base in knowledge.bases}
+    kept: dict[Finding, None] = {}
+    for finding in findings:
+        base = bases.get(finding.base)
+        most = base.format.max_levels.get(finding.rule, Severity.ERROR) if base else Severity.ERROR
+        level = options.checks.get(finding.rule) or max(finding.severity, most, key=_ORDER.index)
+        path = base.reported_path(finding.path) if base else finding.path
+        finding = replace(finding, level=level, path=path)
+        if level is not Severity.IGNORE and not any(_fits(each, finding) for each in options.ignore):
+            kept[finding] = None
+    return tuple(
+        sorted(kept, key=lambda each: (_ORDER.index(each.severity), each.path, each.line, each.rule))
+    )
+
+
+def _fits(exemption: Exemption, finding: Finding) -> bool:
+    return (
+        exemption.rule in ("", finding.rule)
+        and exemption.subject in ("", finding.subject)
+        and (exemption.path is None or exemption.path.matches(finding.path) != exemption.path.is_exclusion)
+    )

@@ -13,9 +13,8 @@ def connections(architecture: Architecture) -> Iterator[Finding]:
     for component in architecture.components.values():
         for each in component.talks_to:
             if each.target not in architecture.components:
-                yield replace(
-                    _unknown(each.target, component.path, each.line, known), component=component.name
-                )
+                finding = _unknown(each.target, component.path, each.line, known)
+                yield replace(finding, component=component.name)
 
 
 def views(architecture: Architecture) -> Iterator[Finding]:

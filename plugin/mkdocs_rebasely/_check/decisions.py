@@ -11,7 +11,7 @@ from .._model.notes import Note
 from .._model.status import NOT_ACCEPTED, RETIRED, SUPERSEDED
 from .._model.suggestions import Vocabulary
 
-_MAX_LOOP_IDS = 6
+MAX_LOOP_IDS = 6
 
 
 def unique_numbers(base: Base) -> Iterator[Finding]:
@@ -42,17 +42,12 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             claim = f"is superseded by `{note.superseded_by}`" if is_in_words else "names a successor"
             message = f"the {what} {claim}, but its status is `{note.status}`"
             yield note.finding("decision-status", note.line_of("status"), message, hints.match_status)
+        needs_a_decision = base.format.has_fixed_layout and note.type == "decision"
         if note.superseded_by and not successor:
+            message = f"the successor `{note.superseded_by}` does not exist"
             hint = decisions.hint(note.superseded_by, hints.correct_successor)
-            yield note.finding(
-                "supersession", line, f"the successor `{note.superseded_by}` does not exist", hint
-            )
-        elif (
-            successor
-            and base.format.has_fixed_layout
-            and note.type == "decision"
-            and successor.type != "decision"
-        ):
+            yield note.finding("supersession", line, message, hint)
+        elif successor and needs_a_decision and successor.type != "decision":
             message = f"the successor `{successor.id}` is a {successor.type}, not a decision"
             yield note.finding("supersession", line, message, "Name the decision that replaces it.")
         elif successor and successor.effective_status.lower() in NOT_ACCEPTED:
@@ -73,7 +68,7 @@ def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             note = knowledge.successors[note]
         if note in walk and knowledge.base_of[note] is base:
             ids = [each.id for each in walk[walk.index(note) :]]
-            shown = [*ids[:_MAX_LOOP_IDS], *["..."] * (len(ids) > _MAX_LOOP_IDS), note.id]
+            shown = [*ids[:MAX_LOOP_IDS], *["..."] * (len(ids) > MAX_LOOP_IDS), note.id]
             message = f"supersession goes round in a loop: {' -> '.join(shown)}"
             hint = base.format.hints.end_loop
             yield note.finding("supersession", note.line_of("superseded-by"), message, hint)

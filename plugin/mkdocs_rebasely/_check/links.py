@@ -71,10 +71,8 @@ def _file_problem(link: Link, target: FileTarget | None) -> tuple[str, str] | No
         hint = "Correct the path, which starts at the note's folder. Files that git ignores don't count."
         return f"`{link.target}` is not a file or folder of the repository", hint
     if link.kind == "image" and not target.is_image:
-        return (
-            f"`{posixpath.basename(link.target)}` is not an image",
-            "Link to it instead: leave out the `!`.",
-        )
+        hint = "Link to it instead: leave out the `!`."
+        return f"`{posixpath.basename(link.target)}` is not an image", hint
     length = target.base.line_counts.get(target.path)
     if link.lines and length is not None and link.lines[1] > length:
         message = f"`#{link.fragment}` lies past the end of {target.path}, whose last line is {length}"

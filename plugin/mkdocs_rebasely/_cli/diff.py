@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from .._check.policy import apply_policy
-from .._check.rewrites import rewritten_decisions
 from .._model.findings import Severity, UsageError
 from .._model.scope import Scope
 from .._write.changes.comment import changes_as_markdown
@@ -16,12 +14,10 @@ from .settings import Settings
 def run_diff(settings: Settings, revision: str, format_: str) -> int:
     if not revision.strip():
         raise UsageError("`--base` is empty. Name a branch, tag or commit, such as `--base origin/main`.")
-    options = replace(settings.options, compare_to=revision.strip())
-    knowledge = replace(settings, options=options).load(Scope.CHANGES)
-    found = (
-        each.in_base(base.name) for base in knowledge.bases for each in rewritten_decisions(base, knowledge)
-    )
-    findings = apply_policy(found, knowledge, options)
+    settings = replace(settings, options=replace(settings.options, compare_to=revision.strip()))
+    knowledge = settings.load(Scope.CHANGES)
+    found = settings.project.check(knowledge, Scope.CHANGES)
+    findings = [each for each in found if each.rule == "rewritten-decision"]
     if format_ == "json":
         echo_json(changes_as_json(knowledge.bases, findings))
     elif format_ == "markdown":

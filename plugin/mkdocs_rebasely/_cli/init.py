@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._init.plan import Plan, make_plan
-from .._model.truncate import first_few
+from .._model.truncate import first_few, plural
 from .._read.git import repository_top
 from .._read.tree import WorkTree
 from .._write.report import as_text, printable
@@ -34,9 +34,9 @@ def run_init(root: Path | None) -> None:
 
 def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:
     if system := plan.system:
-        components = _count(system.components, "component")
-        yield f"The map has {components} and {_count(system.connections, 'connection')}."
-        if names := system.unconnected:
+        connections = plural(sum(len(each.talks_to) for each in system.components.values()), "connection")
+        yield f"The map has {plural(len(system.components), 'component')} and {connections}."
+        if len(system.components) > 1 and (names := [each.name for each in system.unconnected()]):
             yield f"The code shows no connection for {first_few(names, MAX_NAMED)}."
     yield from plan.remarks
     if ignored := [path for path in plan.files if path not in tree.files and path.startswith(".")]:
@@ -65,7 +65,3 @@ def _next_steps(plan: Plan, tree: WorkTree) -> Iterator[str]:
 def _is_ignored(tree: WorkTree, folder: str) -> bool:
     path = tree.files.from_top(f"{folder}/index.html")
     return bool(tree.git and tree.git.answer("--no-literal-pathspecs", "check-ignore", "--", path))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -34,7 +34,7 @@ def _declare(draft: DraftMap, links: list[_Link]) -> None:
         if via != "types":
             source.talks_to.setdefault(target, via)
     reached = {target for each in draft.components.values() for target in each.talks_to}
-    alone = {each for each in draft.components.values() if not each.talks_to and each not in reached}
+    alone = set(draft.unconnected())
     for source, target, via in links:
         if source in alone or target in alone:
             source.talks_to.setdefault(target, via)

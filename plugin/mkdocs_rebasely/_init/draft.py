@@ -9,6 +9,7 @@ from .._model.architecture import Architecture, Component, Connection
 from .._model.files import FileSet
 from .._model.patterns import Pattern
 from .._read.code.paths import ancestors
+from .rendering import render
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # Patterns have no escapes, so such a path stays with whatever holds it.
@@ -73,6 +74,14 @@ class DraftMap:
                 if outer:
                     owns[outer].append(f"!{pattern}")
         return dict(owns)
+
+    def text(self) -> str:
+        """The draft as system.yaml."""
+        return render("system.yaml", components=self.components.values(), owns=self.patterns())
+
+    def unconnected(self) -> list[DraftComponent]:
+        reached = {target for each in self.components.values() for target in each.talks_to}
+        return [each for each in self.components.values() if not each.talks_to and each not in reached]
 
     def architecture(self) -> Architecture:
         """The draft as the checks would read it from a file."""

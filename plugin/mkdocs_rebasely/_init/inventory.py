@@ -28,8 +28,9 @@ _NOT_PRODUCT = re.compile(
 
 class RepoInventory:
     def __init__(self, tree: WorkTree, wrangler: Sequence[str] = ()) -> None:
-        self.tree, self.files, self.wrangler, self.cache = tree, tree.files, wrangler, BuildCache()
-        self.sources, self._manifests = Sources(tree, self.cache), Manifests(tree)
+        self.tree, self.files = tree, tree.files
+        self._wrangler, self._cache = wrangler, BuildCache()
+        self.sources, self._manifests = Sources(tree, self._cache), Manifests(tree)
         configs, self.findings = read_configs(tree, wrangler)
         configs = [each for each in configs if not any(map(is_test, (each.path, *each.entries)))]
         # Some repositories commit only a wrangler.toml.example.
@@ -41,7 +42,7 @@ class RepoInventory:
         self.packages = set(map(folder_of, manifests)) - {"."}
 
     def read_code(self, architecture: Architecture) -> CodeFacts:
-        return read_code(self.tree, architecture, self.wrangler, self.cache)
+        return read_code(self.tree, architecture, self._wrangler, self._cache)
 
     def package_of(self, path: str) -> str:
         return next((each for each in ancestors(path) if each in self.packages), ".")

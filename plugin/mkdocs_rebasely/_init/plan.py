@@ -19,11 +19,12 @@ from .._read.rebasely import FOLDER_NAMES, REBASELY
 from .._read.rebasely.architecture import MAX_COMPONENTS
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import WorkTree
+from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes
 from .rendering import render
 from .site import docs_obstacle, free_folder, free_prefix, plugin_lines, site_config
-from .system import SystemFile, draft_system
+from .system import draft_system
 
 _SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
 
@@ -33,8 +34,8 @@ class Plan:
     files: dict[str, str] = field(default_factory=dict)
     """Each path from the root, with its text."""
     remarks: list[str] = field(default_factory=list)
-    findings: tuple[Finding, ...] = ()
-    system: SystemFile | None = None
+    findings: list[Finding] = field(default_factory=list)
+    system: DraftMap | None = None
     """The map, if it is among the files."""
     site_file: str = "mkdocs.yml"
     site_dir: str = ""
@@ -97,26 +98,22 @@ def _point_out_records(root: Path, plan: Plan) -> None:
     with suppress(UsageError):
         if (records := locate(BaseOptions(format="adr"), root)).root == root:
             start = (root / plan.site_file).parent
-            paths = {
-                "root": relative_path(root, start),
-                "records": relative_path(root / records.folder, start),
-            }
-            advice = render("bases.txt", plan=plan, folder=records.folder, **paths)
+            to_root, to_records = relative_path(root, start), relative_path(root / records.folder, start)
+            advice = render("bases.txt", plan=plan, folder=records.folder, root=to_root, records=to_records)
             plan.remarks += advice.split("\n")
 
 
 def _add_map(repo: RepoInventory, plan: Plan) -> None:
     if not (folder := _empty_folder(repo.tree, "architecture", r"system\.ya?ml")):
         return
-    system = draft_system(repo)
-    plan.findings = system.findings
+    system, plan.findings = draft_system(repo)
     if not system.components:
         plan.remarks.append(
             "There is no code or wrangler config to draw a map from. Run this again when there is."
         )
-    elif system.components > MAX_COMPONENTS:
+    elif len(system.components) > MAX_COMPONENTS:
         plan.remarks.append(f"A map holds {MAX_COMPONENTS:,} components at most. Use `--root` for a part.")
-    elif _add(repo.tree.root, plan, {f"{folder}/system.yaml": system.text}):
+    elif _add(repo.tree.root, plan, {f"{folder}/system.yaml": system.text()}):
         plan.system = system
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from .._model.code import Binding, WranglerConfig
-from .._read.code.paths import ancestors, folder_of, join
+from .._read.code.paths import folder_of, join
 from .._read.code.settings import texts
 from .draft import DraftComponent, DraftMap
 from .inventory import RepoInventory
@@ -59,8 +59,7 @@ def _worker(repo: RepoInventory, draft: DraftMap, configs: list[WranglerConfig])
     first = configs[0]
     entry = next((each for each in first.entries if each in repo.files and not _BUILT.search(each)), "")
     entry = "" if entry.startswith("../") else entry
-    homes = (each for each in ancestors(entry or first.path) if each in repo.packages or each == ".")
-    home, folder = next(homes), folder_of(first.path)
+    home, folder = repo.package_of(entry or first.path), folder_of(first.path)
     if len(folder) > len(home) and (not entry or entry.startswith(f"{folder}/")):
         home = folder
     name = first.names[0] if first.names else repo.name(home)

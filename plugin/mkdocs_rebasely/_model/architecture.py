@@ -36,6 +36,9 @@ class Component:
     is_damaged: bool = False
     """Part of its entry could not be read, so what it lacks proves nothing."""
 
+    def finding(self, rule: str, line: int, message: str, hint: str) -> Finding:
+        return Finding(rule, self.path, line, self.name, message, hint, component=self.name)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class View:

@@ -25,7 +25,7 @@ def check_bindings(architecture: Architecture, code: CodeFacts) -> Iterator[Find
         if not each.binding or any(each.kind not in KINDS or binding.suits(each.kind) for binding in found):
             continue
         message, hint = _wrong_kind(each, found[0]) if found else _absent(each, code, known)
-        yield Finding("binding", each.path, each.binding_line, each.name, message, hint, each.name)
+        yield each.finding("binding", each.binding_line, message, hint)
 
 
 def _wrong_kind(component: Component, binding: Binding) -> tuple[str, str]:

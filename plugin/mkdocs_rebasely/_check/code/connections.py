@@ -86,7 +86,7 @@ def unscanned_code(architecture: Architecture, code: CodeFacts) -> Iterator[Find
         more = f" (likewise {first_few(others, 1, lambda each: each.path)})" if others else ""
         message = f"{first.path} of `{name}` {first.reason}, so it is not searched for connections{more}"
         hint = f"Keep this part of its `talks_to` right by hand. Languages read: {languages}."
-        yield Finding("unscanned", component.path, component.line, name, message, hint, name)
+        yield component.finding("unscanned", component.line, message, hint)
 
 
 def _as_yaml(text: str) -> str:

@@ -21,8 +21,7 @@ def unmatched_patterns(architecture: Architecture, files: FileSet) -> Iterator[F
                 places = places or Vocabulary({*files.paths, *(p.rpartition("/")[0] for p in files.paths)})
                 message = f"`{component.name}` owns `{pattern.text}`, which matches no file"
                 hint = _pattern_hint(pattern, files, places)
-                name = component.name
-                yield Finding("unmatched-pattern", component.path, pattern.line, name, message, hint, name)
+                yield component.finding("unmatched-pattern", pattern.line, message, hint)
 
 
 def _pattern_hint(pattern: Pattern, files: FileSet, places: Vocabulary) -> str:
@@ -48,7 +47,7 @@ def shared_files(architecture: Architecture, code: CodeFacts) -> Iterator[Findin
         hint = f'Narrow one of the patterns, or end the `owns` of `{wider}` with `"!{narrower.glob}"`.'
         if theirs.glob == ours.glob:
             hint = f"Remove `{ours.text}` from one of them."
-        yield Finding("two-owners", architecture.path, ours.line, second, message, hint, second)
+        yield components[second].finding("two-owners", ours.line, message, hint)
 
 
 def _owning_pattern(patterns: tuple[Pattern, ...], path: str) -> Pattern:
