@@ -107,6 +107,20 @@ def test_any_closed_folder_on_the_way_names_the_permission(repo, options, path):
         )
 
 
+@pytest.mark.parametrize("state", ["committed", "untracked", "refused"])
+def test_a_note_that_is_a_link_into_a_closed_folder_is_unreadable(repo, state):
+    repo.note("a").note("b", folder="shared")
+    (repo.root / ".rebasely/kb/guides/b.md").symlink_to("../../../shared/guides/b.md")
+    if state == "committed":
+        repo.commit()
+    (repo.root / "shared").chmod(0)
+    env = REFUSED if state == "refused" else {}
+    result = run_limited(repo, "mkdocs-rebasely", "check", "--format=json", env=env)
+    (found,) = findings_of(result, "unreadable")
+    assert result.code == 1
+    assert found["path"] == ".rebasely/kb/guides/b.md" and "Permission denied" in found["message"]
+
+
 def test_a_closed_folder_fails_a_build_and_shows_on_a_lenient_one(repo):
     repo.note("a").configure().commit()
     (repo.root / ".rebasely/kb").chmod(0)

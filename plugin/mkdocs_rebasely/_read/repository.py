@@ -108,10 +108,9 @@ class Repository:
                 continue  # Otherwise it is tracked, but deleted.
             if stat.S_ISREG(mode):
                 yield path
-            elif stat.S_ISLNK(mode) and (real := self.real_path(path)) and real in listed:
-                if os.path.isfile(self.top / real):  # noqa: PTH113 (a Path raises where permission is denied)
-                    self.links[path] = real
-                    yield path
+            elif stat.S_ISLNK(mode) and (real := self._link_target(path, listed)):
+                self.links[path] = real
+                yield path
             elif stat.S_ISDIR(mode) and is_repository(self.top / path):
                 inner = Repository(self.top / path)
                 self.nested += (f"{path}/",)
@@ -119,6 +118,18 @@ class Repository:
                 yield from (f"{path}/{each}" for each in inner.files.paths)
             elif stat.S_ISDIR(mode):
                 yield path  # A submodule that is not checked out.
+
+    def _link_target(self, link: str, listed: set[str]) -> str | None:
+        """The listed file that a symbolic link leads to, if any."""
+        if (real := self.real_path(link)) is None:
+            return None
+        try:
+            is_file = stat.S_ISREG((self.top / real).stat().st_mode)
+        except PermissionError:
+            return real  # It may be such a file. Whoever needs it fails to open it, and reports that.
+        except OSError:
+            return None
+        return real if is_file and real in listed else None
 
 
 def _ignore_rules(path: Path) -> GitIgnoreSpec:
