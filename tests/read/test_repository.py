@@ -49,11 +49,13 @@ def test_excluded_notes_stay_out_with_one_notice(repo, tmp_path, no_git, describ
     assert result.output.count("git could not be asked") == result.output.count("history-unavailable") == 1
 
 
-def test_several_bases_share_the_notice(repo):
-    repo.note("a", folder="one/.rebasely/kb").note("b", folder="two/.rebasely/kb").configure(
-        {"bases": ["one", "two"]}
-    )
-    assert len(findings_of(repo.cli("check", "--format=json", env=REFUSED), "history-unavailable")) == 1
+@pytest.mark.parametrize("describes", [None, ["**"]])
+def test_several_bases_share_the_notice(repo, no_git, describes):
+    for name in ("one", "two"):
+        repo.note(name, type="concept", folder=f"{name}/.rebasely/kb", describes=describes)
+    result = repo.configure({"bases": ["one", "two"]}).cli("check", "--format=json", env=no_git)
+    (notice,) = findings_of(result, "history-unavailable")
+    assert "git could not be asked" in notice["message"]
 
 
 @pytest.mark.parametrize("config", ["repo/.git/config", "home/.gitconfig"])

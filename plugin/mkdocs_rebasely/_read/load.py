@@ -78,6 +78,8 @@ def _load_base(
         )
     if base.notebook and Scope.NOTES in scope:
         history = read_history(tree, base.notes_with_index, cache)
+        if tree.repository.failure and len(options.bases) > 1:
+            history = replace(history, findings=())  # `_git_notices` gives one for all the bases.
         base = replace(base, history=history, line_counts=line_counts(tree, base))
         findings += unreadable_images(tree, base)
     base = replace(base, findings=(*base.findings, *findings))
