@@ -131,6 +131,18 @@ def test_line_ends_modes_and_checkout_encodings_are_no_edit(repo, verdict):
 
 
 @pytest.mark.parametrize("setting", ["true", "input", "false"])
+def test_resaving_a_note_without_its_windows_line_ends_is_no_edit(repo, verdict, setting):
+    repo.write({NOTE: b"one\r\ntwo\r\n"}).commit()
+    repo.write({"src/a.ts": "x"}).commit("code")
+    repo.git("config", "core.autocrlf", setting)
+    for content in (b"one\r\ntwo\r\n", b"one\ntwo\n"):
+        repo.write({NOTE: content})
+        assert verdict() == ["code"]
+    repo.write({NOTE: b"one\nthree\n"})
+    assert verdict() == "fresh"
+
+
+@pytest.mark.parametrize("setting", ["true", "input", "false"])
 def test_moving_a_note_with_windows_line_ends_is_no_edit(repo, verdict, setting):
     repo.write({NOTE: b"one\r\ntwo\r\n"}).commit()
     repo.write({"src/a.ts": "x"}).commit("code")
@@ -312,7 +324,7 @@ def test_git_calls_do_not_grow_and_history_is_reused(repo, history_of, git_calls
     assert calls(NOTE) == calls(*paths, cache=cache)
     cache.start_round()
     repo.write({paths[0]: "saved", paths[1]: "saved"})
-    assert calls(*paths, cache=cache) == ["rev-parse", "diff-index", "hash-object", "hash-object"]
+    assert calls(*paths, cache=cache) == ["rev-parse", "diff-index", "hash-object", "cat-file"]
     cache.start_round()
     repo.write({"src/a.ts": "x"}).commit()
     assert history_of(repo.root, *paths, cache=cache).freshness[paths[2]].state == "stale"

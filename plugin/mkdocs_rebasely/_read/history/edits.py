@@ -1,16 +1,17 @@
 """Traces the text of a note back to the commits that wrote it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ..git import Git
+from ..git import Git, GitError
 from ..tree import WorkTree
 from .log import Log, Version
 
-# A file is unedited if it is a blob as it stands, or once git has undone what a checkout may do to it. The
-# checkout may have been made with other settings, as when a container builds one from Windows.
-_HASH_COMMANDS = (("hash-object", "--no-filters"), ("-c", "core.autocrlf=input", "hash-object"))
+# The checkout may have been made with other settings, as when a container builds one from Windows.
+_HASH_FILTERED = ("-c", "core.autocrlf=input", "hash-object")
+_HASH_RAW = ("hash-object", "--no-filters")
 
 
 @dataclass(slots=True)
@@ -37,13 +38,26 @@ def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[s
             touched[path] = real
     deleted = sorted(repository.touched - repository.files.repository_paths)
     gone = {log.blobs[path]: path for path in deleted if path in log.blobs}
-    for command in _HASH_COMMANDS:
-        blobs = Git(tree.top).hash_files(touched.values(), command)
+    git = Git(tree.top)
+    # Git undoes what a checkout may do to a file. A moved file may also be a blob just as it stands.
+    for command in (_HASH_FILTERED, _HASH_RAW) if gone else (_HASH_FILTERED,):
+        blobs = git.hash_files(touched.values(), command)
         for (path, real), blob in zip(list(touched.items()), blobs, strict=True):
             if source := real if log.blobs.get(real) == blob else gone.get(blob):
                 versions[path] = Version(source, blob)
                 del touched[path]
-    return versions
+    tracked = {path: Version(real, log.blobs[real]) for path, real in touched.items() if real in log.blobs}
+    return versions | dict(_same_but_for_line_ends(git, tracked))
+
+
+def _same_but_for_line_ends(git: Git, versions: Mapping[str, Version]) -> Iterator[tuple[str, Version]]:
+    """Git's hashes can't tell, since it never turns a file's LF into the CRLF that was committed."""
+    with git.reader() as read_object:
+        for path, version in versions.items():
+            with suppress(GitError, OSError):
+                old, new = read_object(version.blob), (git.top / version.path).read_bytes()
+                if old.replace(b"\r\n", b"\n") == new.replace(b"\r\n", b"\n"):
+                    yield path, version
 
 
 def last_edits(log: Log, version: Version) -> Edits:
