@@ -83,3 +83,9 @@ def test_a_clash_with_the_users_page_names_both_and_a_prefix_ends_it(tmp_path):
     assert text_of(repo.page("Architecture/").h1) == "Mine"
     assert text_of(repo.page("team/handbook/kb/guides/a/").h1) == "A"
     assert not (repo.site / "kb").exists()
+
+
+def test_a_fault_in_the_users_template_is_a_clear_error(repo):
+    repo.note("a").write({"overrides/rebasely/sidebar.html": "\n{{ nothing.here }}"})
+    result = repo.configure(theme={"custom_dir": "overrides"}).mkdocs("build")
+    assert result.code == 1 and "sidebar.html" in result.output and "nothing" in result.output

@@ -225,3 +225,28 @@ def test_an_open_tab_says_what_is_wrong_and_comes_back_by_itself(repo, page, ser
             shows("The first words.")
         page.close()
     complaints[:] = [each for each in complaints if not re.search("status of (404|500)", each)]
+
+
+def test_a_folder_that_mkdocs_is_told_to_poll_is_built_once_for_each_save(repo):
+    with serving(repo.note("a").configure(watch=[".rebasely"])) as server:
+        repo.note("a", "Edited.")
+        server.wait(A, "Edited.")
+        assert server.builds == 2
+
+
+def test_beside_static_i18n_a_save_shows_in_every_language(repo):
+    languages = [{"locale": "en", "name": "English", "default": True}, {"locale": "fr", "name": "Français"}]
+    repo.note("a").write({"docs/index.md": "# Home\n\n[[a]]", "docs/index.fr.md": "# Accueil\n\n[[a]]"})
+    with serving(
+        repo.configure(plugins=["search", "rebasely", {"i18n": {"languages": languages}}]), "--dirty"
+    ) as server:
+        repo.note("a", title="Renamed")
+        for url in (A, "", "fr/"):
+            server.wait(url, "Renamed")
+
+
+def test_a_redirect_appears_with_the_note_that_it_leads_to(repo):
+    redirects = {"redirects": {"redirect_maps": {"old.md": "kb/guides/b.md"}}}
+    with serving(repo.note("a").configure(plugins=[redirects, "rebasely"])) as server:
+        repo.note("b")
+        server.wait("old/", "../kb/guides/b/")

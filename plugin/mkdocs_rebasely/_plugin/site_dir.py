@@ -14,6 +14,7 @@ from .._read.rebasely import FOLDER_NAMES, PARTS
 from .._write.assets import STYLESHEET
 from .._write.report import printable
 from .host import search_plugins
+from .pages import GeneratedFile
 from .sources import knowledge_files, referenced_files
 
 
@@ -51,4 +52,5 @@ def undo_dirty(config: MkDocsConfig, files: Files, *, is_serving: bool) -> None:
     if is_serving:
         clean_directory(config.site_dir)
     for file in files.documentation_pages():
-        Path(file.abs_dest_path).unlink(missing_ok=True)
+        if not isinstance(file, GeneratedFile):
+            Path(file.abs_dest_path).unlink(missing_ok=True)
