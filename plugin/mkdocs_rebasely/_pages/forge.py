@@ -63,8 +63,9 @@ class Forge:
     """Where a base's repository is hosted. Each method gives an empty address where that is not known."""
 
     base: Base
-    url: str = ""
-    branch: str = ""
+    url: str
+    branch: str
+    layout: _Layout
 
     @classmethod
     def of(cls, base: Base, url: str = "", branch: str = "") -> "Forge":
@@ -77,12 +78,14 @@ class Forge:
             owner = f"users/{owner}" if is_personal else f"projects/{owner.upper()}"
             address = f"{site}/{owner}/repos/{name}"
         address = re.sub(r"(/repos/[^/]+)/browse$", r"\1", address)
+        site = address.partition("//")[2]
+        layout = next((each for start, each in _LAYOUTS.items() if re.match(start, site)), _GITHUB)
         is_web = parts.scheme in ("http", "https")
-        return cls(base, address if is_web else "", branch or base.origin.branch or "main")
+        return cls(base, address if is_web else "", branch or base.origin.branch or "main", layout)
 
     def file(self, path: str, fragment: str = "") -> str:
         """The page of a file or folder. A fragment such as `L10-L20` takes the forge's own form."""
-        layout = self._layout
+        layout = self.layout
         address = self._address((self.base.files.is_folder(path) and layout.folder) or layout.file, path)
         if address and layout.line and (lines := Link("link", path, fragment, "", 1).lines):
             first, last = lines
@@ -91,15 +94,10 @@ class Forge:
         return f"{address}#{quote(fragment)}" if address and fragment else address
 
     def edit(self, path: str) -> str:
-        return self._address(self._layout.edit, path)
+        return self._address(self.layout.edit, path)
 
     def commit(self, sha: str) -> str:
-        return self.url and self.url + self._layout.commit.format(sha=sha)
-
-    @property
-    def _layout(self) -> _Layout:
-        address = self.url.partition("//")[2]
-        return next((each for start, each in _LAYOUTS.items() if re.match(start, address)), _GITHUB)
+        return self.url and self.url + self.layout.commit.format(sha=sha)
 
     def _address(self, form: str, path: str) -> str:
         path = self.base.files.from_top(path)
@@ -117,10 +115,9 @@ class Hosting:
     edit_uri: str
 
     def forge(self, base: Base) -> Forge:
-        is_in_another_repository = base.origin.url and not self.folder.is_relative_to(base.top)
-        return (
-            Forge.of(base) if is_in_another_repository else Forge.of(base, self.repo_url, self._branch(base))
-        )
+        if base.origin.url and not self.folder.is_relative_to(base.top):
+            return Forge.of(base)  # It is in another repository.
+        return Forge.of(base, self.repo_url, self._branch(base))
 
     def _branch(self, base: Base) -> str:
         """The branch that `edit_uri` names, if the user chose one."""
@@ -130,6 +127,6 @@ class Hosting:
         # A branch may hold a slash, so only the folder after it shows where it ends.
         rest = match[1].rstrip("/")
         folder = f"/{self.docs_dir.as_posix().removeprefix(f'{base.top.as_posix()}/')}"
-        return (
-            rest.removesuffix(folder).removesuffix("/item") if rest.endswith(folder) else rest.split("/")[0]
-        )
+        if rest.endswith(folder):
+            return rest.removesuffix(folder).removesuffix("/item")
+        return rest.split("/")[0]

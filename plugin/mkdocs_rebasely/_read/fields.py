@@ -16,20 +16,19 @@ class Fields:
     """The keys and values of one mapping."""
 
     def __init__(
-        self, node: Node, problems: Problems, what: str, known: Collection[str] | None = None, rule: str = ""
+        self, node: Node, problems: Problems, what: str, known: Collection[str] | None = None
     ) -> None:
-        """`what` names the mapping in messages, and `rule` reports a value of the wrong shape.
+        """`what` names the mapping in messages. Keys outside `known` are reported, if it is given.
 
-        Keys outside `known` are reported, if it is given. Raises `UnreadableError` for no mapping.
+        Raises `UnreadableError` if the node is no mapping.
         """
-        self.problems, self._rule = problems, rule or problems.shape_rule
+        self.problems = problems
         if _is_null(node):
             node = Table(node.span)
         if not isinstance(node, Table):
             shape = f"with the keys {', '.join(known)}" if known else "as `key: value` lines"
-            raise UnreadableError(
-                node.line, f"{what} must be keys with values", f"Write it {shape}.", self._rule
-            )
+            message = f"{what} must be keys with values"
+            raise UnreadableError(node.line, message, f"Write it {shape}.", problems.shape_rule)
         self.span = node.span
         self.values: dict[str, Node] = {}
         self.key_spans: dict[str, Span] = {}
@@ -37,9 +36,8 @@ class Fields:
         """The keys whose values were reported, and so are not simply absent."""
         for stray in node.strays:
             message = f"`{stray.text}` is not a `key: value` pair: a comma ends a value within braces"
-            problems.add(
-                self._rule, stray.line, message, "Quote a label or any other value that holds a comma."
-            )
+            hint = "Quote a label or any other value that holds a comma."
+            problems.add(problems.shape_rule, stray.line, message, hint)
         for typed, value in node.values.items():
             self._take(typed, value, node.key_spans[typed], what, known)
 
@@ -54,9 +52,8 @@ class Fields:
             hint = Vocabulary(known).hint(key, f"The keys are {', '.join(known)}.")
             if _fold(key) in ("supersedes", "supercedes"):
                 hint = "Name this decision in the `superseded-by` of the one that it replaces."
-            self.problems.add(
-                "unknown-key", span.line, f"`{key}` is not a key of {what}, and is not read", hint
-            )
+            message = f"`{key}` is not a key of {what}, and is not read"
+            self.problems.add("unknown-key", span.line, message, hint)
 
     def line_of(self, key: str) -> int:
         """The line of a key or, if it is absent, of the mapping."""
@@ -89,7 +86,9 @@ class Fields:
             reason = node.fault if isinstance(node, Scalar) else f"YAML reads it as {shape}"
             is_list = isinstance(node, Items) and node is self.values.get(key)
             hint = "Give one value, in quotes if its brackets belong to it." if is_list else QUOTE_HINT
-            self.problems.add(self._rule, node.line, f"`{key}` must be text, but {reason}", hint)
+            self.problems.add(
+                self.problems.shape_rule, node.line, f"`{key}` must be text, but {reason}", hint
+            )
             self.misread.add(key)
             return ""
         if node.is_cut and key in ("label", "title", "description", "via"):

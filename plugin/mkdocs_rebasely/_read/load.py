@@ -93,11 +93,12 @@ def _load_base(
 def _unreadable_folders(tree: WorkTree, located: BaseOptions) -> Iterator[Finding]:
     """A finding for each outermost one that may hold some of the base's own files."""
     unreadable = set(map(PurePosixPath, tree.repository.unreadable_folders))
-    own = [tree.files.from_top(tree.follow(each)) for each in FORMATS[located.format].folders(located)]
+    folders = FORMATS[located.format].folders(located)
+    own = [PurePosixPath(tree.files.from_top(tree.follow(each))) for each in folders]
     for folder in sorted(each for each in unreadable if unreadable.isdisjoint(each.parents)):
+        is_above = any(each.is_relative_to(folder) for each in own)
         within = (folder.relative_to(each) for each in own if folder.is_relative_to(each))
-        is_above = any(PurePosixPath(each).is_relative_to(folder) for each in own)
-        if is_above or not all(is_editor_litter(str(each)) for each in within):
+        if is_above or any(not is_editor_litter(str(each)) for each in within):
             path, message = tree.files.from_root(str(folder)), "the folder can't be read: Permission denied"
             yield Finding("unreadable", path, 1, folder.name, message, _GRANT_ACCESS)
 

@@ -69,6 +69,6 @@ def _branch(git: Git, remote: str) -> str:
     if found := next(usual, "") or git.answer("symbolic-ref", "--quiet", "HEAD").removeprefix(_OURS):
         return found
     names = {each.removeprefix(theirs).removeprefix(_OURS) for each in targets}
-    return (
-        names.pop() if len(names) == 1 else next((each for each in ("trunk", "develop") if each in names), "")
-    )
+    if len(names) == 1:
+        return names.pop()
+    return next((each for each in ("trunk", "develop") if each in names), "")

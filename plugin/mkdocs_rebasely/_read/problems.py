@@ -11,11 +11,8 @@ class UnreadableError(Exception):
     """Nothing more can be read from the file."""
 
     def __init__(self, line: int, message: str, hint: str, rule: str = "unreadable") -> None:
-        super().__init__(line, message, hint, rule)
+        super().__init__(message)
         self.line, self.message, self.hint, self.rule = line, message, hint, rule
-
-    def __str__(self) -> str:
-        return self.message
 
     def finding(self, path: str, subject: str, level: Severity | None = None) -> Finding:
         return Finding(self.rule, path, self.line, subject, self.message, self.hint, level=level)

@@ -191,9 +191,8 @@ class _Composer:
         for event in self._children():
             key, value = self._node(event, depth + 1), self._node(following := next(self._events), depth + 1)
             if not isinstance(key, Scalar) or key.fault:
-                raise UnreadableError(
-                    key.line, "a key must be plain text", QUOTE_HINT, self._problems.shape_rule
-                )
+                message = "a key must be plain text"
+                raise UnreadableError(key.line, message, QUOTE_HINT, self._problems.shape_rule)
             name = getattr(event, "value", key.text)
             has_colon = ":" in self._text[event.end_mark.index : following.start_mark.index]
             if name == "<<":

@@ -1,7 +1,5 @@
 """Finds the commit that a branch started from."""
 
-import re
-
 from ..._model.findings import UsageError
 from ..git import Git, GitError, GitMissingError
 
@@ -30,8 +28,7 @@ def find_merge_base(git: Git, revision: str) -> str:
         fix = "Name one branch, tag or commit, such as `origin/main`; `git fetch` it if it is not here yet."
         raise cannot_compare(revision, "git knows no such commit", fix)
     # In the middle of a merge, the working tree already holds what is being merged in.
-    merge_base = git.answer("merge-base", commit, head, *filter(None, [_commit(git, "MERGE_HEAD")]))
-    if merge_base:
+    if merge_base := git.answer("merge-base", commit, head, *filter(None, [_commit(git, "MERGE_HEAD")])):
         return merge_base
     if is_shallow:
         raise cannot_compare(revision, "this shallow clone lacks its merge base with HEAD", _FETCH_ALL)
@@ -44,12 +41,6 @@ def cannot_compare(revision: str, reason: str, fix: str) -> UsageError:
 
 
 def _commit(git: Git, revision: str) -> str:
-    """A revision's commit, or nothing. Its name goes to standard input, where it can't be an option."""
-    if not revision.isprintable():
-        return ""
-    try:
-        answer = git.run("cat-file", "--batch-check", stdin=f"{revision}^{{commit}}\n".encode())
-    except GitError:
-        return ""
-    found = re.fullmatch(rb"([0-9a-f]+) commit \d+\n", answer)
-    return found[1].decode() if found else ""
+    """A revision's commit, or nothing. A name that git would take for an option or a negation has none."""
+    is_name = revision.isprintable() and not revision.startswith(("-", "^"))
+    return git.answer("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}") if is_name else ""

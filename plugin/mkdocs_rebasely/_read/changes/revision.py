@@ -16,12 +16,17 @@ class RevisionTree:
 
     def __init__(self, git: Git, read_object: Callable[[str], bytes], commit: str, work: WorkTree) -> None:
         self._git, self._read_object, self._commit, self._work = git, read_object, commit, work
-        entries: dict[str, dict[str, str]] = {"": {}, SYMBOLIC_LINK: {}, SUBMODULE: {}}
+        self._blobs: dict[str, str] = {}
+        links, submodules = {}, []
         for path, mode, blob in git.list_commit(commit):
-            # As in the working tree, a name in another encoding is left out.
-            if "\N{REPLACEMENT CHARACTER}" not in path or path in work.files.repository_paths:
-                entries.get(mode, entries[""])[path] = blob
-        self._blobs, links, submodules = entries.values()
+            if "\N{REPLACEMENT CHARACTER}" in path and path not in work.files.repository_paths:
+                continue  # As in the working tree, a name in another encoding is left out.
+            if mode == SYMBOLIC_LINK:
+                links[path] = blob
+            elif mode == SUBMODULE:
+                submodules.append(path)
+            else:
+                self._blobs[path] = blob
         self._links: dict[PurePath, str] = {
             git.top / path: os.fsdecode(read_object(blob)) for path, blob in links.items()
         }

@@ -52,11 +52,9 @@ def locate(base: BaseOptions, start: Path) -> BaseOptions:
 
 
 def _suggest_format(base: BaseOptions, folders: Sequence[Path]) -> str:
-    where = (
-        f"the `bases` entry of `{base.name}`"
-        if base.name
-        else "mkdocs.yml (with `--root`, name that with `-f`)"
-    )
+    where = "mkdocs.yml (with `--root`, name that with `-f`)"
+    if base.name:
+        where = f"the `bases` entry of `{base.name}`"
     for name, format_ in FORMATS.items():
         if found := format_.suggest(folders):
             return f" To publish the {found}, set `format: {name}` in {where}."

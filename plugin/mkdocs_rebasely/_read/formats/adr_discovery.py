@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from .documents import has_markdown
 
 DATED_NAME = re.compile(r"((?:19|20)\d\d)-?(0\d|1[0-2])-?([0-3]\d)(?![^-_ ])", re.ASCII)
 NUMBERED_NAME = re.compile(r"(?:[a-z]{0,2}dr[-_ ]?)?([0-9]{1,9})(?:$|[-_ :]|\.(?!\d))", re.IGNORECASE)
+_MALFORMED = (OSError, UnreadableError, yaml.YAMLError, ValueError, LookupError, TypeError, RecursionError)
 _USUAL_FOLDERS = [
     f"{parent}{name}"
     for parent in ("doc/", "docs/", "doc/architecture/", "docs/architecture/", "architecture/", "")
@@ -45,14 +46,9 @@ def _is_record_name(name: str) -> bool:
 
 def _configured_folders(root: Path) -> Iterator[str]:
     """The folders that the settings of adr-tools and log4brains name. A malformed setting is skipped."""
-    readers: dict[str, Callable[[str], object]] = {
-        ".adr-dir": str.strip,
-        ".log4brains.yml": lambda text: yaml.safe_load(text)["project"]["adrFolder"],
-    }
-    for name, read in readers.items():
-        with suppress(
-            OSError, UnreadableError, yaml.YAMLError, ValueError, LookupError, TypeError, RecursionError
-        ):
-            typed = read(decode((root / name).read_bytes()))
+    for name in (".adr-dir", ".log4brains.yml"):
+        with suppress(*_MALFORMED):
+            text = decode((root / name).read_bytes())
+            typed = text.strip() if name == ".adr-dir" else yaml.safe_load(text)["project"]["adrFolder"]
             if isinstance(typed, str) and typed and typed.isprintable():
                 yield typed.replace("\\", "/")

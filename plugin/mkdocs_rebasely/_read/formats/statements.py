@@ -38,9 +38,8 @@ def statements(body: Body) -> list[Statement]:
             inlines = (*(node for cell in leaf.cells for node in (" | ", *cell)), " |")
         number = leaf.span.line
         for index, line in enumerate(_lines(inlines)):
-            text = "".join(each if isinstance(each, str) else LINK_MARK for each in line).strip()[
-                :_MAX_LENGTH
-            ]
+            text = "".join(each if isinstance(each, str) else LINK_MARK for each in line)
+            text = text.strip()[:_MAX_LENGTH]
             links = tuple(each for each in line if isinstance(each, Link))
             # A link at the start of a line completes the line above, such as "Superseded by".
             if index and found and text.startswith("[") and not found[-1].links:

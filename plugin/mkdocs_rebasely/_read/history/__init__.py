@@ -1,12 +1,13 @@
 """Reads from git when each note was last edited, and whether its code has changed since."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from ..._model.findings import Finding
 from ..._model.history import Freshness, History
 from ..._model.notes import Note
 from ..cache import BuildCache
-from ..git import Git, GitError, GitMissingError
+from ..git import GitError, GitMissingError
 from ..tree import WorkTree
 from .edits import committed_versions
 from .log import Log
@@ -36,7 +37,7 @@ def read_history(tree: WorkTree, notes: Sequence[Note], cache: BuildCache) -> Hi
         head, shallow = tree.repository.head
         if not head:
             return _without_history(notes, _NO_COMMITS)
-        log = cache.get((Log, tree.top, head, shallow), lambda: Log(Git(tree.top), head, shallow))
+        log = cache.get((Log, tree.top, head, shallow), partial(Log, tree.git, head, shallow))
         return _from_log(tree, log, notes, cache)
     except GitError as error:
         return _without_history(notes, _explain(error))

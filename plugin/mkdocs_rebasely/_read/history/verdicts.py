@@ -32,8 +32,9 @@ class Verdict(NamedTuple):
 def judge(log: Log, prefix: str, notes: Collection[CommittedNote]) -> dict[CommittedNote, Verdict]:
     """Judges many notes together, so that one git process examines all the merges that they hang on."""
     graph = log.graph
-    log.examine(number for note in notes for number in last_edits(log, note.version).doubtful)
     edits = {note: last_edits(log, note.version) for note in notes}
+    log.examine(number for each in edits.values() for number in each.doubtful)
+    edits |= {note: last_edits(log, note.version) for note, each in edits.items() if each.doubtful}
     finder, merges = CommitFinder(log, prefix), 0
     for note in notes:
         if doubtful := finder.commits(note.describes).doubtful:

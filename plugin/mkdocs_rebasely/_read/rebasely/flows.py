@@ -1,6 +1,7 @@
 """Reads a flow, within the format's limits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..._model.architecture import Flow, Step
 from ..fields import Fields
@@ -31,17 +32,18 @@ def read_flow(tree: Tree, problems: Problems) -> Flow:
             fields.report("flow", "steps", "the flow has no steps", hint)
         _limit(fields, "title", "the title's length", len(title), MAX_TITLE, "characters")
         _limit(fields, "actors", "the number of actors", len(actors), MAX_ACTORS, "actors")
-        steps = tuple(_steps(fields, problems))
+        steps = tuple(_steps(fields))
         _limit(fields, "steps", "the number of steps", len(steps), MAX_STEPS, "steps")
         description, is_damaged = fields.text("description"), "actors" in fields.misread
         return Flow(name, problems.path, title or name, description, actors, steps, is_damaged)
     return Flow(name, problems.path, name)
 
 
-def _steps(flow: Fields, problems: Problems) -> Iterator[Step]:
+def _steps(flow: Fields) -> Iterator[Step]:
+    problems = replace(flow.problems, shape_rule="flow")
     for number, node in enumerate(flow.items("steps"), 1):
         with problems.catching():
-            fields = Fields(node, problems, f"step {number}", ("from", "to", "label"), "flow")
+            fields = Fields(node, problems, f"step {number}", ("from", "to", "label"))
             values = {key: fields.text(key) for key in ("from", "to", "label")}
             for key, value in values.items():
                 if not value and key not in fields.misread:

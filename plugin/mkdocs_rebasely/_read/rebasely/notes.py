@@ -65,33 +65,38 @@ def _aside(path: str) -> Finding:
 def _read_note(content: Content, path: str, folder: str) -> tuple[Note, list[Finding]]:
     problems = Problems(path, _name(path))
     document = parse_note(content, problems, (*_COMMON_KEYS, *_DECISION_KEYS))
-    note, fields = _from_path(problems.path, folder, document.body), document.fields
+    note = _from_path(path, folder, document.body)
     if note.type == "index":
         return replace(note, is_damaged=document.is_damaged), problems.findings
-    if not fields:
-        if not document.is_damaged:
-            lines = f"`---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`"
-            problems.add("frontmatter", 1, "the note has no frontmatter", f"Start it with the lines {lines}.")
-        return replace(note, is_damaged=True), problems.findings
-    note = _from_path(note.path, folder, note.body, _type(fields))
+    if document.fields:
+        return _from_fields(document.fields, path, folder, document.body), problems.findings
+    if not document.is_damaged:
+        lines = f"`---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`"
+        problems.add("frontmatter", 1, "the note has no frontmatter", f"Start it with the lines {lines}.")
+    return replace(note, is_damaged=True), problems.findings
+
+
+def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
+    note = _from_path(path, folder, body, _type(fields))
     typed_id = _required(fields, "id", note.id)
     _check_name(note, typed_id, fields)
-    note = replace(
+    is_decision = note.type == "decision"
+    if not is_decision:
+        for key in fields.values.keys() & _DECISION_KEYS:
+            hint = "Remove it, or make the note a decision."
+            fields.report("unknown-key", key, f"`{key}` is only read in a decision", hint)
+    return replace(
         note,
         aliases=(typed_id,) if typed_id not in ("", note.id) else (),
         owner=_owner(fields),
         reviewed=read_date(fields, "reviewed"),
         component=fields.text("component"),
         describes=fields.patterns("describes"),
+        status=_status(fields) if is_decision else "",
+        superseded_by=_successor(fields) if is_decision else "",
         lines={key: span.line for key, span in fields.key_spans.items()},
+        is_damaged=bool(fields.misread),  # Last, once every value has been read.
     )
-    if note.type == "decision":
-        note = replace(note, status=_status(fields), superseded_by=_successor(fields))
-    else:
-        for key in fields.values.keys() & _DECISION_KEYS:
-            hint = "Remove it, or make the note a decision."
-            fields.report("unknown-key", key, f"`{key}` is only read in a decision", hint)
-    return replace(note, is_damaged=bool(fields.misread)), problems.findings
 
 
 def _required(fields: Fields, key: str, example: str) -> str:
