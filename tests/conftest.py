@@ -12,6 +12,17 @@ os.environ.update(ENVIRONMENT)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+QUICK_FOLDERS = ("model", "read", "check", "write")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests of the inner layers are quick, unless they say otherwise."""
+    for item in items:
+        folder = item.path.relative_to(PROJECT / "tests").parts[0]
+        if folder in QUICK_FOLDERS and not item.get_closest_marker("slow"):
+            item.add_marker("quick")
+
 
 @pytest.fixture
 def repo(tmp_path):

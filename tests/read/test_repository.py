@@ -10,6 +10,8 @@ from mkdocs_rebasely._pages.images import image_content
 from mkdocs_rebasely._project import Project
 from mkdocs_rebasely._read.options import parse_options
 
+pytestmark = pytest.mark.slow
+
 # Without these two capabilities, root is held to the permissions of its own files.
 LIMITED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 REFUSED = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}

@@ -20,6 +20,8 @@ from mkdocs_rebasely._read.load import load
 from mkdocs_rebasely._read.options import parse_options
 from mkdocs_rebasely._write.machine_readable import machine_readable_files
 
+pytestmark = pytest.mark.slow
+
 
 def files_of(repo, url="", style=UrlStyle.DIRECTORY, name="Test", description="", **options):
     options = parse_options(options, repo.root)

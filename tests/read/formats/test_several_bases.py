@@ -6,6 +6,8 @@ import yaml
 
 from helpers import Repo, text_of
 
+pytestmark = pytest.mark.slow
+
 BASES = [
     {"root": "services/api"},
     {"root": "services/web", "name": "shop"},

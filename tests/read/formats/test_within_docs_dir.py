@@ -4,6 +4,8 @@ import pytest
 
 from helpers import text_of
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = {"format": "adr", "root": "docs/adr"}
 SCRIPT = "<script>hunter2</script>"
 

@@ -10,6 +10,8 @@ import pytest
 from helpers import Repo
 from mkdocs_rebasely._read.cache import BuildCache
 
+pytestmark = pytest.mark.slow
+
 NOTES = [f"notes/{number}.md" for number in range(4)]
 CODE = ["src/a.ts", "src/b.ts", "lib/c.ts"]
 AWKWARD = [b"\n", b"\r", b"\t", b" ", b":", b"::", b'"', b"\\", b"%x00", b"\x01", b"\x1b[31m", b"\xff", b"-"]
