@@ -52,6 +52,8 @@ function setAttributes(target, attributes) {
 
 const all = (parent, selector) => [...parent.querySelectorAll(selector)];
 
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
 /** Goes to a page as a click on a link would, so that instant navigation applies. */
 function navigate(href) {
   const link = element("a", { href: new URL(href, location.href), hidden: "" });

@@ -123,7 +123,6 @@ function placeCard(card, target, lit) {
   const [box, room, ...obstacles] = [target, card.parentNode, ...lit].map((e) => e.getBoundingClientRect());
   const { offsetWidth: width, offsetHeight: height } = card;
   const [x, y] = centreOf(target);
-  const within = (value, least, most) => Math.max(least, Math.min(value, most));
   const shared = (start, size, from, to) => Math.max(0, Math.min(start + size, to) - Math.max(start, from));
   const [best] = [
     [x - width / 2, box.top - height - 8],
@@ -132,8 +131,8 @@ function placeCard(card, target, lit) {
     [box.left - width - 8, y - height / 2],
   ]
     .map(([wantedLeft, wantedTop]) => {
-      const left = within(wantedLeft, room.left + 4, room.right - width - 4);
-      const top = within(wantedTop, 64, innerHeight - height);
+      const left = clamp(wantedLeft, room.left + 4, room.right - width - 4);
+      const top = clamp(wantedTop, 64, innerHeight - height);
       const hide = (sum, e) => sum + shared(left, width, e.left, e.right) * shared(top, height, e.top, e.bottom);
       return { left, top, hidden: obstacles.reduce(hide, 0) };
     })

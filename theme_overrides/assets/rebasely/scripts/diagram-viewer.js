@@ -16,7 +16,7 @@ function createViewer(figure, svg, signal) {
   };
 
   function setScale(wanted) {
-    scale = Math.min(Math.max(wanted, Math.min(fittingScale(), 0.5)), 4);
+    scale = clamp(wanted, Math.min(fittingScale(), 0.5), 4);
     Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
     frame.classList.toggle("rb-is-cut", isCut());
   }
@@ -125,7 +125,7 @@ function listenForGestures(view, zoom) {
   on("wheel", (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
-    zoom(Math.exp(-Math.max(-25, Math.min(event.deltaY, 25)) / 100), [event.clientX, event.clientY]);
+    zoom(Math.exp(-clamp(event.deltaY, -25, 25) / 100), [event.clientX, event.clientY]);
   });
 
   let grip, hasDragged;

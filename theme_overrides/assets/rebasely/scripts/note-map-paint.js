@@ -30,7 +30,7 @@ function noteMapPainter(canvas, scene, frame) {
       const letters = [...node.title];
       const text = letters.length > longest ? `${letters.slice(0, longest - 1).join("").trim()}…` : node.title;
       const half = context.measureText(text).width / 2 + 4;
-      const x = Math.min(Math.max(node.left, half), scene.width - half);
+      const x = clamp(node.left, half, scene.width - half);
       const isFree = (y) => !taken.some((box) => Math.abs(box.y - y) < gap && Math.abs(box.x - x) < box.half + half);
       const places = [node.top + node.radius * size + 14, node.top - node.radius * size - 6].filter(isFree);
       const hidesNoNote = (y) => !avoided.some((dot) => Math.abs(dot.top - y + 4) < 10 && Math.abs(dot.left - x) < half);
@@ -60,12 +60,12 @@ function noteMapPainter(canvas, scene, frame) {
       node.outside = (x < -20) | ((x > width + 20) << 1) | ((y < -20) << 2) | ((y > height + 20) << 3);
     }
     const lit = active ? new Set([active, ...active.neighbours]) : matches;
-    const density = Math.min(Math.max(7 / Math.sqrt(links.length), 0.04), 0.25);
+    const density = clamp(7 / Math.sqrt(links.length), 0.04, 0.25);
     // Lines of one device pixel are drawn many times faster than wider ones.
     strokeLinks(links, foreground, (lit ? 0.4 : 1) * density * Math.sqrt(ratio), 1 / ratio);
     if (active) strokeLinks([...active.neighbours].map((target) => ({ source: active, target })), accent, 0.8, 1.2);
 
-    const size = Math.min(Math.max(Math.sqrt(scale), 0.3), 1.2);
+    const size = clamp(Math.sqrt(scale), 0.3, 1.2);
     const shown = byDegree.filter((node) => !node.outside);
     const bright = shown.filter((node) => lit?.has(node) !== false);
     for (const [group, alpha] of [[shown.filter((node) => lit?.has(node) === false), 0.18], [bright, 1]]) {

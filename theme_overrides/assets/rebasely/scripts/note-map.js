@@ -137,17 +137,13 @@ function createNoteMap(frame, rows, signal) {
       if (isUntouched) fit();
       redraw();
     });
+    frame.dataset.state = "drawn";
+    if (wanted < 0 || signal.aborted) return;
+    scrollTo(0, 0);
+    goTo(wanted);
   }
-  draw().then(
-    () => {
-      frame.dataset.state = "drawn";
-      if (wanted < 0 || signal.aborted) return;
-      scrollTo(0, 0);
-      goTo(wanted);
-    },
-    // The table below still lists every note and link.
-    () => (frame.hidden = true),
-  );
+  // The table below still lists every note and link.
+  draw().catch(() => (frame.hidden = true));
 
   function highlight(indexes) {
     scene.matches = indexes && new Set(indexes.map((index) => nodes[index]));
@@ -167,7 +163,7 @@ function createCamera(d3, canvas, onMove) {
     .filter(isOurs)
     .scaleExtent([0.01, 6])
     .clickDistance(5)
-    .wheelDelta((event) => -Math.max(-25, Math.min(event.deltaY, 25)) / 70)
+    .wheelDelta((event) => -clamp(event.deltaY, -25, 25) / 70)
     .on("zoom", (event) => onMove(event.transform));
   const view = d3
     .select(canvas)
@@ -208,7 +204,7 @@ const describeNode = ({ row, title }) => ({ ...row.dataset, title, summary: row.
 async function layOutNotes(d3, { nodes, links }, signal, onMove) {
   const isSmall = nodes.length <= 60;
   const isWide = innerWidth > 600;
-  const ticks = Math.round(Math.min(Math.max(100_000 / nodes.length, 40), 300));
+  const ticks = Math.round(clamp(100_000 / nodes.length, 40, 300));
   const simulation = d3
     .forceSimulation(nodes)
     .stop()

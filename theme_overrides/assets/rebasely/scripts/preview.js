@@ -38,7 +38,7 @@ onPage((signal) => {
     const { width, height, x, y } = preview.getBoundingClientRect();
     const isAbove = box.bottom + height + 8 > clientHeight && box.top > height + 8;
     const column = link.closest(".rb-page, article")?.getBoundingClientRect().right ?? Infinity;
-    const left = Math.max(8, Math.min(box.left, Math.min(column, clientWidth - 8) - width));
+    const left = clamp(box.left, 8, Math.min(column, clientWidth - 8) - width);
     const top = isAbove ? box.top - height - 6 : box.bottom + 6;
     Object.assign(preview.style, { left: `${left - x}px`, top: `${top - y}px` });
   }
