@@ -76,6 +76,13 @@ def _name(node: Node, field: str = "name") -> str:
     return string_value(name) or text_of(name) if name and name.child_count < 4 else ""
 
 
+def _declared_names(declaration: Node) -> list[str]:
+    """The names that a declaration defines. One that we can't tell is empty, but still counts."""
+    if name := _name(declaration):
+        return [name]
+    return [_name(each) for each in declaration.named_children if each.type == "variable_declarator"] or [""]
+
+
 def _imported(statement: Node) -> tuple[str, dict[str, str] | None]:
     """The module, and the name there of each local name that may be a value. None for a bare import."""
     specifier = string_value(statement.child_by_field_name("source"))
@@ -122,7 +129,13 @@ class _Exports:
         self.types: set[str] = set()
 
     def add(self, statement: Node, is_type_only: bool) -> None:
-        specifier, line = string_value(statement.child_by_field_name("source")), line_of(statement)
+        line = line_of(statement)
+        if declaration := statement.child_by_field_name("declaration"):
+            is_default = any(each.type == "default" for each in statement.children)
+            for name in ["default"] if is_default else _declared_names(declaration):
+                self._define(name, line, is_type_only or declaration.type in TYPE_DECLARATIONS)
+            return
+        specifier = string_value(statement.child_by_field_name("source"))
         parts = {each.type: each for each in parts_of(statement)}
         if clause := parts.get("export_clause"):
             for name, alias, is_type in _listed(clause):
@@ -131,11 +144,6 @@ class _Exports:
             alias = "".join(map(text_of, parts_of(parts.get("namespace_export"))))
             use = Use.TYPES if is_type_only else Use.RE_EXPORT
             self.re_exports.append(Import(specifier, line, use, "*", alias))
-        elif declaration := statement.child_by_field_name("declaration"):
-            variables = [each for each in parts_of(declaration) if each.type == "variable_declarator"]
-            is_default = any(each.type == "default" for each in statement.children)
-            for name in ["default"] if is_default else map(_name, variables or [declaration]):
-                self._define(name, line, is_type_only or declaration.type in TYPE_DECLARATIONS)
         else:
             self._define("default", line, is_type_only)
 
