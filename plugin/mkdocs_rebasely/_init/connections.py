@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from .._check.code.connections import find_undeclared, find_unused
+from .._check.code import find_undeclared, find_unused
 from .._model.architecture import CLASS_KINDS
 from .._model.code import CodeFacts, Evidence, EvidenceKind, binding_via
 from .._read.code.languages import is_test
