@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from gate import gate
 from generate import note_route
 from large_repositories import growth
 from playwright.sync_api import Error, Page, sync_playwright
@@ -155,5 +156,5 @@ def _first_result(address: str) -> float:
 
 
 MEASURES = {
-    each.__name__: each for each in (peers, build, scale, html, serve, commands, check, growth, search)
+    each.__name__: each for each in (peers, build, scale, html, serve, commands, check, gate, growth, search)
 }

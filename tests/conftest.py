@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,8 @@ from helpers import ENVIRONMENT, PROJECT, Repo
 pytest_plugins = ["browser"]
 
 os.environ.update(ENVIRONMENT)
+# A background job ignores Ctrl-C, and would pass that on to the programs that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

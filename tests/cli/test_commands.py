@@ -70,7 +70,7 @@ def test_annotations_name_files_from_the_top_and_hold_no_command(repo, run):
     assert lines[0].startswith(
         "::error file=a%2Cb/.rebasely/kb/guides/x.md,line=5,title=unknown-component::`1%25%0A::stop"
     )
-    assert [line.split()[0] for line in lines] == ["::error", "::notice", "Checked:"]
+    assert [line.split()[0] for line in lines] == ["::error", "Notices", "Checked:"]
     text = run("check", "--root", str(service.root)).stdout
     assert not any(each in text for each in ("\n::", "\x1b", "##["))
 
@@ -88,8 +88,10 @@ def test_kb_list(repo, run):
     notes = {
         each.pop("id"): each for each in json.loads(run("kb", "list", "--format", "json").stdout)["notes"]
     }
+    unreviewed = {"reviewed": None, "reviewed_by": None, "minor_changes": []}
     assert notes == {
-        "storage": {
+        "storage": unreviewed
+        | {
             "type": "concept",
             "title": "Storage",
             "owner": "platform",
@@ -97,7 +99,8 @@ def test_kb_list(repo, run):
             "status": None,
             "state": "stale",
         },
-        "0001-a": {
+        "0001-a": unreviewed
+        | {
             "type": "decision",
             "title": "0001 a",
             "owner": "platform",
@@ -112,6 +115,8 @@ def test_kb_list(repo, run):
         "concept",
         "-",
         "stale",
+        "-",
+        "-",
         "platform",
         "Storage",
     ]

@@ -7,6 +7,8 @@ from helpers import Repo, text_of
 
 INDEX, SYSTEM = ".rebasely/kb/index.md", ".rebasely/architecture/system.yaml"
 DECISION = ".rebasely/kb/decisions/0001-keep-knowledge-with-the-code.md"
+GUIDE = ".rebasely/kb/guides/adding-a-note.md"
+OPTIONS = {"stale_on": "significant", "checks": {"vanished-name": "error"}}
 CODE = {"src/index.ts": "export default {};\n"}
 MAP = "components:\n  api: { kind: worker, owns: [src/**] }\n"
 
@@ -29,12 +31,12 @@ def test_the_commands_pass_before_any_commit_and_a_second_run_changes_nothing(re
     before = contents(repo.root)
     output = repo.cli("init").stdout
     after = contents(repo.root)
-    assert written(output) == after.keys() - before.keys() == {INDEX, DECISION, SYSTEM, "mkdocs.yml"}
+    assert written(output) == after.keys() - before.keys() == {INDEX, DECISION, GUIDE, SYSTEM, "mkdocs.yml"}
     assert ".gitignore" not in output
     assert repo.cli("init").stdout == "Nothing was written.\n"
     assert contents(repo.root) == after
     assert (repo.git("rev-list", "--all"), repo.git("ls-files")) == ("", "")
-    assert repo.cli("check").code == 0
+    assert repo.cli("check").stdout == "Checked: no findings.\n"
     repo.build()
     page = repo.page("architecture/components/shop/")
     assert "Sells <b>things</b>." in text_of(page)
@@ -45,7 +47,7 @@ def test_the_commands_pass_before_any_commit_and_a_second_run_changes_nothing(re
 def test_an_empty_folder_gets_notes_and_later_a_map(tmp_path, init, build_strictly):
     repo = Repo(tmp_path / "no", git=False)
     output = init(repo)
-    assert written(output) == {INDEX, DECISION, "mkdocs.yml"}
+    assert written(output) == {INDEX, DECISION, GUIDE, "mkdocs.yml"}
     assert "no code" in output
     assert "Add `/site/` to .gitignore" in output
     assert (config_of(repo)["site_name"], config_of(repo)["docs_dir"]) == ("no", ".rebasely")
@@ -67,13 +69,13 @@ def test_the_root_is_the_top_of_the_repository_unless_given(repo, init):
     ("present", "expected"),
     [
         ({".duragit/kb/index.md": "# Ours\n"}, {SYSTEM}),
-        ({".duragit/architecture/system.yaml": MAP}, {INDEX, DECISION}),
+        ({".duragit/architecture/system.yaml": MAP}, {INDEX, DECISION, GUIDE}),
         ({".duragit/kb/index.md": "# Ours\n", ".duragit/architecture/system.yml": MAP}, set()),
         ({".rebasely/architecture/System.YML": MAP, INDEX: "# Ours\n"}, set()),
-        ({".rebasely/kb/.gitkeep": ""}, {INDEX, DECISION, SYSTEM}),
+        ({".rebasely/kb/.gitkeep": ""}, {INDEX, DECISION, GUIDE, SYSTEM}),
         (
             {".duragit/architecture/views/all.yaml": "components: [repo]\n"},
-            {INDEX, DECISION, ".duragit/architecture/system.yaml"},
+            {INDEX, DECISION, GUIDE, ".duragit/architecture/system.yaml"},
         ),
     ],
 )
@@ -129,21 +131,26 @@ def test_a_base_that_the_site_names_gets_no_rival(repo, init, options):
 @pytest.mark.parametrize(
     ("file", "text", "page", "expected"),
     [
-        ("mkdocs.yml", "site_name: A\n", "index", ["search", "rebasely"]),
-        ("mkdocs.yaml", "site_name: A\nplugins:\n  - tags\n", "index", ["tags", "rebasely"]),
-        ("mkdocs.yml", "site_name: A\nplugins:\n  tags: {}\n", "index", {"tags": {}, "rebasely": {}}),
-        ("mkdocs.yml", "site_name: A\n", "Architecture", ["search", {"rebasely": {"prefix": "handbook"}}]),
-        ("website/mkdocs.yml", "site_name: A\n", "index", ["search", "rebasely"]),
+        ("mkdocs.yml", "site_name: A\n", "index", ["search", {"rebasely": OPTIONS}]),
+        ("mkdocs.yaml", "site_name: A\nplugins:\n  - tags\n", "index", ["tags", {"rebasely": OPTIONS}]),
+        ("mkdocs.yml", "site_name: A\nplugins:\n  tags: {}\n", "index", {"tags": {}, "rebasely": OPTIONS}),
+        (
+            "mkdocs.yml",
+            "site_name: A\n",
+            "Architecture",
+            ["search", {"rebasely": {"prefix": "handbook"} | OPTIONS}],
+        ),
+        ("website/mkdocs.yml", "site_name: A\n", "index", ["search", {"rebasely": OPTIONS}]),
     ],
 )
 def test_an_existing_site_is_told_what_to_add(repo, init, file, text, page, expected):
     output = init(repo.write({file: text, f"docs/{page}.md": "# Page\n"}))
-    assert written(output) == {INDEX, DECISION}
+    assert written(output) == {INDEX, DECISION, GUIDE}
     assert (repo.root / file).read_text() == text
     addition = output.partition(f"Add this to {file}")[2].split("\n\n")[1]
     repo.write({file: f"{text}{addition}\n"})
     assert yaml.safe_load((repo.root / file).read_text())["plugins"] == expected
-    assert init(repo) == "Nothing was written.\n" + output.split("\n")[2] + "\n"
+    assert init(repo) == "Nothing was written.\n" + output.split("\n")[3] + "\n"
 
 
 def test_docs_written_for_a_forge_are_published(repo, init, build_strictly):

@@ -234,3 +234,11 @@ def test_search_has_the_text_but_no_diagram_or_backlink(site):
 
 def test_the_build_writes_nothing_into_the_source_tree(site):
     assert site.git("status", "--porcelain", "--ignored") == "!! site/"
+
+
+def test_the_health_page_leaves_tests_out_of_the_undescribed_files(repo):
+    system = "components: {api: {kind: library, owns: [src/**]}}"
+    repo.write({".rebasely/architecture/system.yaml": system, "src/a.ts": "", "src/a.test.ts": ""})
+    repo.note("setup").build()
+    words = text_of(repo.page("kb/health/").article)
+    assert "0 of 1 file" in words and "src/a.ts" in words and "a.test.ts" not in words

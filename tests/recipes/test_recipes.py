@@ -26,6 +26,13 @@ def test_the_pages_workflow_builds_a_sound_base_and_annotates_a_broken_one(clone
     assert result.code == 1 and "::error file=.rebasely/kb/guides/broken.md,line=8," in result.stdout
 
 
+def test_the_pages_workflow_passes_a_pull_request_whose_base_is_stale(clone):
+    script = "\n".join(step["run"] for step in scripts(fence("deploy-pages")))
+    clone.write({"mkdocs.yml": f"site_name: A\ntheme: material\n{fence('stale_since: !ENV')}"})
+    assert shell(clone, script, BASE="").code == 1
+    assert shell(clone, script, BASE="origin/main").code == 0
+
+
 def test_the_steps_for_rebasely_actions_build_the_site(clone):
     _, *steps = yaml.safe_load(fence("/tmp/docs/bin/mkdocs build"))
     script = "\n".join(step["run"].replace("/tmp/docs/bin", str(PROGRAMS)) for step in steps)

@@ -8,7 +8,7 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.options import Exemption, Options
 from .._model.scope import Scope
-from . import architecture, decisions, links, notes
+from . import architecture, decisions, links, notes, staleness
 from .code import check_code
 from .rewrites import rewritten_decisions
 
@@ -40,7 +40,9 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from notes.described_code(base)
         yield from notes.review_dates(base)
         yield from notes.stubs(base)
-        yield from notes.staleness(base)
+        yield from base.history.findings
+        yield from staleness.stale_notes(base)
+        yield from staleness.vanished_names(base)
         yield from links.targets(base, knowledge)
         yield from links.links_to_superseded(base, knowledge)
         yield from links.reachability(base, knowledge)
@@ -66,6 +68,8 @@ def _apply_policy(findings: list[Finding], knowledge: Knowledge, options: Option
         base = bases.get(finding.base)
         most = base.format.max_levels.get(finding.rule, Severity.ERROR) if base else Severity.ERROR
         level = options.checks.get(finding.rule) or max(finding.severity, most, key=_ORDER.index)
+        if finding.is_inherited:
+            level = max(level, Severity.INFO, key=_ORDER.index)
         path = base.reported_path(finding.path) if base else finding.path
         finding = replace(finding, level=level, path=path)
         if level is not Severity.IGNORE and not any(_fits(each, finding) for each in options.ignore):

@@ -6,14 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from .._model.base import Base
 from .._model.findings import Finding
-from .._model.history import Change
 from .._model.notes import FOLDERS, Note
 from .._model.suggestions import Vocabulary
-from .._model.truncate import first_few, plural
 
 MIN_WORDS = 20
-MAX_COMMITS = 3
-MAX_PATHS = 3
 
 
 def unique_ids(base: Base) -> Iterator[Finding]:
@@ -82,30 +78,3 @@ def stubs(base: Base) -> Iterator[Finding]:
         if note.body.word_count < MIN_WORDS and not note.is_damaged:
             message = f"the note has fewer than {MIN_WORDS} words"
             yield note.finding("stub", 1, message, "Finish it, or merge it into another.")
-
-
-def staleness(base: Base) -> Iterator[Finding]:
-    """Reports the notes whose code has changed since they were last edited."""
-    yield from base.history.findings
-    for note in base.notes_with_index:
-        freshness = base.freshness(note)
-        if freshness is None or freshness.state != "stale":
-            continue
-        count = freshness.change_count
-        commits = [_describe(change) for change in freshness.changes[:MAX_COMMITS]]
-        if count > len(commits):
-            commits.append(f"and {count - len(commits):,} more")
-        message = (
-            f"`{note.id}` is stale: {plural(count, 'commit')} changed "
-            f"{base.format.hints.described} since its last edit: {'; '.join(commits)}"
-        )
-        hint = (
-            "Check the note against the code. "
-            f"Then update it or, if it holds, set `{base.format.reviewed_key}` to today."
-        )
-        yield note.finding("stale", note.line_of("describes"), message, hint)
-
-
-def _describe(change: Change) -> str:
-    paths = first_few(change.paths, MAX_PATHS)
-    return f"{change.commit.sha[:7]} ({change.commit.day}) changed {paths}"

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -94,9 +95,12 @@ def _add_check(group: click.Group, summary: str, scope: Scope) -> None:
     @group.command("check", help=summary)
     @_with_settings
     @_with_format("text", "json", "github")
-    def check(settings: "Settings", format_: str) -> None:
+    @click.option("--base", "revision", metavar="REV", help="Report staleness that REV has too as info.")
+    def check(settings: "Settings", format_: str, revision: str | None) -> None:
         from .check import run_check
 
+        if revision and revision.strip():
+            settings = replace(settings, options=replace(settings.options, stale_since=revision.strip()))
         sys.exit(run_check(settings, scope, format_))
 
 
@@ -113,6 +117,18 @@ def list_notes(settings: "Settings", format_: str) -> None:
     from .listing import run_list
 
     run_list(settings, format_)
+
+
+@main.command()
+@click.argument("names", nargs=-1, metavar="[ID]...")
+@click.option("--ok", "is_ok", is_flag=True, help="Record that these notes still hold.")
+@_with_settings
+@_with_format("text", "json")
+def review(settings: "Settings", names: tuple[str, ...], is_ok: bool, format_: str) -> None:
+    """List the stale notes, show what changed under some, or record a review."""
+    from .review import run_review
+
+    run_review(settings, names, format_, is_ok=is_ok)
 
 
 @main.command()

@@ -6,7 +6,7 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
 from .._read.git import repository_top
-from .._write.report import as_annotation, as_json, as_text, tally
+from .._write.report import as_annotation, as_json, as_text, tally, without_housekeeping
 from .output import echo, echo_json
 from .settings import Settings
 
@@ -14,7 +14,7 @@ from .settings import Settings
 def run_check(settings: Settings, scope: Scope, format_: str) -> int:
     knowledge = settings.load(scope)
     findings = settings.project.check(knowledge, scope)
-    print_findings(findings, knowledge, format_)
+    print_findings(findings, knowledge, settings, format_)
     return int(any(map(_fails_the_check, findings)))
 
 
@@ -23,12 +23,17 @@ def _fails_the_check(finding: Finding) -> bool:
     return finding.severity is Severity.ERROR or is_stale
 
 
-def print_findings(findings: Sequence[Finding], knowledge: Knowledge, format_: str = "text") -> None:
+def print_findings(
+    findings: Sequence[Finding], knowledge: Knowledge, settings: Settings, format_: str = "text"
+) -> None:
     if format_ == "json":
         echo_json({"findings": [as_json(each) for each in findings]})
         return
     # A CI runner expects paths from the top of the checkout.
     start = knowledge.root.relative_to(repository_top(knowledge.root) or knowledge.root)
-    for each in findings:
+    shown, rest = without_housekeeping(findings, settings.options.checks)
+    for each in shown:
         echo(as_annotation(each, start) if format_ == "github" else as_text(each))
+    if rest:
+        echo(rest)
     echo(f"Checked: {tally(findings)}.")

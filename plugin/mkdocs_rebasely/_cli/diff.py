@@ -15,7 +15,7 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
     if not revision.strip():
         raise UsageError("`--base` is empty. Name a branch, tag or commit, such as `--base origin/main`.")
     settings = replace(settings, options=replace(settings.options, compare_to=revision.strip()))
-    knowledge = settings.load(Scope.CHANGES)
+    knowledge = settings.load(Scope.NOTES | Scope.CHANGES)
     found = settings.project.check(knowledge, Scope.CHANGES)
     findings = [each for each in found if each.rule == "rewritten-decision"]
     if format_ == "json":

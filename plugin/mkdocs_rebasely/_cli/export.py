@@ -60,7 +60,7 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     }
     pages = {address: path for address, path in taken.items() if address.endswith(".md")}
     site = settings.project.site(knowledge, UrlStyle.MARKDOWN, pages)
-    print_findings(site.findings, knowledge)
+    print_findings(site.findings, knowledge, settings)
     if options.fail_on_error and any(each.severity is Severity.ERROR for each in site.findings):
         echo("Nothing was written.")
         return 1

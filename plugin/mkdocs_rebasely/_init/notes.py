@@ -13,13 +13,20 @@ from .rendering import render
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _DEFAULT_OWNER = "maintainers"
 _DECISION_ID = "0001-keep-knowledge-with-the-code"
+_GUIDE_ID = "adding-a-note"
 
 
 def first_notes(tree: WorkTree, folder: str) -> dict[str, str]:
-    """The path and the text of the index and of the first decision."""
+    """The path and the text of the index, the first decision and a guide, which link to each other."""
     decision = f"{folder}/decisions/{_DECISION_ID}.md"
-    values = {"owner": _owner(tree, tree.files.from_top(decision)), "decision_id": _DECISION_ID}
-    return {f"{folder}/index.md": render("index.md", **values), decision: render("decision.md", **values)}
+    owner = _owner(tree, tree.files.from_top(decision))
+    templates = {
+        f"{folder}/index.md": "index.md",
+        decision: "decision.md",
+        f"{folder}/guides/{_GUIDE_ID}.md": "guide.md",
+    }
+    values = {"owner": owner, "decision_id": _DECISION_ID, "guide_id": _GUIDE_ID}
+    return {path: render(template, **values) for path, template in templates.items()}
 
 
 def _owner(tree: WorkTree, path: str) -> str:

@@ -23,7 +23,7 @@ from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes
 from .rendering import render
-from .site import docs_obstacle, free_folder, free_prefix, plugin_lines, site_config
+from .site import docs_obstacle, free_folder, free_prefix, plugin_lines, plugin_options, site_config
 from .system import draft_system
 
 _SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
@@ -99,7 +99,8 @@ def _point_out_records(root: Path, plan: Plan) -> None:
         if (records := locate(BaseOptions(format="adr"), root)).root == root:
             start = (root / plan.site_file).parent
             to_root, to_records = relative_path(root, start), relative_path(root / records.folder, start)
-            advice = render("bases.txt", plan=plan, folder=records.folder, root=to_root, records=to_records)
+            places = {"folder": records.folder, "root": to_root, "records": to_records}
+            advice = render("bases.txt", plan=plan, options=plugin_options(plan.prefix), **places)
             plan.remarks += advice.split("\n")
 
 

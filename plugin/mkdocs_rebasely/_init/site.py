@@ -48,7 +48,7 @@ def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, prefix: str) 
         site_dir=site_dir,
         has_docs=has_docs,
         excluded=_shadowed_readmes(docs) if has_docs else [],
-        entry=_entry(prefix),
+        options=plugin_options(prefix),
     )
 
 
@@ -56,11 +56,18 @@ def plugin_lines(site: SiteConfig, prefix: str) -> tuple[str, list[str]]:
     """Where to add the plugin to a mkdocs.yml that lacks it, and the lines to add."""
     plugins = site.values.get("plugins")
     if isinstance(plugins, dict):
-        return "under `plugins:`", [f"  {_entry(prefix) if prefix else 'rebasely: {}'}"]
+        return "under `plugins:`", ["  rebasely:", *(f"    {each}" for each in plugin_options(prefix))]
+    entry = ["  - rebasely:", *(f"      {each}" for each in plugin_options(prefix))]
     if plugins is not None:
-        return "under `plugins:`", [f"  - {_entry(prefix)}"]
+        return "under `plugins:`", entry
     where = "at the end (`search` is on by default only while there is no `plugins:`)"
-    return where, ["plugins:", "  - search", f"  - {_entry(prefix)}"]
+    return where, ["plugins:", "  - search", *entry]
+
+
+def plugin_options(prefix: str) -> list[str]:
+    """The lines of options that a new site starts with, in place of the defaults, which are the format's."""
+    lines = ["stale_on: significant", "checks:", "  vanished-name: error"]
+    return [f"prefix: {prefix}", *lines] if prefix else lines
 
 
 def free_folder(root: Path, *names: str) -> str:
@@ -75,10 +82,6 @@ def free_prefix(docs: Path) -> str:
 
 def _numbered(*names: str) -> Iterator[str]:
     return chain(names, (f"{names[-1]}-{number}" for number in count(2)))
-
-
-def _entry(prefix: str) -> str:
-    return f"rebasely: {{ prefix: {prefix} }}" if prefix else "rebasely"
 
 
 def _entries(docs: Path) -> Iterator[Path]:

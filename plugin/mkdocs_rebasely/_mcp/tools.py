@@ -77,8 +77,10 @@ class Tools:
     ) -> Record:
         """Read one note as Markdown, with its links resolved to paths in the repository, the notes that link
         to it, its status and its freshness. If it is superseded, follow `in_force_today` instead. If it is
-        stale, `changes` names the commits that it has not caught up with. For a long note, choose parts with
-        `only`, or page through it with `limit` (try 50; 200 characters of text count as one) and `cursor`.
+        stale, `changes` names the commits that it has not caught up with, and the command
+        `mkdocs-rebasely review ID` shows their diff. `minor_changes` are those that don't make it stale. For
+        a long note, choose parts with `only`, or page through it with `limit` (try 50; 200 characters of
+        text count as one) and `cursor`.
         """
         with self._reading(Scope.NOTES) as knowledge:
             note = _find_note(id, knowledge)
@@ -183,8 +185,7 @@ class Tools:
 def _find_note(name: str, knowledge: Knowledge) -> Note:
     """The note with this id or path, among those already read: the name never reaches the file system."""
     name = name.strip().removeprefix("[[").removesuffix("]]").partition("#")[0]
-    by_path = (note for note, base in knowledge.base_of.items() if base.reported_path(note.path) == name)
-    if note := knowledge.resolver.note(name, None) or next(by_path, None):
+    if note := knowledge.find(name):
         return note
     raise _unknown_name_error(
         name, "note", list(knowledge.resolver.names(None)), "List the notes, or search them, for its id."

@@ -1,8 +1,10 @@
 """One knowledge base, with all that was read about it."""
 
 import posixpath
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 
 from .architecture import Architecture, Component
@@ -74,6 +76,16 @@ class Base:
     def state(self, note: Note) -> str | None:
         """`fresh`, `stale` or `unknown`; None for a note that describes no code."""
         return freshness.state if (freshness := self.freshness(note)) else None
+
+    def last_review(self, note: Note) -> tuple[date | None, str]:
+        """When a note was last reviewed, by its frontmatter or by a review, and by whom if that is known."""
+        reviews = self.history.reviews.get(note.path)
+        if reviews and reviews[-1].day >= (note.reviewed or date.min):
+            return reviews[-1].day, reviews[-1].reviewer
+        return note.reviewed, ""
+
+    def review_command(self, note: Note) -> str:
+        return f"mkdocs-rebasely review {shlex.quote(self.qualified(note.id))}"
 
     def qualified(self, name: str) -> str:
         """A name with that of the base before it, as other bases write it."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .nodes import Blocks, CodeBlock, Heading, Link, Paragraph, Styled, inlines_of, leaves
+from .nodes import Blocks, Code, CodeBlock, Heading, Inlines, Link, Paragraph, Styled, inlines_of, leaves
 from .plain_text import Passage, Phrase
 from .span import Span
 
@@ -80,6 +80,19 @@ class Body:
                 if link.kind != "image" and link.target not in found:
                     found[link.target] = link, passage.sentence(link)
         return dict(found.values())
+
+    @cached_property
+    def code_spans(self) -> tuple[Code, ...]:
+        """All that stands in backticks within its running text."""
+
+        def within(inlines: Inlines) -> Iterator[Code]:
+            for node in inlines:
+                if isinstance(node, Code):
+                    yield node
+                elif isinstance(node, Styled | Link):
+                    yield from within(node.children)
+
+        return tuple(code for leaf in leaves(self.blocks) for code in within(inlines_of(leaf)))
 
     def prose(self) -> Iterator[Heading | Phrase]:
         """The whole text block by block, less its diagrams, for searching."""

@@ -103,6 +103,8 @@ class CodeFacts:
     """The most telling first, for each pair of components. Not every place is listed."""
     owners: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The components that own each owned file, in the order of the map."""
+    tests: frozenset[str] = frozenset()
+    """The owned files that are tests."""
     configs: tuple[WranglerConfig, ...] = ()
     lacks_a_config: bool = False
     """A wrangler config could not be read, so what the others lack proves nothing."""

@@ -37,6 +37,8 @@ RULES = {
     "misplaced": Severity.WARNING,
     "reviewed-in-future": Severity.WARNING,
     "rewritten-decision": Severity.WARNING,
+    "missing-symbol": Severity.WARNING,
+    "vanished-name": Severity.INFO,
     "history-unavailable": Severity.INFO,
     "unindexed": Severity.INFO,
     "orphan": Severity.INFO,
@@ -66,6 +68,8 @@ class Finding:
     """The component on whose page it belongs, if any."""
     level: Severity | None = None
     """Set where this case is milder than its rule, and by the user's `checks`."""
+    is_inherited: bool = False
+    """Commits that the branch started from caused it, so it is info whatever the level of its rule."""
     base: str = ""
     """The name of its base; the checks fill it in."""
 

@@ -25,6 +25,42 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
+class FileChange:
+    """The net change to one described file, or to the described symbols in it."""
+
+    path: str
+    minor_because: str
+    """Why `stale_on` passes over it, such as "tests". It is empty for a change that counts."""
+    size: int = 0
+    """How many tokens were added, removed or replaced."""
+    names: tuple[str, ...] = ()
+    """The names in the note's backticks that stand on its changed lines."""
+    diff: str = ""
+    """Kept only for a review."""
+
+
+@dataclass(frozen=True, slots=True)
+class VanishedName:
+    """A name or path in a note's backticks that its code had at the last review, and no code has now."""
+
+    name: str
+    line: int
+    commit: Commit
+    new_name: str
+    """Empty unless the diff makes it plain."""
+    is_inherited: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A record that someone checked a note against its code."""
+
+    path: str
+    reviewer: str
+    day: date
+
+
+@dataclass(frozen=True, slots=True)
 class Freshness:
     """Whether the code that a note describes has changed since its last edit."""
 
@@ -33,6 +69,19 @@ class Freshness:
     """The newest commits that count against the note, newest first."""
     change_count: int = 0
     """How many count against it in all."""
+    since: str = ""
+    """The commit of its last edit or review."""
+    files: tuple[FileChange, ...] = ()
+    """What changed since then, the most changed first. With `stale_on: any`, read only for a review."""
+    would_pass_under: str = ""
+    """The strictest `stale_on` that would not make it stale, if there is one."""
+    is_inherited: bool = False
+    """It is stale in the revision that `stale_since` names, and the branch adds nothing that counts."""
+    vanished: tuple[VanishedName, ...] = ()
+
+    @property
+    def minor_changes(self) -> list[FileChange]:
+        return [each for each in self.files if each.minor_because]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +91,5 @@ class History:
     last_edits: Mapping[str, Commit] = field(default_factory=dict)
     """By a note's path, where its last edit is committed and known."""
     findings: tuple[Finding, ...] = ()
+    reviews: Mapping[str, tuple[Review, ...]] = field(default_factory=dict)
+    """By a note's path, the latest last."""

@@ -55,6 +55,11 @@ class Knowledge:
             targets[page] = {link: self.resolver.note(link.target, None) for link in wiki_links}
         return targets
 
+    def find(self, name: str) -> Note | None:
+        """The note that a user means by an id, or by a path as reports give it."""
+        by_path = (note for note, base in self.base_of.items() if base.reported_path(note.path) == name)
+        return self.resolver.note(name, None) or next(by_path, None)
+
     def targets(self, source: Source) -> Mapping[Link, Target]:
         """Where each of its links leads."""
         return self._targets[source]

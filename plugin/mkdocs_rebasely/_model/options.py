@@ -43,3 +43,5 @@ class Options:
     fail_on_error: bool = True
     diagrams: str = "builtin"
     compare_to: str = ""
+    stale_on: str = "any"
+    stale_since: str = ""

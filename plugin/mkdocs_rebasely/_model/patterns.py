@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 _TOKEN = re.compile(r"(?:(?<![^/{,])\*\*+/)+|\*\*+|.", re.DOTALL)
+_SYMBOL = re.compile(r"^[^!].*\.[a-zA-Z]{1,6}#((?!\d)[\w$#.]+)$")
 _SPECIAL = re.compile(r"[*?{]")
 
 # A place in the pattern, and whether the current folder or file name has met a wildcard.
@@ -26,9 +27,15 @@ class Pattern:
         return self.text.startswith("!")
 
     @cached_property
+    def symbol(self) -> str:
+        """The function, class or the like that a pattern such as `src/a.ts#retry` names in its files."""
+        return found[1] if (found := _SYMBOL.search(self.text)) else ""
+
+    @cached_property
     def glob(self) -> str:
-        """The pattern less its `!`, its leading `./` or `/`, and with slashes for backslashes."""
-        glob = re.sub(r"\\(?=[\[\]()])", "", self.text.removeprefix("!")).replace("\\", "/")
+        """The pattern less its `!`, its symbol and a leading `./` or `/`, with slashes for backslashes."""
+        path = self.text.removeprefix("!").removesuffix(f"#{self.symbol}" if self.symbol else "")
+        glob = re.sub(r"\\(?=[\[\]()])", "", path).replace("\\", "/")
         glob = re.sub(r"^(\.?/)+", "", re.sub(r"//+", "/", glob))
         if glob in ("", "."):
             return "**"
@@ -55,6 +62,12 @@ class Pattern:
 def covers(patterns: Sequence[Pattern], path: str) -> bool:
     """Whether a list takes in the path. The last match decides, as in .gitignore."""
     return next((not each.is_exclusion for each in reversed(patterns) if each.matches(path)), False)
+
+
+def symbols_named(patterns: Sequence[Pattern], *paths: str) -> tuple[str, ...]:
+    """The symbols that a list names in a file, by any of its paths; none if it takes in all of it."""
+    named = [each.symbol for each in patterns if not each.is_exclusion and any(map(each.matches, paths))]
+    return tuple(named) if all(named) else ()
 
 
 class _State:

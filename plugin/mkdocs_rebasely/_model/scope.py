@@ -11,4 +11,5 @@ class Scope(Flag):
     MAP = auto()  # Reads the code.
     WORKFLOWS = auto()
     CHANGES = auto()  # Reads the revision that `compare_to` names.
+    DIFFS = auto()  # Keeps the diff of each note's code, for a review.
     ALL = NOTES | MAP | WORKFLOWS | CHANGES

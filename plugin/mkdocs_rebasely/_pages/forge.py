@@ -19,27 +19,42 @@ class _Layout(NamedTuple):
     edit: str = ""
     """Empty where there is no editor to link to."""
     commit: str = "/commit/{sha}"
+    compare: str = ""
+    """Empty where there is no page for the diff between two commits."""
     line: str = "#L{first}"
     lines: str = "#L{first}-{last}"
 
 
 # Notes give lines in GitHub's own form, which is passed on as written.
 _GITHUB = _Layout(
-    "/blob/{branch}/{path}", "/tree/{branch}/{path}", "/edit/{branch}/{path}", line="", lines=""
+    "/blob/{branch}/{path}",
+    "/tree/{branch}/{path}",
+    "/edit/{branch}/{path}",
+    compare="/compare/{old}...{new}",
+    line="",
+    lines="",
 )
 _AZURE_LINES = "&line={first}&lineEnd={after}&lineStartColumn=1&lineEndColumn=1"
 # The first pattern that a repository's address, less its scheme, starts with decides.
 _LAYOUTS = {
     r"[^/]*gitlab": _Layout(
-        "/-/blob/{branch}/{path}", "/-/tree/{branch}/{path}", "/-/edit/{branch}/{path}", "/-/commit/{sha}"
+        "/-/blob/{branch}/{path}",
+        "/-/tree/{branch}/{path}",
+        "/-/edit/{branch}/{path}",
+        "/-/commit/{sha}",
+        "/-/compare/{old}...{new}",
     ),
     r"[^/]*(codeberg|forgejo|gitea)": _Layout(
-        "/src/branch/{branch}/{path}", edit="/_edit/{branch}/{path}", lines="#L{first}-L{last}"
+        "/src/branch/{branch}/{path}",
+        edit="/_edit/{branch}/{path}",
+        compare="/compare/{old}...{new}",
+        lines="#L{first}-L{last}",
     ),
     r"(www\.)?bitbucket\.org/": _Layout(
         "/src/{branch}/{path}",
         edit="/src/{branch}/{path}?mode=edit",
         commit="/commits/{sha}",
+        compare="/branches/compare/{new}%0D{old}",
         line="#lines-{first}",
         lines="#lines-{first}:{last}",
     ),
@@ -98,6 +113,10 @@ class Forge:
 
     def commit(self, sha: str) -> str:
         return self.url and self.url + self.layout.commit.format(sha=sha)
+
+    def compare(self, old: str, new: str) -> str:
+        form = self.layout.compare
+        return self.url + form.format(old=old, new=new) if self.url and form and old else ""
 
     def _address(self, form: str, path: str) -> str:
         path = self.base.files.from_top(path)

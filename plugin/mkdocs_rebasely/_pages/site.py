@@ -83,12 +83,15 @@ class Site:
         return [note for note in base.notes if base.state(note) == "stale"]
 
     def coverage(self, base: Base) -> list[tuple[Component, list[str], list[str]]]:
-        """Each component that owns files, with those files and the ones that no concept describes."""
+        """Each component that owns files besides tests, with those and the ones that no concept describes."""
         lists = {
             tuple(each.text for each in note.describes): note for note in base.notes if note.type == "concept"
         }
         described = {path for note in lists.values() for path in base.files.select(note.describes)}
-        owned = ((component, base.files.select(component.owns)) for component in base.components.values())
+        owned = (
+            (each, [path for path in base.files.select(each.owns) if path not in base.code.tests])
+            for each in base.components.values()
+        )
         return [
             (each, files, [path for path in files if path not in described]) for each, files in owned if files
         ]

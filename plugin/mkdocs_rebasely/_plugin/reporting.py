@@ -11,7 +11,7 @@ from mkdocs.exceptions import PluginError
 from .._model.findings import Finding, Severity
 from .._model.truncate import plural
 from .._write.assets import missing_libraries
-from .._write.report import as_text, tally
+from .._write.report import as_text, tally, without_housekeeping
 from .build import Build
 
 log = logging.getLogger("mkdocs.plugins.rebasely")
@@ -29,7 +29,10 @@ def report(build: Build, *, is_serving: bool) -> None:
     findings, config = build.site.findings, build.config
     notices = [each for each in findings if each.severity is Severity.INFO]
     problems = [each for each in findings if each.severity is not Severity.INFO]
+    notices, rest = without_housekeeping(notices, build.options.checks)
     _log_notices(notices)
+    if rest:
+        log.info(rest)
     if missing := missing_libraries():
         log.info(f"Pages load {', '.join(missing)} from a CDN. To ship them, reinstall with npm on PATH.")
     has_errors = any(each.severity is Severity.ERROR for each in problems)

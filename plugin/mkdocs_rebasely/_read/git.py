@@ -45,7 +45,8 @@ class Git:
     def run_with_warnings(self, *arguments: str, stdin: bytes = b"") -> tuple[bytes, str]:
         process = self._start(*arguments)
         output, errors = process.communicate(stdin)
-        if process.returncode:
+        # A search exits with 1 and says nothing when it finds nothing.
+        if process.returncode and not ("grep" in arguments[:2] and process.returncode == 1 and not errors):
             reason = " ".join(decode_names(errors).split()).removeprefix("fatal: ")
             raise GitError(reason or f"git {arguments[0]} failed")
         return output, decode_names(errors)

@@ -15,6 +15,7 @@ from .._model.scope import Scope
 from .cache import BuildCache
 from .changes import read_changes
 from .code import read_code
+from .described_symbols import missing_symbols
 from .formats import FORMATS, locate_bases, read_base
 from .history import explain_unlisted, read_history
 from .linked_files import line_counts, unreadable_images
@@ -56,10 +57,14 @@ def load(
 
 def _git_notices(trees: Sequence[WorkTree], bases: Sequence[Base]) -> Iterator[Finding]:
     """One for each repository that git could not list, unless a base's history says so already."""
-    told = {base.top for base in bases if base.history.findings}
+    told = {base.top for base in bases if any(map(_is_notice, base.history.findings))}
     for repository in dict.fromkeys(tree.repository for tree in trees):
         if repository.failure and repository.top not in told:
             yield Finding("history-unavailable", ".", 1, "history", *explain_unlisted(repository.failure))
+
+
+def _is_notice(finding: Finding) -> bool:
+    return finding.rule == "history-unavailable"
 
 
 def _load_base(
@@ -77,11 +82,14 @@ def _load_base(
             "and symbolic links that leave the repository, are not read."
         )
     if base.notebook and Scope.NOTES in scope:
-        history = read_history(tree, base.notes_with_index, cache)
+        history = read_history(tree, base.notes_with_index, cache, options, keeps_diffs=Scope.DIFFS in scope)
         if tree.repository.failure and len(options.bases) > 1:
-            history = replace(history, findings=())  # `_git_notices` gives one for all the bases.
+            # `_git_notices` gives one for all the bases.
+            history = replace(
+                history, findings=tuple(each for each in history.findings if not _is_notice(each))
+            )
         base = replace(base, history=history, line_counts=line_counts(tree, base))
-        findings += unreadable_images(tree, base)
+        findings += (*unreadable_images(tree, base), *missing_symbols(tree, base, cache))
     base = replace(base, findings=(*base.findings, *findings))
     if base.architecture and Scope.MAP in scope:
         base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), cache))

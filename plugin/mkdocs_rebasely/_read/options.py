@@ -22,6 +22,8 @@ OPTION_NAMES = (
     "fail_on_error",
     "diagrams",
     "compare_to",
+    "stale_on",
+    "stale_since",
 )
 _URL_SEGMENT = re.compile(r"\w[\w.-]*")
 
@@ -45,6 +47,8 @@ def parse_options(raw: Mapping[str, object], folder: Path) -> Options:
         fail_on_error=_flag(given, "fail_on_error", default=True),
         diagrams=_choice(_text(given, "diagrams") or "builtin", "`diagrams`", ("builtin", "mermaid2")),
         compare_to=_text(given, "compare_to"),
+        stale_on=_choice(_text(given, "stale_on") or "any", "`stale_on`", ("any", "code", "significant")),
+        stale_since=_text(given, "stale_since"),
     )
 
 

@@ -16,7 +16,7 @@ from .._model.workflows import Workflow
 Record = dict[str, Any]
 
 
-def note_record(note: Note, base: Base) -> dict[str, str | None]:
+def note_record(note: Note, base: Base) -> Record:
     return {
         "id": base.qualified(note.id),
         "type": note.type,
@@ -24,7 +24,20 @@ def note_record(note: Note, base: Base) -> dict[str, str | None]:
         "owner": note.owner or None,
         "path": base.reported_path(note.path),
         "status": note.effective_status or None,
+        **freshness_record(note, base),
+    }
+
+
+def freshness_record(note: Note, base: Base) -> Record:
+    freshness, (reviewed, reviewer) = base.freshness(note), base.last_review(note)
+    return {
         "state": base.state(note),
+        "reviewed": reviewed.isoformat() if reviewed else None,
+        "reviewed_by": reviewer or None,
+        "minor_changes": [
+            {"path": base.reported_path(each.path), "reason": each.minor_because}
+            for each in (freshness.minor_changes if freshness else ())
+        ],
     }
 
 
@@ -40,7 +53,6 @@ def note_details(note: Note, knowledge: Knowledge) -> Record:
         "number": note.number or None,
         "component": base.qualified(note.component) if note.component else None,
         "describes": [pattern.text for pattern in note.describes],
-        "reviewed": note.reviewed.isoformat() if note.reviewed else None,
         "last_edit": _commit_record(edited) if edited else None,
         "commits_behind": freshness.change_count if freshness else 0,
         "changes": [
@@ -48,6 +60,35 @@ def note_details(note: Note, knowledge: Knowledge) -> Record:
             for change in (freshness.changes if freshness else ())
         ],
         "details": dict(note.details),
+    }
+
+
+def review_record(note: Note, knowledge: Knowledge, *, with_diffs: bool) -> Record:
+    """A note with all that has changed in its code since its last edit or review."""
+    base = knowledge.base_of[note]
+    freshness = base.freshness(note)
+    files, vanished = (freshness.files, freshness.vanished) if freshness else ((), ())
+    return note_details(note, knowledge) | {
+        "touched_names": sorted({name for each in files for name in each.names}),
+        "vanished_names": [
+            {
+                "name": each.name,
+                "line": each.line,
+                "commit": each.commit.sha,
+                "new_name": each.new_name or None,
+            }
+            for each in vanished
+        ],
+        "files": [
+            {
+                "path": base.reported_path(each.path),
+                "minor_because": each.minor_because or None,
+                "changed_tokens": each.size,
+                "names": list(each.names),
+                **({"diff": each.diff} if with_diffs else {}),
+            }
+            for each in files
+        ],
     }
 
 

@@ -3,12 +3,13 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
 from .._model.findings import Finding, Severity
 from .._model.truncate import plural
 
+_HOUSEKEEPING = ("orphan", "stub", "unindexed")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 # CI runners obey `::` at the start of a line, and `##[`, `##vso[` and the like anywhere in it.
 _CI_COMMAND = re.compile(r"^\s*:(?=:)|##\w*(?=\[)")
@@ -23,6 +24,19 @@ def printable(text: str) -> str:
 def as_text(finding: Finding) -> str:
     first = f"{finding.path}:{finding.line}: {finding.severity}[{finding.rule}]: {finding.message}"
     return f"{printable(first)}\n    hint: {printable(finding.hint)}"
+
+
+def without_housekeeping(findings: Sequence[Finding], named: Collection[str]) -> tuple[list[Finding], str]:
+    """Takes out the notices that would bury the rest, unless the user has `named` their rules.
+
+    The text counts them and says how to list them. It is empty if there are none.
+    """
+    quiet = [each for each in _HOUSEKEEPING if each not in named]
+    counts = Counter(each.rule for each in findings if each.rule in quiet and each.severity is Severity.INFO)
+    amounts = ", ".join(f"{count:,} {rule}" for rule, count in sorted(counts.items()))
+    flags = " ".join(f"--check {rule}=info" for rule in sorted(counts))
+    text = f"Notices not shown: {amounts}. To list them: mkdocs-rebasely check {flags}" if counts else ""
+    return [each for each in findings if each.rule not in counts or each.severity is not Severity.INFO], text
 
 
 def as_json(finding: Finding) -> dict[str, str | int]:

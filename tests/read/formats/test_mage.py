@@ -194,7 +194,7 @@ def test_freshness_comes_from_sources_and_is_only_info(repo, read):
     ]
     result = repo.cli("check")
     assert result.code == 0
-    assert "set `last_reviewed` to today" in result.stdout
+    assert "`mkdocs-rebasely review notes/changed --ok`" in result.stdout
 
 
 def test_generated_files_are_no_notes_and_links_to_them_no_findings(repo, read):

@@ -2,6 +2,7 @@ import pytest
 
 from mkdocs_rebasely._model.body import Body
 from mkdocs_rebasely._model.notes import Note
+from mkdocs_rebasely._model.options import Options
 from mkdocs_rebasely._model.patterns import Pattern
 from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.git import Git
@@ -18,7 +19,7 @@ def history_of():
         notes = [
             Note("api", each, "concept", "", Body(), reviewed=reviewed, describes=patterns) for each in paths
         ]
-        return read_history(WorkTree(root), notes, cache or BuildCache())
+        return read_history(WorkTree(root), notes, cache or BuildCache(), Options(root))
 
     return read
 

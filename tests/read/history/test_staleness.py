@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from helpers import Repo
-from mkdocs_rebasely._check import notes as note_checks
+from mkdocs_rebasely._check import staleness
 from mkdocs_rebasely._model.base import Base
 from mkdocs_rebasely._model.body import Body
 from mkdocs_rebasely._model.files import FileSet
@@ -338,8 +338,8 @@ def test_the_finding_names_commits_and_files(repo, history_of):
     note = Note("api", NOTE, "concept", "", Body(), lines={"describes": 5})
     notebook = Notebook(".rebasely/kb", None, (note,), ())
     base = Base("", FormatRules("rebasely"), repo.root, FileSet([]), notebook=notebook, history=history)
-    (finding,) = note_checks.staleness(base)
+    (finding,) = staleness.stale_notes(base)
     assert (finding.rule, finding.subject, finding.line) == ("stale", "api", 5)
     assert f"{sha[:7]} (2026-01-15) changed src/a.ts, src/b.ts, src/c.ts and 2 more" in finding.message
     assert "12 commits" in finding.message and finding.message.endswith("and 9 more")
-    assert "reviewed" in finding.hint
+    assert "`mkdocs-rebasely review api --ok`" in finding.hint

@@ -23,7 +23,7 @@ from ..elements import (
     Text,
 )
 from ..site import Site
-from .pieces import badge, finding_list, first_pieces, section
+from .pieces import badge, finding_list, first_pieces, freshness_details, section, stale_mark
 
 NO_CHANGE = "No change to the notes, the map or the flows, nor to code that a concept describes."
 UNTOUCHED_CONCEPTS = "Concepts whose code changed while the note did not"
@@ -55,7 +55,12 @@ def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
     yield from section("Decisions that changed status", "decisions", Entries(decisions))
     yield from section("Notes", "notes", Entries([_note(base, each) for each in changes.notes]))
     concepts: list[Text] = [
-        [NoteLink(each.note), Detail(first_pieces(paths(each.paths), _MAX_PATHS))]
+        [
+            NoteLink(each.note),
+            *stale_mark(base, each.note),
+            Detail(first_pieces(paths(each.paths), _MAX_PATHS)),
+            *freshness_details(site, base, each.note),
+        ]
         for each in changes.untouched_concepts
     ]
     yield from section(UNTOUCHED_CONCEPTS, "concepts", Entries(concepts))

@@ -6,6 +6,7 @@ from itertools import groupby
 from ..._model.architecture import Component
 from ..._model.base import Base
 from ..._model.findings import Severity
+from ..._model.nodes import Code
 from ..._model.notes import Note
 from ..._model.truncate import plural
 from ..elements import (
@@ -27,15 +28,18 @@ from ..elements import (
     Text,
 )
 from ..site import Site
-from .pieces import file_link, finding_list, joined, section
+from .pieces import commit_line, file_link, finding_list, freshness_details, joined, section
 
 _SEVERITIES = {Severity.ERROR: "Error", Severity.WARNING: "Warning", Severity.INFO: "Notice"}
+_MAX_COMMITS = 3
 _MAX_UNFOLDED_FILES = 5
 
 
 def health_page(site: Site, base: Base, _: None) -> Page:
     stale, findings = site.stale_notes(base), site.findings_in(base)
     counts = [(len(stale), "Stale", "stale", "stale-notes")] if base.notebook else []
+    if unknown := sum(each.state == "unknown" for each in base.history.freshness.values()):
+        counts.append((unknown, "Freshness unknown", "stale", "stale-notes"))
     by_severity: list[Element] = []
     for severity, name in _SEVERITIES.items():
         found, anchor = [each for each in findings if each.severity is severity], f"{name.lower()}s"
@@ -46,29 +50,33 @@ def health_page(site: Site, base: Base, _: None) -> Page:
             Prose(["What needs attention, as of this build."], is_lead=True),
             Tallies(counts),
             *(
-                [Section("Stale notes", "stale-notes", list(_stale_notes(base, stale)))]
+                [Section("Stale notes", "stale-notes", list(_stale_notes(site, base, stale, unknown)))]
                 if base.notebook
                 else []
             ),
+            *section("Notes with only minor changes", "minor-changes", _minor_only(site, base)),
             Section("Findings", "findings", by_severity or [Prose(["The checks found nothing."])]),
             *_undescribed_code(site, base),
         ]
     )
 
 
-def _stale_notes(base: Base, stale: Sequence[Note]) -> Iterator[Element]:
+def _stale_notes(site: Site, base: Base, stale: Sequence[Note], unknown: int) -> Iterator[Element]:
     def card(note: Note) -> Text:
         freshness = base.history.freshness[note.path]
         last: Text = [", the last on ", Day(freshness.changes[0].commit.day)] if freshness.changes else []
         return [
             NoteLink(note, has_preview=False),
             Detail([f"{plural(freshness.change_count, 'commit')} behind", *last]),
+            *(Detail(commit_line(site, base, each.commit)) for each in freshness.changes[:_MAX_COMMITS]),
+            *freshness_details(site, base, note),
+            Detail([Code(base.review_command(note))]),
         ]
 
     def owner(note: Note) -> str:
         return note.owner.lower()
 
-    if unknown := sum(each.state == "unknown" for each in base.history.freshness.values()):
+    if unknown:
         yield Prose(
             [f"The freshness of {plural(unknown, 'note')} is unknown, because the history is not all there."]
         )
@@ -79,6 +87,14 @@ def _stale_notes(base: Base, stale: Sequence[Note]) -> Iterator[Element]:
         yield Section(
             notes[0].owner or "No owner", f"owner-{number}", [Entries(list(map(card, notes)))], level=3
         )
+
+
+def _minor_only(site: Site, base: Base) -> Entries:
+    states = ((note, base.freshness(note)) for note in base.notes)
+    notes = (note for note, each in states if each and each.state != "stale" and each.minor_changes)
+    return Entries(
+        [[NoteLink(each, has_preview=False), *freshness_details(site, base, each)] for each in notes]
+    )
 
 
 def _undescribed_code(site: Site, base: Base) -> Elements:

@@ -7,7 +7,7 @@ from ..._model.history import Change, Freshness
 from ..._model.knowledge import Knowledge
 from ..._model.nodes import Code, Styled
 from ..._model.notes import Note
-from ..._model.truncate import plural, shortened
+from ..._model.truncate import plural
 from ..elements import (
     Backlinks,
     Banner,
@@ -29,11 +29,21 @@ from ..elements import (
 )
 from ..outline import BACKLINKS_SHOWN
 from ..site import Site
-from .pieces import badge, component_link, file_link, first_pieces, pattern_links, source_fact, text
+from .pieces import (
+    badge,
+    commit_line,
+    component_link,
+    file_link,
+    first_pieces,
+    last_review,
+    minor_changes,
+    pattern_links,
+    source_fact,
+    text,
+)
 
 _MAX_COMMITS = 5
 _MAX_PATHS = 3
-_MAX_SUBJECT_LENGTH = 100
 _MAX_REPLACED = 8
 # Each preview adds a summary to the page.
 _MAX_REPLACED_PREVIEWS = 3
@@ -67,13 +77,13 @@ def note_facts(site: Site, base: Base, note: Note) -> Iterator[Fact]:
     yield Fact("Status", badge(note.effective_status))
     yield Fact("Owner", text(note.owner))
     yield Fact("Component", component_link(base, note.component))
-    if note.reviewed:
-        yield Fact("Reviewed", [Day(note.reviewed)])
+    yield Fact("Reviewed", last_review(base, note))
     if edited := base.history.last_edits.get(note.path):
         yield Fact("Last edited", [ForgeLink(site.forges[base].commit(edited.sha), Day(edited.day))])
     yield Fact("Freshness", badge(base.state(note)))
     yield from (Fact(label, [value]) for label, value in note.details)
     yield source_fact(site, base, note.path)
+    yield Fact("Minor changes", minor_changes(site, base, note), is_wide=True)
     yield Fact("Describes", pattern_links(site, base, note.describes), is_wide=True)
     replaced = enumerate(site.knowledge.predecessors.get(note, ()))
     links = [NoteLink(each, has_preview=n < _MAX_REPLACED_PREVIEWS) for n, each in replaced]
@@ -101,25 +111,31 @@ def _superseded_banner(knowledge: Knowledge, note: Note) -> Banner:
 def _stale_banner(site: Site, base: Base, note: Note, freshness: Freshness) -> Banner:
     def entry(change: Change) -> Text:
         commit, paths = change.commit, [file_link(site, base, path) for path in change.paths]
-        sha = ForgeLink(site.forges[base].commit(commit.sha), Code(commit.sha[:7]))
         where = Detail([Day(commit.day), " ", *first_pieces(paths, _MAX_PATHS)])
-        return [sha, f" {shortened(commit.subject, _MAX_SUBJECT_LENGTH)}", where]
+        return [*commit_line(site, base, commit), where]
 
     entries = [entry(change) for change in freshness.changes[:_MAX_COMMITS]]
     if entries and (earlier := freshness.change_count - len(entries)):
         entries.append([f"and {plural(earlier, 'earlier commit')}"])
     commits, since = (
         plural(freshness.change_count, "commit"),
-        "edited or reviewed" if note.reviewed else "edited",
+        "edited or reviewed" if base.last_review(note)[0] else "edited",
     )
     owner: Text = ["Its owner is ", Styled("strong", (note.owner,)), ". "] if note.owner else []
-    advice = "To clear this, check the note against the code. Then update it or, if it holds, set "
+    url = (
+        site.forges[base].compare(freshness.since, freshness.changes[0].commit.sha)
+        if freshness.changes
+        else ""
+    )
+    command = base.review_command(note)
+    see: Text = [ForgeLink(url, "See the diff"), ", or run "] if url else ["To see the change, run "]
+    clear: Text = [". Then update the note or, if it holds, add ", Code("--ok"), "."]
     return Banner(
         "stale",
         "This note may be out of date",
         [
             Prose([f"The code that it describes changed in {commits} since it was last {since}."]),
             Entries(entries, ""),
-            Prose([*owner, advice, Code(base.format.reviewed_key), " to today."]),
+            Prose([*owner, *see, Code(command), *clear]),
         ],
     )

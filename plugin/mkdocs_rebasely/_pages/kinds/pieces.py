@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ..._model.base import Base
 from ..._model.findings import Finding
+from ..._model.history import Commit
 from ..._model.nodes import Code
 from ..._model.notes import Note
 from ..._model.patterns import Pattern
@@ -14,6 +15,7 @@ from ..._model.truncate import plural, shortened
 from ..elements import (
     Badge,
     Banner,
+    Day,
     Detail,
     Element,
     Elements,
@@ -31,7 +33,9 @@ from ..elements import (
 )
 from ..site import Site
 
+_MAX_MINOR_CHANGES = 5
 _MAX_PROBLEMS = 20
+_MAX_SUBJECT_LENGTH = 100
 _MAX_SUMMARY_LENGTH = 120
 
 
@@ -99,6 +103,33 @@ def status_mark(note: Note) -> Text:
 
 def stale_mark(base: Base, note: Note) -> Text:
     return [" ", *badge("stale")] if base.state(note) == "stale" else []
+
+
+def last_review(base: Base, note: Note) -> Text:
+    day, reviewer = base.last_review(note)
+    return [Day(day), f" by {reviewer}" if reviewer else ""] if day else []
+
+
+def minor_changes(site: Site, base: Base, note: Note) -> Text:
+    """The files whose changes `stale_on` passed over, each with the reason."""
+    changes = freshness.minor_changes if (freshness := base.freshness(note)) else []
+    reasons = list({(each.path, each.minor_because): None for each in changes})
+    pieces: list[Piece] = []
+    for path, reason in reasons[:_MAX_MINOR_CHANGES]:
+        pieces += ", ", file_link(site, base, path), f" ({reason})"
+    more = len(reasons) - _MAX_MINOR_CHANGES
+    return [*pieces[1:], *text(f" and {more:,} more" if more > 0 else "")]
+
+
+def freshness_details(site: Site, base: Base, note: Note) -> Text:
+    """A line for a note's minor changes and one for its last review, where it has them."""
+    lines = {"Minor: ": minor_changes(site, base, note), "Reviewed on ": last_review(base, note)}
+    return [Detail([label, *line]) for label, line in lines.items() if line]
+
+
+def commit_line(site: Site, base: Base, commit: Commit) -> Text:
+    sha = ForgeLink(site.forges[base].commit(commit.sha), Code(commit.sha[:7]))
+    return [sha, f" {shortened(commit.subject, _MAX_SUBJECT_LENGTH)}"]
 
 
 def note_card(site: Site, base: Base, note: Note) -> Text:

@@ -1,10 +1,14 @@
 """Reads a base as it was at the merge base, and compares the working tree with it."""
 
+from dataclasses import replace
+
 from ..._model.base import Base
-from ..._model.changes import Changes
+from ..._model.changes import Changes, UntouchedConcept
 from ..._model.comparison import Snapshot, compare
 from ..._model.options import BaseOptions
+from ..._model.patterns import symbols_named
 from ..cache import BuildCache
+from ..code.symbols import only_lines, symbol_lines
 from ..formats import read_base
 from ..git import GitError
 from ..problems import UnreadableError
@@ -26,14 +30,28 @@ def read_changes(
         with work.git.reader() as read_object:
             tree = RevisionTree(work.git, read_object, commit, work)
             old = _snapshot(tree, read_base(tree, located, base.location, cache))
-        changed = tree.changed_files()
+            changes = compare(old, _snapshot(work, base), tree.changed_files(), revision, commit)
+            concepts = (_without_other_symbols(each, tree, work) for each in changes.untouched_concepts)
+            return replace(changes, untouched_concepts=tuple(each for each in concepts if each.paths))
     except GitError as error:
         fix = (
             f"If the clone was made with `--filter`, `git diff --stat {commit[:12]}` fetches what it lacks. "
             "Otherwise `git fsck` tells whether it is damaged."
         )
         raise cannot_compare(revision, f"git can't read the merge base ({error})", fix) from error
-    return compare(old, _snapshot(work, base), changed, revision, commit)
+
+
+def _without_other_symbols(concept: UntouchedConcept, old: Tree, new: Tree) -> UntouchedConcept:
+    """Leaves out each file of which the note describes only symbols that are as they were."""
+
+    def has_changed(path: str) -> bool:
+        if not (symbols := symbols_named(concept.note.describes, path)):
+            return True
+        texts = _text(old, path), _text(new, path)
+        before, after = (only_lines(text, symbol_lines(path, text, symbols)) for text in texts)
+        return before != after
+
+    return replace(concept, paths=tuple(filter(has_changed, concept.paths)))
 
 
 def _snapshot(tree: Tree, base: Base) -> Snapshot:

@@ -41,6 +41,7 @@ def read_code(
     return CodeFacts(
         evidence=tuple(EvidenceFinder(architecture, owners, sources, graph, deployment).find()),
         owners=owners.by_file,
+        tests=frozenset(filter(is_test, owners.by_file)),
         configs=tuple(configs),
         lacks_a_config=any(each.severity is Severity.ERROR for each in findings),
         languages=tuple(name for each in LANGUAGES for name in each.names),

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
+from tree_sitter import Node
+
 from .settings import Manifests
 
 
@@ -71,6 +73,22 @@ class Resolver(Protocol):
         """Reads the settings files that decide how a file's imports resolve, and returns their paths."""
 
 
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """A language's tree-sitter grammar, and the types of node that symbols and comparing code go by."""
+
+    parse: Callable[[str, str], Node | None]
+    """Given a file's text and suffix, the root of its tree. None, or `UnscannableError`, if it has none."""
+    definitions: Collection[str]
+    """What defines a symbol."""
+    wrappers: Collection[str]
+    """What may stand around a definition and belongs to it, such as `export` or a decorator."""
+    scopes: Collection[str]
+    """The definitions, or their bodies, whose members are symbols too."""
+    imports: Collection[str]
+    annotations: Collection[str]
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     names: tuple[str, ...]
@@ -84,6 +102,7 @@ class Language:
     """Knows the language's own names for tests. Those that all languages share need no mention."""
     manifest: str
     """The name of the file that makes a folder a package."""
+    grammar: Grammar | None = None
     max_mib: int = 6
     declaration_suffixes: tuple[str, ...] = ()
     """Of files that hold only types, and so are not scanned."""

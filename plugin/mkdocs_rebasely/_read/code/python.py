@@ -7,7 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from .language import Import, Language, Read, Resolved, Scan, UnscannableError, Use
+import tree_sitter
+import tree_sitter_python
+
+from .language import Grammar, Import, Language, Read, Resolved, Scan, UnscannableError, Use
 from .paths import ancestors, folder_of, has_test_name, is_installed, join
 from .settings import Manifests
 
@@ -172,6 +175,17 @@ class PythonResolver:
         return None
 
 
+_GRAMMAR = Grammar(
+    parse=lambda text, _: (
+        tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language())).parse(text.encode()).root_node
+    ),
+    definitions={"function_definition", "class_definition", "assignment", "type_alias_statement"},
+    wrappers={"decorated_definition", "expression_statement"},
+    scopes={"class_definition"},
+    imports={"import_statement", "import_from_statement", "future_import_statement"},
+    annotations={"type"},
+)
+
 PYTHON = Language(
     names=("Python",),
     suffixes=("py",),
@@ -179,6 +193,7 @@ PYTHON = Language(
     resolver=PythonResolver,
     is_test=is_test,
     manifest="pyproject.toml",
+    grammar=_GRAMMAR,
     max_mib=1,  # Python's syntax trees take far more memory than tree-sitter's.
     declaration_suffixes=(".pyi",),
 )

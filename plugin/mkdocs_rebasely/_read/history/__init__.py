@@ -1,17 +1,24 @@
 """Reads from git when each note was last edited, and whether its code has changed since."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ..._model.findings import Finding
-from ..._model.history import Freshness, History
+from ..._model.history import Freshness, History, Review
 from ..._model.notes import Note
+from ..._model.options import Options
 from ..cache import BuildCache
-from ..git import GitError, GitMissingError
+from ..changes.merge_base import find_merge_base
+from ..git import Git, GitError, GitMissingError
+from ..reviews import read_reviews
 from ..tree import WorkTree
 from .edits import committed_versions
 from .log import Log
+from .staleness import Judge
+from .vanished import vanished_names
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge
+from .weighing import Weigher
 
 _NOT_IN_GIT = "this folder is not in a git repository", "Build from a clone, or run `git init` and commit."
 _NO_COMMITS = "the repository has no commits", "Commit the notes and the code."
@@ -23,12 +30,29 @@ _NESTED = (
     "the notes are in a repository of their own, whose commits can't be compared with those of the code",
     "Keep a note in the repository of the code that it describes.",
 )
+_Reviews = Mapping[str, Sequence[Review]]
 
 
-def read_history(tree: WorkTree, notes: Sequence[Note], cache: BuildCache) -> History:
-    """Where git can't tell, a note's state is unknown, and the history has one notice that says why."""
-    if not notes:
-        return History()
+def read_history(
+    tree: WorkTree, notes: Sequence[Note], cache: BuildCache, options: Options, *, keeps_diffs: bool = False
+) -> History:
+    """Where git can't tell, a note's state is unknown, and the history has one notice that says why.
+
+    Raises `UsageError` if `stale_since` names nothing that can be compared with.
+    """
+    reviews, findings = read_reviews(tree, notes)
+    history = _read_states(tree, notes, reviews, cache, options, keeps_diffs) if notes else History()
+    return replace(history, reviews=reviews, findings=(*history.findings, *findings))
+
+
+def _read_states(
+    tree: WorkTree,
+    notes: Sequence[Note],
+    reviews: _Reviews,
+    cache: BuildCache,
+    options: Options,
+    keeps_diffs: bool,
+) -> History:
     if tree.git is None:
         return _without_history(notes, _NOT_IN_GIT)
     if tree.repository.failure:
@@ -38,27 +62,71 @@ def read_history(tree: WorkTree, notes: Sequence[Note], cache: BuildCache) -> Hi
         if not head:
             return _without_history(notes, _NO_COMMITS)
         log = cache.get((Log, tree.top, head, shallow), partial(Log, tree.git, head, shallow))
-        return _from_log(tree, log, notes, cache)
+        judged = _judge(tree, log, notes, reviews, cache)
+        inherited = _commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
+        with tree.git.reader() as read_object:
+            closer = Judge(
+                log, tree.files, Weigher(read_object, cache), options.stale_on, inherited, keeps_diffs
+            )
+            return _history(tree, log, notes, judged, _refined(tree.git, closer, notes, judged))
     except GitError as error:
         return _without_history(notes, _explain(error))
 
 
-def _from_log(tree: WorkTree, log: Log, notes: Sequence[Note], cache: BuildCache) -> History:
-    versions = committed_versions(tree, log, (note.path for note in notes))
-    committed = {
-        note.path: CommittedNote(versions[note.path], note.describes, note.reviewed)
-        for note in notes
-        if note.path in versions
-    }
+def _judge(
+    tree: WorkTree, log: Log, notes: Sequence[Note], reviews: _Reviews, cache: BuildCache
+) -> dict[str, Verdict]:
+    """The format's verdict on each committed note, by its path."""
+    review_paths = (each.path for found in reviews.values() for each in found)
+    versions = committed_versions(tree, log, (*(note.path for note in notes), *review_paths))
+    committed = {}
+    for note in (each for each in notes if each.path in versions):
+        added = [versions.get(each.path) for each in reviews.get(note.path, ())]
+        # An uncommitted review comes after every commit, so none can count.
+        describes = note.describes if all(added) else ()
+        committed[note.path] = CommittedNote(
+            versions[note.path], describes, note.reviewed, tuple(filter(None, added))
+        )
     verdicts: dict[CommittedNote, Verdict] = cache.get((judge, log, tree.files.prefix), dict)
     if new := [each for each in committed.values() if each not in verdicts]:
         verdicts |= judge(log, tree.files.prefix, new)
-    judged = {path: verdicts[each] for path, each in committed.items()}
+    return {path: verdicts[each] for path, each in committed.items()}
+
+
+def _commits_in(git: Git, log: Log, revision: str) -> int:
+    """The commits of the head's history that a revision has too, as bits."""
+    shared = git.answer("merge-base", "--all", find_merge_base(git, revision), "HEAD").split()
+    return log.graph.ancestry(n for n, commit in enumerate(log.graph.commits) if commit.sha in shared)
+
+
+def _refined(
+    git: Git, closer: Judge, notes: Sequence[Note], judged: Mapping[str, Verdict]
+) -> dict[str, Freshness]:
+    """The freshness of each note that the format calls stale, once its changes have been read."""
+    stale = (note for note in notes if note.path in judged and judged[note.path].counted)
+    results = {note: closer.refine(note, judged[note.path]) for note in stale}
+    vanished = vanished_names(
+        git, closer, {note: each for note, (_, each) in results.items() if note.is_in_force}
+    )
+    return {
+        note.path: replace(each, vanished=tuple(vanished.get(note, ())))
+        for note, (each, _) in results.items()
+    }
+
+
+def _history(
+    tree: WorkTree,
+    log: Log,
+    notes: Sequence[Note],
+    judged: Mapping[str, Verdict],
+    refined: Mapping[str, Freshness],
+) -> History:
     edits = {path: each.last_edit for path, each in judged.items() if each.last_edit}
 
     # An uncommitted edit comes after every commit.
     describing = [note.path for note in notes if note.describes]
     freshness = {path: judged[path].freshness if path in judged else FRESH for path in describing}
+    freshness |= refined
     nested = [path for path in describing if tree.files.from_top(path).startswith(tree.repository.nested)]
     freshness |= dict.fromkeys(nested, UNKNOWN)
     cause = _SHALLOW if log.graph.cuts else _NESTED if nested else _explain(GitError(log.failure))
@@ -89,7 +157,7 @@ def _without_history(notes: Sequence[Note], cause: tuple[str, str]) -> History:
 def _notice(
     notes: Sequence[Note], freshness: Mapping[str, Freshness], cause: tuple[str, str]
 ) -> tuple[Finding, ...]:
-    unknown = [note for note in notes if freshness.get(note.path) is UNKNOWN]
+    unknown = [note for note in notes if freshness.get(note.path, FRESH).state == "unknown"]
     if not unknown:
         return ()
     first, (reason, fix) = unknown[0], cause

@@ -22,19 +22,27 @@ class CommittedNote(NamedTuple):
     version: Version
     describes: tuple[Pattern, ...]
     reviewed: date | None
+    reviews: tuple[Version, ...]
+    """The commit that added each counts as an edit."""
 
 
 class Verdict(NamedTuple):
     freshness: Freshness
     last_edit: Commit | None
+    counted: int = 0
+    """The commits that count against it by the format's rule, as bits."""
+    otherwise: Freshness = FRESH
+    """What it is if none of those turns out to matter."""
 
 
 def judge(log: Log, prefix: str, notes: Collection[CommittedNote]) -> dict[CommittedNote, Verdict]:
     """Judges many notes together, so that one git process examines all the merges that they hang on."""
     graph = log.graph
-    edits = {note: last_edits(log, note.version) for note in notes}
-    log.examine(number for each in edits.values() for number in each.doubtful)
-    edits |= {note: last_edits(log, note.version) for note, each in edits.items() if each.doubtful}
+    versions = {version for note in notes for version in (note.version, *note.reviews)}
+    written = {version: last_edits(log, version) for version in versions}
+    log.examine(number for each in written.values() for number in each.doubtful)
+    written |= {version: last_edits(log, version) for version, each in written.items() if each.doubtful}
+    edits = {note: _joined([written[each] for each in (note.version, *note.reviews)]) for note in notes}
     finder, merges = CommitFinder(log, prefix), 0
     for note in notes:
         if doubtful := finder.commits(note.describes).doubtful:
@@ -43,23 +51,32 @@ def judge(log: Log, prefix: str, notes: Collection[CommittedNote]) -> dict[Commi
         log.examine(newest_first(merges))
         finder = CommitFinder(log, prefix)
     return {
-        note: Verdict(_freshness(graph, finder, note, each), _newest(graph, each.commits))
+        note: _verdict(graph, finder, note, each, _newest(graph, written[note.version].commits))
         for note, each in edits.items()
     }
 
 
-def _freshness(graph: Graph, finder: CommitFinder, note: CommittedNote, edits: Edits) -> Freshness:
+def _joined(edits: list[Edits]) -> Edits:
+    return Edits({n for each in edits for n in each.commits}, {n for each in edits for n in each.doubtful})
+
+
+def _verdict(
+    graph: Graph, finder: CommitFinder, note: CommittedNote, edits: Edits, last_edit: Commit | None
+) -> Verdict:
     """A note is stale or fresh only if it is so whatever the missing commits and the doubtful merges did."""
     if not note.describes:
-        return FRESH
+        return Verdict(FRESH, last_edit)
     certain, doubtful = finder.commits(note.describes)
     seen = graph.ancestry(edits.commits)
     unseen = graph.since(note.reviewed) & ~seen
-    if proved := certain & unseen & graph.after_cuts & ~graph.ancestry(edits.doubtful):
-        found = [finder.change(each, note.describes) for each in islice(newest_first(proved), MAX_CHANGES)]
-        found.sort(key=lambda change: change.commit.day, reverse=True)
-        return Freshness("stale", tuple(found), proved.bit_count())
-    return UNKNOWN if (certain | doubtful) & unseen or graph.cuts & ~seen else FRESH
+    proved = certain & unseen & graph.after_cuts & ~graph.ancestry(edits.doubtful)
+    otherwise = UNKNOWN if (certain | doubtful) & unseen & ~proved or graph.cuts & ~seen else FRESH
+    if not proved:
+        return Verdict(otherwise, last_edit)
+    found = [finder.change(each, note.describes) for each in islice(newest_first(proved), MAX_CHANGES)]
+    found.sort(key=lambda change: change.commit.day, reverse=True)
+    since = graph.commits[max(edits.commits)].sha if edits.commits else ""
+    return Verdict(Freshness("stale", tuple(found), proved.bit_count(), since), last_edit, proved, otherwise)
 
 
 def _newest(graph: Graph, numbers: set[int]) -> Commit | None:

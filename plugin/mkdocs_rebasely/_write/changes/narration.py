@@ -8,6 +8,7 @@ from ..._model.architecture import Step
 from ..._model.base import Base
 from ..._model.changes import Changes, Edit, NoteChange, StepChange
 from ..._model.findings import Finding
+from ..._model.notes import Note
 from ..._model.truncate import first_few
 from ..._pages.diagrams import Diagram
 from ..._pages.diagrams.changes import changed_flow, changed_map
@@ -114,7 +115,19 @@ class Narrator:
     def _concepts(self) -> Iterator[Entry]:
         for concept in self.changes.untouched_concepts:
             paths = first_few(concept.paths, _PATHS_NAMED, self._path)
-            yield "", f"{self.name(concept.note.id)}: {paths}"
+            remarks = "; ".join(self._freshness(concept.note))
+            yield "", f"{self.name(concept.note.id)}: {paths}" + (f" ({remarks})" if remarks else "")
+
+    def _freshness(self, note: Note) -> Iterator[str]:
+        freshness, (day, reviewer) = self.base.freshness(note), self.base.last_review(note)
+        if self.base.state(note) == "stale":
+            yield "stale"
+        if freshness and (minor := freshness.minor_changes):
+            yield "minor: " + first_few(
+                minor, _PATHS_NAMED, lambda e: f"{self._path(e.path)}, {e.minor_because}"
+            )
+        if day:
+            yield f"reviewed on {day}" + (f" by {self.name(reviewer)}" if reviewer else "")
 
 
 def changes_as_text(bases: Iterable[Base], findings: Sequence[Finding]) -> str:

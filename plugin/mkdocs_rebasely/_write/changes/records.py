@@ -9,7 +9,7 @@ from ..._model.base import Base
 from ..._model.changes import Difference
 from ..._model.findings import Finding
 from ..._model.notes import Note
-from ..records import Record
+from ..records import Record, freshness_record
 from ..report import as_json
 
 
@@ -71,7 +71,8 @@ def _base(base: Base) -> Record:
             for each in changes.decisions
         ],
         "untouched_concepts": [
-            note(each.note) | {"files": list(map(path, each.paths))} for each in changes.untouched_concepts
+            note(each.note) | {"files": list(map(path, each.paths))} | freshness_record(each.note, base)
+            for each in changes.untouched_concepts
         ],
         "not_compared": list(map(path, changes.not_compared)),
     }

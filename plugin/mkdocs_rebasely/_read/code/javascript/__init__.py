@@ -1,14 +1,29 @@
 """TypeScript and JavaScript, with the scripts of Vue, Svelte and Astro files."""
 
-from ..language import Language
+from ..language import Grammar, Language
 from .environment import find_possible_reads
 from .markup import scan_markup
 from .paths import DECLARATION_SUFFIXES
 from .resolver import JavaScriptResolver
 from .scanner import scan_script
-from .syntax import GRAMMARS
+from .syntax import GRAMMARS, Script
 
 _TEST_SETUPS = ("vitest.setup", "jest.setup", "setupTests")
+
+_GRAMMAR = Grammar(
+    parse=lambda text, suffix: Script(text, suffix).root if suffix in GRAMMARS else None,
+    definitions={
+        *("function_declaration", "generator_function_declaration", "function_signature"),
+        *("class_declaration", "abstract_class_declaration", "interface_declaration"),
+        *("type_alias_declaration", "enum_declaration", "variable_declarator", "pair"),
+        *("method_definition", "method_signature", "abstract_method_signature"),
+        *("field_definition", "public_field_definition", "property_signature"),
+    },
+    wrappers={"export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"},
+    scopes={"class_body", "interface_body", "object"},
+    imports={"import_statement"},
+    annotations={"type_annotation", "type_arguments", "type_parameters"},
+)
 
 JAVASCRIPT = Language(
     names=("TypeScript", "JavaScript"),
@@ -17,6 +32,7 @@ JAVASCRIPT = Language(
     resolver=JavaScriptResolver,
     is_test=lambda path: path.rpartition("/")[2].rpartition(".")[0] in _TEST_SETUPS,
     manifest="package.json",
+    grammar=_GRAMMAR,
     declaration_suffixes=DECLARATION_SUFFIXES,
     possible_reads=find_possible_reads,
 )

@@ -1,0 +1,55 @@
+"""Reports the notes whose code has changed since they were last edited or reviewed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .._model.base import Base
+from .._model.findings import Finding
+from .._model.history import Change
+from .._model.truncate import first_few, plural
+
+MAX_COMMITS = 3
+MAX_PATHS = 3
+_INHERITED = " It was so before this branch, which need not mend it."
+
+
+def stale_notes(base: Base) -> Iterator[Finding]:
+    for note in base.notes_with_index:
+        freshness = base.freshness(note)
+        if freshness is None or freshness.state != "stale":
+            continue
+        count, command = freshness.change_count, base.review_command(note)
+        commits = [_describe(change) for change in freshness.changes[:MAX_COMMITS]]
+        if count > len(commits):
+            commits.append(f"and {count - len(commits):,} more")
+        message = (
+            f"`{note.id}` is stale: {plural(count, 'commit')} changed "
+            f"{base.format.hints.described} since its last edit: {'; '.join(commits)}"
+        )
+        hint = f"See the change with `{command}`. Then update the note or, if it holds, run `{command} --ok`."
+        if level := freshness.would_pass_under:
+            hint += f" The change is minor: `stale_on: {level}` in mkdocs.yml passes over such changes."
+        finding = note.finding(
+            "stale", note.line_of("describes"), message, hint + _INHERITED * freshness.is_inherited
+        )
+        yield replace(finding, is_inherited=freshness.is_inherited)
+
+
+def vanished_names(base: Base) -> Iterator[Finding]:
+    for note in base.notes_with_index:
+        for each in freshness.vanished if (freshness := base.freshness(note)) else ():
+            message = (
+                f"`{each.name}` is no longer in the code, since {each.commit.sha[:7]} ({each.commit.day})"
+            )
+            hint = (
+                f"It is now `{each.new_name}`. Write that in the note."
+                if each.new_name
+                else "Correct the note."
+            )
+            finding = note.finding("vanished-name", each.line, message, hint + _INHERITED * each.is_inherited)
+            yield replace(finding, is_inherited=each.is_inherited)
+
+
+def _describe(change: Change) -> str:
+    paths = first_few(change.paths, MAX_PATHS)
+    return f"{change.commit.sha[:7]} ({change.commit.day}) changed {paths}"

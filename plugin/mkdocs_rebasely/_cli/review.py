@@ -1,0 +1,146 @@
+"""The `review` command, which lists stale notes, shows what changed under one, or records a review."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+import yaml
+
+from .._model.base import Base
+from .._model.findings import UsageError
+from .._model.knowledge import Knowledge
+from .._model.notes import Note
+from .._model.scope import Scope
+from .._model.suggestions import Vocabulary
+from .._model.truncate import first_few, plural
+from .._read.git import Git
+from .._read.reviews import VERSION, review_folder
+from .._write.records import Record, review_record
+from .._write.report import as_text, printable
+from .files import write_files
+from .output import echo, echo_json
+from .settings import Settings
+
+_MAX_NAMES = 8
+
+
+def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok: bool) -> None:
+    if is_ok and not names:
+        raise UsageError("Name the notes that you have checked, as in `mkdocs-rebasely review storage --ok`.")
+    knowledge = settings.load(Scope.NOTES | Scope.DIFFS)
+    notes = list(dict.fromkeys(_find_note(name, knowledge) for name in names)) or _stale_notes(knowledge)
+    if is_ok:
+        _record(notes, knowledge, format_)
+        return
+    for finding in (each for base in knowledge.bases for each in base.history.findings):
+        echo(as_text(finding), err=True)
+    records = [review_record(note, knowledge, with_diffs=bool(names)) for note in notes]
+    if format_ == "json":
+        echo_json({"notes": records})
+        return
+    for note, record in zip(notes, records, strict=True):
+        for line in (
+            _details(record, knowledge.base_of[note].review_command(note)) if names else [_summary(record)]
+        ):
+            echo(printable(line.expandtabs(4)))
+    if not names:
+        echo(
+            "See what changed under a note with `mkdocs-rebasely review ID`."
+            if notes
+            else "No note is stale."
+        )
+
+
+def _find_note(name: str, knowledge: Knowledge) -> Note:
+    """The note with an id, or with a path as reports give it. Raises `UsageError`."""
+    if note := knowledge.find(name):
+        return note
+    hint = Vocabulary(knowledge.resolver.names(None)).hint(name, "`mkdocs-rebasely kb list` gives the ids.")
+    raise UsageError(f"`{name}` names no single note. {hint}")
+
+
+def _stale_notes(knowledge: Knowledge) -> list[Note]:
+    """The most changed first."""
+    states = ((note, base.freshness(note)) for note, base in knowledge.base_of.items())
+    sizes = {
+        note: (sum(each.size for each in state.files if not each.minor_because), state.change_count)
+        for note, state in states
+        if state and state.state == "stale"
+    }
+    return sorted(sizes, key=sizes.__getitem__, reverse=True)
+
+
+def _summary(record: Record) -> str:
+    counting = [each for each in record["files"] if not each["minor_because"]]
+    amounts = (
+        plural(record["commits_behind"], "commit"),
+        plural(len({each["path"] for each in counting}), "file"),
+    )
+    tokens = plural(sum(each["changed_tokens"] for each in counting), "changed token")
+    return f"{record['id']}  {', '.join(amounts)}, {tokens}  {record['owner'] or ''}".rstrip()
+
+
+def _details(record: Record, command: str) -> Iterator[str]:
+    state = record["state"] or "describes no code"
+    by = f" by {record['reviewed_by']}" if record["reviewed_by"] else ""
+    yield f"{record['id']} ({state})  {record['path']}"
+    yield from [f"Last reviewed on {record['reviewed']}{by}."] if record["reviewed"] else []
+    for each in record["changes"]:
+        yield f"  {each['sha'][:7]} {each['day']} {each['subject']}"
+    if earlier := record["commits_behind"] - len(record["changes"]):
+        yield f"  and {plural(earlier, 'earlier commit')}"
+    if record["touched_names"]:
+        names = first_few(record["touched_names"], _MAX_NAMES)
+        yield f"The changed lines have these names from the note: {names}."
+    for each in record["vanished_names"]:
+        now = f" It is now {each['new_name']}." if each["new_name"] else ""
+        yield f"Line {each['line']} of the note names {each['name']}, which the code no longer has.{now}"
+    for each in record["files"]:
+        yield ""
+        if each["minor_because"]:
+            yield f"Minor ({each['minor_because']}): {each['path']}"
+        else:
+            yield from (each["diff"] or f"{each['path']} was moved, or has no diff that can be shown.").split(
+                "\n"
+            )
+    if record["state"] == "stale":
+        yield from ("", f"Update the note or, if it holds, run `{command} --ok`.")
+
+
+def _record(notes: Sequence[Note], knowledge: Knowledge, format_: str) -> None:
+    """Writes a review of each note in place of its earlier ones."""
+    changes: list[tuple[str, bytes | None]] = []
+    for note in notes:
+        base = knowledge.base_of[note]
+        path = f"{review_folder(note.id)}/{date.today()}-{secrets.token_hex(6)}.yaml"
+        _refuse_useless(note, base, path)
+        changes.append((base.reported_path(path), _review_text(base).encode()))
+        changes += ((base.reported_path(each.path), None) for each in base.history.reviews.get(note.path, ()))
+    write_files(knowledge.root, changes, [path for path, content in changes if content is None])
+    written = [path for path, content in changes if content]
+    if format_ == "json":
+        echo_json({"written": written, "removed": [path for path, content in changes if not content]})
+        return
+    for path, content in changes:
+        echo(printable(f"{'Wrote' if content else 'Removed'} {path}"))
+    echo("Commit this. A review covers the code as it is in the commit that adds it.")
+
+
+def _refuse_useless(note: Note, base: Base, path: str) -> None:
+    if not note.describes:
+        raise UsageError(f"`{note.id}` describes no code, so it can't be stale and needs no review.")
+    if Git(base.top).answer("--no-literal-pathspecs", "check-ignore", "--", str(base.root / path)):
+        raise UsageError(f"Git ignores {path}, so the review would not count. Take it out of .gitignore.")
+
+
+def _review_text(base: Base) -> str:
+    reviewer = Git(base.top).answer("var", "GIT_AUTHOR_IDENT").partition(" <")[0]
+    if not reviewer:
+        raise UsageError(
+            'A review names its reviewer. Tell git your name: `git config user.name "Your Name"`.'
+        )
+    fields = {"version": int(VERSION), "reviewer": reviewer, "date": date.today()}
+    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
+    # Git takes a removed file and a similar new one for a rename, and two renames of one file conflict.
+    # Random text that outweighs the rest keeps any two reviews unlike each other.
+    return f"{text}nonce: {secrets.token_hex(len(text.encode()))}\n"

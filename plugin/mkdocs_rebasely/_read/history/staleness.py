@@ -1,0 +1,104 @@
+"""Refines the format's verdict by what the commits changed, for `stale_on`, symbols and `stale_since`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from ..._model.files import FileSet
+from ..._model.history import Change, FileChange, Freshness
+from ..._model.notes import Note
+from ..._model.patterns import Pattern, covers, symbols_named
+from .log import Log
+from .revisions import Revision, net_revisions
+from .verdicts import MAX_CHANGES, Verdict
+from .weighing import LEVELS, Weigher, Weight
+
+MAX_COMPARED_FILES = 200
+"""For each note. A change to any further file counts unread."""
+
+Weighed = list[tuple[Revision, Weight]]
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    """Judges the notes of one base that the format calls stale."""
+
+    log: Log
+    files: FileSet
+    weigher: Weigher
+    level: str
+    inherited: int
+    """The commits of the revision that `stale_since` names, as bits."""
+    keeps_diffs: bool
+
+    def refine(self, note: Note, verdict: Verdict) -> tuple[Freshness, Weighed]:
+        """The note's freshness, and the changes that it was judged by."""
+        weighed = self._weigh(note, verdict.counted)
+        counting = [revision for revision, weight in weighed if weight.counts(self.level)]
+        is_refined = self.level != "any" or any(each.symbol for each in note.describes)
+        files = tuple(self._file_changes(note, weighed)) if is_refined or self.keeps_diffs else ()
+        if is_refined and not counting:
+            return replace(verdict.otherwise, since=verdict.freshness.since, files=files), weighed
+        freshness = self._with_commits(verdict.freshness, counting) if is_refined else verdict.freshness
+        passing = (level for level in LEVELS[1:] if not any(weight.counts(level) for _, weight in weighed))
+        own, theirs = verdict.counted & ~self.inherited, verdict.counted & self.inherited
+        is_inherited = bool(theirs) and not self._counts(note, own) and self._counts(note, theirs)
+        return replace(
+            freshness, files=files, would_pass_under=next(passing, ""), is_inherited=is_inherited
+        ), weighed
+
+    def _counts(self, note: Note, commits: int) -> bool:
+        return any(weight.counts(self.level) for _, weight in self._weigh(note, commits))
+
+    def _weigh(self, note: Note, commits: int) -> Weighed:
+        is_described = cache(partial(self._is_described, note.describes))
+        names, weighed = backticked_words(note), []
+        for count, revision in enumerate(net_revisions(self.log, commits, is_described)):
+            symbols = self._symbols(note.describes, revision)
+            if count >= MAX_COMPARED_FILES and not symbols:
+                weighed.append((revision, Weight("significant")))
+            elif weight := self.weigher.weigh(revision, symbols, names):
+                weighed.append((revision, weight))
+        return weighed
+
+    def _is_described(self, patterns: Sequence[Pattern], path: str) -> bool:
+        inside = self.files.from_root(path)
+        # All that this history knows of a submodule's files is that it moved to another commit.
+        enters = path in self.log.submodules and any(
+            each.prefix.startswith(f"{inside}/") for each in patterns
+        )
+        return enters or covers(patterns, inside)
+
+    def _symbols(self, patterns: Sequence[Pattern], revision: Revision) -> tuple[str, ...]:
+        return symbols_named(
+            patterns, *(self.files.from_root(each.path) for each in (revision.old, revision.new))
+        )
+
+    def _file_changes(self, note: Note, weighed: Weighed) -> Iterator[FileChange]:
+        names = backticked_words(note)
+        for revision, weight in sorted(weighed, key=lambda each: -each[1].difference.changed):
+            symbols = self._symbols(note.describes, revision)
+            yield FileChange(
+                path=self.files.from_root(revision.new.path),
+                minor_because="" if weight.counts(self.level) else weight.reason,
+                size=weight.difference.changed,
+                names=tuple(sorted(weight.difference.words & names)),
+                diff=self.weigher.diff(revision, symbols, self.files.from_root) if self.keeps_diffs else "",
+            )
+
+    def _with_commits(self, freshness: Freshness, counting: Sequence[Revision]) -> Freshness:
+        """Names only the commits behind the changes that count."""
+        paths = defaultdict(set)
+        for touch in (touch for revision in counting for touch in revision.touches):
+            paths[touch.commit].add(self.files.from_root(touch.after.path))
+        newest = sorted(paths, reverse=True)[:MAX_CHANGES]
+        changes = tuple(Change(self.log.graph.commits[each], tuple(sorted(paths[each]))) for each in newest)
+        return replace(freshness, changes=changes, change_count=len(paths))
+
+
+def backticked_words(note: Note) -> set[str]:
+    """The names in a note's backticks, such as `Box` and `put` of `Box.put()`. A path has none."""
+    spans = (each.text for each in note.body.code_spans if re.fullmatch(r"[\w$.#:]+(?:\(.*\))?", each.text))
+    return {word for text in spans for word in re.findall(r"[\w$]+", text.partition("(")[0])}

@@ -1,0 +1,58 @@
+import pytest
+
+CODE = "export const retryLimit = 5;\nexport function send(body) {\n  return post(body);\n}\n"
+TEXT = "First.\n\nIt stops at `retryLimit`, in `src/send.ts`. It is no `neverThere`.\n\n```\nsend\n```"
+
+
+@pytest.fixture
+def repo(repo):
+    repo.note("api", TEXT, type="concept", describes=["src/**"])
+    repo.write({"src/send.ts": CODE, "src/keep.ts": "export {};\n"}).commit("Start")
+    return repo
+
+
+def test_a_rename_gives_the_line_the_commit_and_the_new_name(repo):
+    sha = repo.write({"src/send.ts": CODE.replace("retryLimit", "maxAttempts")}).commit("Rename")
+    repo.write({"src/send.ts": CODE.replace("retryLimit", "maxAttempts") + "send(1);\n"}).commit("Later")
+    repo.write({"CHANGELOG.md": "`retryLimit` is now `maxAttempts`.\n"}).commit("Say so")
+    (found,) = repo.findings("vanished-name")
+    assert (found.line, found.severity, found.subject) == (12, "info", "api")
+    assert found.message.startswith(f"`retryLimit` is no longer in the code, since {sha[:7]}")
+    assert "It is now `maxAttempts`" in found.hint
+
+
+def test_no_new_name_is_guessed(repo):
+    repo.write({"src/send.ts": CODE.replace("retryLimit = 5", "budget = seconds(30)")}).commit()
+    assert [each.hint for each in repo.findings("vanished-name")] == ["Correct the note."]
+
+
+def test_a_moved_file(repo):
+    repo.write({"src/send.ts": None, "src/out/post.ts": CODE}).commit()
+    (found,) = repo.findings("vanished-name")
+    assert found.message.startswith("`src/send.ts`") and "`src/out/post.ts`" in found.hint
+
+
+@pytest.mark.parametrize(
+    "elsewhere",
+    [{"lib/limits.py": "retryLimit = 5\n"}, {"config.yaml": "retryLimit: 5\n"}, {"src/send.ts": CODE}],
+    ids=["other code", "settings", "put back"],
+)
+def test_a_name_that_is_still_somewhere_has_not_vanished(repo, elsewhere):
+    repo.write({"src/send.ts": CODE.replace("retryLimit", "retryLimits")}).commit()
+    assert len(repo.findings("vanished-name")) == 1
+    assert repo.write(elsewhere).findings("vanished-name") == []
+
+
+def test_a_note_may_speak_of_a_name_that_had_gone_before_its_last_edit(repo):
+    repo.write({"src/send.ts": CODE.replace("retryLimit", "maxAttempts")}).commit()
+    repo.note("api", "It was once `retryLimit`.", type="concept", describes=["src/**"]).commit()
+    repo.write({"src/send.ts": "export {};\n"}).commit()
+    assert repo.findings("vanished-name") == []
+
+
+def test_nothing_is_claimed_where_a_submodule_may_have_the_name(repo):
+    sha = repo.write({"src/send.ts": CODE.replace("retryLimit", "maxAttempts")}).commit()
+    (repo.root / "vendor").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{sha},vendor")
+    repo.commit()
+    assert repo.findings("vanished-name") == []
