@@ -57,4 +57,4 @@ def test_the_draft_passes(tmp_path, init, seed):
             files[f"{home}/{name}"] = json.dumps(config(pick) if "wrangler" in name else {})
     repo = Repo(tmp_path, git=False).write(files)
     assert "system.yaml" in init(repo)
-    assert repo.findings() == []
+    assert repo.findings() == repo.findings("unmapped-binding", "unowned-code") == []

@@ -8,7 +8,10 @@ from helpers import Repo, text_of
 INDEX, SYSTEM = ".rebasely/kb/index.md", ".rebasely/architecture/system.yaml"
 DECISION = ".rebasely/kb/decisions/0001-keep-knowledge-with-the-code.md"
 GUIDE = ".rebasely/kb/guides/adding-a-note.md"
-OPTIONS = {"stale_on": "significant", "checks": {"vanished-name": "error"}}
+OPTIONS = {
+    "stale_on": "significant",
+    "checks": {"vanished-name": "error", "unmapped-binding": "error", "unowned-code": "warning"},
+}
 CODE = {"src/index.ts": "export default {};\n"}
 MAP = "components:\n  api: { kind: worker, owns: [src/**] }\n"
 

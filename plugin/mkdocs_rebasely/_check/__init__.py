@@ -8,7 +8,7 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.options import Exemption, Options
 from .._model.scope import Scope
-from . import architecture, decisions, links, notes, staleness
+from . import architecture, decisions, gaps, links, notes, staleness
 from .code import check_code
 from .rewrites import rewritten_decisions
 
@@ -55,6 +55,8 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from architecture.views(base.architecture)
         yield from architecture.flows(base.architecture)
         yield from check_code(base)
+        yield from gaps.unmapped_bindings(base.architecture, base.code)
+        yield from gaps.unowned_code(base.architecture, base.code, base.moves)
     if Scope.WORKFLOWS in scope:
         for workflow in base.workflows:
             yield from workflow.findings

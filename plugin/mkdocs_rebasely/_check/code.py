@@ -15,13 +15,14 @@ from .._model.suggestions import Vocabulary
 from .._model.truncate import first_few
 
 MAX_NAMED_CONFIGS = 3
+OR_FIX = ", or run `mkdocs-rebasely check --fix`."
 
 
 def check_code(base: Base) -> Iterator[Finding]:
     architecture, code = base.architecture, base.code
     if not architecture:
         return
-    faults = [*_unmatched_patterns(architecture, base.files), *_bindings(architecture, code)]
+    faults = [*_unmatched_patterns(architecture, base), *_bindings(architecture, code)]
     yield from code.findings
     yield from faults
     yield from _shared_files(architecture, code)
@@ -30,7 +31,8 @@ def check_code(base: Base) -> Iterator[Finding]:
     yield from _unscanned_code(architecture, code)
 
 
-def _unmatched_patterns(architecture: Architecture, files: FileSet) -> Iterator[Finding]:
+def _unmatched_patterns(architecture: Architecture, base: Base) -> Iterator[Finding]:
+    files = base.files
     places: Vocabulary | None = None
     for component in architecture.components.values():
         # An exclusion of nothing does no harm, and often names generated files that git ignores.
@@ -38,7 +40,7 @@ def _unmatched_patterns(architecture: Architecture, files: FileSet) -> Iterator[
             if not pattern.is_exclusion and not files.matching(pattern):
                 places = places or Vocabulary({*files.paths, *(p.rpartition("/")[0] for p in files.paths)})
                 message = f"`{component.name}` owns `{pattern.text}`, which matches no file"
-                hint = _pattern_hint(pattern, files, places)
+                hint = base.moves.hint(pattern) or _pattern_hint(pattern, files, places)
                 yield component.finding("unmatched-pattern", pattern.line, message, hint)
 
 
@@ -132,7 +134,7 @@ def _undeclared_connections(architecture: Architecture, code: CodeFacts) -> Iter
         source, subject = architecture.components[each.source], f"{each.source} -> {each.target}"
         message = f"`{each.source}` {each.description}, but does not declare that it talks to `{each.target}`"
         entry = f"- {{ to: {_as_yaml(each.target)}, via: {each.via} }}"
-        hint = f"Add `{entry}` to the `talks_to` of `{each.source}` in {source.path}:{source.line}."
+        hint = f"Add `{entry}` to the `talks_to` of `{each.source}` in {source.path}:{source.line}{OR_FIX}"
         yield Finding("undeclared-connection", each.path, each.line, subject, message, hint, each.source)
 
 
@@ -158,13 +160,15 @@ def _unused_connections(
             continue
         path, subject = architecture.components[each.source].path, f"{each.source} -> {each.target}"
         message = f"`{each.source}` declares that it talks to `{each.target}`, but its code does not show it"
-        hint = (
-            "Remove the entry. If they talk in a way that leaves no import or binding, such as over HTTP, "
-            f"add `{{rule: unused-connection, subject: {_as_yaml(subject)}}}` to `ignore` in mkdocs.yml."
-        )
+        hint = "Remove the entry. If they talk over the network, say so with a `via` such as `http`."
         if unscanned := code.unscanned.get(each.source):
             hint = f"Remove the entry, unless it is in code such as {unscanned[0].path}."
-        level = Severity.INFO if unscanned else None
+        entries = (e for e in architecture.outgoing(each.source) if e.target == each.target)
+        if is_over_network := any(entry.is_over_network for entry in entries):
+            hint = (
+                "A call over the network leaves no import, so it is taken on trust. Remove it once it ends."
+            )
+        level = Severity.INFO if unscanned or is_over_network else None
         yield Finding("unused-connection", path, each.line, subject, message, hint, each.source, level)
 
 
@@ -189,5 +193,5 @@ def _unscanned_code(architecture: Architecture, code: CodeFacts) -> Iterator[Fin
 
 
 def _as_yaml(text: str) -> str:
-    is_plain = re.fullmatch(r"\w[\w./-]*(?: -> [\w./-]+)?", text)
+    is_plain = re.fullmatch(r"\w[\w./-]*", text)
     return text if is_plain else json.dumps(text, ensure_ascii=False)

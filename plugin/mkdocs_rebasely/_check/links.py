@@ -8,9 +8,10 @@ from .._model.base import Base
 from .._model.findings import Finding, Severity
 from .._model.format import FormatHints
 from .._model.knowledge import Knowledge, Source
+from .._model.moves import moved_hint
 from .._model.nodes import Link
 from .._model.notes import Note
-from .._model.resolver import FileTarget
+from .._model.resolver import FileTarget, moved_target
 from .._model.suggestions import Vocabulary
 
 
@@ -28,7 +29,9 @@ def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             elif link.kind == "wiki" and not target:
                 yield _missing_note(note, link, base, knowledge, names)
             elif problem := _file_problem(link, target):
-                yield Finding("missing-file", note.path, link.line, link.target, *problem)
+                moved = "" if target else moved_target(link, note, base)
+                hint = moved_hint(moved) if moved else problem[1]
+                yield Finding("missing-file", note.path, link.line, link.target, problem[0], hint)
 
 
 def site_page_targets(knowledge: Knowledge) -> Iterator[Finding]:

@@ -96,15 +96,23 @@ def _add_check(group: click.Group, summary: str, scope: Scope) -> None:
     @_with_settings
     @_with_format("text", "json", "github")
     @click.option("--base", "revision", metavar="REV", help="Report staleness that REV has too as info.")
-    def check(settings: "Settings", format_: str, revision: str | None) -> None:
+    @click.option("--fix", is_flag=True, help="Follow moved files, and add what the code shows to the map.")
+    @click.option(
+        "--diff", "is_preview", is_flag=True, help="Show what --fix would change, and write nothing."
+    )
+    def check(settings: "Settings", format_: str, revision: str | None, fix: bool, is_preview: bool) -> None:
         from .check import run_check
 
         if revision and revision.strip():
             settings = replace(settings, options=replace(settings.options, stale_since=revision.strip()))
-        sys.exit(run_check(settings, scope, format_))
+        if fix or is_preview:
+            from .fix import run_fix
+
+            run_fix(settings, scope, is_preview=is_preview, is_text=format_ == "text")
+        sys.exit(run_check(settings, scope, format_, is_quiet=is_preview))
 
 
-_add_check(main, "Check the notes, the map and the code.", Scope.ALL)
+_add_check(main, "Check the notes, the map and the code.", Scope.CHECKS)
 _add_check(kb, "Check the notes, their links and their freshness.", Scope.NOTES | Scope.CHANGES)
 _add_check(arch, "Check the map against the code and the wrangler configs.", Scope.MAP)
 

@@ -11,10 +11,11 @@ from .output import echo, echo_json
 from .settings import Settings
 
 
-def run_check(settings: Settings, scope: Scope, format_: str) -> int:
+def run_check(settings: Settings, scope: Scope, format_: str, *, is_quiet: bool = False) -> int:
     knowledge = settings.load(scope)
     findings = settings.project.check(knowledge, scope)
-    print_findings(findings, knowledge, settings, format_)
+    if not is_quiet:
+        print_findings(findings, knowledge, settings, format_)
     return int(any(map(_fails_the_check, findings)))
 
 

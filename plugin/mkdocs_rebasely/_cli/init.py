@@ -36,8 +36,11 @@ def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:
     if system := plan.system:
         connections = plural(sum(len(each.talks_to) for each in system.components.values()), "connection")
         yield f"The map has {plural(len(system.components), 'component')} and {connections}."
-        if len(system.components) > 1 and (names := [each.name for each in system.unconnected()]):
+        alone = [each.name for each in system.unconnected()] if len(system.components) > 1 else []
+        if names := [each for each in alone if each not in system.unread]:
             yield f"The code shows no connection for {first_few(names, MAX_NAMED)}."
+        if names := sorted(system.unread):
+            yield f"Some code of {first_few(names, MAX_NAMED)} is not read, so add its connections by hand."
     yield from plan.remarks
     if ignored := [path for path in plan.files if path not in tree.files and path.startswith(".")]:
         yield f"Git ignores {ignored[0]}, and what it ignores is not read. Take it out of .gitignore."

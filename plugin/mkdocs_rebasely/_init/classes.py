@@ -6,7 +6,7 @@ import re
 from .._model.architecture import CLASS_KINDS
 from .._model.code import Binding
 from .._read.code.paths import folder_of, join
-from .._read.code.settings import texts
+from .._read.code.settings import table, texts
 from .draft import DraftComponent, DraftMap
 from .inventory import RepoInventory
 from .workers import Worker
@@ -24,7 +24,7 @@ def add_classes(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> 
         listed = _class_bindings(worker)
         borrowed = {each.resource for each in listed if host(worker, each) != worker}
         kinds = dict.fromkeys((each.resource for each in listed), "durable-object")
-        kinds |= {each.resource: each.kind for each in listed if each.kind == "container"}
+        kinds |= {name: "container" for config in worker.configs for name in sorted(config.containers)}
         unbound = sorted({name for config in worker.configs for name in config.classes} - kinds.keys())
         for name in (each for each in (*kinds, *unbound) if each not in borrowed):
             # Old migrations name classes that are long gone.
@@ -53,7 +53,9 @@ def _add_class(
     if path and not draft.claim(component, path):
         component.description = f"The class {name}, in {path}."
     for config in worker.configs if kind == "container" else ():
-        ours = (each for each in repo.settings(config.path, "containers") if each.get("class_name") == name)
+        attached = [table(each.get(name)).get("container") for each in repo.settings(config.path, "exports")]
+        listed = repo.settings(config.path, "containers")
+        ours = (each for each in listed if each.get("class_name") == name or each.get("name", "") in attached)
         for typed in (typed for each in ours for typed in texts(each.get("image"))):
             image = join(folder_of(config.path), typed)
             if image in repo.files and draft.claim(component, image):
@@ -68,8 +70,8 @@ def _defining_file(repo: RepoInventory, worker: Worker, name: str) -> str:
     """The file nearest to a Worker that defines and exports a class, if there is one."""
     imports = repo.sources.scan(worker.entry).imports
     name = next((each.name for each in imports if each.exported_as == name), name)
-    definition = re.compile(rf"class[ \t]+{re.escape(name)}(?![\w$])")
+    definition = re.compile(rf"(?:class|struct)[ \t]+{re.escape(name)}(?![\w$])")
     exporting = (path for path in repo.code if name in repo.sources.scan(path).exports)
-    paths = [path for path in exporting if definition.search(repo.sources.texts[path])]
+    paths = [path for path in exporting if definition.search(repo.sources.text(path))]
     near = worker.entry or worker.configs[0].path
     return max(paths, key=lambda path: len(posixpath.commonprefix([path, near])), default="")

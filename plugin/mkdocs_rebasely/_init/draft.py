@@ -2,18 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import chain, count
 
 from .._model.architecture import Architecture, Component, Connection
 from .._model.files import FileSet
-from .._model.patterns import Pattern
+from .._model.patterns import Pattern, is_spellable
 from .._read.code.paths import ancestors
 from .rendering import render
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-# Patterns have no escapes, so such a path stays with whatever holds it.
-_UNSPELLABLE = re.compile(r"[*?{\\]|^[\s!]|\s$")
 MAX_NAME_LENGTH = 60
 
 
@@ -37,13 +36,13 @@ class DraftMap:
         self.components: dict[str, DraftComponent] = {}
         self.claims: dict[str, DraftComponent] = {}
         """Files and folders. The innermost claim on a file decides."""
+        self.unread: set[str] = set()
+        """The names of the components with code that was not read."""
         self._files = files
 
     def add(self, kind: str, *names: str, description: str = "", binding: str = "") -> DraftComponent:
         """Adds a component, with the first of the names that is free."""
-        wanted = [each for each in map(kebab, names) if each] or [kind]
-        choices = chain(wanted, [f"{wanted[0]}-{kind}"], (f"{wanted[0]}-{number}" for number in count(2)))
-        name = next(each for each in choices if each not in self.components)
+        name = free_name(self.components, kind, *names)
         self.components[name] = DraftComponent(name, kind, description, binding)
         return self.components[name]
 
@@ -51,7 +50,7 @@ class DraftMap:
         """Gives a file or folder to a component unless another has it, and says whether it did."""
         is_inside = path.split("/")[0] not in ("", ".", "..")
         is_there = is_inside and (path in self._files or self._files.is_folder(path))
-        if is_there and path.isprintable() and not _UNSPELLABLE.search(path):
+        if is_there and is_spellable(path):
             return self.claims.setdefault(path, component) is component
         return False
 
@@ -94,6 +93,13 @@ class DraftMap:
 
     def _outer_owner(self, path: str) -> DraftComponent | None:
         return next((self.claims[each] for each in ancestors(path) if each in self.claims), None)
+
+
+def free_name(taken: Container[str], kind: str, *names: str) -> str:
+    """The first of the names that is free, or else the first with its kind or a number after it."""
+    wanted = [each for each in map(kebab, names) if each] or [kind]
+    choices = chain(wanted, [f"{wanted[0]}-{kind}"], (f"{wanted[0]}-{number}" for number in count(2)))
+    return next(each for each in choices if each not in taken)
 
 
 def kebab(name: str) -> str:

@@ -1,29 +1,21 @@
 """What a repository holds that belongs on a map. Paths are relative to the root, which is `.`."""
 
-import posixpath
-import re
 from collections.abc import Sequence
 
 from .._model.architecture import Architecture
 from .._model.code import CodeFacts
 from .._read.cache import BuildCache
 from .._read.code import read_code
-from .._read.code.languages import LANGUAGES, is_code, is_test
-from .._read.code.paths import ancestors, folder_of, join
+from .._read.code.compose import read_services
+from .._read.code.languages import is_product_code, is_test, package_folders
+from .._read.code.paths import ancestors, join
 from .._read.code.settings import Manifests, Table, entries_of, table, texts
 from .._read.code.sources import Sources
 from .._read.code.wrangler import is_sample, read_configs
 from .._read.tree import WorkTree
 
-_MANIFESTS = {"Cargo.toml", "go.mod", *(each.manifest for each in LANGUAGES)}
 # The manifests that give a name and a description, with the table that holds them.
 _METADATA = {"package.json": "", "pyproject.toml": "project", "Cargo.toml": "package"}
-_NOT_PRODUCT = re.compile(
-    r"^(?:docs?|site|bench(?:marks?)?|patches|(?:[^/]*[-_])?(?:scripts|tools|tests?))/"
-    r"|(?:^|/)(?:\.[^/]*|examples?|samples?|public|static|vendor|third[-_]party|dist|venv|migrations)/"
-    r"|^(?:build|out|target|coverage)/"
-    r"|(?:^|/)(?:\.[^/]*|[^/]*\.(?:config|min)\.[^/]*|setup\.py|noxfile\.py)$"
-)
 
 
 class RepoInventory:
@@ -35,11 +27,10 @@ class RepoInventory:
         configs = [each for each in configs if not any(map(is_test, (each.path, *each.entries)))]
         # Some repositories commit only a wrangler.toml.example.
         self.configs = [each for each in configs if not is_sample(each.path)] or configs
-        code = filter(is_code, self.files.paths)
-        self.code = [path for path in code if not is_test(path) and not _NOT_PRODUCT.search(path)]
+        self.code = list(filter(is_product_code, self.files.paths))
         """The source files, less tests, tools, examples and the settings of tools."""
-        manifests = (path for path in self.files.paths if posixpath.basename(path) in _MANIFESTS)
-        self.packages = set(map(folder_of, manifests)) - {"."}
+        self.services, _ = read_services(tree)
+        self.packages = package_folders(self.files.paths)
 
     def read_code(self, architecture: Architecture) -> CodeFacts:
         return read_code(self.tree, architecture, self._wrangler, self._cache)

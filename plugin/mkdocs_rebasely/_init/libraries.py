@@ -1,16 +1,14 @@
 """The packages of a repository, and the main folders of the code at its root."""
 
 import posixpath
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from .._read.code.languages import is_shared_settings
 from .._read.code.paths import ancestors, extension, folder_of
-from .draft import DraftComponent, DraftMap
+from .draft import DraftComponent, DraftMap, kebab
 from .inventory import RepoInventory
-from .workers import Worker
 
-_SHARED_SETTINGS = re.compile(r"(?:^|-)(?:eslint|prettier|typescript|tailwind|jest|vitest)-config|tsconfig")
 # What answers requests is the Worker itself, and the rest is no part of a design.
 _NEVER_SPLIT = ("routes", "pages", "app", "endpoints", "handlers", "types", "mocks", "styles", "assets")
 _FRONTEND_SUFFIXES = ("tsx", "jsx", "vue", "svelte")
@@ -18,17 +16,19 @@ MAX_SPLITS = 8
 MIN_SHARE = 0.03
 
 
-def add_libraries(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> None:
+def add_libraries(repo: RepoInventory, draft: DraftMap, main: DraftComponent | None) -> None:
+    """`main` is the Worker or the container that is built from the root, if there is one."""
     by_package = defaultdict(list)
     for path in repo.code:
         by_package[repo.package_of(path)].append(path)
     at_root = by_package.pop(".", [])
     for folder in by_package:
         name = repo.name(folder)
-        if folder not in draft.claims and not _SHARED_SETTINGS.search(name):
+        owner = draft.owner(folder)
+        is_taken = folder in draft.claims or (owner and owner.kind == "container")
+        if not is_taken and not is_shared_settings(name):
             component = draft.add("library", name, folder, description=repo.description(folder))
             draft.claim(component, folder)
-    main = next((each.component for each in workers if each.home == "."), None)
     _Root(repo, draft, at_root, main).divide()
 
 
@@ -49,7 +49,12 @@ class _Root:
         self._children = defaultdict(list)
         for folder in sorted(self._sizes.keys() - {"."}):
             self._children[folder_of(folder)].append(folder)
-        deployed = (path for path, component in draft.claims.items() if component.kind == "worker")
+        deployed = (
+            path
+            for path, component in draft.claims.items()
+            if component.kind == "worker"
+            or (component.kind == "container" and component.name in map(kebab, repo.services))
+        )
         self._above_workers = {folder for path in deployed for folder in ancestors(path)}
         self._main = main or draft.add("library", repo.name(), description=repo.description())
         if not self._above_workers:
@@ -70,7 +75,7 @@ class _Root:
                 self._add(path, posixpath.splitext(path)[0]).split_from = self._main
 
     def _add_siblings(self, parent: str) -> None:
-        """Makes a component of each folder beside a Worker's."""
+        """Makes a component of each folder beside that of a Worker or a service."""
         for folder in self._children[parent]:
             if folder in self._draft.claims:
                 continue
@@ -88,7 +93,7 @@ class _Root:
         while parent not in self._holders and len(self._children[parent]) == 1:
             (parent,) = self._children[parent]
         # A folder of nothing but folders is no component by itself, so even its small ones stand alone.
-        stays = parent in self._holders or self._main.kind == "worker"
+        stays = parent in self._holders or self._main.kind != "library"
         least = max(2, self._sizes[parent] * MIN_SHARE) if stays else 1
         folders = [
             each

@@ -6,7 +6,7 @@ import re
 import jinja2
 import yaml
 
-_PLAIN = re.compile(r"\.?[^\W\d][\w ./*()+-]*(?<! )")
+_PLAIN = re.compile(r"\.?[^\W\d][\w ./*()+#@$-]*(?<! )")
 
 
 def render(name: str, /, **values: object) -> str:

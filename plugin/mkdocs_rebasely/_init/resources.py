@@ -13,10 +13,6 @@ from .inventory import RepoInventory
 from .workers import Worker
 
 _STORES = {"r2-bucket": "R2 bucket", "d1": "D1 database", "queue": "queue"}
-_SETTINGS = (
-    "vars", "secrets", "secrets_store_secrets", "assets", "version_metadata",
-    "wasm_modules", "text_blobs", "data_blobs",
-)  # fmt: skip
 # By section: the `via`, and what it is.
 _FAMILIES = {
     "ai": ("ai", "Workers AI."),
@@ -71,7 +67,7 @@ def _group(workers: list[Worker]) -> list[_Uses]:
         by_name: dict[tuple[str, str], _Uses] = {}
         for each in worker.bindings:
             is_on_the_map = each.kind in CLASS_KINDS or each.service in ours
-            if not is_on_the_map and each.section not in _SETTINGS:
+            if not is_on_the_map and not each.is_setting:
                 by_name.setdefault((each.section, each.name), []).append((worker, each))
         for uses in by_name.values():
             identities = [(each.section, name) for _, each in uses if (name := _identity(each))]

@@ -66,7 +66,13 @@ def plugin_lines(site: SiteConfig, prefix: str) -> tuple[str, list[str]]:
 
 def plugin_options(prefix: str) -> list[str]:
     """The lines of options that a new site starts with, in place of the defaults, which are the format's."""
-    lines = ["stale_on: significant", "checks:", "  vanished-name: error"]
+    lines = [
+        "stale_on: significant",
+        "checks:",
+        "  vanished-name: error",
+        "  unmapped-binding: error",
+        "  unowned-code: warning",
+    ]
     return [f"prefix: {prefix}", *lines] if prefix else lines
 
 

@@ -3,6 +3,7 @@
 from .._model.findings import Finding
 from .classes import add_classes
 from .connections import connect, needless_splits
+from .containers import add_containers
 from .draft import DraftMap
 from .inventory import RepoInventory
 from .libraries import add_libraries, remove_empty_libraries
@@ -21,11 +22,13 @@ def draft_system(repo: RepoInventory) -> tuple[DraftMap, list[Finding]]:
     workers = add_workers(repo, draft)
     add_classes(repo, draft, workers)
     add_resources(repo, draft, workers)
-    add_libraries(repo, draft, workers)
+    from_root = add_containers(repo, draft)
+    add_libraries(repo, draft, next((each.component for each in workers if each.home == "."), from_root))
     draft.remove(needless_splits(repo, draft, repo.read_code(draft.architecture())))
     remove_empty_libraries(repo, draft)
     # Sorted before connecting, as the checks choose among components with one binding by their order.
     components = sorted(draft.components.values(), key=lambda each: _ORDER.index(each.kind))
     draft.components = {each.name: each for each in components}
     connect(repo, draft, code := repo.read_code(draft.architecture()))
+    draft.unread = set(code.unscanned)
     return draft, list(dict.fromkeys((*repo.findings, *code.findings)))

@@ -146,7 +146,7 @@ class Tools:
         """
         if view and component:
             raise ToolError("Give `view` or `component`, not both.")
-        with self._reading(Scope.MAP if component else Scope.NOTHING) as knowledge:
+        with self._reading(Scope.MAP | Scope.PLACES if component else Scope.NOTHING) as knowledge:
             maps = {base: base.architecture for base in knowledge.bases if base.architecture}
             if not maps:
                 raise ToolError(

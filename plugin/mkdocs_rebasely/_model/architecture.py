@@ -1,14 +1,20 @@
 """The map of a system: components, views and flows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .findings import Finding
 from .patterns import Pattern
 
 KINDS = ("worker", "durable-object", "r2-bucket", "d1", "kv", "queue", "container", "library", "external")
+_NETWORK = re.compile(
+    r"\b(?:https?|g?rpc-web|grpcs?|json-?rpc|trpc|graphql|rest|web-?sockets?|wss?|sse|webhooks?|fetch|network"
+    r"|tcp|udp|amqp|mqtt|kafka|nats|smtp|otlp|sql|postgres(?:ql)?|mysql|redis)\d?\b",
+    re.IGNORECASE,
+)
 CLASS_KINDS = ("durable-object", "container")
 """The kinds that a Worker exports as a class."""
 
@@ -19,6 +25,11 @@ class Connection:
     target: str
     via: str
     line: int
+
+    @property
+    def is_over_network(self) -> bool:
+        """Such a connection leaves no trace in the imports."""
+        return bool(_NETWORK.search(self.via))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,6 +44,8 @@ class Component:
     binding_line: int = 0
     owns: tuple[Pattern, ...] = ()
     talks_to: tuple[Connection, ...] = ()
+    technology: str = ""
+    """Its main language or its image, once the code has been read."""
     is_damaged: bool = False
     """Part of its entry could not be read, so what it lacks proves nothing."""
 
@@ -97,6 +110,12 @@ class Architecture:
         for connection in self.connections:
             by_target[connection.target].append(connection)
         return by_target
+
+    def with_technologies(self, technologies: Mapping[str, str]) -> "Architecture":
+        named = self.components.items()
+        return replace(
+            self, components={n: replace(each, technology=technologies.get(n, "")) for n, each in named}
+        )
 
     def outgoing(self, name: str) -> list[Connection]:
         return [each for each in self.components[name].talks_to if each.target in self.components]

@@ -2,7 +2,7 @@
 
 import posixpath
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -14,6 +14,7 @@ from .files import FileSet
 from .findings import Finding
 from .format import FormatRules
 from .history import Freshness, History
+from .moves import Moves
 from .notes import Note, Notebook
 from .workflows import Workflow
 
@@ -43,6 +44,7 @@ class Base:
     code: CodeFacts = field(default_factory=CodeFacts)
     line_counts: Mapping[str, int] = field(default_factory=dict)
     """The length of each file that a note links to by line."""
+    moves: Moves = field(default_factory=Moves)
     origin: Origin = field(default_factory=Origin)
     findings: tuple[Finding, ...] = ()
     """Those about the folder as a whole."""
@@ -83,6 +85,16 @@ class Base:
         if reviews and reviews[-1].day >= (note.reviewed or date.min):
             return reviews[-1].day, reviews[-1].reviewer
         return note.reviewed, ""
+
+    def changed_gaps(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Those about what the map lacks whose code or binding is in a file that the working tree changes."""
+        files = {("unowned-code", folder): paths for folder, paths in self.code.unowned.items()}
+        files |= {("unmapped-binding", e.binding.name): (e.path, e.binding.path) for e in self.code.unmapped}
+        changed = self.changes.files if self.changes else ()
+        own = (each for each in findings if each.base == self.name)
+        return [
+            each for each in own if any(path in changed for path in files.get((each.rule, each.subject), ()))
+        ]
 
     def review_command(self, note: Note) -> str:
         return f"mkdocs-rebasely review {shlex.quote(self.qualified(note.id))}"

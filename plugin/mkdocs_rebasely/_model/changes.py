@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
 from .architecture import Component, Flow, Step, View
+from .files import FileSet
 from .notes import Note
 
 T = TypeVar("T")
@@ -119,6 +120,8 @@ class Changes:
     not_compared: tuple[str, ...]
     """Changed files of the map that were invalid then, or are now."""
     old_components: Mapping[str, Component]
+    files: FileSet
+    """Every file that was added, changed or deleted."""
 
     @property
     def is_empty(self) -> bool:

@@ -1,6 +1,6 @@
 """What the code and the wrangler configs say about the map."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -14,6 +14,10 @@ _VIA = {
     "r2-bucket": "r2",
     "external": "binding",
 }
+_SETTINGS = (
+    "vars", "secrets", "secrets_store_secrets", "assets", "version_metadata",
+    "wasm_modules", "text_blobs", "data_blobs",
+)  # fmt: skip
 
 
 def binding_via(kind: str) -> str:
@@ -66,6 +70,16 @@ class Binding:
     service: str = ""
     """The Worker behind it."""
 
+    @property
+    def component_kind(self) -> str:
+        """The kind of a new component for it. A Worker that the map lacks is taken to be elsewhere."""
+        return "external" if self.kind == "worker" else self.kind
+
+    @property
+    def is_setting(self) -> bool:
+        """Whether it is a variable, a secret or an asset, which has no place on a map."""
+        return self.section in _SETTINGS
+
     def suits(self, kind: str) -> bool:
         return kind in (self.kind, "external") or (kind, self.kind) == ("durable-object", "container")
 
@@ -81,11 +95,22 @@ class WranglerConfig:
     bindings: tuple[Binding, ...]
     classes: frozenset[str]
     """The class names of its Durable Objects and containers."""
+    containers: frozenset[str]
     consumed_queues: Mapping[str, int]
     """Each name, with its line."""
     tail_workers: Mapping[str, int]
     environments: tuple[dict[str, Any], ...]
     """The settings as they were parsed: those at the top, then those of each `env`."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnmappedBinding:
+    """A binding that no component has, with the first place that reads it."""
+
+    binding: Binding
+    reader: str
+    path: str
+    line: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,4 +141,9 @@ class CodeFacts:
     """The code that was not read, by component."""
     unresolved: frozenset[str] = frozenset()
     """The components whose imports depend on a manifest, such as tsconfig.json, that could not be read."""
+    unmapped: tuple[UnmappedBinding, ...] = ()
+    unowned: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The source files that no component owns, by their package or folder."""
+    technologies: Mapping[str, str] = field(default_factory=dict)
+    """The main language or the image of each component, where that can be told."""
     findings: tuple[Finding, ...] = ()

@@ -39,6 +39,8 @@ RULES = {
     "rewritten-decision": Severity.WARNING,
     "missing-symbol": Severity.WARNING,
     "vanished-name": Severity.INFO,
+    "unmapped-binding": Severity.INFO,
+    "unowned-code": Severity.INFO,
     "history-unavailable": Severity.INFO,
     "unindexed": Severity.INFO,
     "orphan": Severity.INFO,
@@ -49,6 +51,8 @@ RULES = {
     "unknown-key": Severity.INFO,
     "shadowed-folder": Severity.INFO,
 }
+MAP_GAPS = ("unmapped-binding", "unowned-code")
+"""The rules that report what the map lacks."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,8 @@ class FileChange:
     """The names in the note's backticks that stand on its changed lines."""
     diff: str = ""
     """Kept only for a review."""
+    is_only_moved: bool = False
+    """It has a new path, and no change to its logic."""
 
 
 @dataclass(frozen=True, slots=True)

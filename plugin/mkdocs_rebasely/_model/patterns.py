@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 _TOKEN = re.compile(r"(?:(?<![^/{,])\*\*+/)+|\*\*+|.", re.DOTALL)
-_SYMBOL = re.compile(r"^[^!].*\.[a-zA-Z]{1,6}#((?!\d)[\w$#.]+)$")
+_SYMBOL = re.compile(r"^[^!].*\.[a-zA-Z]{1,6}#((?!\d)[\w$#.:]+)$")
+_UNSPELLABLE = re.compile(r"[*?{\\]|^[\s!]|\s$")
 _SPECIAL = re.compile(r"[*?{]")
 
 # A place in the pattern, and whether the current folder or file name has met a wildcard.
@@ -29,12 +30,16 @@ class Pattern:
     @cached_property
     def symbol(self) -> str:
         """The function, class or the like that a pattern such as `src/a.ts#retry` names in its files."""
-        return found[1] if (found := _SYMBOL.search(self.text)) else ""
+        return found[1].replace("::", ".") if (found := _SYMBOL.search(self.text)) else ""
 
     @cached_property
     def glob(self) -> str:
         """The pattern less its `!`, its symbol and a leading `./` or `/`, with slashes for backslashes."""
-        path = self.text.removeprefix("!").removesuffix(f"#{self.symbol}" if self.symbol else "")
+        path = (
+            self.text[: found.start(1) - 1]
+            if (found := _SYMBOL.search(self.text))
+            else self.text.removeprefix("!")
+        )
         glob = re.sub(r"\\(?=[\[\]()])", "", path).replace("\\", "/")
         glob = re.sub(r"^(\.?/)+", "", re.sub(r"//+", "/", glob))
         if glob in ("", "."):
@@ -57,6 +62,11 @@ class Pattern:
             return False
         rest = self.glob[len(self.prefix) :]
         return rest == "**" or _automaton(self.glob).accepts(path)
+
+
+def is_spellable(path: str) -> bool:
+    """Whether a pattern can name just this path. Patterns have no escapes."""
+    return path.isprintable() and not _UNSPELLABLE.search(path)
 
 
 def covers(patterns: Sequence[Pattern], path: str) -> bool:

@@ -124,6 +124,22 @@ def file_target(link: Link, note: Note, base: Base) -> FileTarget | None:
     return None
 
 
+def moved_target(link: Link, note: Note, base: Base) -> str:
+    """What a link to a missing file should say, if git saw that file move."""
+    if not (path := base.moves.paths.get(linked_path(link, note, base))):
+        return ""
+    if link.target.startswith("/"):
+        return f"/{base.files.from_top(path)}"
+    return posixpath.relpath(
+        f"/{base.files.from_top(path)}", f"/{base.files.from_top(posixpath.dirname(note.path))}"
+    )
+
+
+def linked_path(link: Link, note: Note, base: Base) -> str:
+    """The path from the root that a Markdown link names."""
+    return base.files.from_root(base.files.from_top(_paths(link, note, base)[0]))
+
+
 def _paths(link: Link, note: Note, base: Base) -> list[str]:
     if not link.target.startswith("/"):
         return [posixpath.join(posixpath.dirname(note.path), link.target)]

@@ -12,4 +12,6 @@ class Scope(Flag):
     WORKFLOWS = auto()
     CHANGES = auto()  # Reads the revision that `compare_to` names.
     DIFFS = auto()  # Keeps the diff of each note's code, for a review.
-    ALL = NOTES | MAP | WORKFLOWS | CHANGES
+    PLACES = auto()  # Finds every place that shows a connection, which pages list and checks don't need.
+    CHECKS = NOTES | MAP | WORKFLOWS | CHANGES
+    ALL = CHECKS | PLACES

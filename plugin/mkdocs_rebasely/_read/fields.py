@@ -42,7 +42,7 @@ class Fields:
             self._take(typed, value, node.key_spans[typed], what, known)
 
     def _take(self, typed: str, value: Node, span: Span, what: str, known: Collection[str] | None) -> None:
-        key = next((each for each in known or () if _fold(each) == _fold(typed)), typed)
+        key = next((each for each in known or () if fold_key(each) == fold_key(typed)), typed)
         if key in self.values:
             message = f"`{key}` is given twice, on line {self.line_of(key)} and line {span.line}"
             self.problems.add("unreadable", span.line, message, "Remove one of them.")
@@ -50,7 +50,7 @@ class Fields:
             self.values[key], self.key_spans[key] = value, span
         else:
             hint = Vocabulary(known).hint(key, f"The keys are {', '.join(known)}.")
-            if _fold(key) in ("supersedes", "supercedes"):
+            if fold_key(key) in ("supersedes", "supercedes"):
                 hint = "Name this decision in the `superseded-by` of the one that it replaces."
             message = f"`{key}` is not a key of {what}, and is not read"
             self.problems.add("unknown-key", span.line, message, hint)
@@ -103,5 +103,5 @@ def _is_null(node: Node) -> bool:
 
 
 @lru_cache
-def _fold(key: str) -> str:
+def fold_key(key: str) -> str:
     return re.sub(r"[-_ ]", "", key.lower()).replace("superceded", "superseded")

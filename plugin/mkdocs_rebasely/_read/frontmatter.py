@@ -23,6 +23,15 @@ class ParsedFile:
     is_damaged: bool = False
 
 
+def header_of(text: str) -> tuple[str, int]:
+    """The YAML of a file's frontmatter, and the line on which it starts."""
+    opening = _OPENING.match(text)
+    closing = _CLOSING.search(text, opening.end()) if opening else None
+    if not (opening and closing):
+        return "", 1
+    return text[opening.end() : closing.start()], text.count("\n", 0, opening.end()) + 1
+
+
 def parse_document(
     text: str, problems: Problems, known: Collection[str] | None = None, *, for_site_page: bool = False
 ) -> ParsedFile:

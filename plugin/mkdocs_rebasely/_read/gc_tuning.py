@@ -1,5 +1,6 @@
 """Tunes Python's garbage collector for a large, long-lived model."""
 
+import atexit
 import gc
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
@@ -12,3 +13,6 @@ def collect_rarely() -> None:
     frees little.
     """
     gc.set_threshold(max(gc.get_threshold()[0], _ALLOCATIONS_BETWEEN_COLLECTIONS))
+    # Python would otherwise walk the whole model once more before it exits.
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)

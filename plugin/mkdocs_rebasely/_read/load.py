@@ -1,6 +1,7 @@
 """Reads all that the options name."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache as memoize
 from pathlib import Path, PurePosixPath
@@ -9,7 +10,8 @@ from .._model.base import Base
 from .._model.files import relative_path
 from .._model.findings import Finding, UsageError
 from .._model.knowledge import Knowledge
-from .._model.notes import Notebook
+from .._model.moves import Moves
+from .._model.notes import Note, Notebook
 from .._model.options import BaseOptions, Options
 from .._model.scope import Scope
 from .cache import BuildCache
@@ -18,6 +20,8 @@ from .code import read_code
 from .described_symbols import missing_symbols
 from .formats import FORMATS, locate_bases, read_base
 from .history import explain_unlisted, read_history
+from .history.log import cached_log
+from .history.moves import read_moves
 from .linked_files import line_counts, unreadable_images
 from .origin import read_origin
 from .rebasely.unlisted import unlisted_folders
@@ -70,7 +74,17 @@ def _is_notice(finding: Finding) -> bool:
 def _load_base(
     tree: WorkTree, located: BaseOptions, root: Path, options: Options, cache: BuildCache, scope: Scope
 ) -> Base:
-    base = read_base(tree, located, relative_path(tree.root, root), cache)
+    with ThreadPoolExecutor(1) as pool:
+        if tree.git and Scope.NOTES in scope:
+            # Git lists the history while files are parsed. If it fails, `read_history` meets that again.
+            pool.submit(cached_log, tree, cache)
+        base = read_base(tree, located, relative_path(tree.root, root), cache)
+        if base.architecture and Scope.MAP in scope:
+            wrangler = wrangler_paths(tree, root, options)
+            code = read_code(tree, base.architecture, wrangler, cache, has_places=Scope.PLACES in scope)
+            base = replace(
+                base, code=code, architecture=base.architecture.with_technologies(code.technologies)
+            )
     findings = list(_unreadable_folders(tree, located))
     is_empty = not (base.notebook or base.architecture or base.workflows)
     if is_empty and findings:
@@ -81,8 +95,15 @@ def _load_base(
             f"The knowledge base in {tree.root} holds nothing to publish. {fix}. Files that git ignores, "
             "and symbolic links that leave the repository, are not read."
         )
+    if scope & (Scope.NOTES | Scope.MAP | Scope.DIFFS):
+        base = replace(base, moves=read_moves(tree, base, cache))
     if base.notebook and Scope.NOTES in scope:
-        history = read_history(tree, base.notes_with_index, cache, options, keeps_diffs=Scope.DIFFS in scope)
+        notes = (
+            [_following(base.moves, each) for each in base.notes_with_index]
+            if Scope.DIFFS in scope
+            else base.notes_with_index
+        )
+        history = read_history(tree, notes, cache, options, keeps_diffs=Scope.DIFFS in scope)
         if tree.repository.failure and len(options.bases) > 1:
             # `_git_notices` gives one for all the bases.
             history = replace(
@@ -91,11 +112,15 @@ def _load_base(
         base = replace(base, history=history, line_counts=line_counts(tree, base))
         findings += (*unreadable_images(tree, base), *missing_symbols(tree, base, cache))
     base = replace(base, findings=(*base.findings, *findings))
-    if base.architecture and Scope.MAP in scope:
-        base = replace(base, code=read_code(tree, base.architecture, _wrangler(tree, root, options), cache))
     if options.compare_to and Scope.CHANGES in scope:
         base = replace(base, changes=read_changes(tree, base, located, options.compare_to, cache))
     return base
+
+
+def _following(moves: Moves, note: Note) -> Note:
+    """The note with patterns for where its code has moved too, so that a review sees changes there."""
+    both = (each for pattern in note.describes for each in (pattern, moves.followed(pattern)) if each)
+    return replace(note, describes=tuple(both)) if moves.globs else note
 
 
 def _unreadable_folders(tree: WorkTree, located: BaseOptions) -> Iterator[Finding]:
@@ -111,7 +136,7 @@ def _unreadable_folders(tree: WorkTree, located: BaseOptions) -> Iterator[Findin
             yield Finding("unreadable", path, 1, folder.name, message, _GRANT_ACCESS)
 
 
-def _wrangler(tree: WorkTree, root: Path, options: Options) -> list[str]:
+def wrangler_paths(tree: WorkTree, root: Path, options: Options) -> list[str]:
     """The wrangler configs that the options name, from the root or else from mkdocs.yml."""
     paths = []
     for typed in options.wrangler:

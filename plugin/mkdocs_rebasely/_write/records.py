@@ -121,6 +121,7 @@ def component_record(component: Component, base: Base) -> Record:
         "name": base.qualified(component.name),
         "kind": component.kind,
         "description": component.description,
+        **({"technology": component.technology} if component.technology else {}),
         "binding": component.binding or None,
         "owns": [pattern.text for pattern in component.owns],
         "path": base.reported_path(component.path),

@@ -18,14 +18,17 @@ class Mapped(Repo):
         text = components if is_text else yaml.safe_dump({"components": components}, sort_keys=False)
         return self.write({f"{root}/.rebasely/architecture/system.yaml": text})
 
-    def base(self, root=".", wrangler=(), cache=None):
+    def base(self, root=".", wrangler=(), cache=None, has_places=True):
         tree = WorkTree((self.root / root).resolve())
         architecture = read_architecture(tree, ".rebasely/architecture")
-        code = read_code(tree, architecture, wrangler, cache or BuildCache())
+        code = read_code(tree, architecture, wrangler, cache or BuildCache(), has_places=has_places)
         return Base("", "rebasely", tree.root, tree.files, architecture=architecture, code=code)
 
     def findings(self, **options):
-        return list(check_code(self.base(**options)))
+        """Those of a build, which must be those of `check` too, though that parses fewer files."""
+        found = list(check_code(self.base(**options)))
+        assert list(check_code(self.base(**options, has_places=False))) == found
+        return found
 
     def summary(self, **options):
         return [f"{each.severity} {each.rule} {each.subject}" for each in self.findings(**options)]

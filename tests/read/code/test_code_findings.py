@@ -78,9 +78,7 @@ def test_two_owners_is_one_finding_whose_hint_works(mapped):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("b.rs", "use lib;", "is written in Rust"),
-        ("b.py", "import lib.a\nprint 'a'", "has syntax on line 2"),
-        ("b.py", "a" + "+a" * 100_000, "is nested too deeply"),
+        ("b.rb", "require 'lib'", "is written in Ruby"),
         ("b.js", "/* " * 100_000, "has too many syntax errors"),
         ("b.js", b" " * 7_000_000, "is larger than 6 MiB"),
         ("video.ts", b"G@\0\x10\xff", "is not text"),

@@ -34,10 +34,37 @@ class Box:
     def put(self):
         pass
 """
+GO = """\
+package a
+
+// Box holds things.
+type Box[T any] struct{}
+
+const (
+	A = 1
+	B = 2
+)
+
+func (b *Box[T]) Put() {
+}
+"""
+RUST = """\
+/// Holds things.
+#[derive(Debug)]
+pub struct Box<T>(T);
+const LIMIT: u8 = 5;
+impl<T> Store for Box<T> {
+    fn put(&self) {
+    }
+}
+mod inner { fn get() {} }
+"""
 EXPECTED = {
+    "a.go": (GO, "Box 3-4, A 7-7, B 8-8, Box.Put 11-12"),
+    "a.rs": (RUST, "Box 1-3, LIMIT 4-4, Box.put 6-7, inner 9-9, inner.get 9-9"),
     "a.ts": (
         TYPESCRIPT,
-        "LIMIT 1-2, other 1-2, retry 3-6, Box 7-11, Box.size 8-8, Box.put 9-10, Shape 12-12, "
+        "LIMIT 2-2, other 2-2, retry 3-6, Box 7-11, Box.size 8-8, Box.put 9-10, Shape 12-12, "
         "Shape.area 12-12, Id 13-13, default.fetch 15-15",
     ),
     "a.py": (PYTHON, "LIMIT 1-1, retry 3-5, Box 7-12, Box.size 8-8, Box.put 10-12"),

@@ -65,6 +65,7 @@ def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge
         untouched_concepts=tuple(untouched_concepts(old.base, new.base, notes, changed)),
         not_compared=tuple(sorted(path for path in not_compared if path in changed)),
         old_components=then.components,
+        files=changed,
     )
 
 

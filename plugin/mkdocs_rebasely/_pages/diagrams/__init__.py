@@ -111,4 +111,5 @@ def fence(code: str) -> Diagram:
 def _component(id: str, name: str, architecture: Architecture) -> Node:
     component = architecture.components[name]
     style = style_of(component.kind)
-    return Node(id, name, style, style.name, component.description, component)
+    caption = " · ".join(filter(None, (style.name, component.technology)))
+    return Node(id, name, style, caption, component.description, component)

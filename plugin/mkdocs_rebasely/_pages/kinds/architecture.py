@@ -69,6 +69,7 @@ def component_page(site: Site, base: Base, component: Component) -> Page:
     neighbours = [*(each.source for each in incoming), name, *(each.target for each in outgoing)]
     facts = [
         Fact("Kind", [ComponentKind(component.kind)]),
+        Fact("Technology", text(component.technology)),
         Fact("Binding", [Code(component.binding)] if component.binding else []),
         source_fact(site, base, component.path),
         Fact("Owns", pattern_links(site, base, component.owns), is_wide=True),
@@ -146,7 +147,7 @@ def _component_table(site: Site, base: Base, names: Iterable[str]) -> Listing:
         binding = detail("Binding ", Code(component.binding)) if component.binding else []
         return (
             [PageLink(component, component.name), *detail(component.description)],
-            [ComponentKind(component.kind)],
+            [ComponentKind(component.kind), *detail(component.technology)],
             [*pattern_links(site, base, component.owns), *binding],
         )
 
@@ -164,7 +165,7 @@ def _connections(site: Site, base: Base, connections: Iterable[tuple[str, Connec
         return (
             [PageLink(other, other.name), Detail([ComponentKind(other.kind)])],
             text(connection.via),
-            places,
+            places or [Detail(["Not shown in the code: taken on trust."])],
         )
 
     columns = (Column("Component"), Column("Via", is_labelled=True), Column("In the code"))

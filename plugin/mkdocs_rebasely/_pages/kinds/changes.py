@@ -23,7 +23,7 @@ from ..elements import (
     Text,
 )
 from ..site import Site
-from .pieces import badge, finding_list, first_pieces, freshness_details, section, stale_mark
+from .pieces import MAP_LACKS, badge, finding_list, first_pieces, freshness_details, section, stale_mark
 
 NO_CHANGE = "No change to the notes, the map or the flows, nor to code that a concept describes."
 UNTOUCHED_CONCEPTS = "Concepts whose code changed while the note did not"
@@ -41,7 +41,8 @@ def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
 
     commit = ForgeLink(site.forges[base].commit(changes.merge_base), Code(changes.merge_base[:7]))
     yield Prose(["What has changed since ", commit, ", the merge base with ", Code(changes.revision), "."])
-    if changes.is_empty:
+    gaps = base.changed_gaps(site.findings)
+    if changes.is_empty and not gaps:
         yield Prose([NO_CHANGE])
     rewrites = (each for each in site.findings_in(base) if each.rule == "rewritten-decision")
     yield from section("Rewritten decisions", "rewritten-decisions", finding_list(rewrites))
@@ -51,6 +52,7 @@ def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
         )
     drawn = [Figure(changed_map(base, changes))] if changes.components or changes.connections else []
     yield from section("Map", "map", Entries(list(_map_entries(changes))), *drawn)
+    yield from section(MAP_LACKS, "map-gaps", finding_list(gaps))
     decisions = [_decision(site, each) for each in changes.decisions]
     yield from section("Decisions that changed status", "decisions", Entries(decisions))
     yield from section("Notes", "notes", Entries([_note(base, each) for each in changes.notes]))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..._model.architecture import Component
 from ..._model.base import Base
-from ..._model.findings import Severity
+from ..._model.findings import MAP_GAPS, Severity
 from ..._model.nodes import Code
 from ..._model.notes import Note
 from ..._model.truncate import plural
@@ -28,7 +28,7 @@ from ..elements import (
     Text,
 )
 from ..site import Site
-from .pieces import commit_line, file_link, finding_list, freshness_details, joined, section
+from .pieces import MAP_LACKS, commit_line, file_link, finding_list, freshness_details, joined, section
 
 _SEVERITIES = {Severity.ERROR: "Error", Severity.WARNING: "Warning", Severity.INFO: "Notice"}
 _MAX_COMMITS = 3
@@ -55,6 +55,7 @@ def health_page(site: Site, base: Base, _: None) -> Page:
                 else []
             ),
             *section("Notes with only minor changes", "minor-changes", _minor_only(site, base)),
+            *section(MAP_LACKS, "map-gaps", finding_list(each for each in findings if each.rule in MAP_GAPS)),
             Section("Findings", "findings", by_severity or [Prose(["The checks found nothing."])]),
             *_undescribed_code(site, base),
         ]

@@ -21,6 +21,7 @@ from ..elements import (
     Elements,
     Entries,
     Fact,
+    Folded,
     ForgeLink,
     Listing,
     NoteLink,
@@ -33,7 +34,8 @@ from ..elements import (
 )
 from ..site import Site
 
-_MAX_MINOR_CHANGES = 5
+MAP_LACKS = "What the map lacks"
+_MAX_MINOR_CHANGES = 20
 _MAX_PROBLEMS = 20
 _MAX_SUBJECT_LENGTH = 100
 _MAX_SUMMARY_LENGTH = 120
@@ -118,7 +120,8 @@ def minor_changes(site: Site, base: Base, note: Note) -> Text:
     for path, reason in reasons[:_MAX_MINOR_CHANGES]:
         pieces += ", ", file_link(site, base, path), f" ({reason})"
     more = len(reasons) - _MAX_MINOR_CHANGES
-    return [*pieces[1:], *text(f" and {more:,} more" if more > 0 else "")]
+    listed = [*pieces[1:], *text(f" and {more:,} more" if more > 0 else "")]
+    return [Folded(plural(len(reasons), "file"), listed)] if len(reasons) > 1 else listed
 
 
 def freshness_details(site: Site, base: Base, note: Note) -> Text:

@@ -8,45 +8,66 @@ from ..._model.code import CodeFacts, Unscanned
 from ..._model.findings import Severity
 from ..cache import BuildCache
 from ..tree import Tree
+from .compose import read_services
 from .deployment import Deployment
 from .evidence import EvidenceFinder
+from .gaps import unmapped_bindings, unowned_code
 from .import_graph import ImportGraph
-from .languages import LANGUAGES, is_test
+from .languages import LANGUAGES, is_code, is_test
 from .owners import Owners
+from .services import dependencies, match_services, technologies
 from .sources import Sources
 from .wrangler import read_configs
 
 
 def read_code(
-    tree: Tree, architecture: Architecture, wrangler: Sequence[str], cache: BuildCache
+    tree: Tree,
+    architecture: Architecture,
+    wrangler: Sequence[str],
+    cache: BuildCache,
+    *,
+    has_places: bool = True,
 ) -> CodeFacts:
-    """Scans every owned file. `wrangler` names the configs to read, in place of a search for them."""
+    """Scans the owned files. `wrangler` names the configs to read, in place of a search for them.
+
+    Without `has_places`, the evidence is only as much as the checks need, which takes less parsing.
+    """
     components = architecture.components.values()
     if not components:
         return CodeFacts()
     uses_wrangler = bool(wrangler) or any(each.binding or each.kind == "worker" for each in components)
     configs, findings = read_configs(tree, wrangler, architecture.path) if uses_wrangler else ([], [])
+    services, compose_findings = read_services(tree)
     owners, sources = Owners(tree.files, architecture), Sources(tree, cache)
     graph, deployment = ImportGraph(tree, sources), Deployment(architecture, configs, owners, sources)
+    matched = match_services(services, architecture, owners, tree.files)
+    finder = EvidenceFinder(architecture, owners, sources, graph, deployment)
+    configured = (*deployment.evidence(), *dependencies(services, matched))
+    evidence = tuple(finder.find(configured, has_places=has_places))
     unreadable = {path: graph.unreadable_manifests(path) for path in owners.by_file}
     manifest_findings = {each.path: each for listed in unreadable.values() for each in listed}
     scanned: set[str] = set()
     unscanned = defaultdict(list)
     for path, names in owners.by_file.items():
-        if sources.is_scanned(path):
+        if sources.is_readable(path):
             scanned.update(names)
-        elif path in sources.refused and not is_test(path):
+        elif is_code(path) and not is_test(path):
             for name in names:
                 unscanned[name].append(Unscanned(path, sources.refused[path]))
+    # What could not be read of a damaged entry may be the very binding or pattern.
+    is_sound = not any(each.is_damaged for each in components)
     return CodeFacts(
-        evidence=tuple(EvidenceFinder(architecture, owners, sources, graph, deployment).find()),
+        evidence=evidence,
         owners=owners.by_file,
         tests=frozenset(filter(is_test, owners.by_file)),
         configs=tuple(configs),
         lacks_a_config=any(each.severity is Severity.ERROR for each in findings),
-        languages=tuple(name for each in LANGUAGES for name in each.names),
+        languages=tuple(dict.fromkeys(name for each in LANGUAGES for name in each.names.values())),
         scanned=frozenset(scanned),
         unscanned={name: tuple(files) for name, files in unscanned.items()},
         unresolved=frozenset(name for path in unreadable if unreadable[path] for name in owners.of(path)),
-        findings=(*findings, *manifest_findings.values()),
+        unmapped=unmapped_bindings(deployment, owners, sources) if is_sound else (),
+        unowned=unowned_code(tree, owners) if is_sound else {},
+        technologies=technologies(services, matched, owners),
+        findings=(*findings, *compose_findings, *manifest_findings.values()),
     )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..._model.architecture import CLASS_KINDS, Architecture, Component
 from ..._model.code import Binding, Evidence, EvidenceKind, WranglerConfig
@@ -23,6 +23,7 @@ class Deployment:
         self._components, self._configs = architecture.components, configs
         self._owners, self._sources = owners, sources
         self.classes = {name for config in configs for name in config.classes}
+        self.exporters = cache(self._exporters)
         self._folders = {folder_of(config.path) for config in configs}
         self._bindings: dict[str, dict[str, list[Binding]]] = defaultdict(lambda: defaultdict(list))
         """By name, then by the folder of the config."""
@@ -38,15 +39,36 @@ class Deployment:
 
     def reached(self, source: str, path: str, name: str) -> Targets:
         """What a component reaches by reading a binding in one of its files."""
-        if not (by_folder := self._bindings.get(name)):
+        if name not in self._bindings:
             return _choose(source, self._by_binding.get(name, []), "")
-        nearest = next((by_folder[each] for each in ancestors(path) if each in by_folder), None)
         targets: Targets = {}
-        for binding in nearest or (each for listed in by_folder.values() for each in listed):
+        for binding in self._meant(path, name):
             for target, requires in self._behind(source, binding).items():
                 targets[target] = targets.get(target) or requires
         # Shared code runs in several Workers, and each may mean something else by the name.
         return targets if sum(map(bool, targets.values())) < 2 else dict.fromkeys(targets, ())
+
+    @property
+    def unclaimed_names(self) -> list[str]:
+        """Of the bindings that no component has."""
+        return [name for name in self._bindings if name not in self._by_binding]
+
+    def unmapped(self, path: str, name: str) -> Binding | None:
+        """The store, queue, class or service that a file reads by an unclaimed name, if the map lacks it."""
+        bindings = [each for each in self._meant(path, name) if not each.is_setting]
+        return bindings[0] if bindings and not self.reached("", path, name) else None
+
+    def _exporters(self, name: str) -> tuple[str, ...]:
+        """The components that a class stands for, or whose code exports it."""
+        files = (path for path in self._owners.by_file if name in self._sources.text(path))
+        owners = (self._owners.of(path) for path in files if name in self._sources.scan(path).exports)
+        return (*self._by_resource.get(("class", name), ()), *(each for names in owners for each in names))
+
+    def _meant(self, path: str, name: str) -> list[Binding]:
+        """The bindings of a name in the config nearest to a file, or else in any."""
+        by_folder = self._bindings[name]
+        nearest = next((by_folder[each] for each in ancestors(path) if each in by_folder), None)
+        return nearest or [each for listed in by_folder.values() for each in listed]
 
     def evidence(self) -> Iterator[Evidence]:
         """What the configs show by themselves."""

@@ -1,7 +1,7 @@
-"""Finds the places where one component uses another. The map's connections play no part in it."""
+"""Finds the places where one component uses another."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -31,21 +31,19 @@ class EvidenceFinder:
         self._bound = [each for each in self._components.values() if each.binding]
         self._owners, self._sources, self._graph, self._deployment = owners, sources, graph, deployment
 
-    def find(self) -> Iterator[Evidence]:
-        """For each pair of components, the most telling places first, and at most one in a file."""
-        found = list(self._deployment.evidence())
-        files = defaultdict(list)
+    def find(self, configured: Iterable[Evidence], *, has_places: bool) -> Iterator[Evidence]:
+        """For each pair of components, the most telling places first, and at most one in a file.
+
+        Without `has_places`, a connection that the map declares may get only the first place that shows it.
+        """
+        found, files, shown = list(configured), defaultdict(list), defaultdict(set)
         for path, owners in self._owners.by_file.items():
-            for owner in owners if self._sources.is_scanned(path) else ():
+            for owner in owners if self._sources.text(path) else ():
                 files[owner].append(path)
-                found += self._in_file(owner, path, {owner})
-        shown = defaultdict(set)
         for each in found:
             shown[each.source].add(each.target)
         for source, paths in files.items():
-            known = shown[source] | {source}
-            guesses = (*self._through_unowned(source, paths, known), *self._may_read(source, paths, known))
-            found += (replace(each, kind=EvidenceKind.GUESS, requires=()) for each in guesses)
+            found += self._of_component(source, paths, shown[source] | {source}, has_places)
         ranked = sorted((each for each in found if each.source != each.target), key=_rank)
         for _, places in groupby(ranked, lambda each: (each.source, each.target)):
             by_file: dict[str, Evidence] = {}
@@ -53,12 +51,51 @@ class EvidenceFinder:
                 by_file.setdefault(each.path, each)
             yield from list(by_file.values())[:MAX_PLACES]
 
+    def _of_component(
+        self, source: str, paths: list[str], shown: set[str], has_places: bool
+    ) -> Iterator[Evidence]:
+        declared = {each.target for each in self._components[source].talks_to} | {source}
+
+        def in_files(files: Iterable[str]) -> Iterator[Evidence]:
+            for each in (each for path in files for each in self._in_file(source, path, {source})):
+                shown.add(each.target)
+                yield each
+
+        # Parsing is most of the work, and most files can only show again what others have shown.
+        postponed = []
+        for path in paths:
+            if has_places or self._could_reach(source, path) - (shown & declared):
+                yield from in_files([path])
+            else:
+                postponed.append(path)
+        if not has_places and not any(map(self._can_be_shown, declared - shown)):
+            return
+        yield from in_files(postponed)
+        guesses = (
+            *self._through_unowned(source, paths, shown),
+            *self._may_read(source, paths, shown),
+            *self._implicit_uses(source, paths, shown),
+        )
+        yield from (replace(each, kind=EvidenceKind.GUESS, requires=()) for each in guesses)
+
+    def _could_reach(self, source: str, path: str) -> set[str]:
+        """At least the components that a file requires, found without parsing it."""
+        if (imports := self._graph.possible_imports(path)) is None:
+            return {""}
+        names = filter(self._sources.text(path).__contains__, self._deployment.names)
+        bound = (target for name in names for target in self._deployment.reached(source, path, name))
+        return {*bound, *(owner for each in imports for owner in self._owners.of_import(each))}
+
+    def _can_be_shown(self, name: str) -> bool:
+        target = self._components.get(name)
+        return bool(target and target.kind != "external" and (target.owns or target.binding))
+
     def _in_file(self, source: str, path: str, known: set[str]) -> Iterator[Evidence]:
         """What a file's imports and reads show of the components that are not `known`."""
         is_a_test = is_test(path)
         can_require = len(self._owners.of(path)) == 1 and not is_a_test
         for imported, found in self._graph.imports(path).items():
-            targets = self._owners.of(found.path)
+            targets = self._owners.of_import(found)
             for target in (each for each in targets if each not in known):
                 verb, kind, is_needed = self._describe(imported, found.path, target)
                 is_required = can_require and is_needed and found.is_certain and len(targets) == 1
@@ -72,6 +109,10 @@ class EvidenceFinder:
         """The verb and the kind of an import, and whether the importer needs the target in order to run."""
         if imported.use is Use.TYPES or is_declaration(path):
             return "imports types from", EvidenceKind.TYPE_IMPORT, False
+        if imported.use is Use.POSSIBLE:
+            return "refers to", EvidenceKind.GUESS, False
+        if imported.use in (Use.SUBMODULE, Use.TEST_SUBMODULE):
+            return "declares the module", EvidenceKind.GUESS, False
         if imported.use is not Use.RE_EXPORT:
             return "imports", EvidenceKind.IMPORT, imported.use is Use.RUNTIME
         if not (values := self._graph.re_exported_values(imported, path)):
@@ -93,7 +134,8 @@ class EvidenceFinder:
         """What a component reaches by way of files that nobody owns, such as an index of re-exports."""
         waiting, seen = list(paths), set(paths)
         while waiting:
-            for path, _ in self._graph.imports(waiting.pop()).values():
+            imports = self._graph.imports(waiting.pop()).values()
+            for path in (path for each in imports for path in each.files or [each.path]):
                 if path not in seen and not self._owners.of(path):
                     seen.add(path)
                     waiting.append(path)
@@ -102,7 +144,7 @@ class EvidenceFinder:
 
     def _may_read(self, source: str, paths: list[str], known: set[str]) -> Iterator[Evidence]:
         """The bindings that a component may read by a computed name, or on any other object."""
-        paths = [path for path in paths if not is_test(path)]
+        paths = [path for path in paths if not is_test(path) and self._sources.is_readable(path)]
         bindings = sorted({each.binding for each in self._bound if each.name not in known})
         reads = [(path, read) for path in paths for read in self._sources.possible_reads(path, bindings)]
         # `env[name]` may read any binding whose name the component has in a string.
@@ -110,11 +152,26 @@ class EvidenceFinder:
             (path, read.line) for path in paths for read in self._sources.scan(path).reads if not read.name
         )
         if place := next(computed, None):
-            code = "".join(self._sources.texts[path] for path in paths)
+            code = "".join(self._sources.text(path) for path in paths)
             quoted = (name for name in self._deployment.names if any(q + name + q in code for q in "'\"`"))
             reads += ((place[0], Read(name, place[1])) for name in quoted)
         for path, read in reads:
             yield from self._binding(source, path, read, "may read", known)
+
+    def _implicit_uses(self, source: str, paths: list[str], known: set[str]) -> Iterator[Evidence]:
+        """What a component may use with neither an import nor a binding."""
+        for path in paths:
+            uses = [
+                (self._owners.of_import(found), line, f"may use {found.path}, {reason}")
+                for found, line, reason in self._graph.implicit_uses(path)
+            ]
+            uses += [
+                (self._deployment.exporters(name), line, f"uses its Worker's export {name}")
+                for name, line in self._sources.scan(path).loopbacks
+            ]
+            for targets, line, words in uses:
+                unknown = (each for each in targets if each not in known)
+                yield from (Evidence(source, each, path, line, EvidenceKind.GUESS, words) for each in unknown)
 
 
 def _rank(each: Evidence) -> tuple[object, ...]:

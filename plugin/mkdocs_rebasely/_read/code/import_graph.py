@@ -1,12 +1,13 @@
 """Which files each source file imports. Paths are relative to the root."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 
 from ..._model.findings import Finding, Severity
 from ..tree import Tree
-from .language import Import, Resolved, Resolver, Use
-from .languages import LANGUAGES, language_of
+from .language import ImplicitUse, Import, Resolved, Resolver, Scan, Use
+from .languages import language_of
 from .settings import Manifests
 from .sources import Sources
 
@@ -17,7 +18,7 @@ class ImportGraph:
     def __init__(self, tree: Tree, sources: Sources) -> None:
         self._files, self._sources = tree.files, sources
         self._manifests = Manifests(tree)
-        self._resolvers = {language: language.resolver(self._manifests) for language in LANGUAGES}
+        self._resolver_for = cache(lambda language: language.resolver(self._manifests, self._scan))
         self._imports: dict[str, Mapping[Import, Resolved]] = {}
         self._exports: dict[str, Mapping[str, bool]] = {}
 
@@ -29,13 +30,29 @@ class ImportGraph:
                 importer = self._files.from_top(path)
                 for each in self._sources.scan(path).imports:
                     if found := resolver.resolve(importer, each):
-                        imports[each] = Resolved(self._files.from_root(found.path), found.is_certain)
+                        imports[each] = self._from_root(found)
         return self._imports[path]
+
+    def possible_imports(self, path: str) -> list[Resolved] | None:
+        """All the code that a file could need, or None if only parsing it can tell."""
+        if (modules := self._sources.possible_modules(path)) is None:
+            return None
+        resolver, importer = self._resolver(path), self._files.from_top(path)
+        found = (
+            (resolver.resolve(importer, Import(each, 1, Use.RUNTIME)) for each in modules) if resolver else ()
+        )
+        return [self._from_root(each) for each in found if each]
+
+    def implicit_uses(self, path: str) -> Iterator[ImplicitUse]:
+        if resolver := self._resolver(path):
+            for each in resolver.implicit_uses(self._files.from_top(path), self._sources.text(path)):
+                yield each._replace(target=self._from_root(each.target))
 
     def unreadable_manifests(self, path: str) -> list[Finding]:
         """A finding for each settings file that a file's imports depend on, but that can't be read."""
-        findings, resolver = [], self._resolver(path)
-        for each in resolver.manifests_of(self._files.from_top(path)) if resolver else ():
+        findings, resolver, modules = [], self._resolver(path), self._sources.possible_modules(path)
+        has_imports = self._sources.scan(path).imports if modules is None else modules
+        for each in resolver.manifests_of(self._files.from_top(path)) if resolver and has_imports else ():
             if error := self._manifests.errors.get(each):
                 # The format asks nothing of these files, so a fault in one does not fail a build.
                 name = posixpath.basename(each)
@@ -53,9 +70,9 @@ class ImportGraph:
         """Each name that a file exports, and whether it is a value. `*` stands for unseen names."""
         if path in self._exports:
             return self._exports[path]
-        if not self._sources.is_scanned(path) or depth > MAX_RE_EXPORT_DEPTH:
-            return {"*": True}
         scan = self._sources.scan(path)
+        if not self._sources.is_readable(path) or depth > MAX_RE_EXPORT_DEPTH:
+            return {"*": True}
         # Stored before it is filled, as modules may export each other.
         self._exports[path] = exported = dict.fromkeys(scan.exported_types, False)
         exported |= dict.fromkeys(scan.exports, True)
@@ -71,6 +88,15 @@ class ImportGraph:
         return exported
 
     def _resolver(self, path: str) -> Resolver | None:
-        """The resolver of a file that has imports."""
-        language = language_of(path)
-        return self._resolvers[language] if language and self._sources.scan(path).imports else None
+        return self._resolver_for(language) if (language := language_of(path)) else None
+
+    def _scan(self, repository_path: str) -> Scan:
+        return self._sources.scan(self._files.from_root(repository_path))
+
+    def _from_root(self, found: Resolved) -> Resolved:
+        from_root = self._files.from_root
+        return (
+            Resolved(from_root(found.path), found.is_certain, tuple(map(from_root, found.files)))
+            if self._files.prefix
+            else found
+        )

@@ -1,9 +1,10 @@
 """What a language must provide for its code to be read, and what it finds in a file."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -20,6 +21,11 @@ class Use(Enum):
     """Only for tests, in a language that keeps them in the same file as the code."""
     RE_EXPORT = auto()
     """To pass it on. Only the imported module can tell whether it is a value or a type."""
+    POSSIBLE = auto()
+    """It names the code without importing it, as a worker's URL or Django's `include("a.urls")` does."""
+    SUBMODULE = auto()
+    """It declares the module as part of its own, as Rust's `mod a;` does."""
+    TEST_SUBMODULE = auto()
 
 
 class Import(NamedTuple):
@@ -30,6 +36,8 @@ class Import(NamedTuple):
     name: str = ""
     """What is taken from the module, where resolving or re-exporting needs it; `*` for everything."""
     exported_as: str = ""
+    scope: tuple[str, ...] = ()
+    """The modules that it stands within, where one file can hold several."""
 
 
 class Read(NamedTuple):
@@ -49,6 +57,8 @@ class Scan:
     exports: Mapping[str, int] = field(default_factory=dict)
     """The values that the file itself defines and exports, each with its line."""
     exported_types: frozenset[str] = frozenset()
+    loopbacks: tuple[Read, ...] = ()
+    """Where it takes an export of its own Worker, as in `ctx.exports.Room`."""
 
 
 class UnscannableError(Exception):
@@ -61,16 +71,35 @@ class Resolved(NamedTuple):
     path: str
     """A file, or a folder that stands for all the code below it."""
     is_certain: bool = True
+    files: tuple[str, ...] = ()
+    """Set where the folder stands for only these, as a package of Go does."""
 
 
-class Resolver(Protocol):
+class ImplicitUse(NamedTuple):
+    target: Resolved
+    line: int
+    reason: str
+    """Why it needs no import, as in "in the same package"."""
+
+
+Scanner = Callable[[str], Scan]
+"""Gives the scan of a file, by its path from the top of the repository."""
+
+
+class Resolver(ABC):
     """Finds what the imports of one language lead to. Paths are relative to the top of the repository."""
 
+    @abstractmethod
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
         """The imported code, or None if it is not in the repository."""
 
     def manifests_of(self, importer: str) -> Iterable[str]:
         """Reads the settings files that decide how a file's imports resolve, and returns their paths."""
+        return ()
+
+    def implicit_uses(self, importer: str, text: str) -> Iterable[ImplicitUse]:
+        """The code that a file may use with no import."""
+        return ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +108,8 @@ class Grammar:
 
     parse: Callable[[str, str], Node | None]
     """Given a file's text and suffix, the root of its tree. None, or `UnscannableError`, if it has none."""
+    name_of: Callable[[Node], str]
+    """The name that a definition gives."""
     definitions: Collection[str]
     """What defines a symbol."""
     wrappers: Collection[str]
@@ -87,24 +118,25 @@ class Grammar:
     """The definitions, or their bodies, whose members are symbols too."""
     imports: Collection[str]
     annotations: Collection[str]
+    extensions: Collection[str] = ()
+    """The definitions that only add members to another, as Rust's `impl` does."""
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    names: tuple[str, ...]
-    """What messages call it and its dialects."""
-    suffixes: tuple[str, ...]
-    """In lower case, without the dot."""
+    names: Mapping[str, str]
+    """What it or its dialect is called, by each of its suffixes in lower case and without the dot."""
     scan: Callable[[str, str], Scan]
     """Parses a file, given its text and suffix. Raises `UnscannableError`."""
-    resolver: Callable[[Manifests], Resolver]
+    resolver: Callable[[Manifests, Scanner], Resolver]
     is_test: Callable[[str], bool]
     """Knows the language's own names for tests. Those that all languages share need no mention."""
     manifest: str
     """The name of the file that makes a folder a package."""
-    grammar: Grammar | None = None
-    max_mib: int = 6
+    grammar: Grammar
     declaration_suffixes: tuple[str, ...] = ()
-    """Of files that hold only types, and so are not scanned."""
+    """Of files that hold only types."""
+    possible_modules: Callable[[str, str], Collection[str] | None] = lambda _text, _suffix: None
+    """Given a file's text and suffix, all the modules that it could need, if that takes no parsing."""
     possible_reads: Callable[[str, str, Collection[str]], tuple[Read, ...]] | None = None
     """Given a file's text and suffix, where it may read these bindings in a way that `scan` can't tell."""

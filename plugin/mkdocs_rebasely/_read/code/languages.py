@@ -1,11 +1,16 @@
 """The table of languages, and what a file's name says about the code in it."""
 
+import re
+from collections.abc import Iterable
+
+from .go import GO
 from .javascript import JAVASCRIPT
 from .language import Language
 from .paths import extension, has_test_name, is_installed
 from .python import PYTHON
+from .rust import RUST
 
-LANGUAGES = [JAVASCRIPT, PYTHON]
+LANGUAGES = [JAVASCRIPT, PYTHON, GO, RUST]
 
 # Code that is reported as unscanned, unless a language above takes its suffix. Shell, SQL, styles and
 # the like are left out: a few such files hide no connection.
@@ -21,7 +26,6 @@ OTHER_LANGUAGES = {
     "erl": "Erlang",
     "fs": "F#",
     "gleam": "Gleam",
-    "go": "Go",
     "groovy": "Groovy",
     "hs": "Haskell",
     "java": "Java",
@@ -34,16 +38,28 @@ OTHER_LANGUAGES = {
     "pl": "Perl",
     "rb": "Ruby",
     "res": "ReScript",
-    "rs": "Rust",
     "scala": "Scala",
     "swift": "Swift",
     "zig": "Zig",
 }
+_SHARED_SETTINGS = re.compile(r"(?:^|-)(?:eslint|prettier|typescript|tailwind|jest|vitest)-config|tsconfig")
+_ASIDE = re.compile(
+    r"^(?:docs?|site|bench(?:marks?)?|patches|hack|script|(?:[^/]*[-_])?(?:scripts|tools|tests?))/"
+    r"|(?:^|/)(?:\.[^/]*|examples?|samples?|benches|scripts|public|static|vendor|third[-_]party|dist|venv|migrations)/"
+    r"|^(?:build|out|target|coverage)/"
+    r"|(?:^|/)(?:\.[^/]*|[^/]*\.(?:config|min|workspace)\.[^/]*|(?:setup|noxfile|hatch_build|manage)\.py)$"
+    r"|(?:^|/)(?:build\.rs|(?:gulp|Grunt)file\.\w+)$"
+)
 
 
 def language_of(path: str) -> Language | None:
     suffix = extension(path)
-    return next((each for each in LANGUAGES if suffix in each.suffixes), None)
+    return next((each for each in LANGUAGES if suffix in each.names), None)
+
+
+def language_name(path: str) -> str:
+    """What the language of a source file is called."""
+    return (language.names if (language := language_of(path)) else OTHER_LANGUAGES)[extension(path)]
 
 
 def is_declaration(path: str) -> bool:
@@ -59,3 +75,26 @@ def is_code(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     return has_test_name(path) or any(each.is_test(path) for each in LANGUAGES)
+
+
+def is_product_code(path: str) -> bool:
+    """Whether a file is source code that belongs on a map: no test, example, script or tool's settings."""
+    return is_code(path) and not is_test(path) and not is_aside(path)
+
+
+def is_aside(path: str) -> bool:
+    """Whether a file's place or name shows it to be an example, a script, a tool's settings or the like."""
+    return bool(_ASIDE.search(path))
+
+
+def is_shared_settings(package_name: str) -> bool:
+    """Whether a package only holds the settings of a tool for the others."""
+    return bool(_SHARED_SETTINGS.search(package_name.rpartition("/")[2]))
+
+
+def package_folders(paths: Iterable[str]) -> set[str]:
+    """The folders below the root that hold a manifest, such as package.json."""
+    manifests = {each.manifest for each in LANGUAGES}
+    return {
+        folder for folder, _, name in (each.rpartition("/") for each in paths) if folder and name in manifests
+    }

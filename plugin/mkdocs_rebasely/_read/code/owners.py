@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from ..._model.architecture import Architecture
 from ..._model.files import FileSet
+from .language import Resolved
 from .languages import is_code, is_test, language_of
 
 
@@ -19,6 +20,11 @@ class Owners:
 
     def is_file(self, path: str) -> bool:
         return path in self._files
+
+    def of_import(self, found: Resolved) -> tuple[str, ...]:
+        if not found.files:
+            return self.of(found.path)
+        return tuple(dict.fromkeys(name for path in found.files for name in self.by_file.get(path, ())))
 
     def of(self, path: str) -> tuple[str, ...]:
         """The owners of a file, or of the code in a folder."""

@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|e2e|e2e-tests|cypress|fixtures|testdata|__(?:tests?|mocks|fixtures)__)/"
     r"|(?:(?:^|/)tests?|[._-](?:test|spec)|\.(?:test-d|stories|bench|cy|e2e))\.\w+$"
 )
+_BASE_FOLDER = re.compile(r"(.+)/\.(?:rebasely|duragit)/")
 
 
 def join(folder: str, path: str) -> str:
@@ -38,3 +39,8 @@ def has_test_name(path: str) -> bool:
 def is_installed(path: str) -> bool:
     """Whether a file is a dependency that the repository has committed or failed to ignore."""
     return "node_modules/" in path or "site-packages/" in path
+
+
+def nested_bases(paths: Iterable[str]) -> set[str]:
+    """The folders below the root that have a knowledge base of their own."""
+    return {found[1] for path in paths if "/." in path and (found := _BASE_FOLDER.match(path))}

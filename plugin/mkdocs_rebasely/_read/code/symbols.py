@@ -7,17 +7,17 @@ from tree_sitter import Node
 
 from .language import Grammar, UnscannableError
 from .languages import language_of
+from .parsing import line_of
 from .paths import extension
 
 MAX_DEPTH = 5
-_NAME_FIELDS = ("name", "property", "key", "left")
 
 
 def parse(path: str, text: str) -> tuple[Grammar, Node] | None:
     """A file's grammar and syntax tree, or None if it is not in a language that we parse."""
     language = language_of(path)
     with suppress(UnscannableError):
-        if language and language.grammar and (root := language.grammar.parse(text, extension(path))):
+        if language and (root := language.grammar.parse(text, extension(path))):
             return language.grammar, root
     return None
 
@@ -30,7 +30,7 @@ def symbols_of(path: str, text: str) -> dict[str, range] | None:
     for name, node in _definitions(*parsed, ()):
         # Overloads, or a getter and its setter, make one symbol.
         first = symbols[name].start if name in symbols else _first_line(node)
-        symbols[name] = range(first, node.end_point[0] + 2)
+        symbols[name] = range(first, _last_line(node) + 1)
     return symbols
 
 
@@ -49,13 +49,14 @@ def _definitions(
     grammar: Grammar, parent: Node, names: tuple[str, ...], wrapper: Node | None = None
 ) -> Iterator[tuple[str, Node]]:
     """Each definition's full name, with the outermost node that belongs to it."""
+    is_alone = sum(each.type in grammar.definitions for each in parent.named_children) == 1
     for node in parent.named_children:
         if node.type in grammar.wrappers:
             yield from _definitions(grammar, node, names, wrapper or node)
         elif node.type in grammar.definitions:
-            name = next(filter(None, map(node.child_by_field_name, _NAME_FIELDS)), None)
-            own = (*names, ((name and name.text) or b"").decode().strip("\"'"))
-            yield ".".join(own), wrapper or node
+            own = (*names, grammar.name_of(node))
+            if node.type not in grammar.extensions:
+                yield ".".join(own), wrapper if wrapper and is_alone else node
             body = node.child_by_field_name("body") or node.child_by_field_name("value")
             if body and len(own) < MAX_DEPTH and (node.type in grammar.scopes or body.type in grammar.scopes):
                 yield from _definitions(grammar, body, own)
@@ -68,10 +69,17 @@ def _definitions(
 
 def _first_line(node: Node) -> int:
     """The line on which a definition starts, with the decorators and the comments right above it."""
-    while (above := node.prev_named_sibling) and above.type.endswith(("comment", "decorator")):
+    while (above := node.prev_named_sibling) and above.type.endswith(
+        ("comment", "decorator", "attribute_item")
+    ):
         before = above.prev_named_sibling
-        ends_another_line = before and before.end_point[0] == above.start_point[0]
-        if above.end_point[0] < node.start_point[0] - 1 or ends_another_line:
+        ends_another_line = before and _last_line(before) == line_of(above)
+        if _last_line(above) < line_of(node) - 1 or ends_another_line:
             break
         node = above
-    return node.start_point[0] + 1
+    return line_of(node)
+
+
+def _last_line(node: Node) -> int:
+    # A node may take in the line break after it.
+    return node.end_point[0] + (node.end_point[1] > 0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ..._model.findings import Finding
 from ..._model.history import Freshness, History, Review
@@ -14,7 +13,7 @@ from ..git import Git, GitError, GitMissingError
 from ..reviews import read_reviews
 from ..tree import WorkTree
 from .edits import committed_versions
-from .log import Log
+from .log import Log, cached_log
 from .staleness import Judge
 from .vanished import vanished_names
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge
@@ -58,10 +57,8 @@ def _read_states(
     if tree.repository.failure:
         return _without_history(notes, explain_unlisted(tree.repository.failure))
     try:
-        head, shallow = tree.repository.head
-        if not head:
+        if not (log := cached_log(tree, cache)):
             return _without_history(notes, _NO_COMMITS)
-        log = cache.get((Log, tree.top, head, shallow), partial(Log, tree.git, head, shallow))
         judged = _judge(tree, log, notes, reviews, cache)
         inherited = _commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
         with tree.git.reader() as read_object:

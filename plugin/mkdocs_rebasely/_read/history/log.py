@@ -6,10 +6,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 from ..._model.files import FileSet
+from ..cache import BuildCache
 from ..git import SUBMODULE, Git, GitError, decode_names
+from ..tree import WorkTree
 from .graph import Graph, newest_first, read_graph
 
 _COMMITS_PER_PROCESS = 4000
@@ -110,6 +113,16 @@ class Log:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
             for output in pool.map(lambda each: self._diff(each, "--raw", "-z", *options), batches):
                 yield from _parse(decode_names(output), numbers)
+
+
+def cached_log(tree: WorkTree, cache: BuildCache) -> Log | None:
+    """The history of a repository, or None if it has no commits. Raises `GitError`."""
+    head, shallow = tree.repository.head
+    return (
+        cache.get((Log, tree.top, head, shallow), partial(Log, Git(tree.top), head, shallow))
+        if head
+        else None
+    )
 
 
 def _parse(output: str, numbers: Mapping[str, int]) -> Iterator[Touch]:

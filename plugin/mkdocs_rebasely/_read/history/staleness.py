@@ -86,6 +86,8 @@ class Judge:
                 size=weight.difference.changed,
                 names=tuple(sorted(weight.difference.words & names)),
                 diff=self.weigher.diff(revision, symbols, self.files.from_root) if self.keeps_diffs else "",
+                is_only_moved=revision.old.path != revision.new.path
+                and not (weight.difference.changed or weight.counts("significant")),
             )
 
     def _with_commits(self, freshness: Freshness, counting: Sequence[Revision]) -> Freshness:

@@ -28,8 +28,8 @@ class _Need(IntEnum):
     LATER_ENTRY = 3
 
 
-def changes_as_markdown(bases: Iterable[Base], findings: Sequence[Finding]) -> str:
-    pieces = [piece for base in bases for piece in _pieces(base, findings)]
+def changes_as_markdown(bases: Iterable[Base], findings: Sequence[Finding], gaps: Sequence[Finding]) -> str:
+    pieces = [piece for base in bases for piece in _pieces(base, findings, gaps)]
     kept, room, is_full = set(), _MAX_BYTES, False
     for index, (need, text) in sorted(enumerate(pieces), key=lambda each: each[1][0]):
         size = len(text.encode())
@@ -42,16 +42,16 @@ def changes_as_markdown(bases: Iterable[Base], findings: Sequence[Finding]) -> s
     return (comment + (_SHORTENED if len(kept) < len(pieces) else "")).strip()
 
 
-def _pieces(base: Base, findings: Sequence[Finding]) -> Iterator[tuple[_Need, str]]:
+def _pieces(base: Base, findings: Sequence[Finding], gaps: Sequence[Finding]) -> Iterator[tuple[_Need, str]]:
     assert base.changes
-    narrator = Narrator(base, base.changes, _literal, _literal)
+    narrator = Narrator(base, base.changes, _literal, _literal, base.changed_gaps(gaps))
     yield _Need.FINDING, f"\n## {narrator.heading()}\n\n"
     for index, finding in enumerate(each for each in findings if each.base == base.name):
         # The words of this rule hold nothing of the user's.
         place = _literal(f"{finding.path}:{finding.line}")
         text = f"- **{finding.severity}** `{finding.rule}` {place}: {finding.message}. {finding.hint}\n"
         yield _Need.FINDING if index < _FIRST_ENTRIES else _Need.LATER_ENTRY, text
-    if base.changes.is_empty:
+    if narrator.is_empty:
         yield _Need.OUTLINE, f"{NO_CHANGE}\n"
     for section in narrator.sections():
         yield _Need.OUTLINE, f"\n### {section.title}\n\n"

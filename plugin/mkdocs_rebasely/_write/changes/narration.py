@@ -13,6 +13,7 @@ from ..._model.truncate import first_few
 from ..._pages.diagrams import Diagram
 from ..._pages.diagrams.changes import changed_flow, changed_map
 from ..._pages.kinds.changes import NO_CHANGE, UNTOUCHED_CONCEPTS
+from ..._pages.kinds.pieces import MAP_LACKS
 from ..report import as_text, printable
 
 _PATHS_NAMED = 3
@@ -36,6 +37,11 @@ class Narrator:
     changes: Changes
     name: Callable[[str], str]
     prose: Callable[[str], str]
+    gaps: Sequence[Finding]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.changes.is_empty and not self.gaps
 
     def heading(self) -> str:
         where = f" in {self.name(self.base.name)}" if self.base.name else ""
@@ -52,6 +58,7 @@ class Narrator:
         has_map = changes.components or changes.connections
         rest = (
             Topic("Map", list(self._map()), partial(changed_map, self.base, changes) if has_map else None),
+            Topic(MAP_LACKS, [("", self._gap(each)) for each in self.gaps]),
             Topic("Decisions that changed status", list(self._decisions())),
             Topic("Notes", [(each.mark, self._note(each)) for each in changes.notes]),
             Topic(UNTOUCHED_CONCEPTS, list(self._concepts())),
@@ -100,6 +107,11 @@ class Narrator:
         for view in self.changes.views:
             yield view.mark, f"view {name(view.latest.name)}: {self._edits(view.edits)}".removesuffix(": ")
 
+    def _gap(self, finding: Finding) -> str:
+        what = "the code in" if finding.rule == "unowned-code" else "the binding"
+        place = self.name(f"{finding.path}:{finding.line}")
+        return f"no component has {what} {self.name(finding.subject)}: {place}"
+
     def _decisions(self) -> Iterator[Entry]:
         for change in self.changes.decisions:
             note = change.note
@@ -130,12 +142,12 @@ class Narrator:
             yield f"reviewed on {day}" + (f" by {self.name(reviewer)}" if reviewer else "")
 
 
-def changes_as_text(bases: Iterable[Base], findings: Sequence[Finding]) -> str:
+def changes_as_text(bases: Iterable[Base], findings: Sequence[Finding], gaps: Sequence[Finding]) -> str:
     paragraphs: list[Iterable[str]] = []
     for base in bases:
         assert base.changes
-        narrator = Narrator(base, base.changes, str, '"{}"'.format)
-        paragraphs.append([narrator.heading(), *[NO_CHANGE] * base.changes.is_empty])
+        narrator = Narrator(base, base.changes, str, '"{}"'.format, base.changed_gaps(gaps))
+        paragraphs.append([narrator.heading(), *[NO_CHANGE] * narrator.is_empty])
         for section in narrator.sections():
             entries = (f"  {mark:<11}{text}" if mark else f"  {text}" for mark, text in section.entries)
             paragraphs.append([section.title, *entries])

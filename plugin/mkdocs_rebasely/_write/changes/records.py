@@ -13,8 +13,11 @@ from ..records import Record, freshness_record
 from ..report import as_json
 
 
-def changes_as_json(bases: Iterable[Base], findings: Sequence[Finding]) -> Record:
-    return {"bases": [_base(base) for base in bases], "findings": [as_json(each) for each in findings]}
+def changes_as_json(bases: Iterable[Base], findings: Sequence[Finding], gaps: Sequence[Finding]) -> Record:
+    return {
+        "bases": [_base(base) | {"map_lacks": list(map(as_json, base.changed_gaps(gaps)))} for base in bases],
+        "findings": [as_json(each) for each in findings],
+    }
 
 
 def _base(base: Base) -> Record:

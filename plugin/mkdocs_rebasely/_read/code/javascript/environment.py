@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from tree_sitter import Node
 
 from ..language import Read
-from .syntax import GRAMMARS, Script, line_of, parts_of, string_value, text_of
+from ..parsing import line_of, parts_of, text_of
+from .syntax import GRAMMARS, Script, string_value
 
 # The nodes that give a name or a pattern its value, with the fields that hold the two.
 _ASSIGNMENTS = {
@@ -26,6 +27,7 @@ _TYPE = re.compile(r"(?<!\w)(?!ProcessEnv|ImportMetaEnv)\w*(?:Env|Bindings)\b(?!
 _HOSTS = ("process", "import.meta", "Deno", "Bun")
 _HOST_MODULES = re.compile(r"(?:node:)?process|std-env|\$env/.*")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
+_EXPORTS = re.compile(rb"exports")
 MAX_WRAPPERS = 20
 MAX_NAME_LENGTH = 100
 
@@ -36,6 +38,22 @@ def find_reads(script: Script, imported: Mapping[str, tuple[str, str]]) -> tuple
     reads = set(environment.reads(script.nodes_at(script.places(_NAME_PART))))
     reads.update(environment.reads(script.nodes_at(script.mentions(environment.aliases))))
     return tuple(sorted(reads))
+
+
+def find_loopbacks(script: Script) -> tuple[Read, ...]:
+    """Where a script takes one of its Worker's own exports, as in `ctx.exports.Room`."""
+
+    def is_exports(node: Node | None) -> bool:
+        written = _short_text(_unwrap(node))
+        return written.endswith(".exports") and written != "module.exports"
+
+    found = []
+    for node, _ in script.nodes_at(script.places(_EXPORTS)):
+        if node.type in _ACCESSES and is_exports(node.child_by_field_name("object")):
+            found.append(Read(_property(node), line_of(node)))
+        elif node.type == "variable_declarator" and is_exports(node.child_by_field_name("value")):
+            found += (Read(_word(key), line_of(key)) for key in _keys(node.named_children[0]))
+    return tuple(found)
 
 
 class _Environment:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from ..language import Resolved
 from ..paths import ancestors, folder_of, has_test_name, is_installed, join
 from ..settings import Manifests, table, texts
 from .paths import DECLARATION_SUFFIXES, find_module, match_alias
+from .workspaces import Workspaces, satisfies
 
 _SPECIFIER = re.compile(r"((?:@[^/]+/)?[^/]*)/?(.*)", re.DOTALL)
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -19,12 +20,14 @@ _NODE_MODULES = (
     "http", "module", "net", "os", "path", "process", "stream", "timers", "url", "util",
 )  # fmt: skip
 _LINK = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.))(.+)")
+_ALIAS = re.compile(r"workspace:(@?[^@]+)@")
 _OUTPUT = re.compile(r"(?:^|(?<=/))(?:dist|build|out|lib)/(?:(?:esm?|cjs|mjs|module|types|src)/)?")
+_SourceOf = Callable[[str], list[str]]
 
 
 class Packages:
     def __init__(self, manifests: Manifests) -> None:
-        self._manifests = manifests
+        self._manifests, self._workspaces = manifests, Workspaces(manifests)
         self._package_folders = {
             folder_of(path) for path in manifests.files if f"/{path}".endswith("/package.json")
         }
@@ -58,23 +61,28 @@ class Packages:
         declarer, version = next(declared, ("", ""))
         if link := _LINK.match(version):
             return Resolved(join(declarer, link[1])), subpath
+        if alias := _ALIAS.match(version):
+            name, version = alias[1], "workspace:*"
         if name not in self.folders:
             return None
         folder = max(self.folders[name], key=lambda each: len(posixpath.commonprefix([f"{each}/", importer])))
         # A package of ours may share its name with one from a registry, or with one of Node's own.
-        if version:
-            own_version = self.manifest(folder).get("version")
-            is_ours = version.startswith(("workspace:", "*")) or version.lstrip("^~=>") == own_version
+        workspace = self._workspaces.root_of(folder)
+        if version.startswith(("workspace:", "*")):
+            is_ours = True
+        elif version:
+            is_linked = workspace and workspace in (declarer, self._workspaces.root_of(declarer))
+            is_ours = bool(is_linked) and satisfies(self.manifest(folder).get("version"), version)
         else:
-            is_ours = name.startswith("@") or (name not in _NODE_MODULES and self._is_in_workspace(folder))
+            is_ours = name.startswith("@") or (name not in _NODE_MODULES and bool(workspace))
         return Resolved(folder, is_ours), subpath
 
-    def resolve(self, importer: str, specifier: str) -> Resolved | None:
+    def resolve(self, importer: str, specifier: str, source_of: _SourceOf) -> Resolved | None:
         if specifier.startswith("#"):
-            return self._resolve_private(importer, specifier)
+            return self._resolve_private(importer, specifier, source_of)
         if not (located := self.locate(importer, specifier)):
             return None
-        (folder, is_certain), subpath = located
+        (folder, is_certain, _), subpath = located
         return Resolved(self.entry(folder, subpath) or folder, is_certain)
 
     def entry(self, folder: str, subpath: str = "") -> str | None:
@@ -100,21 +108,19 @@ class Packages:
         found = [find_module(files, join(folder, each)) or self.built_from(folder, each) for each in targets]
         return min(filter(None, found), key=lambda each: each.endswith(DECLARATION_SUFFIXES), default=None)
 
-    def _resolve_private(self, importer: str, specifier: str) -> Resolved | None:
+    def _resolve_private(self, importer: str, specifier: str, source_of: _SourceOf) -> Resolved | None:
         for folder in self.around(importer)[:1]:
             targets = list(_mapped(table(self.manifest(folder).get("imports")), specifier))
-            if path := self._first_source(folder, [each for each in targets if each.startswith(".")]):
+            local = [each for each in targets if each.startswith(".")]
+            sources = [
+                posixpath.relpath(path, folder) for each in local for path in source_of(join(folder, each))
+            ]
+            if path := self._first_source(folder, sources + local):
                 return Resolved(path)
             for target in targets:
                 if not target.startswith((".", "#")):
-                    return self.resolve(importer, target)
+                    return self.resolve(importer, target, source_of)
         return None
-
-    def _is_in_workspace(self, folder: str) -> bool:
-        return any(
-            "workspaces" in self.manifest(each) or join(each, "pnpm-workspace.yaml") in self._manifests.files
-            for each in ancestors(folder)
-        )
 
 
 def _mapped(aliases: dict[str, Any], key: str) -> Iterator[str]:

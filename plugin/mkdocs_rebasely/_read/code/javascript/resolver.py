@@ -1,10 +1,12 @@
 """Resolves the imports of scripts. Paths are relative to the top of the repository."""
 
+from collections.abc import Iterable
 from functools import cache
 
-from ..language import Import, Resolved
+from ..language import ImplicitUse, Import, Resolved, Resolver, Scanner
 from ..paths import folder_of, join
 from ..settings import Manifests
+from .nuxt import NuxtApp, is_nuxt
 from .packages import Packages
 from .paths import find_module
 from .tsconfig import Project, Projects
@@ -17,11 +19,14 @@ _CUSTOMARY = {
 }
 
 
-class JavaScriptResolver:
-    def __init__(self, manifests: Manifests) -> None:
+class JavaScriptResolver(Resolver):
+    def __init__(self, manifests: Manifests, scan: Scanner) -> None:
         self._files, self._root = manifests.files, manifests.root
         self._packages = Packages(manifests)
         self._project_of = cache(Projects(manifests, self._packages).of)
+        self._nuxt_app = cache(
+            lambda each: NuxtApp(self._files, scan, each) if is_nuxt(self._files, each) else None
+        )
         self._resolved: dict[tuple[str, Project, str], Resolved | None] = {}
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
@@ -37,16 +42,30 @@ class JavaScriptResolver:
             paths.append(join(folder, "package.json"))
         return paths
 
+    def implicit_uses(self, importer: str, text: str) -> Iterable[ImplicitUse]:
+        return app.auto_imports(text) if (app := self._nuxt_app(self._package_of(importer))) else ()
+
+    def _package_of(self, path: str) -> str:
+        return next(iter(self._packages.around(path)), self._root)
+
     def _resolve(self, importer: str, project: Project, specifier: str) -> Resolved | None:
-        if specifier.partition("/")[0] in (".", ".."):
-            return self._resolve_relative(join(folder_of(importer), specifier))
-        for candidate in project.candidates(specifier):
+        alias, _, rest = specifier.partition("/")
+        is_relative = alias in (".", "..")
+        for candidate in project.candidates(importer, specifier, is_relative):
             if path := find_module(self._files, candidate):
                 return Resolved(path)
-        if found := self._packages.resolve(importer, specifier):
+        if is_relative:
+            return self._resolve_relative(join(folder_of(importer), specifier))
+        if found := self._packages.resolve(importer, specifier, project.source_of):
             return found
-        alias, _, rest = specifier.partition("/")
-        package = next(iter(self._packages.around(importer)), self._root)
+        package = self._package_of(importer)
+        app = self._nuxt_app(package)
+        if (
+            app
+            and alias in app.aliases
+            and (path := find_module(self._files, join(app.aliases[alias], rest)))
+        ):
+            return Resolved(path)
         for folder in _CUSTOMARY.get(alias, ()):
             if path := find_module(self._files, join(package, f"{folder}/{rest}")):
                 return Resolved(path, is_certain=alias == "$lib")
@@ -54,7 +73,7 @@ class JavaScriptResolver:
 
     def _resolve_relative(self, path: str) -> Resolved | None:
         # Only here is `.json` implied: with `baseUrl`, the package `wrangler` is not wrangler.json.
-        if found := find_module(self._files, path) or find_module(self._files, f"{path}.json"):
+        if found := find_module(self._files, f"{path}.json"):
             return Resolved(found)
         if self._packages.manifest(path):
             return Resolved(self._packages.entry(path) or path)

@@ -6,10 +6,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from tree_sitter import Node
 
 from ..language import Import, Scan, Use
-from .environment import find_reads
-from .syntax import TYPE_DECLARATIONS, Script, line_of, parts_of, string_value, text_of
+from ..parsing import line_of, parts_of, text_of
+from .environment import find_loopbacks, find_reads
+from .syntax import GRAMMARS, TYPE_DECLARATIONS, Script, string_value
 
 _KEYWORD = re.compile(rb"import|export|require")
+# Each string that could name a module. A comment may stand before it, so any end of one will do.
+_POSSIBLE_MODULE = re.compile(r"""(?:from|import|require|\*/|>\s*+\(|\n)[\s(?.]*+(?=(["'`])(.{1,1000}?)\1)""")
+_RESOLVERS = (b"require.resolve", b"import.meta.resolve")
 _LOADERS = (b"import", b"require")
 _TYPE_ONLY = re.compile(rb"(?:import|export)\s+type\b(?!\s*(?:,|=|from\s*['\"]))")
 # `import("a").B` is a type, as a promise has no such property.
@@ -37,6 +41,8 @@ def scan_script(text: str, suffix: str, has_markup: bool = False) -> Scan:
             if script.source.startswith(b"import", node.start_byte):
                 is_type = is_type or bool(_AFTER_A_TYPE.match(script.source, node.end_byte))
             imports.append(Import(specifier, line_of(node), Use.TYPES if is_type else Use.RUNTIME))
+        elif node.type in ("call_expression", "new_expression"):
+            imports.append(Import(_located_file(node), line_of(node), Use.POSSIBLE))
 
     local_types = {_name(each) for each in script.root.named_children if each.type in TYPE_DECLARATIONS}
     values, types = _uses(script, [*(names for _, names in named), *([each] for each in local_types)])
@@ -53,7 +59,13 @@ def scan_script(text: str, suffix: str, has_markup: bool = False) -> Scan:
         find_reads(script, origins),
         exports.values,
         frozenset(exports.types - exports.values.keys()),
+        loopbacks=find_loopbacks(script),
     )
+
+
+def possible_modules(text: str, suffix: str) -> list[str] | None:
+    """More than all the modules that a script needs at run time, found without parsing it."""
+    return [found[2] for found in _POSSIBLE_MODULE.finditer(text)] if suffix in GRAMMARS else None
 
 
 def _uses(script: Script, groups: Iterable[Collection[str]]) -> tuple[set[str], set[str]]:
@@ -117,6 +129,17 @@ def _dynamic_import(call: Node) -> str:
     if not function or function.type not in ("import", "identifier") or function.text not in _LOADERS:
         return ""
     return string_value(next(iter(parts_of(call.child_by_field_name("arguments"))), None))
+
+
+def _located_file(call: Node) -> str:
+    """The module of `require.resolve("a")`, or the file of `new URL("a", import.meta.url)`."""
+    first, *others = parts_of(call.child_by_field_name("arguments"))[:2] or [call]
+    if call.type == "new_expression":
+        is_url = [each.text for each in others if each.child_count == 3] == [b"import.meta.url"]
+        return f"./{path}" if is_url and (path := string_value(first)) else ""
+    function = call.child_by_field_name("function")
+    is_short = function and function.end_byte - function.start_byte < 30
+    return string_value(first) if function and is_short and function.text in _RESOLVERS else ""
 
 
 class _Exports:

@@ -1,19 +1,10 @@
-"""Parses JavaScript and TypeScript with tree-sitter, and visits the parts of a tree that matter.
-
-A search of the text says where to look, and the tree says what is there. tree-sitter's queries would visit
-every node, and are quadratic in very deep or broken code, as is asking each node for its parent.
-"""
-
-import re
-from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator
-from operator import attrgetter
+"""The syntax trees of JavaScript and TypeScript."""
 
 import tree_sitter_javascript
 import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
-from ..language import UnscannableError
+from ..parsing import ParsedCode, text_of
 
 TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "ambient_declaration")
 # Within these, a name is no use of a value.
@@ -33,67 +24,14 @@ GRAMMARS = {
     **dict.fromkeys(("js", "jsx", "mjs", "cjs"), Language(tree_sitter_javascript.language())),
     "tsx": Language(tree_sitter_typescript.language_tsx()),
 }
-_WORD = re.compile(rb"[\w$\x80-\xff]+")
-_END = attrgetter("end_byte")
-_CHUNK = 4096
-MAX_PASSES = 50
 
 
-class Script:
-    """A parsed script. Making one raises `UnscannableError` if the parser would take too long."""
-
+class Script(ParsedCode):
     def __init__(self, text: str, suffix: str) -> None:
-        self.source = text.encode()
-        self._allowance = MAX_PASSES * (len(self.source) + _CHUNK)
-        parser = Parser(GRAMMARS[suffix])
-        tree = parser.parse(self._read)
-        if self._allowance < 0:
-            raise UnscannableError("has too many syntax errors")
-        # This reuses the tree, whose nodes then take their text from the source and not through `_read`.
-        self.root = parser.parse(self.source, tree).root_node
+        super().__init__(text, GRAMMARS[suffix])
 
-    def _read(self, offset: int, _: object) -> bytes:
-        # The parser reads to the end again for each comment or string that is left open.
-        chunk = self.source[offset : offset + _CHUNK]
-        self._allowance -= len(chunk)
-        return chunk if self._allowance >= 0 else b""
-
-    def places(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
-        return (found.start() for found in pattern.finditer(self.source))
-
-    def mentions(self, words: Collection[bytes]) -> Iterator[int]:
-        """Where the words occur. The caller may drop words as it goes."""
-        for found in _WORD.finditer(self.source):
-            if found[0] in words:
-                yield found.start()
-            elif not words:
-                return
-
-    def nodes_at(self, places: Iterable[int]) -> Iterator[tuple[Node, bool]]:
-        """Each node around the sorted offsets, once, and whether it lies where no code runs, as in a type."""
-        enclosing = [(len(self.source) + 1, self.root.named_children, False)]
-        for place in places:
-            while enclosing[-1][0] <= place:
-                enclosing.pop()
-            _, children, is_static = enclosing[-1]
-            while (index := bisect_right(children, place, key=_END)) < len(children):
-                if (node := children[index]).start_byte > place:
-                    break
-                yield node, is_static
-                children, is_static = node.named_children, is_static or node.type in _NOT_AT_RUNTIME
-                enclosing.append((node.end_byte, children, is_static))
-
-
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def parts_of(node: Node | None) -> list[Node]:
-    return [each for each in node.named_children if each.type != "comment"] if node else []
+    def _is_static_within(self, node: Node, is_static: bool) -> bool:
+        return is_static or node.type in _NOT_AT_RUNTIME
 
 
 def string_value(node: Node | None) -> str:

@@ -1,8 +1,10 @@
 """Finds the TypeScript project of a file. Paths are relative to the top of the repository."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from ...._model.patterns import Pattern
@@ -22,7 +24,32 @@ class Project:
     base_url: str = ""
     includes: tuple[Pattern, ...] = ()
 
-    def candidates(self, specifier: str) -> Iterator[str]:
+    root_dirs: tuple[str, ...] = ()
+    module_suffixes: tuple[str, ...] = ()
+    out_dir: str = ""
+    source_dirs: tuple[str, ...] = ()
+    """Where the source of `out_dir` may be."""
+
+    def candidates(self, importer: str, specifier: str, is_relative: bool) -> Iterator[str]:
+        """The paths that a specifier may stand for, in the order in which TypeScript tries them."""
+        paths = self._relative(importer, specifier) if is_relative else self._aliased(specifier)
+        for path in paths:
+            for suffix in self.module_suffixes:
+                yield from (f"{path.removesuffix('.js')}{suffix}", f"{path}/index{suffix}")
+            yield path
+
+    def source_of(self, output: str) -> list[str]:
+        """What the compiler may write a file from."""
+        is_output = self.out_dir and output.startswith(f"{self.out_dir}/")
+        return [join(each, output[len(self.out_dir) + 1 :]) for each in self.source_dirs] if is_output else []
+
+    def _relative(self, importer: str, specifier: str) -> Iterator[str]:
+        yield (path := join(folder_of(importer), specifier))
+        holders = (each for each in ancestors(path) if each in self.root_dirs)
+        for root in islice(holders, 1):
+            yield from (join(each, posixpath.relpath(path, root)) for each in self.root_dirs)
+
+    def _aliased(self, specifier: str) -> Iterator[str]:
         targets, filling = match_alias(self.aliases or {}, specifier) or ([], "")
         yield from (join(".", target.replace("*", filling)) for target in targets)
         if self.base_url:
@@ -77,13 +104,25 @@ class Projects:
                 for each in texts(value)
             ]
 
-        base_url = "".join(located(*settings.get("baseUrl", (None, "")))[:1])
+        def folders(key: str) -> tuple[str, ...]:
+            return tuple(located(*settings.get(key, (None, ""))))
+
+        base_url = "".join(folders("baseUrl")[:1])
         paths, folder = settings.get("paths", (None, ""))
         aliases = {key: located(targets, base_url or folder) for key, targets in table(paths).items()}
         everything = ".", folder_of(config)
         listed = [settings[key] for key in ("include", "files") if key in settings] or [everything]
         includes = tuple(Pattern(f"./{each}") for setting in listed for each in located(*setting))
-        return Project(tuple(chain), aliases, base_url, includes)
+        return Project(
+            tuple(chain),
+            aliases,
+            base_url,
+            includes,
+            root_dirs=folders("rootDirs"),
+            module_suffixes=tuple(texts(settings.get("moduleSuffixes", (None, ""))[0])),
+            out_dir="".join(folders("outDir")[:1]),
+            source_dirs=folders("rootDir") or (join(folder_of(config), "src"), folder_of(config)),
+        )
 
     def _chain(self, config: str) -> list[str]:
         """A config and all that it extends; of two settings, the earlier wins."""

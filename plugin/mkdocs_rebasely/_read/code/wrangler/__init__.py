@@ -12,7 +12,7 @@ from ...problems import UnreadableError
 from ...text import is_editor_litter, read_text
 from ...tree import Tree
 from ..languages import is_test
-from ..paths import ancestors, is_installed
+from ..paths import ancestors, is_installed, nested_bases
 from .config import parse_config
 
 _NAME = re.compile(
@@ -20,7 +20,6 @@ _NAME = re.compile(
     r"(?P<example>\.(?:example|sample|template|dist))?"
 )
 _PRECEDENCE = ("json", "jsonc", "toml")
-_BASE_FOLDER = re.compile(r"(.+)/\.(?:rebasely|duragit)/")
 
 
 def read_configs(
@@ -49,7 +48,7 @@ def is_sample(path: str) -> bool:
 
 
 def _search(files: FileSet) -> list[str]:
-    other_bases = {found[1] for path in files.paths if "/." in path and (found := _BASE_FOLDER.match(path))}
+    other_bases = nested_bases(files.paths)
     chosen: dict[tuple[str, str, str | None], tuple[int, str]] = {}
     for path in files.paths:
         folder, _, name = path.rpartition("/")

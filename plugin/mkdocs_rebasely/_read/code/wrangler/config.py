@@ -20,7 +20,7 @@ _SECTIONS = {
     "services": ("worker", "binding", ("entrypoint",)),
 }
 _KNOWN = {section.partition(".")[0] for section in _SECTIONS}
-_NOT_BINDINGS = {"env", "containers", "migrations", "routes", "route", "build", "define", "alias"}
+_NOT_BINDINGS = {"env", "containers", "migrations", "routes", "route", "build", "define", "alias", "exports"}
 _NAMED_BY_KEY = ("vars", "wasm_modules", "text_blobs", "data_blobs")
 _SETTING = re.compile(r"""(?<![\w-])(\w++)["']?(?:\s*+[=:]\s*+["']([^"'\n]*+))?""")
 
@@ -33,10 +33,16 @@ def parse_config(text: str, path: str) -> WranglerConfig:
     environments = [top, *named.values()]
     name = _text(top, "name")
     names = [name, *(_text(each, "name") or (name and f"{name}-{label}") for label, each in named.items())]
+    exports = [
+        (name, table(each)) for given in entries_of(environments, "exports") for name, each in given.items()
+    ]
+    declared = [(name, each) for name, each in exports if _is_live_object(each)]
     containers = set(_values(entries_of(environments, "containers"), "class_name"))
+    containers.update(name for name, each in declared if each.get("container"))
     bindings = [binding for each in environments for binding in reader.bindings(each, containers)]
     classes = {each.resource for each in bindings if each.kind in CLASS_KINDS}
-    # A Durable Object needs no binding, but always has a migration.
+    # A Durable Object needs no binding, but always has a migration or an entry in `exports`.
+    classes.update(name for name, _ in declared)
     for migration in entries_of(environments, "migrations"):
         classes.update(texts(migration.get("new_classes")), texts(migration.get("new_sqlite_classes")))
     consumers = [entry for each in environments for entry in reader.entries(each, "queues.consumers")]
@@ -49,10 +55,16 @@ def parse_config(text: str, path: str) -> WranglerConfig:
         entries=tuple(dict.fromkeys(mains)),
         bindings=tuple(dict.fromkeys(bindings)),
         classes=frozenset(classes - {""} | containers),
+        containers=frozenset(containers),
         consumed_queues={queue: reader.line("queue", queue, after="consumers") for queue in queues},
         tail_workers={name: reader.line("service", name, after="tail_consumers") for name in tails},
         environments=tuple(environments),
     )
+
+
+def _is_live_object(export: Table) -> bool:
+    is_gone = export.get("state") in ("deleted", "renamed", "transferred")
+    return export.get("type") == "durable-object" and not is_gone
 
 
 class _Reader:
@@ -106,6 +118,10 @@ class _Reader:
         if section in _NAMED_BY_KEY and isinstance(value, dict):
             yield from ((name, self.line(name)) for name in value)
             return
+        if section == "secrets":
+            yield from (
+                (name, self.line("required", after=section)) for name in texts(table(value).get("required"))
+            )
         for entry in tables(value) + tables(table(value).get("bindings")):
             key = "binding" if "binding" in entry else "name"
             if name := _text(entry, key):

@@ -1,0 +1,43 @@
+"""`check --fix`, which mends what needs no judgement, and `--diff`, which only shows that."""
+
+import difflib
+import os
+from pathlib import Path
+
+from .._edit.fix_map import MapFixer
+from .._edit.fix_notes import fix_notes
+from .._edit.plan import EditPlan
+from .._model.files import relative_path
+from .._model.scope import Scope
+from .._read.text import decode
+from .._write.report import printable
+from .files import write_files
+from .output import echo
+from .settings import Settings
+
+
+def run_fix(settings: Settings, scope: Scope, *, is_preview: bool, is_text: bool) -> None:
+    """Says what it does on standard error, unless the output is a text report."""
+    knowledge, plan = settings.load(scope & Scope.NOTES | Scope.DIFFS), EditPlan()
+    findings = settings.project.check(knowledge, scope & Scope.NOTES)
+    for base in knowledge.bases:
+        fix_notes(plan, knowledge, base, findings)
+        if Scope.MAP in scope and base.architecture and base.components:
+            MapFixer(plan, settings.project, knowledge, base, base.architecture).fix()
+    changes = plan.changes
+    if is_preview:
+        for path, content in changes.items():
+            _print_diff(relative_path(path, knowledge.root), plan.before[path], content)
+    elif changes:
+        folder = Path(os.path.commonpath([each.parent for each in changes]))
+        named = {relative_path(path, folder): content for path, content in changes.items()}
+        write_files(folder, named.items(), named)
+    done = [] if is_preview else [f"Fixed {each}" for each in plan.done]
+    for line in [*done, *plan.left, *["There is nothing that --fix can mend."] * (not changes)]:
+        echo(printable(line), err=is_preview or not is_text)
+
+
+def _print_diff(path: str, old: bytes, new: bytes) -> None:
+    before, after = (decode(each).removesuffix("\n").split("\n") for each in (old, new))
+    for line in difflib.unified_diff(before, after, f"a/{path}", f"b/{path}", lineterm=""):
+        echo("\t".join(map(printable, line.split("\t"))))

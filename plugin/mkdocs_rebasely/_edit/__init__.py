@@ -1,0 +1,1 @@
+"""Plans changes to the user's files, as new contents. Only the command line writes them."""

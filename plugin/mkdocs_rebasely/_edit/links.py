@@ -1,0 +1,39 @@
+"""Points a Markdown link at another path, and leaves its label, fragment and title as they are."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote, unquote
+
+from .._model.body import Body
+from .._model.nodes import NOWHERE, Link
+from .._model.span import Span
+from .source_file import Edit, SourceFile
+
+_PATH = r"(?:<(?P<angled>[^>#?\n]*)|(?P<bare>(?:\\.|\([^()\s]*\)|[^\s()#?])+))"
+_INLINE, _DEFINITION = re.compile(rf"\]\([\s>]*{_PATH}"), re.compile(rf"\]:\s*{_PATH}")
+_NEEDS_ENCODING = re.compile(r"[\s()<>#?%&:|\\\x00-\x1f]")
+
+
+def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Edit]:
+    """The edit of the link or, for one such as `[label][name]`, of its definition."""
+    if link.target.startswith("./") and not path.startswith("../"):
+        path = f"./{path}"
+    written = _NEEDS_ENCODING.sub(lambda found: quote(found[0], safe=""), path) + "/" * link.target.endswith(
+        "/"
+    )
+    span = link.destination_span
+    if span != NOWHERE and (found := _INLINE.match(file.at(span))):
+        yield _span_of(found, span), written
+        return
+    for span in body.hidden:
+        found = _DEFINITION.search(file.at(span))
+        if found and unquote(re.sub(r"\\(\W)", r"\1", found["angled"] or found["bare"] or "")) == link.target:
+            yield _span_of(found, span), written
+
+
+def _span_of(found: re.Match[str], within: Span) -> Span:
+    start, end = found.span(found.lastgroup or 0)
+    before = found.string[:start]
+    line = within.line + before.count("\n")
+    column = len(before.rpartition("\n")[2]) + (within.column if line == within.line else 0)
+    return Span(line, column, line, column + end - start)

@@ -1,0 +1,52 @@
+"""A user's file, edited by the spans that the readers give, with all its other bytes kept."""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+from .._model.span import Span
+from .._read.text import decode
+
+Edit = tuple[Span, str]
+
+_LINE_END = re.compile(r"\r\n?|\n")
+# These codecs keep the byte order mark as a character. That of UTF-32 starts with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+class SourceFile:
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.text = decode(content)
+        """As the readers see it."""
+        self.lines = self.text.split("\n")
+
+    def at(self, span: Span) -> str:
+        text = "\n".join(self.lines[span.line - 1 : span.end_line])
+        return text[span.column : len(text) - len(self.lines[span.end_line - 1]) + span.end_column]
+
+    def end_of_line(self, line: int) -> Span:
+        return point(line, len(self.lines[line - 1]))
+
+    def edited(self, edits: Iterable[Edit]) -> "SourceFile":
+        """A copy with edits that don't overlap. New lines end as the file's first line does."""
+        encoding = next((name for mark, name in _MARKS.items() if self.content.startswith(mark)), "utf-8")
+        raw = self.content.decode(encoding)
+        ends = list(_LINE_END.finditer(raw))
+        starts = [len(raw) - len(raw.lstrip("\ufeff")), *(each.end() for each in ends)]
+        pieces, cursor = [], 0
+        for span, text in sorted(dict.fromkeys(edits), key=lambda edit: edit[0]):
+            pieces.append(raw[cursor : starts[span.line - 1] + span.column])
+            pieces.append(text.replace("\n", ends[0][0] if ends else "\n"))
+            cursor = starts[span.end_line - 1] + span.end_column
+        return SourceFile("".join([*pieces, raw[cursor:]]).encode(encoding))
+
+
+def point(line: int, column: int) -> Span:
+    """The empty span at which to insert."""
+    return Span(line, column, line, column)

@@ -1,0 +1,19 @@
+"""The services of the compose files."""
+
+from .draft import DraftComponent, DraftMap, kebab
+from .inventory import RepoInventory
+
+
+def add_containers(repo: RepoInventory, draft: DraftMap) -> DraftComponent | None:
+    """Adds one for each service that is no Worker. Returns the one that is built from the root, if any."""
+    main = None
+    for service in repo.services.values():
+        owner = draft.claims.get(service.folder)
+        if kebab(service.name) in draft.components or (owner and owner.kind == "worker"):
+            continue
+        component = draft.add(
+            "container", service.name, description=service.folder and repo.description(service.folder)
+        )
+        draft.claim(component, service.folder)
+        main = main or (component if service.folder == "." else None)
+    return main

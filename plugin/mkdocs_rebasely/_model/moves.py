@@ -1,0 +1,33 @@
+"""Where git saw the files go that a base still names by their old paths."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .patterns import Pattern
+
+_ADVICE = "Git saw it move there, and `mkdocs-rebasely check --fix` follows it."
+
+
+@dataclass(frozen=True, slots=True)
+class Moves:
+    globs: Mapping[str, str] = field(default_factory=dict)
+    """What has taken the place of each glob that matches nothing now."""
+    paths: Mapping[str, str] = field(default_factory=dict)
+    """Where each missing file or folder is that a note links to."""
+
+    def followed(self, pattern: Pattern) -> Pattern | None:
+        """A pattern as it should read now, if its files have moved."""
+        if not (glob := self.globs.get(pattern.glob)):
+            return None
+        # `src/` is written for `src/**`, and stays so.
+        glob = glob.removesuffix("**") if pattern.text.endswith("/") else glob
+        return Pattern(
+            "!" * pattern.is_exclusion + glob + (pattern.symbol and f"#{pattern.symbol}"), pattern.line
+        )
+
+    def hint(self, pattern: Pattern) -> str:
+        return moved_hint(moved.text) if (moved := self.followed(pattern)) else ""
+
+
+def moved_hint(replacement: str) -> str:
+    return f"Did you mean `{replacement}`? {_ADVICE}"

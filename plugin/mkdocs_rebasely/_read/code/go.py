@@ -1,0 +1,124 @@
+"""Go: what a file imports, and which package of the repository that is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+import tree_sitter
+import tree_sitter_go
+
+from .language import Grammar, ImplicitUse, Import, Language, Resolved, Resolver, Scan, Scanner, Use
+from .parsing import ParsedCode, field_text, line_of, parts_of
+from .paths import ancestors, folder_of, join
+from .settings import Manifests, Table
+
+_GRAMMAR = tree_sitter.Language(tree_sitter_go.language())
+# By custom no build has these tags, so such a file is a generator or a list of tools.
+_NEVER_BUILT = re.compile(r"^//go:build (?:ignore|tools)\b", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*(module|use|replace)\b[ \t]*(?:\(([^)]*)|(.*))", re.MULTILINE)
+_WORD = re.compile(r'"([^"]*)"|`([^`]*)`|(\S+)')
+
+
+def scan_go(text: str) -> Scan:
+    use = Use.POSSIBLE if _NEVER_BUILT.search(text) else Use.RUNTIME
+    declarations = (
+        each for each in parts_of(ParsedCode(text, _GRAMMAR).root) if each.type == "import_declaration"
+    )
+    parts = (part for each in declarations for part in parts_of(each))
+    specs = (
+        spec for each in parts for spec in (parts_of(each) if each.type == "import_spec_list" else [each])
+    )
+    return Scan(tuple(Import(field_text(each, "path")[1:-1], line_of(each), use) for each in specs))
+
+
+def _parse_directives(text: str, _path: str) -> Table:
+    """The words of each `module`, `use` and `replace` in a go.mod or go.work."""
+    found: dict[str, list[list[str]]] = defaultdict(list)
+    for verb, block, line in _DIRECTIVE.findall(re.sub(r"//.*", "", text)):
+        entries = (["".join(word) for word in _WORD.findall(each)] for each in (block or line).split("\n"))
+        found[verb] += filter(None, entries)
+    return dict(found)
+
+
+class GoResolver(Resolver):
+    def __init__(self, manifests: Manifests, _scan: Scanner) -> None:
+        self._manifests, self._modules_for = manifests, cache(self._find_modules)
+        self._packages: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(each for each in manifests.files if each.endswith(".go") and not _is_test(each)):
+            self._packages[folder_of(path)].append(path)
+
+    def resolve(self, importer: str, imported: Import) -> Resolved | None:
+        modules = self._modules_for(tuple(self.manifests_of(importer)))
+        for name in (imported.module, *ancestors(imported.module)):
+            if module := modules.get(name):
+                folder = join(module.path, f".{imported.module.removeprefix(name)}")
+                files = self._packages.get(folder)
+                return Resolved(folder, module.is_certain, tuple(files)) if files else None
+        return None
+
+    def manifests_of(self, importer: str) -> list[str]:
+        """The nearest go.mod, and the nearest go.work."""
+        candidates = ([join(each, name) for each in ancestors(importer)] for name in ("go.mod", "go.work"))
+        found = [path for each in candidates for path in [p for p in each if p in self._manifests.files][:1]]
+        for path in found:
+            self._directives(path, "module")
+        return found
+
+    def implicit_uses(self, importer: str, text: str) -> Iterator[ImplicitUse]:
+        package = Resolved(folder := folder_of(importer), files=tuple(self._packages.get(folder, ())))
+        yield ImplicitUse(package, 1, "which is its own package")
+
+    def _find_modules(self, manifests: tuple[str, ...]) -> dict[str, Resolved]:
+        """The folder of each module, by its name. One that these files don't link to is a published copy."""
+        every = sorted(each for each in self._manifests.files if f"/{each}".endswith("/go.mod"))
+        modules = {self._name(folder_of(each)): Resolved(folder_of(each), is_certain=False) for each in every}
+        for path in manifests:
+            folder = folder_of(path)
+            used = [join(folder, words[0]) for words in self._directives(path, "use")]
+            modules |= {self._name(each): Resolved(each) for each in (*used, folder)}
+            replaced = (words for words in self._directives(path, "replace") if words[-1].startswith("."))
+            modules |= {words[0]: Resolved(join(folder, words[-1])) for words in replaced}
+        return modules
+
+    def _name(self, folder: str) -> str:
+        return next((words[0] for words in self._directives(join(folder, "go.mod"), "module")), "")
+
+    def _directives(self, path: str, verb: str) -> list[list[str]]:
+        return list(self._manifests.read(path, _parse_directives).get(verb, ()))
+
+
+def _is_test(path: str) -> bool:
+    return path.endswith("_test.go")
+
+
+def _name_of(node: tree_sitter.Node) -> str:
+    """A method's name starts with that of its receiver's type."""
+    receiver = parts_of(node.child_by_field_name("receiver"))
+    owner = re.findall(r"\w+", field_text(receiver[0], "type"))[:1] if receiver else []
+    return ".".join([*owner, field_text(node, "name")])
+
+
+GO = Language(
+    names={"go": "Go"},
+    scan=lambda text, _suffix: scan_go(text),
+    resolver=GoResolver,
+    is_test=_is_test,
+    manifest="go.mod",
+    grammar=Grammar(
+        parse=lambda text, _suffix: ParsedCode(text, _GRAMMAR).root,
+        name_of=_name_of,
+        definitions={
+            "function_declaration",
+            "method_declaration",
+            "type_spec",
+            "type_alias",
+            "const_spec",
+            "var_spec",
+        },
+        wrappers={"type_declaration", "const_declaration", "var_declaration", "var_spec_list"},
+        scopes=(),
+        imports={"import_declaration"},
+        annotations=(),
+    ),
+)

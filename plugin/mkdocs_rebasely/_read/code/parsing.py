@@ -1,0 +1,85 @@
+"""Parses source code with tree-sitter, and visits the parts of a tree that matter.
+
+A search of the text says where to look, and the tree says what is there. tree-sitter's queries would visit
+every node, and are quadratic in very deep or broken code, as is asking each node for its parent.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from operator import attrgetter
+
+from tree_sitter import Language, Node, Parser
+
+from .language import UnscannableError
+
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
+_END = attrgetter("end_byte")
+_CHUNK = 4096
+MAX_PASSES = 50
+
+
+class ParsedCode:
+    """A file's syntax tree. Making one raises `UnscannableError` if the parser would take too long."""
+
+    def __init__(self, text: str, grammar: Language) -> None:
+        self.source = text.encode()
+        self._allowance = MAX_PASSES * (len(self.source) + _CHUNK)
+        parser = Parser(grammar)
+        tree = parser.parse(self._read)
+        if self._allowance < 0:
+            raise UnscannableError("has too many syntax errors")
+        # This reuses the tree, whose nodes then take their text from the source and not through `_read`.
+        self.root = parser.parse(self.source, tree).root_node
+
+    def _read(self, offset: int, _: object) -> bytes:
+        # The parser reads to the end again for each comment or string that is left open.
+        chunk = self.source[offset : offset + _CHUNK]
+        self._allowance -= len(chunk)
+        return chunk if self._allowance >= 0 else b""
+
+    def places(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
+        return (found.start() for found in pattern.finditer(self.source))
+
+    def mentions(self, words: Collection[bytes]) -> Iterator[int]:
+        """Where the words occur. The caller may drop words as it goes."""
+        for found in _WORD.finditer(self.source):
+            if found[0] in words:
+                yield found.start()
+            elif not words:
+                return
+
+    def nodes_at(self, places: Iterable[int]) -> Iterator[tuple[Node, bool]]:
+        """Each node around the sorted offsets, once, and whether it lies where no code runs, as in a type."""
+        enclosing = [(len(self.source) + 1, self.root.named_children, False)]
+        for place in places:
+            while enclosing[-1][0] <= place:
+                enclosing.pop()
+            _, children, is_static = enclosing[-1]
+            while (index := bisect_right(children, place, key=_END)) < len(children):
+                if (node := children[index]).start_byte > place:
+                    break
+                yield node, is_static
+                children, is_static = node.named_children, self._is_static_within(node, is_static)
+                enclosing.append((node.end_byte, children, is_static))
+
+    def _is_static_within(self, node: Node, is_static: bool) -> bool:
+        """Whether no code runs within a node, given whether any does around it."""
+        return is_static
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def field_text(node: Node | None, *fields: str) -> str:
+    """The text of the first of these fields that a node has."""
+    return text_of(next(filter(None, map(node.child_by_field_name, fields)), None)) if node else ""
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def parts_of(node: Node | None) -> list[Node]:
+    return [each for each in node.named_children if not each.type.endswith("comment")] if node else []

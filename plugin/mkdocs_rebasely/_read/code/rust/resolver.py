@@ -1,0 +1,106 @@
+"""Follows Rust's paths through the trees of modules. Files are named from the top of the repository."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from ..language import ImplicitUse, Import, Resolved, Resolver, Scanner, Use
+from ..paths import folder_of, join
+from ..settings import Manifests
+from .cargo import Cargo
+from .scanner import INLINE
+
+_DECLARATIONS = (Use.SUBMODULE, Use.TEST_SUBMODULE)
+
+
+@dataclass(eq=False)
+class _Module:
+    file: str
+    folder: str
+    """Where the files of its submodules are."""
+    is_test: bool
+    """Only tests, examples or benchmarks have it."""
+    parent: "_Module | None" = None
+    children: dict[str, "_Module"] = field(default_factory=dict)
+
+    @property
+    def root(self) -> "_Module":
+        module = self
+        while module.parent:
+            module = module.parent
+        return module
+
+    def below(self, names: tuple[str, ...] | list[str]) -> "_Module":
+        """The module that a path leads to, or the last one on its way."""
+        module = self
+        for name in names:
+            if not (inner := module.parent if name == "super" else module.children.get(name)):
+                break
+            module = inner
+        return module
+
+
+class RustResolver(Resolver):
+    def __init__(self, manifests: Manifests, scan: Scanner) -> None:
+        self._files, self._scan, self._cargo = manifests.files, scan, Cargo(manifests)
+        self._modules_of, self._dependencies = cache(self._read_modules), cache(self._cargo.dependencies)
+
+    def resolve(self, importer: str, imported: Import) -> Resolved | None:
+        if not (package := self._cargo.package_of(importer)):
+            return None
+        # A macro may declare a module, or nothing may. Such a file still names the package's dependencies.
+        own = self._modules_of(package).get(importer) or _Module(importer, "", is_test=True)
+        module, names = own.below(imported.scope), imported.module.removeprefix("::").split("::")
+        is_local = not imported.module.startswith("::") and (
+            names[0] == "super" or names[0] in module.children
+        )
+        if names[0] in ("crate", "self"):
+            target = (module.root if names[0] == "crate" else module).below(names[1:])
+        elif is_local:
+            target = module.below(names)
+        elif dependency := self._dependencies(package).get(names[0]):
+            folder, is_for_tests = dependency
+            library = self._modules_of(folder).get(self._cargo.library(folder))
+            is_certain = not (own.is_test or is_for_tests)
+            return Resolved(library.below(names[1:]).file, is_certain) if library else None
+        else:
+            return None
+        return Resolved(target.file, not own.is_test)
+
+    def manifests_of(self, importer: str) -> list[str]:
+        return self._cargo.manifests_for(package) if (package := self._cargo.package_of(importer)) else []
+
+    def implicit_uses(self, importer: str, text: str) -> Iterator[ImplicitUse]:
+        package = self._cargo.package_of(importer)
+        if package and (module := self._modules_of(package).get(importer)) and not module.parent:
+            for folder, _ in self._dependencies(package).values():
+                yield ImplicitUse(Resolved(self._cargo.library(folder)), 1, "which its Cargo.toml has")
+
+    def _read_modules(self, package: str) -> dict[str, _Module]:
+        """The module of each file in a package's crates. A file that several have counts for the first."""
+        modules: dict[str, _Module] = {}
+        for root in (each for each in self._cargo.targets(package) if each in self._files):
+            is_test = root.removeprefix(f"{package}/").startswith(("tests/", "examples/", "benches/"))
+            waiting = [_Module(root, folder_of(root), is_test)]
+            while waiting:
+                module = waiting.pop()
+                if modules.setdefault(module.file, module) is module:
+                    waiting += self._declare(module)
+        return modules
+
+    def _declare(self, outer: _Module) -> list[_Module]:
+        """Adds the modules that a file declares to its own, and returns those with files of their own."""
+        found = []
+        for each in (each for each in self._scan(outer.file).imports if each.use in _DECLARATIONS):
+            parent = outer.below(each.scope)
+            file, folder = outer.file, join(parent.folder, each.module)
+            if not each.name:
+                file = f"{folder}.rs" if f"{folder}.rs" in self._files else f"{folder}/mod.rs"
+            elif each.name != INLINE:
+                file = join(parent.folder if each.scope else folder_of(outer.file), each.name)
+                folder = folder_of(file)
+            if file in self._files:
+                child = _Module(file, folder, parent.is_test or each.use is Use.TEST_SUBMODULE, parent)
+                parent.children.setdefault(each.module, child)
+                found += [child] if file != outer.file else []
+        return found

@@ -1,0 +1,77 @@
+import json
+
+import yaml
+
+from helpers import text_of
+
+SYSTEM = ".rebasely/architecture/system.yaml"
+FILES = {
+    "compose.yaml": """
+        x-base: &base
+          depends_on: [db]
+        services:
+          web:
+            build: ./web
+            depends_on:
+              orders: {condition: service_started}
+          orders:
+            <<: *base
+            build: {context: ., dockerfile: "${ORDERS:-wrong}"}
+          proxy:
+            build: {context: ., dockerfile: proxy/Dockerfile}
+          db:
+            image: ${REGISTRY:-localhost:5000}/postgres:18
+    """,
+    "compose.override.yaml": "services:\n  proxy:\n    depends_on: [web]\n",
+    "compose.test.yaml": "services:\n  runner: {image: cypress}\n",
+    ".env": "ORDERS=./src/orders/Dockerfile\n",
+    "web/index.ts": "export {};",
+    "web/widget/package.json": "{}",
+    "web/widget/index.ts": "export {};",
+    "src/orders/Dockerfile": "FROM golang\n",
+    "src/orders/main.go": "package main\n",
+    "proxy/Dockerfile": "FROM alpine AS a\nFROM --platform=linux/amd64 envoyproxy/envoy:v1\n",
+}
+
+
+def components(repo):
+    return yaml.safe_load((repo.root / SYSTEM).read_text())["components"]
+
+
+def test_each_service_is_a_container_with_its_code_and_technology(repo, init, build_strictly):
+    init(repo.write(FILES))
+    drafted = {
+        name: (each["kind"], each.get("owns"), [entry["to"] for entry in each.get("talks_to", ())])
+        for name, each in components(repo).items()
+    }
+    assert drafted == {
+        "web": ("container", ["web/**"], ["orders"]),
+        "orders": ("container", ["src/orders/**"], ["db"]),
+        "proxy": ("container", ["proxy/**"], ["web"]),
+        "db": ("container", None, []),
+    }
+    trusted = (repo.root / SYSTEM).read_text().replace("to: web, via: depends_on }", "to: db, via: tcp }")
+    build_strictly(repo.write({SYSTEM: trusted}))
+    listed = json.loads((repo.site / "rebasely.json").read_text())["components"]
+    technologies = {each["name"]: each["technology"] for each in listed}
+    assert technologies == {"web": "TypeScript", "orders": "Go", "proxy": "envoy", "db": "postgres"}
+    words = text_of(repo.page("architecture/components/db/").select("table")[-1])
+    assert "compose.yaml:2 depends on the service db" in words and words.count("taken on trust") == 1
+
+
+def test_depends_on_supports_a_connection_under_other_names(repo):
+    system = "components:\n  shop: {kind: worker, owns: [web], talks_to: [backend]}\n  backend: {kind: container, owns: [src]}"
+    assert repo.write(FILES | {SYSTEM: system}).findings() == []
+    repo.write({"compose.yaml": "services: ["})
+    found = [(each.rule, each.severity) for each in repo.findings("unreadable", "unused-connection")]
+    assert found == [("unused-connection", "error"), ("unreadable", "info")]
+
+
+def test_a_service_that_is_built_from_the_root_owns_its_code(repo, init):
+    init(repo.write({"docker-compose.yml": "services: {app: {build: .}}", "src/a.py": "", "src/b.py": ""}))
+    assert components(repo) == {"app": {"kind": "container", "owns": ["src/**"]}}
+
+
+def test_it_says_nothing_of_the_connections_of_code_that_it_did_not_read(repo, init):
+    output = init(repo.write({"a/package.json": "{}", "a/a.ts": "", "b/package.json": "{}", "b/b.rb": ""}))
+    assert "no connection for a." in output and "Some code of b is not read" in output
