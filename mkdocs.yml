@@ -35,7 +35,7 @@ plugins:
 nav:
   - Manual:
       - index.md
-      - Write: [folder.md, init.md, formats.md, bases.md]
+      - Write: [folder.md, writing.md, init.md, formats.md, bases.md]
       - Publish: [site.md, reading.md, diagrams.md, compatibility.md, theming.md]
       - Keep it honest: [staleness.md, map-and-code.md, changes.md, ci.md]
       - For programs: [agents.md, export.md]

@@ -115,3 +115,15 @@ def test_a_records_summary_is_not_its_date_or_status(repo):
 def test_supersedes_is_not_mistaken_for_its_opposite(repo):
     (finding,) = decision(repo, "0002-b", supersedes="0001-a").findings("unknown-key")
     assert "of the one that it replaces" in finding.hint
+
+
+@pytest.mark.parametrize("typed", ["0001-a", "[[0001-a]]", ["0001-a"], 1])
+def test_supersedes_says_how_to_retire_a_decision_that_is_still_accepted(repo, typed):
+    decision(decision(repo, "0001-a"), "0002-b", supersedes=typed)
+    (finding,) = repo.findings("unknown-key")
+    assert finding.hint == (
+        "`0001-a` is still accepted. In .rebasely/kb/decisions/0001-a.md, write `status: superseded` "
+        "and `superseded-by: 0002-b`. Then remove this key."
+    )
+    decision(repo, "0001-a", status="superseded", superseded_by="0002-b")
+    assert repo.findings("unknown-key")[0].hint == "Remove it: `0001-a` already names its successor."

@@ -307,3 +307,13 @@ def test_a_cursor_that_would_skip_or_repeat_notes_is_refused(repo):
     assert "limit" in agent.error("kb.list", limit=0)
     repo.note("a")
     assert "Start again" in agent.error("kb.list", cursor=cursor)
+
+
+def test_an_embed_gives_a_section_in_full_but_only_the_place_of_code(repo):
+    repo.write({"a.ts": "// Top.\n\nexport function retry() {\n  return SECRET;\n}\n"})
+    repo.note("other", "## Part\n\nQuoted words.").note(
+        "host", '[Retry](/a.ts#retry "embed")\n\n![[other#part]]'
+    )
+    answer = Agent(repo.root).call("kb.read", id="host")
+    assert "(a.ts#L3-L5" in answer["text"] and "> Quoted words." in answer["text"]
+    assert "SECRET" not in json.dumps(answer)

@@ -18,7 +18,7 @@ SYSTEM = "components:\n  {}: {{ kind: library, owns: [src], description: {} }}\n
 
 def some_text(rng):
     first, second, third = rng.sample(NOTES + DECISIONS, 3)
-    return f"Word{rng.randrange(99)} on [[{first}]] and [[{second}#part]]. [x](/src/b.txt) ![i](/src/i.png) [[{third}|y]]\n\n## Part"
+    return f"Word{rng.randrange(99)} on [[{first}]] and [[{second}#part]]. [x](/src/b.txt) ![i](/src/i.png) [[{third}|y]]\n\n## Part\n\n[e](/src/a.txt 'embed')"
 
 
 def write_note(repo, rng, id=None):
@@ -82,7 +82,11 @@ def write_image(repo, rng):
 
 def write_page(repo, rng):
     first, second = rng.sample(NOTES[:3], 2)
-    repo.write({"docs/page.md": f"# On [[{first}]]\n\nSee [[{second}]] and [it](kb/concepts/n03.md)."})
+    repo.write(
+        {
+            "docs/page.md": f"# On [[{first}]]\n\nSee [[{second}]] and [it](kb/concepts/n03.md).\n\n![[{second}#part]]\n\n[e](../src/b.txt 'embed')"
+        }
+    )
 
 
 def retitle_linked_notes(repo, rng):

@@ -149,7 +149,7 @@ def written(source):
 def copied(source, **options):
     """As its Markdown copy has it."""
     site, note = site_with(source, **options)
-    return resolved_source(PageLinks(site, HERE, "copy"), note)
+    return resolved_source(PageLinks(site, HERE, "copy"), note, lambda *_: "")
 
 
 def on_our_site(source):

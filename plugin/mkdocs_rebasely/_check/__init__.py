@@ -24,6 +24,7 @@ def run_checks(
         found += (each.in_base(base.name) for each in _check_base(base, knowledge, scope))
     if Scope.NOTES in scope:
         found += links.site_page_targets(knowledge)
+        found += links.refused_targets(knowledge.site_pages, knowledge)
     return _apply_policy(found, knowledge, options)
 
 
@@ -44,6 +45,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from staleness.stale_notes(base)
         yield from staleness.vanished_names(base)
         yield from links.targets(base, knowledge)
+        yield from links.refused_targets(base.notes_with_index, knowledge)
         yield from links.links_to_superseded(base, knowledge)
         yield from links.reachability(base, knowledge)
         yield from decisions.unique_numbers(base)

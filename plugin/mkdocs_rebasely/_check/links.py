@@ -1,10 +1,12 @@
 """Checks of where links lead, and of what nothing links to."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from .._model.base import Base
+from .._model.embeds import Embeds
+from .._model.excerpts import Refusal
 from .._model.findings import Finding, Severity
 from .._model.format import FormatHints
 from .._model.knowledge import Knowledge, Source
@@ -41,8 +43,21 @@ def site_page_targets(knowledge: Knowledge) -> Iterator[Finding]:
         for link, target in knowledge.targets(page).items():
             if isinstance(target, Note):
                 yield from _heading(page, link, target)
-            elif link.target:
+            elif link.kind == "wiki" and link.target:
                 yield _missing_note(page, link, None, knowledge, names)
+            elif link in page.body.embeds and (problem := _file_problem(link, target)):
+                yield Finding("missing-file", page.path, link.line, link.target, *problem)
+
+
+def refused_targets(sources: Iterable[Source], knowledge: Knowledge) -> Iterator[Finding]:
+    """The embeds that show nothing though their files exist, and the links to symbols that do not."""
+    embeds = Embeds(knowledge)
+    for source in sources:
+        for link in knowledge.targets(source) if source.body.embeds or knowledge.excerpts else ():
+            found = embeds.of(source, link) if link in source.body.embeds else knowledge.excerpts.get(link)
+            if isinstance(found, Refusal):
+                place = source.path, link.line, link.written_target
+                yield Finding(found.rule, *place, found.message, found.hint, level=found.level)
 
 
 def _missing_note(

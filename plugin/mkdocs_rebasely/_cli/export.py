@@ -23,9 +23,7 @@ from .._read.notes_in_docs_dir import NotesInDocsDir
 from .._read.rebasely import FOLDER_NAMES
 from .._read.site_config import SiteConfig
 from .._read.text import decode
-from .._write.links import PageLinks
-from .._write.markdown.export import home_text, page_text
-from .._write.markdown.source import site_page_text
+from .._write.markdown.export import home_text, own_page_text, page_text
 from .._write.markdown.syntax import encoded
 from .._write.report import as_text, printable
 from .check import print_findings
@@ -103,10 +101,8 @@ def _generated_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[st
 def _copied_files(site: Site, user_files: Mapping[str, Path]) -> dict[str, bytes]:
     copies = {uri: path.read_bytes() for uri, path in user_files.items()}
     for page in site.knowledge.site_pages:
-        if page.uri in copies and page.body.links:
-            copies[page.uri] = encoded(
-                site_page_text(PageLinks(site, page.uri, "export"), page, decode(copies[page.uri]))
-            )
+        if page.uri in copies and site.knowledge.targets(page):
+            copies[page.uri] = encoded(own_page_text(site, page, decode(copies[page.uri])))
     return copies
 
 

@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from .._edit.plan import EditPlan
+from .._model.files import relative_path
 from .._model.findings import UsageError
 
 STAGING_PREFIX = ".rebasely-staging-"
@@ -38,6 +40,15 @@ def write_files(
             undo.pop_all()
     except OSError as error:
         raise UsageError(f"{file} can't be written: {error.strerror}. No file was changed.") from error
+
+
+def write_plan(plan: EditPlan) -> None:
+    """As `write_files`. Only the files that the plan has read may be replaced or deleted."""
+    # Deleting comes first, since the file system may not tell a new name from the old one by its case.
+    if changes := [*((path, None) for path in plan.deleted), *plan.changes.items()]:
+        folder = Path(os.path.commonpath([path.parent for path, _ in changes]))
+        named = [(relative_path(path, folder), content) for path, content in changes]
+        write_files(folder, named, {relative_path(path, folder) for path in plan.before})
 
 
 def _apply(file: Path, staged: Path, undo: ExitStack) -> None:

@@ -1,8 +1,6 @@
 """`check --fix`, which mends what needs no judgement, and `--diff`, which only shows that."""
 
 import difflib
-import os
-from pathlib import Path
 
 from .._edit.fix_map import MapFixer
 from .._edit.fix_notes import fix_notes
@@ -11,7 +9,7 @@ from .._model.files import relative_path
 from .._model.scope import Scope
 from .._read.text import decode
 from .._write.report import printable
-from .files import write_files
+from .files import write_plan
 from .output import echo
 from .settings import Settings
 
@@ -28,10 +26,8 @@ def run_fix(settings: Settings, scope: Scope, *, is_preview: bool, is_text: bool
     if is_preview:
         for path, content in changes.items():
             _print_diff(relative_path(path, knowledge.root), plan.before[path], content)
-    elif changes:
-        folder = Path(os.path.commonpath([each.parent for each in changes]))
-        named = {relative_path(path, folder): content for path, content in changes.items()}
-        write_files(folder, named.items(), named)
+    else:
+        write_plan(plan)
     done = [] if is_preview else [f"Fixed {each}" for each in plan.done]
     for line in [*done, *plan.left, *["There is nothing that --fix can mend."] * (not changes)]:
         echo(printable(line), err=is_preview or not is_text)

@@ -134,7 +134,7 @@ def _refuse_useless(note: Note, base: Base, path: str) -> None:
 
 
 def _review_text(base: Base) -> str:
-    reviewer = Git(base.top).answer("var", "GIT_AUTHOR_IDENT").partition(" <")[0]
+    reviewer = Git(base.top).user_name()
     if not reviewer:
         raise UsageError(
             'A review names its reviewer. Tell git your name: `git config user.name "Your Name"`.'

@@ -44,7 +44,7 @@ class MapFixer:
             base,
             map_,
         )
-        self._tree, self._editor = _Preview(base.root), YamlEditor(plan.read(base, map_.path))
+        self._tree, self._editor = _Preview(base.root), YamlEditor(plan.read(base.root / map_.path))
         self._wrangler = wrangler_paths(self._tree, knowledge.root, project.options)
         self._reported: dict[str, set[str]] = {}
 
@@ -59,7 +59,7 @@ class MapFixer:
                     self._plan.left.append(
                         f"{place} is laid out in a way that needs this edit by hand: {what}."
                     )
-        self._plan.write(self._base, self._map.path, self._editor.file)
+        self._plan.write(self._base.root / self._map.path, self._editor.file)
 
     def _read_again(self) -> None:
         self._tree.contents = {self._map.path: self._editor.file.content}

@@ -7,6 +7,7 @@ from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.resolver import moved_target
+from .freshness import why_not_to_edit
 from .links import retarget
 from .plan import EditPlan
 from .yaml_editor import YamlEditor
@@ -24,10 +25,10 @@ def fix_notes(plan: EditPlan, knowledge: Knowledge, base: Base, findings: Collec
         }
         if not (patterns or links):
             continue
-        if reason := why_not_to_edit(note, base):
+        if not _has_only_moved(note, base) and (reason := why_not_to_edit(note, base)):
             plan.left.append(f"{path} was left alone, since an edit would mark it fresh. {reason}")
             continue
-        file = plan.read(base, note.path)
+        file = plan.read(base.root / note.path)
         edits = {link: list(retarget(file, note.body, link, new)) for link, new in links.items()}
         editor = YamlEditor(
             file.edited(each for found in edits.values() for each in found), is_frontmatter=True
@@ -35,16 +36,13 @@ def fix_notes(plan: EditPlan, knowledge: Knowledge, base: Base, findings: Collec
         changed = {link.target: new for link, new in links.items() if edits[link]}
         if editor.replace([(["describes"], patterns)]):
             changed |= patterns
-        plan.write(base, note.path, editor.file)
+        plan.write(base.root / note.path, editor.file)
         plan.done += (f"{path}: `{old}` is now `{new}`." for old, new in changed.items())
 
 
-def why_not_to_edit(note: Note, base: Base) -> str:
-    """What to do first about a note whose staleness an edit would hide. A mere move of its code is none."""
+def _has_only_moved(note: Note, base: Base) -> bool:
+    """Whether a note is stale only because its code has a new path."""
     freshness = base.freshness(note)
-    if freshness and freshness.state == "unknown":
-        return "Whether it is stale is unknown: fetch the whole history first."
-    counting = (each for each in freshness.files if not each.minor_because) if freshness else ()
-    if freshness and freshness.state == "stale" and not all(each.is_only_moved for each in counting):
-        return f"Its code has changed, so review it first: `{base.review_command(note)}`."
-    return ""
+    if not freshness or freshness.state != "stale":
+        return False
+    return all(each.is_only_moved for each in freshness.files if not each.minor_because)

@@ -1,4 +1,4 @@
-"""Points a Markdown link at another path, and leaves its label, fragment and title as they are."""
+"""Points a link at another path or name, and leaves its label, fragment and title as they are."""
 
 import re
 from collections.abc import Iterator
@@ -11,12 +11,13 @@ from .source_file import Edit, SourceFile
 
 _PATH = r"(?:<(?P<angled>[^>#?\n]*)|(?P<bare>(?:\\.|\([^()\s]*\)|[^\s()#?])+))"
 _INLINE, _DEFINITION = re.compile(rf"\]\([\s>]*{_PATH}"), re.compile(rf"\]:\s*{_PATH}")
+_WIKI_TARGET = re.compile(r"\[\[\s*(?P<name>[^#|\]]+?)\s*(?:#|\\?\||\]\])")
 _NEEDS_ENCODING = re.compile(r"[\s()<>#?%&:|\\\x00-\x1f]")
 
 
 def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Edit]:
     """The edit of the link or, for one such as `[label][name]`, of its definition."""
-    if link.target.startswith("./") and not path.startswith("../"):
+    if link.target.startswith("./") and not path.startswith(("./", "../")):
         path = f"./{path}"
     written = _NEEDS_ENCODING.sub(lambda found: quote(found[0], safe=""), path) + "/" * link.target.endswith(
         "/"
@@ -29,6 +30,11 @@ def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Ed
         found = _DEFINITION.search(file.at(span))
         if found and unquote(re.sub(r"\\(\W)", r"\1", found["angled"] or found["bare"] or "")) == link.target:
             yield _span_of(found, span), written
+
+
+def rename_wiki_link(file: SourceFile, link: Link, name: str) -> Iterator[Edit]:
+    if found := _WIKI_TARGET.search(file.at(link.span)):
+        yield _span_of(found, link.span), name
 
 
 def _span_of(found: re.Match[str], within: Span) -> Span:

@@ -1,9 +1,10 @@
 """The changes that a command is about to make."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .._model.base import Base
+from .._model.findings import UsageError
 from .source_file import SourceFile
 
 
@@ -13,20 +14,35 @@ class EditPlan:
 
     before: dict[Path, bytes] = field(default_factory=dict)
     after: dict[Path, SourceFile] = field(default_factory=dict)
+    """A file that is only in `before` is deleted."""
     done: list[str] = field(default_factory=list)
     """What it changes, in sentences."""
     left: list[str] = field(default_factory=list)
     """What it leaves alone, and why."""
 
-    def read(self, base: Base, path: str) -> SourceFile:
+    def read(self, path: Path) -> SourceFile:
         """A file with the edits so far."""
-        if (real := (base.root / path).resolve()) not in self.after:
+        if (real := path.resolve()) not in self.after:
             self.before[real] = real.read_bytes()
             self.after[real] = SourceFile(self.before[real])
         return self.after[real]
 
-    def write(self, base: Base, path: str, file: SourceFile) -> None:
-        self.after[(base.root / path).resolve()] = file
+    def write(self, path: Path, file: SourceFile) -> None:
+        self.after[path.resolve()] = file
+
+    def move(self, old: Path, new: Path) -> None:
+        """Raises `UsageError`."""
+        if old.is_symlink():
+            raise UsageError(f"{old} is a symbolic link. Rename it and its target by hand.")
+        if os.path.lexists(new) and not (new.exists() and new.samefile(old)):
+            raise UsageError(f"{new} exists already. Choose another name.")
+        file = self.read(old)
+        del self.after[old.resolve()]
+        self.write(new, file)
+
+    @property
+    def deleted(self) -> list[Path]:
+        return [path for path in self.before if path not in self.after]
 
     @property
     def changes(self) -> dict[Path, bytes]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from .._init.rendering import scalar
+from .._model.span import Span
 from .._read.fields import fold_key
 from .._read.frontmatter import header_of
 from .._read.problems import Problems, UnreadableError
@@ -14,9 +15,11 @@ from .source_file import Edit, SourceFile, point
 
 Keys = Sequence[str]
 """The way to a value, as in `("components", "api", "owns")`."""
+Renamed = tuple[Keys, str]
 Value = str | Sequence["Value"] | Mapping[str, "Value"]
 
 _BRACKETED = re.compile(r"(?:[&!]\S*\s+)*[\[{]")
+_OPENING = re.compile(r"((?:[&!]\S*\s+)*)(.?)")
 
 
 class YamlEditor:
@@ -29,16 +32,24 @@ class YamlEditor:
         self._is_frontmatter = is_frontmatter
         self.file, self._root = file, self._parse(file)
 
-    def replace(self, changes: Iterable[tuple[Keys, Mapping[str, str]]]) -> bool:
-        """At each place, replaces the texts that its mapping names, be they a lone value or in a list."""
+    def texts(self, keys: Keys) -> list[str]:
+        """The texts that `replace` would look at."""
+        return [each.text.strip() for each in _scalars(self._root, keys)]
+
+    def replace(self, changes: Iterable[tuple[Keys, Mapping[str, str]]], key: Renamed | None = None) -> bool:
+        """At each place, replaces the texts that its mapping names. A place may lie within lists.
+
+        `key` is the way to a key that is renamed in the same edit, and its new name.
+        """
         expected, edits = _plain(self._root), []
         for keys, new in changes:
-            if node := self._find(keys):
-                scalars = (
-                    each for each in _items(node) if isinstance(each, Scalar) and each.text.strip() in new
-                )
-                edits += [(each.span, self._quoted_like(each, new[each.text.strip()])) for each in scalars]
-                _update(expected, keys, lambda old, new=new: _replaced(old, new))
+            named = (each for each in _scalars(self._root, keys) if each.text.strip() in new)
+            edits += [self._rewritten(each.span, new[each.text.strip()]) for each in named]
+            expected = _replaced(expected, keys, new)
+        if key and isinstance(table := self._find(key[0][:-1]), Table):
+            (*way, old), name = key
+            edits.append(self._rewritten(table.key_spans[old], name))
+            _update(expected, way, lambda each: {name if k == old else k: v for k, v in each.items()})
         return bool(edits) and self._apply(edits, expected)
 
     def add(self, keys: Keys, value: Value) -> bool:
@@ -103,11 +114,13 @@ class YamlEditor:
     def _is_bracketed(self, node: Node) -> bool:
         return bool(_BRACKETED.match(self.file.at(node.span)))
 
-    def _quoted_like(self, node: Scalar, text: str) -> str:
-        quote = self.file.at(node.span)[:1]
+    def _rewritten(self, span: Span, text: str) -> Edit:
+        """A new text for a scalar, which keeps its anchor, its tag and its kind of quotes."""
+        found = _OPENING.match(self.file.at(span))
+        kept, quote = found.groups() if found else ("", "")
         if quote == "'":
-            return "'{}'".format(text.replace("'", "''"))
-        return json.dumps(text, ensure_ascii=False) if quote == '"' else scalar(text)
+            return span, kept + "'{}'".format(text.replace("'", "''"))
+        return span, kept + (json.dumps(text, ensure_ascii=False) if quote == '"' else scalar(text))
 
     def _parse(self, file: SourceFile) -> Node:
         text, first_line = header_of(file.text) if self._is_frontmatter else (file.text, 1)
@@ -151,10 +164,22 @@ def _update(data: Any, keys: Keys, change: Callable[..., Any]) -> None:
     data[last] = change(data.get(last))
 
 
-def _replaced(value: Any, new: Mapping[str, str]) -> Any:
+def _scalars(node: Node | None, keys: Keys) -> Iterator[Scalar]:
+    if isinstance(node, Items):
+        yield from (each for item in node.items for each in _scalars(item, keys))
+    elif isinstance(node, Table) and keys:
+        yield from _scalars(node.values.get(_spelling(node.values, keys[0])), keys[1:])
+    elif isinstance(node, Scalar) and not keys:
+        yield node
+
+
+def _replaced(value: Any, keys: Keys, new: Mapping[str, str]) -> Any:
+    """Plain data, with the texts that `_scalars` finds in its nodes replaced."""
     if isinstance(value, list):
-        return [new.get(each, each) if isinstance(each, str) else each for each in value]
-    return new.get(value, value) if isinstance(value, str) else value
+        return [_replaced(each, keys, new) for each in value]
+    if isinstance(value, dict) and keys and (key := _spelling(value, keys[0])) in value:
+        return value | {key: _replaced(value[key], keys[1:], new)}
+    return new.get(value, value) if isinstance(value, str) and not keys else value
 
 
 def _inline(value: Value) -> str:

@@ -6,7 +6,8 @@ import re
 import jinja2
 import yaml
 
-_PLAIN = re.compile(r"\.?[^\W\d][\w ./*()+#@$-]*(?<! )")
+# YAML 1.2 reads `1e3` and `0o7` as numbers, though PyYAML does not. `\w` lacks the vowel signs of Hindi.
+_PLAIN = re.compile(r"(?!\.?\d[\d.eE+-]*$|0o)\.?\w(?:[\w ./*()+#@$-]|[^\0-\xff])*(?<! )")
 
 
 def render(name: str, /, **values: object) -> str:
@@ -19,6 +20,6 @@ def render(name: str, /, **values: object) -> str:
 
 def scalar(text: str) -> str:
     """The text as YAML, quoted if need be. It is safe as a key, and within brackets or braces."""
-    if _PLAIN.fullmatch(text) and yaml.safe_load(text) == text:
+    if _PLAIN.fullmatch(text) and text.isprintable() and yaml.safe_load(text) == text:
         return text
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=math.inf).rstrip("\n")

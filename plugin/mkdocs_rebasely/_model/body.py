@@ -5,8 +5,22 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
-from .nodes import Blocks, Code, CodeBlock, Heading, Inlines, Link, Paragraph, Styled, inlines_of, leaves
+from .nodes import (
+    Blocks,
+    Code,
+    CodeBlock,
+    Footnote,
+    Footnotes,
+    Heading,
+    Inlines,
+    Link,
+    Paragraph,
+    Styled,
+    inlines_of,
+    leaves,
+)
 from .plain_text import Passage, Phrase
 from .span import Span
 
@@ -26,6 +40,8 @@ class Body:
     links: tuple[Link, ...] = ()
     """The links and images that stay within the repository."""
     web_links: tuple[Link, ...] = ()
+    embeds: Mapping[Link, Paragraph] = field(default_factory=dict)
+    """The links that ask for their targets to be shown, each with the paragraph that it fills."""
     hidden: tuple[Span, ...] = ()
     """What a reader doesn't see: comments, link definitions, and footnotes that nothing refers to."""
     definitions: Mapping[str, str] = field(default_factory=dict)
@@ -54,6 +70,16 @@ class Body:
         find = self._by_any_anchor.get
         return find(fragment) or find(former_anchor_for(fragment)) or find(anchor_for(fragment))
 
+    def section(self, heading: Heading | None) -> Blocks:
+        """What stands under a heading, up to the next one of its level. The title stands for everything."""
+        blocks = [block for block in self.below_title if not isinstance(block, Footnote | Footnotes)]
+        if heading is None or heading is self.title:
+            return tuple(blocks)
+        below = (block for block in blocks if block.span.end_line > heading.span.end_line)
+        return tuple(
+            takewhile(lambda each: not isinstance(each, Heading) or each.level > heading.level, below)
+        )
+
     @cached_property
     def _by_any_anchor(self) -> Mapping[str, Heading]:
         return {**{each.former_anchor: each for each in self.anchors.values()}, **self.anchors}
@@ -65,7 +91,7 @@ class Body:
         for block in self.blocks:
             if isinstance(block, Heading):
                 is_in_status = block.text.lower() == "status"
-            elif isinstance(block, Paragraph) and not is_in_status and _has_words(block):
+            elif isinstance(block, Paragraph) and not (is_in_status or block.embed) and _has_words(block):
                 passage = Passage(block.children)
                 if not _RECORD_FIELD.match(passage.text):
                     return passage.opening()

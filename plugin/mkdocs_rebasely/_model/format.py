@@ -35,6 +35,8 @@ class FormatRules:
     """A link gives an exact id or path. Otherwise it may differ in case, omit `.md` or name a `#^block`."""
     has_fixed_layout: bool = False
     """The format prescribes its folder, the three types of note and their keys, and a full index."""
+    has_only_decisions: bool = False
+    """Its notes are decision records, and a new one may follow the style of the latest."""
     has_status_in_text: bool = True
     """A note's text may give its status and successor, in free words."""
     reviewed_key: str = "reviewed"

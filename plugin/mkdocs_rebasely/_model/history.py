@@ -95,3 +95,5 @@ class History:
     findings: tuple[Finding, ...] = ()
     reviews: Mapping[str, tuple[Review, ...]] = field(default_factory=dict)
     """By a note's path, the latest last."""
+    exists: bool = True
+    """False outside git, and before the first commit."""

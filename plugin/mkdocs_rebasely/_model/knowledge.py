@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from .base import Base
+from .excerpts import Excerpt, Refusal
 from .findings import Finding
 from .nodes import Link
 from .notes import Note, SitePage
@@ -34,6 +35,8 @@ class Knowledge:
     site_pages: tuple[SitePage, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Those that belong to no base."""
+    excerpts: Mapping[Link, Excerpt | Refusal] = field(default_factory=dict)
+    """The code that each embed shows, and the lines of each symbol that a link names."""
     _summaries: dict[Note, str] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -51,8 +54,7 @@ class Knowledge:
             for note, base in self.base_of.items()
         }
         for page in self.site_pages:
-            wiki_links = (link for link in page.body.links if link.kind == "wiki")
-            targets[page] = {link: self.resolver.note(link.target, None) for link in wiki_links}
+            targets[page] = {link: self.resolver.site_page_target(link, page) for link in page.own_links}
         return targets
 
     def find(self, name: str) -> Note | None:

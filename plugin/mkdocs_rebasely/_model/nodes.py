@@ -74,6 +74,8 @@ Inlines = tuple[Inline, ...]
 class Paragraph:
     children: Inlines
     span: Span
+    embed: Link | None = None
+    """Its only content, if that is a link with the title `embed`, or `![[name]]`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

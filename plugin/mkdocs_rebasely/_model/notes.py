@@ -1,12 +1,15 @@
 """Notes, and the pages of the site that link to them."""
 
+import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 
 from .body import Body
 from .findings import Finding
+from .nodes import Link
 from .patterns import Pattern
 from .status import SUPERSEDED, is_in_force
 
@@ -38,6 +41,8 @@ class Note:
     """One of `status.STATUSES`, or else as typed."""
     superseded_by: str = ""
     """The successor, named as in a `[[link]]`."""
+    supersedes: tuple[str, ...] = ()
+    """What a `supersedes` key names. The format has no such key, so this serves only for a hint."""
     details: tuple[tuple[str, str], ...] = ()
     """Further labels and values for its header, in formats that have them."""
     lines: Mapping[str, int] = field(default_factory=dict)
@@ -111,3 +116,24 @@ class SitePage:
     """Relative to the root."""
     title: str
     body: Body
+    file: Path
+
+    @property
+    def own_links(self) -> list[Link]:
+        """The links that we resolve: MkDocs knows no `[[link]]`, no embed, and no file outside `docs_dir`."""
+
+        def names_map_or_symbol(link: Link) -> bool:
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(self.uri), link.target))
+            is_symbol = link.fragment and not link.lines and not path.endswith(".md")
+            return (
+                link.kind == "link"
+                and path.startswith("../")
+                and bool(is_symbol or path.endswith((".yaml", ".yml")))
+            )
+
+        links = self.body.links
+        return [
+            each
+            for each in links
+            if each.kind == "wiki" or each in self.body.embeds or names_map_or_symbol(each)
+        ]

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .base import Base
+from .files import relative_path
 from .names import Names
 from .nodes import Link
-from .notes import Note
+from .notes import Note, SitePage
 
 _MAX_RIVALS = 4
 # What other formats' tools let a link leave out.
@@ -22,6 +23,11 @@ class FileTarget:
     base: Base
     path: str
     is_folder: bool
+
+    @property
+    def file(self) -> str:
+        """Its absolute path, which is the same for every base that can reach it."""
+        return _file(self.base, self.path)
 
     @property
     def is_image(self) -> bool:
@@ -89,6 +95,13 @@ class Resolver:
             return self.note(link.target, base)
         return self._loosely_named(link, note, base)
 
+    def site_page_target(self, link: Link, page: SitePage) -> Target:
+        """Where a `[[link]]`, an embed or a link to a file leads from one of the site's own pages."""
+        if link.kind == "wiki":
+            return self.note(link.target, None)
+        file = site_page_file(link, page, self._bases)
+        return (file and self._note_at([file.path], file.base)) or file
+
     def _at_path(self, link: Link, note: Note, base: Base) -> Target:
         paths = _paths(link, note, base)
         target = self._note_at(paths, base) or file_target(link, note, base)
@@ -117,7 +130,7 @@ class Resolver:
         return notes.get(base.name) or next(iter(notes.values()), None)
 
 
-def file_target(link: Link, note: Note, base: Base) -> FileTarget | None:
+def file_target(link: Link, note: Note | SitePage, base: Base) -> FileTarget | None:
     for path in _paths(link, note, base):
         if path in base.files or base.files.is_folder(path):
             return FileTarget(base, base.files.from_root(base.files.from_top(path)), path not in base.files)
@@ -140,7 +153,13 @@ def linked_path(link: Link, note: Note, base: Base) -> str:
     return base.files.from_root(base.files.from_top(_paths(link, note, base)[0]))
 
 
-def _paths(link: Link, note: Note, base: Base) -> list[str]:
+def site_page_file(link: Link, page: SitePage, bases: Iterable[Base]) -> FileTarget | None:
+    """The file that a link on one of the site's own pages leads to, in the repository of any base."""
+    found = (file_target(link, replace(page, path=relative_path(page.file, b.root)), b) for b in bases)
+    return next(filter(None, found), None)
+
+
+def _paths(link: Link, note: Note | SitePage, base: Base) -> list[str]:
     if not link.target.startswith("/"):
         return [posixpath.join(posixpath.dirname(note.path), link.target)]
     # A forge starts such a link at the top of the repository; a root below it is the next guess.

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from .._model.embeds import NoteSection
 from .._model.knowledge import Backlink
-from .._model.nodes import Inline
+from .._model.nodes import CodeBlock, Heading, Inline
 from .._model.notes import Note
 from .diagrams import Diagram
 
@@ -31,6 +32,7 @@ class NoteLink:
     has_preview: bool = True
     hidden_length: int = 0
     """How much of the title's start, such as its number, a reader sees elsewhere in the row."""
+    heading: Heading | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +133,14 @@ class NoteText:
     """A note's own text, below its title."""
 
     note: Note
+
+
+@dataclass(frozen=True, slots=True)
+class Embedded:
+    """What an embed shows, under a caption that links to where it comes from."""
+
+    caption: Text
+    content: "CodeBlock | NoteSection | Figure"
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,6 +254,7 @@ class Banner:
 Element = (
     Prose
     | NoteText
+    | Embedded
     | Facts
     | Entries
     | Listing

@@ -145,6 +145,7 @@ class Outline:
         address = self.addresses.allot(
             (base, "architecture"), self.folder(base, "architecture"), is_list=True
         )
+        self.addresses.share(architecture, address)
         items: list[PageEntry | NavSection] = [
             self._add(PageEntry(address, "Architecture", "architecture", base, None, source, "System map"))
         ]

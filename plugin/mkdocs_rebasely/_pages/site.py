@@ -1,6 +1,5 @@
 """All that pages and exports are made from, with the look-ups that they share."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import TypeVar
 from .._model.architecture import Component, Connection, Flow, View
 from .._model.base import Base
 from .._model.code import Evidence
+from .._model.embeds import Embeds
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Group, Note, SitePage
@@ -50,13 +50,22 @@ class Site:
     def graph(self) -> NoteGraph:
         return NoteGraph(self.knowledge)
 
+    @cached_property
+    def embeds(self) -> Embeds:
+        return Embeds(self.knowledge)
+
     def page_at(self, target: FileTarget) -> SitePage | None:
         """The site's own page that a file of the repository is published as."""
-        return self._site_pages.get(os.path.normpath(target.base.root / target.path))
+        return self._site_pages.get(target.file)
+
+    @cached_property
+    def own_pages(self) -> Mapping[str, SitePage]:
+        """The site's own pages, by their paths in `docs_dir`."""
+        return {page.uri: page for page in self.knowledge.site_pages}
 
     @cached_property
     def _site_pages(self) -> dict[str, SitePage]:
-        return {os.path.normpath(self.knowledge.root / page.path): page for page in self.knowledge.site_pages}
+        return {page.file.as_posix(): page for page in self.knowledge.site_pages}
 
     def summary(self, note: Note) -> str:
         """The start of its first paragraph, as plain text."""

@@ -10,6 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from .._model.base import Base
 from .._model.files import FileSet, relative_path
+from .._model.knowledge import Source
 from .._model.options import Options
 from .._model.resolver import FileTarget
 from .._pages.site import Site
@@ -40,9 +41,10 @@ def referenced_files(base: Base, site: Site) -> Iterator[str]:
         yield from base.files.select(patterns)
     for component in base.components.values():
         yield from base.files.select(component.owns)
-    for note in base.notes_with_index:
-        targets = site.knowledge.targets(note).values()
-        yield from (each.path for each in targets if isinstance(each, FileTarget) and not each.is_folder)
+    sources: list[Source] = [*base.notes_with_index, *site.knowledge.site_pages]
+    for source in sources:
+        files = (each for each in site.knowledge.targets(source).values() if isinstance(each, FileTarget))
+        yield from (each.path for each in files if each.base is base and not each.is_folder)
 
 
 @dataclass(frozen=True)

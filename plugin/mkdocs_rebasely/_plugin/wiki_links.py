@@ -1,50 +1,84 @@
-"""`[[id]]` links on the site's ordinary pages."""
+"""`[[id]]` links, embeds, and links to symbols, flows and views, on the site's ordinary pages."""
 
 import re
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Literal, NamedTuple, cast
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from markdown import Extension, Markdown
 from markdown.inlinepatterns import InlineProcessor
+from markdown.treeprocessors import Treeprocessor
 
 from .._read.markdown.syntax import WIKI_LINK, split_wiki_link
 from .._write.html.templates import PageRenderer
 
 # After code spans and backslash escapes; before Markdown's own links.
-_PRIORITY = 175
-_Link = tuple[str, str, str, str]
-"""The address of the page that shows a link, and the link's target, fragment and label."""
+_WIKI_LINK_PRIORITY = 175
+# After Markdown has made its links; before MkDocs checks them.
+_FILE_LINK_PRIORITY = 10
+# MkDocs takes every `a` for a link to a source file, so ours have another tag until it is done.
+_RESOLVED_LINK, _RESOLVED_LINK_PRIORITY = "rebasely-link", -10
+
+
+class _Request(NamedTuple):
+    """One thing that a page asked us to write."""
+
+    wanted: Literal["wiki link", "embed", "href"]
+    page: str
+    """The page's path in `docs_dir`."""
+    address: str
+    """Where it is shown."""
+    target: str
+    fragment: str
+    label: str
 
 
 class WikiLinks(Extension):
-    """A Markdown extension that remembers each link that it wrote, to tell which pages a save outdates."""
+    """A Markdown extension that remembers all that it wrote, to tell which pages a save outdates."""
 
     def __init__(self, renderer: Callable[[], PageRenderer]) -> None:
         super().__init__()
         self._renderer = renderer
-        self._written: dict[tuple[str, _Link], str] = {}
+        self._written: dict[_Request, str] = {}
 
     def extendMarkdown(self, md: Markdown) -> None:
-        md.inlinePatterns.register(_Processor(self, md), "rebasely_wiki_link", _PRIORITY)
+        md.inlinePatterns.register(_WikiLinkProcessor(self, md), "rebasely_wiki_link", _WIKI_LINK_PRIORITY)
+        md.treeprocessors.register(_FileLinkProcessor(self, md), "rebasely_file_link", _FILE_LINK_PRIORITY)
+        md.treeprocessors.register(_ResolvedLinkProcessor(md), _RESOLVED_LINK, _RESOLVED_LINK_PRIORITY)
 
-    def write(self, page: str, link: _Link) -> str:
-        """The link as HTML, or nothing if it names no note. `page` is the page's path in `docs_dir`."""
-        self._written[page, link] = self._html(*link)
-        return self._written[page, link]
+    def write(self, md: Markdown, wanted: Literal["wiki link", "embed", "href"], *link: str) -> str:
+        """What is wanted for a link's target, fragment and label, or nothing if that is not ours to write."""
+        if "relpath" not in md.treeprocessors:
+            return ""
+        # MkDocs' own links start from this file. For a post's excerpt, its URL is that of the blog's page.
+        file = cast(Any, md.treeprocessors["relpath"]).file
+        url = unquote(file.url).removeprefix("./")
+        request = _Request(wanted, file.src_uri, url if url.endswith(".html") else f"{url}index.html", *link)
+        self._written[request] = self._answer(request)
+        return self._written[request]
 
     def take_outdated_pages(self) -> set[str]:
-        """The pages with a link that would now be written differently."""
-        return {page for (page, link), html in list(self._written.items()) if self.write(page, link) != html}
+        """The pages with something that would now be written differently."""
+        before, self._written = self._written, {each: self._answer(each) for each in self._written}
+        return {each.page for each in before if before[each] != self._written[each]}
 
-    def _html(self, address: str, target: str, fragment: str, label: str) -> str:
+    def _answer(self, request: _Request) -> str:
         renderer = self._renderer()
-        note = renderer.site.knowledge.resolver.note(target, None)
-        return renderer.wiki_link(address, note, fragment, label) if note else ""
+        knowledge = renderer.site.knowledge
+        if request.wanted == "wiki link":
+            note = knowledge.resolver.note(request.target, None)
+            return renderer.wiki_link(request.address, note, request.fragment, request.label) if note else ""
+        if not (page := renderer.site.own_pages.get(request.page)):
+            return ""
+        links = page.body.embeds if request.wanted == "embed" else knowledge.targets(page)
+        same = [each for each in links if (each.target, each.fragment) == (request.target, request.fragment)]
+        link = next((each for each in same if each.label == request.label), same[0] if same else None)
+        write = renderer.embed if request.wanted == "embed" else renderer.href
+        return write(request.address, page, link) if link else ""
 
 
-class _Processor(InlineProcessor):
+class _WikiLinkProcessor(InlineProcessor):
     ANCESTOR_EXCLUDES = ("a",)
 
     def __init__(self, extension: WikiLinks, md: Markdown) -> None:
@@ -54,14 +88,39 @@ class _Processor(InlineProcessor):
     def handleMatch(  # type: ignore[override]
         self, match: re.Match[str], data: str
     ) -> tuple[Element | str | None, int | None, int | None]:
-        if "relpath" not in self.md.treeprocessors:
-            return None, None, None
-        written = re.sub("\x02(\\d+)\x03", lambda escaped: chr(int(escaped[1])), self.unescape(match[0]))
-        # MkDocs' own links start from this file. For a post's excerpt, its URL is that of the blog's page.
-        file = cast(Any, self.md.treeprocessors["relpath"]).file
-        url = unquote(file.url).removeprefix("./")
-        address = url if url.endswith(".html") else f"{url}index.html"
-        html = self._extension.write(
-            file.src_uri, (address, *split_wiki_link(WIKI_LINK.match(written) or match))
-        )
+        link = split_wiki_link(WIKI_LINK.match(_unescaped(self.unescape(match[0]))) or match)
+        if data.strip() == f"!{match[0]}" and (html := self._extension.write(self.md, "embed", *link)):
+            return self.md.htmlStash.store(html), 0, len(data)
+        html = self._extension.write(self.md, "wiki link", *link)
         return (self.md.htmlStash.store(html), match.start(), match.end()) if html else (None, None, None)
+
+
+class _FileLinkProcessor(Treeprocessor):
+    def __init__(self, extension: WikiLinks, md: Markdown) -> None:
+        super().__init__(md)
+        self._extension = extension
+
+    def run(self, root: Element) -> None:
+        for parent, anchor in [(each, child) for each in root.iter() for child in each.findall("a[@href]")]:
+            path, _, fragment = _unescaped(anchor.attrib["href"]).partition("#")
+            link = unquote(path), unquote(fragment), "".join(anchor.itertext())
+            is_alone = anchor is parent[0] and not f"{parent.text or ''}{anchor.tail or ''}".strip()
+            is_embed = anchor.get("title") == "embed"
+            if is_embed and is_alone and (html := self._extension.write(self.md, "embed", *link)):
+                parent.remove(anchor)
+                parent.text = self.md.htmlStash.store(html)
+            elif (is_embed or path.startswith("../")) and (
+                href := self._extension.write(self.md, "href", *link)
+            ):
+                anchor.tag, anchor.attrib["href"] = _RESOLVED_LINK, href
+
+
+class _ResolvedLinkProcessor(Treeprocessor):
+    def run(self, root: Element) -> None:
+        for anchor in root.iter(_RESOLVED_LINK):
+            anchor.tag = "a"
+
+
+def _unescaped(text: str) -> str:
+    """Markdown hides each character after a backslash as its number."""
+    return re.sub("\x02(\\d+)\x03", lambda escaped: chr(int(escaped[1])), text)

@@ -32,6 +32,8 @@ class Fields:
         self.span = node.span
         self.values: dict[str, Node] = {}
         self.key_spans: dict[str, Span] = {}
+        self.unknown: dict[int, tuple[str, Node]] = {}
+        """The keys that were reported as unknown, and their values, by line."""
         self.misread: set[str] = set()
         """The keys whose values were reported, and so are not simply absent."""
         for stray in node.strays:
@@ -50,8 +52,7 @@ class Fields:
             self.values[key], self.key_spans[key] = value, span
         else:
             hint = Vocabulary(known).hint(key, f"The keys are {', '.join(known)}.")
-            if fold_key(key) in ("supersedes", "supercedes"):
-                hint = "Name this decision in the `superseded-by` of the one that it replaces."
+            self.unknown[span.line] = key, value
             message = f"`{key}` is not a key of {what}, and is not read"
             self.problems.add("unknown-key", span.line, message, hint)
 
@@ -104,4 +105,4 @@ def _is_null(node: Node) -> bool:
 
 @lru_cache
 def fold_key(key: str) -> str:
-    return re.sub(r"[-_ ]", "", key.lower()).replace("superceded", "superseded")
+    return re.sub(r"[-_ ]", "", key.lower()).replace("supercede", "supersede")

@@ -51,6 +51,10 @@ class Git:
             raise GitError(reason or f"git {arguments[0]} failed")
         return output, decode_names(errors)
 
+    def user_name(self) -> str:
+        """The name that a commit would have as its author, if git knows one."""
+        return self.answer("var", "GIT_AUTHOR_IDENT").partition(" <")[0]
+
     def answer(self, *arguments: str) -> str:
         """The output as text, or nothing if git has no answer."""
         try:

@@ -17,7 +17,9 @@ _MAX_COUNTED_BYTES = 16 * MIB
 def line_counts(tree: Tree, base: Base) -> dict[str, int]:
     """The number of lines in each file that a note links to by line."""
     counts = {}
-    for target in _targets(base, lambda link: link.kind == "link" and bool(link.lines)):
+    for target in _targets(
+        base, lambda link: link.kind == "link" and bool(link.lines) and link.tooltip != "embed"
+    ):
         with suppress(OSError):
             if len(content := tree.read(target.path, _MAX_COUNTED_BYTES)) < _MAX_COUNTED_BYTES:
                 counts[target.path] = len(content.splitlines())

@@ -18,6 +18,7 @@ from .cache import BuildCache
 from .changes import read_changes
 from .code import read_code
 from .described_symbols import missing_symbols
+from .excerpts import read_excerpts
 from .formats import FORMATS, locate_bases, read_base
 from .history import explain_unlisted, read_history
 from .history.log import cached_log
@@ -56,7 +57,10 @@ def load(
     )
     pages = read_site_pages(site_pages or {}, bases, root, cache)
     findings = (*unlisted_folders(bases, options.folder, root), *_git_notices(trees, bases))
-    return Knowledge(root, bases, pages, findings)
+    excerpts = (
+        read_excerpts(dict(zip(bases, trees, strict=True)), pages, cache) if Scope.NOTES in scope else {}
+    )
+    return Knowledge(root, bases, pages, findings, excerpts)
 
 
 def _git_notices(trees: Sequence[WorkTree], bases: Sequence[Base]) -> Iterator[Finding]:

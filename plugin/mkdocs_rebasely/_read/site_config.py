@@ -19,10 +19,14 @@ from .yaml_nodes import explain_yaml_error
 
 @dataclass(frozen=True, slots=True)
 class SiteConfig:
-    """The settings of a mkdocs.yml, and the folder that holds it."""
+    """The settings of a mkdocs.yml."""
 
-    folder: Path
+    file: Path
     values: dict[str, Any]
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent
 
     @property
     def plugin(self) -> dict[str, Any] | None:
@@ -90,7 +94,7 @@ _Loader.add_multi_constructor("", lambda *_: None)
 
 def read_site_config(file: Path) -> SiteConfig:
     """Reads the file and those that it inherits from. Raises `UsageError`."""
-    return SiteConfig(file.absolute().parent.resolve(), _values(file, ()))
+    return SiteConfig(file.absolute().parent.resolve() / file.name, _values(file, ()))
 
 
 def _values(file: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:

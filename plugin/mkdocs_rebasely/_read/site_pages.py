@@ -1,4 +1,4 @@
-"""Finds the `[[links]]` on the site's ordinary pages, before the site's own Markdown renders them."""
+"""Finds our links and embeds on the site's ordinary pages, before the site's own Markdown renders them."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -16,6 +16,8 @@ from .text import decode
 
 # The content of a tab is indented like that of an admonition, and is no more code than that is.
 _TAB = re.compile(r'^([ \t]*)===[!+]* +"', re.MULTILINE)
+# A note may link to any page, but most pages need no parsing for that.
+_MAY_HOLD_OUR_LINKS = re.compile(r"""\[\[|["'(]embed["')]|\.\./[^\s)]*(?:\.ya?ml|(?<!\.md)#)""")
 
 
 def read_site_pages(
@@ -28,9 +30,10 @@ def read_site_pages(
         try:
             if not overlap.excludes(uri):
                 text, path = decode(file.read_bytes()), relative_path(file, root)
-                # A note may link to any page, but only one with brackets can link to a note.
-                text = text if "[[" in text else ""
-                pages.append(cache.get(("site page", uri, path, text), partial(_read, text, uri, path)))
+                text = text if _MAY_HOLD_OUR_LINKS.search(text) else ""
+                pages.append(
+                    cache.get(("site page", uri, path, text), partial(parse_site_page, text, uri, path, file))
+                )
         except (OSError, UnreadableError):
             continue  # The page is MkDocs' to complain about.
     return tuple(pages)
@@ -41,8 +44,8 @@ def _as_admonition(tab: re.Match[str]) -> str:
     return f"{tab[1]}!!!t".ljust(len(tab[0]))
 
 
-def _read(text: str, uri: str, path: str) -> SitePage:
+def parse_site_page(text: str, uri: str, path: str, file: Path) -> SitePage:
     document = parse_document(_TAB.sub(_as_admonition, text), Problems(path, uri), for_site_page=True)
     title = document.fields.text("title") if document.fields else ""
     heading = document.body.title.text if document.body.title else ""
-    return SitePage(uri, path, title or heading or uri, document.body)
+    return SitePage(uri, path, title or heading or uri, document.body, file)

@@ -57,6 +57,14 @@ class Table(_Node):
 Node = Scalar | Items | Table
 
 
+def scalars_in(node: Node | None) -> Iterator[Scalar]:
+    """The texts at any depth of a list, since YAML reads `[[id]]` as a list within a list."""
+    if isinstance(node, Items):
+        yield from (each for item in node.items for each in scalars_in(item))
+    elif isinstance(node, Scalar) and node.text:
+        yield node
+
+
 def parse_yaml(text: str, problems: Problems, first_line: int = 1) -> Node:
     """Parses one document, or raises `UnreadableError`. A repeated key is reported, and the first counts."""
     # Text copied from a web page is laid out with no-break spaces.

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote
 
+from .._model.architecture import Architecture
+from .._model.excerpts import Excerpt
 from .._model.nodes import Link
 from .._model.notes import Note, SitePage
 from .._model.resolver import FileTarget, Target
@@ -63,14 +65,19 @@ class PageLinks:
         """Where a link in a note leads. Empty if its target is missing, or is a file that no forge shows."""
         if link.url or not isinstance(target, FileTarget):
             return link.url or (self.note_href(target, link.fragment) if isinstance(target, Note) else "")
-        fragment = f"#{quote(link.fragment)}" if link.fragment else ""
+        excerpt = self.site.knowledge.excerpts.get(link)
+        place = excerpt.fragment if link.fragment and isinstance(excerpt, Excerpt) else link.fragment
+        fragment = f"#{quote(place)}" if place else ""
         if self.output == "repository":
             return quote(target.base.reported_path(target.path)) + fragment
         if link.kind == "image":
             return self.to(self.site.images[target]) if target in self.site.images else ""
         if not link.lines and (page := self.site.page_at(target)):
             return self.href(page) + fragment
-        return self.site.forges[target.base].file(target.path, link.fragment)
+        part = None if link.lines else self.site.embeds.map_part(target)
+        if part and not isinstance(part.subject, Architecture):
+            return self.href(part.subject)
+        return self.site.forges[target.base].file(target.path, place)
 
 
 def shown_path(link: Link, target: Target) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from ..._model.architecture import Architecture, Component, Connection, Flow, View
 from ..._model.base import Base
 from ..._model.nodes import Code
+from ..._model.notes import Note
 from ..diagrams import component_map, sequence
 from ..elements import (
     Banner,
@@ -56,11 +57,17 @@ def system_page(site: Site, base: Base, _: None) -> Page:
 
 def view_page(site: Site, base: Base, view: View) -> Page:
     drawn = _map(site, base, view.components, f"Map of {view.name}")
-    return _page(site, base, *_switcher(base, view), _lead(view.description), *drawn)
+    return _page(site, base, *_switcher(base, view), _lead(view.description), *drawn, *_shown_in(site, view))
 
 
 def flow_page(site: Site, base: Base, flow: Flow) -> Page:
-    return _page(site, base, _lead(flow.description), Figure(sequence(flow, _architecture(base))))
+    return _page(
+        site,
+        base,
+        _lead(flow.description),
+        Figure(sequence(flow, _architecture(base))),
+        *_shown_in(site, flow),
+    )
 
 
 def component_page(site: Site, base: Base, component: Component) -> Page:
@@ -117,6 +124,17 @@ def _page(site: Site, base: Base, *blocks: Element) -> Page:
         " are gone from the repository.",
     ]
     return Page(blocks, [Banner("outdated", "The map may be out of date", [Prose(said)])] if links else [])
+
+
+def _shown_in(site: Site, subject: View | Flow) -> Elements:
+    """The notes and pages that embed it."""
+    cards = [
+        note_card(site, site.knowledge.base_of[each], each)
+        if isinstance(each, Note)
+        else [PageLink(each, each.title)]
+        for each in site.embeds.sources_showing(subject)
+    ]
+    return section("Shown in", "shown-in", Entries(cards))
 
 
 def _lead(description: str) -> Prose:

@@ -128,6 +128,7 @@ ADR = Format(
         ),
         # Records are found in the log, and seldom link to each other.
         max_levels=LENIENT_LEVELS | {"orphan": Severity.IGNORE},
+        has_only_decisions=True,
     ),
     find_adr,
     _read,

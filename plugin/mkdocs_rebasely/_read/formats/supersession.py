@@ -12,7 +12,7 @@ from ..._model.nodes import Link
 from ..._model.notes import Note, Notebook
 from ..._model.resolver import Resolver
 from ..._model.status import NOT_ACCEPTED, SUPERSEDED
-from ..yaml_nodes import Items, Node, Scalar
+from ..yaml_nodes import scalars_in
 from .documents import Entry
 from .statements import LINK_MARK, Statement, value_statement
 
@@ -68,18 +68,10 @@ def claims_in(statement: Statement) -> Iterator[Claim]:
 
 def claims_in_frontmatter(entry: Entry) -> Iterator[Claim]:
     for key in ("superseded_by", "supersedes"):
-        for value in _scalars(entry.fields.values.get(key)):
+        for value in scalars_in(entry.fields.values.get(key)):
             named = _REFERENCE.fullmatch(value.text) or re.search(r"[\s:\[]", value.text)
             text = value.text if named else f"[[{value.text}]]"
             yield from claims_in(value_statement(value.line, f"{key} {text}"))
-
-
-def _scalars(node: Node | None) -> Iterator[Scalar]:
-    """The texts at any depth of a list, since YAML reads `[[id]]` as a list within a list."""
-    if isinstance(node, Items):
-        yield from (each for item in node.items for each in _scalars(item))
-    elif isinstance(node, Scalar) and node.text:
-        yield node
 
 
 def _link(reference: re.Match[str], statement: Statement) -> Link | None:

@@ -53,12 +53,12 @@ def _read_states(
     keeps_diffs: bool,
 ) -> History:
     if tree.git is None:
-        return _without_history(notes, _NOT_IN_GIT)
+        return replace(_without_history(notes, _NOT_IN_GIT), exists=False)
     if tree.repository.failure:
         return _without_history(notes, explain_unlisted(tree.repository.failure))
     try:
         if not (log := cached_log(tree, cache)):
-            return _without_history(notes, _NO_COMMITS)
+            return replace(_without_history(notes, _NO_COMMITS), exists=False)
         judged = _judge(tree, log, notes, reviews, cache)
         inherited = _commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
         with tree.git.reader() as read_object:

@@ -24,6 +24,7 @@ class TreeBuilder:
         self._inlines = InlineBuilder(self._positions)
         self._heading_names = _heading_names(tokens)
         self._anchors: dict[str, nodes.Heading] = {}
+        self._embeds: dict[nodes.Link, nodes.Paragraph] = {}
         self._hidden: list[Span] = []
         self._definitions: dict[str, str] = {}
         self._footnotes: dict[str, tuple[Span, list[Token]]] = {}
@@ -42,6 +43,7 @@ class TreeBuilder:
             anchors=self._anchors,
             links=tuple(link for link in self._inlines.links if not link.url),
             web_links=tuple(link for link in self._inlines.links if link.url),
+            embeds=self._embeds,
             hidden=tuple(sorted((*self._hidden, *self._inlines.comments, *unreferenced))),
             definitions=self._definitions,
             open_fence=self._open_fence,
@@ -59,7 +61,7 @@ class TreeBuilder:
             )
         match token.type:
             case "paragraph_open":
-                return nodes.Paragraph(self._text(following), span)
+                return self._paragraph(self._text(following), span)
             case "heading_open":
                 text, anchor, former = self._heading_names[id(token)]
                 self._anchors[anchor] = nodes.Heading(
@@ -98,6 +100,18 @@ class TreeBuilder:
         inline, _closing = next(following), next(following)
         self._positions.enter_text(inline)
         return self._inlines.build(inline)
+
+    def _paragraph(self, children: nodes.Inlines, span: Span) -> nodes.Paragraph:
+        match children:
+            case (nodes.Link(kind="link", tooltip="embed", url="") as link,) | (
+                "!",
+                nodes.Link(kind="wiki") as link,
+            ):
+                # A backslash before the `!` keeps the link a link.
+                if self._positions.before(link.span)[-2:] != "\\!":
+                    self._embeds[link] = nodes.Paragraph(children, span, link)
+                    return self._embeds[link]
+        return nodes.Paragraph(children, span)
 
     def _list(self, opening: Token, following: Iterator[Token], span: Span) -> nodes.List:
         items: list[nodes.Item] = []

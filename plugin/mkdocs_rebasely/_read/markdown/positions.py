@@ -27,6 +27,10 @@ class Positions:
         column, end_column = start - self._line_starts[first], end - self._line_starts[last]
         return Span(self._first_line + first, column, self._first_line + last, end_column)
 
+    def before(self, span: Span) -> str:
+        """What stands before a span on its line."""
+        return self._lines[span.line - self._first_line][: span.column]
+
     def of_block(self, token: Token) -> Span:
         first, last = token.map or (0, 1)
         last = min(last, len(self._lines)) - 1

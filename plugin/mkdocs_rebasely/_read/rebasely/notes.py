@@ -10,12 +10,12 @@ from ..._model.findings import Finding, Severity
 from ..._model.notes import FOLDERS, Group, Note, Notebook
 from ..._model.status import STATUSES, closest_status, read_status
 from ..._model.suggestions import Vocabulary
-from ..fields import Fields
+from ..fields import Fields, fold_key
 from ..folder_format import BaseSource
 from ..note_files import Content, parse_note, read_date, read_files, reading_order, stem
 from ..problems import Problems, UnreadableError
 from ..text import MARKDOWN_SUFFIXES, files_ending
-from ..yaml_nodes import Items
+from ..yaml_nodes import Items, scalars_in
 
 _COMMON_KEYS = ("id", "type", "owner", "reviewed", "component", "describes")
 _DECISION_KEYS = ("status", "superseded-by")
@@ -33,11 +33,34 @@ def read_notebook(source: BaseSource, folder: str) -> Notebook:
         return Notebook.refused(error.finding(folder, "kb"))
     notes = [note for note, _ in results]
     findings = [*asides.values(), *(finding for _, found in results for finding in found)]
+    findings = _with_supersedes_hints(findings, notes)
     index = next((note for note in notes if note.type == "index"), None)
     listed = sorted((note for note in notes if note is not index), key=reading_order)
     filled = {note.group for note in listed}
     groups = tuple(Group(each, each.capitalize(), each == "decisions") for each in _TYPES if each in filled)
     return Notebook(folder, index, tuple(listed), groups, tuple(findings))
+
+
+def _with_supersedes_hints(findings: list[Finding], notes: list[Note]) -> list[Finding]:
+    """Other tools name the old decision in the new one. Here that leaves the old one in force."""
+    hints = {}
+    for note in (each for each in notes if "supersedes" in each.lines):
+        names = {name.lstrip("0") for name in note.supersedes}
+        named = [
+            each for each in notes if each.number and names & {each.id.lstrip("0"), each.number.lstrip("0")}
+        ]
+        hint = "Name this decision in the `superseded-by` of the one that it replaces."
+        if old := next((each for each in named if not each.is_superseded), None):
+            hint = (
+                f"`{old.id}` is still {old.status or 'in force'}. In {old.path}, write `status: superseded` "
+                f"and `superseded-by: {note.id}`. Then remove this key."
+            )
+        elif named:
+            hint = f"Remove it: `{named[0].id}` already names its successor."
+        hints["unknown-key", note.path, note.lines["supersedes"]] = hint
+    return [
+        replace(e, hint=hints[key]) if (key := (e.rule, e.path, e.line)) in hints else e for e in findings
+    ]
 
 
 def _name(path: str) -> str:
@@ -85,8 +108,13 @@ def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
         for key in fields.values.keys() & _DECISION_KEYS:
             hint = "Remove it, or make the note a decision."
             fields.report("unknown-key", key, f"`{key}` is only read in a decision", hint)
+    lines, supersedes = {key: span.line for key, span in fields.key_spans.items()}, []
+    for line, (key, value) in fields.unknown.items():
+        if fold_key(key) == "supersedes":
+            lines["supersedes"], supersedes = line, [each.text.strip("[] ") for each in scalars_in(value)]
     return replace(
         note,
+        supersedes=tuple(supersedes),
         aliases=(typed_id,) if typed_id not in ("", note.id) else (),
         owner=_owner(fields),
         reviewed=read_date(fields, "reviewed"),
@@ -94,7 +122,7 @@ def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
         describes=fields.patterns("describes"),
         status=_status(fields) if is_decision else "",
         superseded_by=_successor(fields) if is_decision else "",
-        lines={key: span.line for key, span in fields.key_spans.items()},
+        lines=lines,
         is_damaged=bool(fields.misread),  # Last, once every value has been read.
     )
 

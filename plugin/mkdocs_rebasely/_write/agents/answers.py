@@ -9,7 +9,7 @@ from ..._model.resolver import Target
 from ..._pages.site import Site
 from .. import records
 from ..links import PageLinks
-from ..markdown.source import resolved_source
+from ..markdown.pages import PageWriter
 from ..records import Record
 
 
@@ -40,7 +40,7 @@ def note_answer(note: Note, site: Site) -> Record:
 
     return {
         **records.note_details(note, knowledge),
-        "text": resolved_source(links, note),
+        "text": PageWriter(links).note_text(note),
         "links": [link(*each) for each in knowledge.targets(note).items()],
         "backlinks": [
             source(each.source) | {"sentence": knowledge.plain(each.sentence, each.source)}

@@ -6,11 +6,13 @@ from typing import cast
 
 from markupsafe import Markup
 
-from ..._model.knowledge import Backlink
-from ..._model.nodes import Inline
+from ..._model.embeds import NoteSection
+from ..._model.knowledge import Backlink, Source
+from ..._model.nodes import CodeBlock, Heading, Inline, Link
 from ..._model.notes import Note
 from ..._model.resolver import wiki_text
 from ..._pages.elements import Detail, Element, ForgeLink, NoteLink, NoteText, PageLink, Piece
+from ..._pages.kinds.embeds import embedded
 from .nodes import NodeWriter
 
 Macros = Mapping[type, Callable[..., str]]
@@ -23,14 +25,26 @@ class ElementWriter:
     def __init__(self, nodes: NodeWriter, macros: Macros) -> None:
         self._nodes, self._macros = nodes, macros
         self.href = nodes.links.href
+        nodes.embed = self.embed
+
+    def embed(self, source: Source, link: Link) -> Markup:
+        """What an embed shows, or nothing if it is to stay a link."""
+        element = embedded(self._nodes.links.site, source, link)
+        return self([element] if element else [])
 
     def __call__(self, elements: Iterable[Piece | Element]) -> Markup:
         return Markup("".join([self._element(each) for each in elements]))
 
-    def _element(self, element: Piece | Element) -> str:
+    def _element(self, element: Piece | Element | NoteSection | CodeBlock) -> str:
         if macro := self._macros.get(type(element)):
             return macro(element, self)
         match element:
+            case NoteLink(note=note, heading=Heading() as heading):
+                return self._nodes.note_link(note, escape(f"{note.title} › {heading.text}"), heading.anchor)
+            case NoteSection():
+                return self._nodes.quoted(element.blocks, element.note)
+            case CodeBlock():
+                return self._nodes.code(element)
             case NoteLink(note=note, hidden_length=length):
                 hidden = f"<span hidden>{escape(note.title[:length])}</span>" if length else ""
                 return self._nodes.note_link(

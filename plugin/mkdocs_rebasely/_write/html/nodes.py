@@ -21,6 +21,16 @@ class NodeWriter:
         self._knowledge = links.site.knowledge
         self._previewed: set[Note] = set()
         self._code_count = 0
+        self._is_quoting = False
+        self.embed: Callable[[Note, Link], str] = lambda *_: ""
+        """Writes what an embed shows, or nothing if it is to stay a link."""
+
+    def quoted(self, blocks: nodes.Blocks, note: Note) -> str:
+        """An embedded section. Its anchors stay on its own page, so its headings have none here."""
+        was_quoting, self._is_quoting = self._is_quoting, True
+        html = self.blocks(blocks, note)
+        self._is_quoting = was_quoting
+        return html
 
     def blocks(self, blocks: Iterable[nodes.Block], note: Note) -> str:
         return "".join([self._block(block, note) for block in blocks])
@@ -28,12 +38,14 @@ class NodeWriter:
     def _block(self, block: nodes.Block, note: Note) -> str:
         match block:
             case nodes.Paragraph():
-                return f"<p>{self._inlines(block.children, note)}</p>\n"
+                shown = block.embed and self.embed(note, block.embed)
+                return shown or f"<p>{self._inlines(block.children, note)}</p>\n"
+            case nodes.Heading() if self._is_quoting:
+                return f"<p><strong>{self._inlines(block.children, note)}</strong></p>\n"
             case nodes.Heading():
                 return self._heading(block, note)
             case nodes.CodeBlock():
-                self._code_count += 1
-                return self._code(block, self._code_count)
+                return self.code(block)
             case nodes.List():
                 return self._list(block, note)
             case nodes.Table():
@@ -51,6 +63,10 @@ class NodeWriter:
                 )
                 return f"{opening}\n{items}</ol>\n</section>\n"
         return "<hr>\n"
+
+    def code(self, block: nodes.CodeBlock) -> str:
+        self._code_count += 1
+        return self._code(block, self._code_count)
 
     def _heading(self, heading: nodes.Heading, note: Note) -> str:
         anchor, content = escape(heading.anchor), self._inlines(heading.children, note)
@@ -75,7 +91,7 @@ class NodeWriter:
             )
         pieces = [html]
         for block in item.children:
-            if is_tight and isinstance(block, nodes.Paragraph):
+            if is_tight and isinstance(block, nodes.Paragraph) and not block.embed:
                 pieces.append(self._inlines(block.children, note))
             else:
                 pieces += "" if pieces[-1].endswith("\n") else "\n", self._block(block, note)
@@ -122,6 +138,9 @@ class NodeWriter:
                 return f"<code>{escape(node.text, quote=False)}</code>"
             case nodes.Styled():
                 return f"<{node.tag}>{self._inlines(node.children, note)}</{node.tag}>"
+            case nodes.FootnoteReference() if self._is_quoting and note:
+                link = f'<a href="{escape(self.links.href(note))}#fn{node.number}">[{node.number}]</a>'
+                return f'<sup class="footnote-ref">{link}</sup>'
             case nodes.FootnoteReference():
                 name = _numbered(node.number, node.repeat)
                 link = f'<a href="#fn{node.number}" id="fnref{name}">[{name}]</a>'
@@ -138,7 +157,7 @@ class NodeWriter:
         missing = {"class": "rb-missing", "title": f"Missing: {link.written_target}"}
         label = escape(wiki_text(link, target)) if link.kind == "wiki" else self._inlines(link.children, note)
         if link.kind != "image" and isinstance(target, Note):
-            if link.target:
+            if link.target or self._is_quoting:
                 attributes = self._note_attributes(target, link.fragment, has_preview=True) | attributes
             else:
                 heading = target.body.heading(link.fragment)

@@ -14,7 +14,7 @@ from jinja2.bccache import Bucket, BytecodeCache
 from ..._model.findings import UsageError
 from ..._model.knowledge import Knowledge
 from ..._model.nodes import CodeBlock, Link
-from ..._model.notes import Note
+from ..._model.notes import Note, SitePage
 from ..._model.plain_text import Passage
 from ..._model.resolver import wiki_text
 from ..._pages import diagrams
@@ -118,6 +118,15 @@ class PageRenderer:
         return writer.note_link(
             note, escape(wiki_text(Link("wiki", note.id, fragment, label, 0), note)), fragment
         )
+
+    def embed(self, address: str, page: SitePage, link: Link) -> str:
+        """An embed on the ordinary page at an address, or nothing if it is to stay a link."""
+        return str(self._writer(address).embed(page, link))
+
+    def href(self, address: str, page: SitePage, link: Link) -> str:
+        """Where a link on the ordinary page at an address leads, or nothing if it leads nowhere."""
+        target = self.site.knowledge.targets(page).get(link)
+        return PageLinks(self.site, address, "html", self.look.style).link_href(link, target)
 
     def _writer(self, address: str) -> ElementWriter:
         def code(block: CodeBlock, number: int) -> str:

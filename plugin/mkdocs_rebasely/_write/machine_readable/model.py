@@ -8,7 +8,7 @@ from ..._model.findings import Finding
 from ..._model.notes import Note
 from .. import records
 from ..links import PageLinks
-from ..markdown.source import resolved_source
+from ..markdown.pages import PageWriter
 from ..records import Record
 from ..report import as_json
 
@@ -56,7 +56,7 @@ def _note(links: PageLinks, note: Note) -> Record:
         ],
         "links": [records.link_record(*each, knowledge) for each in knowledge.targets(note).items()],
         "backlinks": [records.note_id(each, knowledge) for each in sources if isinstance(each, Note)],
-        "text": resolved_source(links, note),
+        "text": PageWriter(links).note_text(note),
     }
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..._model.notes import SitePage
 from ..._pages.kinds import make_page
 from ..._pages.outline import NavSection, PageEntry
 from ..._pages.site import Site
 from ..links import PageLinks
 from .pages import PageWriter
+from .source import site_page_text
 from .syntax import blocks, bullets, escape, heading, link, section
 
 _BEYOND_THE_NOTES = ("architecture", "workflows", "changes", "health")
@@ -18,6 +20,12 @@ def page_text(site: Site, entry: PageEntry) -> str:
     keys = {(entry.base, kind): kind for kind in others if (entry.base, kind) in site.outline.addresses}
     more = (link(kind.capitalize(), links.href(key)) for key, kind in keys.items())
     return blocks(PageWriter(links).page(make_page(site, entry)), section("More", bullets(more))) + "\n"
+
+
+def own_page_text(site: Site, page: SitePage, text: str) -> str:
+    """One of the site's own pages, given its file's text, with our links and embeds written out."""
+    links = PageLinks(site, page.uri, "export")
+    return site_page_text(links, page, text, PageWriter(links).embed)
 
 
 def home_text(site: Site, name: str, description: str) -> str:

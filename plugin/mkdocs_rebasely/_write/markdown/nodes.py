@@ -5,7 +5,7 @@ differently.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from html import escape as escape_html
 
@@ -13,6 +13,7 @@ from markdown.extensions.toc import slugify
 
 from ..._model import nodes
 from ..._model.body import anchor_for
+from ..._model.knowledge import Source
 from ..._model.nodes import Link
 from ..._model.notes import Note
 from ..._model.resolver import FileTarget, Target, wiki_text
@@ -35,12 +36,18 @@ _MARKS = {"em": "*", "strong": "**", "s": "~~"}
 _RULES = {"left": ":---", "center": ":---:", "right": "---:", "": "---"}
 _BARE_ADDRESS = re.compile(r"https?://[\w./?=#%:-]+", re.ASCII)
 
+EmbedWriter = Callable[[Source, Link], str]
+"""Writes what an embed shows, or nothing if it is to stay a link."""
+
 
 @dataclass(frozen=True, slots=True)
 class NodeWriter:
     links: PageLinks
     note: Note | None = None
     """The note that the nodes come from, which its links are looked up in."""
+    embed: EmbedWriter | None = None
+    is_quoting: bool = False
+    """The nodes are embedded, so their anchors and footnotes stay on their own page."""
 
     def blocks(self, children: Iterable[nodes.Block]) -> str:
         return blocks(*self._separated(children))
@@ -56,6 +63,10 @@ class NodeWriter:
 
     def _block(self, block: nodes.Block) -> str:
         match block:
+            case nodes.Paragraph(embed=Link() as embed) if shown := self._embedded(embed):
+                return shown
+            case nodes.Heading() if self.is_quoting:
+                return f"**{self.line(block.children)}**" if block.children else ""
             case nodes.Paragraph():
                 lines = (line.lstrip(" ") for line in self._inlines(block.children).strip().split("\n"))
                 return guard_lines("\n".join(line for line in lines if line))
@@ -75,6 +86,9 @@ class NodeWriter:
             case nodes.Footnotes():
                 return blocks(*(self._item(f"[^{each.number}]:", each.children) for each in block.children))
         return "---"
+
+    def _embedded(self, link: Link) -> str:
+        return self.embed(self.note, link) if self.embed and self.note else ""
 
     def _list(self, block: nodes.List) -> str:
         items = []
@@ -111,6 +125,8 @@ class NodeWriter:
                 content = self._inlines(node.children, (*within, node.tag))
                 mark = _MARKS[node.tag] if content.strip() and node.tag not in within else ""
                 return f"{mark}{content}{mark}"
+            case nodes.FootnoteReference() if self.is_quoting and self.note:
+                return link(escape(f"[{node.number}]"), self.links.href(self.note))
             case nodes.FootnoteReference():
                 return f"[^{node.number}]"
             case Link():

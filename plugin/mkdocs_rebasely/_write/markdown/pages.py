@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..._model.knowledge import Backlink
+from ..._model.embeds import NoteSection
+from ..._model.knowledge import Backlink, Source
+from ..._model.nodes import Link
 from ..._model.notes import Note
 from ..._pages import elements
 from ..._pages.diagrams.kinds import style_of
 from ..._pages.diagrams.mermaid import Node
 from ..._pages.elements import Element, Fact, Figure, Page, Piece, Text
+from ..._pages.kinds.embeds import embedded
 from ..links import PageLinks
 from .nodes import NodeWriter, run_together
 from .source import resolved_source
@@ -57,15 +60,40 @@ class PageWriter:
             else "",
         )
 
+    def note_text(self, note: Note) -> str:
+        """A note's text below its title: written anew for another host, but as typed for a program."""
+        if self._is_export:
+            return NodeWriter(self.links, note, self.embed).blocks(note.body.below_title)
+        return resolved_source(self.links, note, self.embed)
+
+    def embed(self, source: Source, link: Link) -> str:
+        """What an embed shows, or nothing if it is to stay a link."""
+        site = self.links.site
+        # An agent is told where code is, and reads it for itself.
+        if self.links.output == "repository" and not isinstance(site.embeds.of(source, link), NoteSection):
+            return ""
+        element = embedded(site, source, link)
+        return self._embedded(element) if element else ""
+
+    def _embedded(self, element: elements.Embedded) -> str:
+        caption, content = self._text(element.caption), element.content
+        if isinstance(content, NoteSection):
+            writer = NodeWriter(self.links, content.note, self.embed, is_quoting=True)
+            return blocks(caption, quotation(writer.blocks(content.blocks)))
+        return blocks(
+            caption,
+            self._figure(content) if isinstance(content, Figure) else fence(content.language, content.code),
+        )
+
     def _elements(self, children: Iterable[Element]) -> str:
         return blocks(*map(self._element, children))
 
     def _element(self, element: Element) -> str:
         match element:
-            case elements.NoteText(note=note) if self._is_export:
-                return NodeWriter(self.links, note).blocks(note.body.below_title)
-            case elements.NoteText(note=note):
-                return resolved_source(self.links, note)
+            case elements.NoteText():
+                return self.note_text(element.note)
+            case elements.Embedded():
+                return self._embedded(element)
             case elements.Prose():
                 return self._text(element.text)
             case elements.Facts():
@@ -132,8 +160,12 @@ class PageWriter:
                 return escape_inline(piece)
             case elements.PageLink():
                 return link(self._piece(piece.text), self.links.href(piece.key) if piece.key else "")
-            case elements.NoteLink(note=note):
-                return link(escape(note.title), self.links.href(note)) + " (superseded)" * note.is_superseded
+            case elements.NoteLink(note=note, heading=at):
+                title, anchor = (f"{note.title} › {at.text}", at.anchor) if at else (note.title, "")
+                return (
+                    link(escape(title), self.links.note_href(note, anchor))
+                    + " (superseded)" * note.is_superseded
+                )
             case elements.ForgeLink():
                 return link(self._piece(piece.text), piece.url)
             case elements.SourceLink():

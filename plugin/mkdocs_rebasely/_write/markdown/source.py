@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from ..._model.knowledge import Source
 from ..._model.nodes import NOWHERE, Link
 from ..._model.notes import Note, SitePage
 from ..._model.resolver import Target
 from ..._model.span import Span
 from ..links import PageLinks
-from .nodes import NodeWriter, in_place_of_href, wiki_link
+from .nodes import EmbedWriter, NodeWriter, in_place_of_href, wiki_link
 from .syntax import destination
 
 _Edit = tuple[Span, str]
@@ -17,27 +18,39 @@ _ACTIVE_BANG = re.compile(r"(?<!\\)(?:\\\\)*!\Z")
 _BLANKS = re.compile(r"\s*\n| *")
 
 
-def resolved_source(links: PageLinks, note: Note) -> str:
+def resolved_source(links: PageLinks, note: Note, embed: EmbedWriter) -> str:
     """A note's text below its title."""
     body, targets = note.body, links.site.knowledge.targets(note)
     edits = [(span, "") for span in body.hidden]
     if body.opening_title:
         edits.append((body.opening_title.span, ""))
     for link in (*body.links, *body.web_links):
-        edits += _link_edits(links, note, link, targets.get(link))
+        edits += _embed_edits(note, link, embed) or _link_edits(links, note, link, targets.get(link))
     # Whatever is written after an open fence would be taken for its code.
     return f"{_edited(body.source, body.first_line, edits).rstrip(chr(10))}\n{body.open_fence}".strip("\n")
 
 
-def site_page_text(links: PageLinks, page: SitePage, text: str) -> str:
-    """The whole file of one of the site's own pages. A `[[link]]` that names no note stays as typed."""
-    targets = links.site.knowledge.targets(page).items()
-    return _edited(
-        text, 1, ((link.span, wiki_link(links, link, target)) for link, target in targets if target)
-    )
+def site_page_text(links: PageLinks, page: SitePage, text: str, embed: EmbedWriter) -> str:
+    """The whole file of one of the site's own pages. A link that leads nowhere stays as typed."""
+    edits: list[_Edit] = []
+    for link, target in links.site.knowledge.targets(page).items():
+        if target:
+            edits += _embed_edits(page, link, embed) or _link_edits(links, None, link, target)
+    return _edited(text, 1, edits)
 
 
-def _link_edits(links: PageLinks, note: Note, link: Link, target: Target) -> Iterator[_Edit]:
+def _embed_edits(source: Source, link: Link, embed: EmbedWriter) -> list[_Edit]:
+    paragraph = source.body.embeds.get(link)
+    if not paragraph or not (markdown := embed(source, link)):
+        return []
+    # Its further lines stay within the lists and quotes that hold the paragraph.
+    line = source.body.source.split("\n")[paragraph.span.line - source.body.first_line]
+    indent = re.sub(r"[^>\t]", " ", line[: paragraph.span.column])
+    span = link.span._replace(column=link.span.column - (link.kind == "wiki"))
+    return [(span, markdown.replace("\n", f"\n{indent}"))]
+
+
+def _link_edits(links: PageLinks, note: Note | None, link: Link, target: Target) -> Iterator[_Edit]:
     """The edits that make a link an inline one. Definitions from several notes would clash in one file."""
     if link.kind == "wiki":
         yield link.span, wiki_link(links, link, target)

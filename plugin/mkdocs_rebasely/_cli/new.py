@@ -1,0 +1,74 @@
+"""The `new` command, which starts a note."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from .._edit.new_note import NoteRequest, plan_note
+from .._edit.new_record import plan_record
+from .._edit.plan import EditPlan
+from .._model.base import Base
+from .._model.files import relative_path
+from .._model.findings import UsageError
+from .._model.knowledge import Knowledge
+from .._model.notes import Note
+from .._model.scope import Scope
+from .._model.suggestions import Vocabulary
+from .._write.report import printable
+from .files import write_plan
+from .output import echo
+from .settings import Settings
+
+
+def run_new(settings: Settings, request: NoteRequest, base_name: str, supersedes: str) -> None:
+    """Prints only the path on standard output, so that a shell can pass it to an editor."""
+    knowledge, plan = settings.load(Scope.NOTES), EditPlan()
+    base = _choose_base(knowledge, base_name)
+    if supersedes:
+        old = _decision_to_supersede(knowledge, base, request, supersedes)
+        request, base = replace(request, supersedes=old), knowledge.base_of[old]
+    if not base:
+        names = ", ".join(each.name for each in knowledge.bases)
+        raise UsageError(f"The site has several bases: {names}. Name one with `--in`.")
+    if not (base.format.has_fixed_layout or base.format.has_only_decisions):
+        raise UsageError(f"`new` can't write a note in the `{base.format.name}` format. Use its own tool.")
+    planner = plan_note if base.format.has_fixed_layout else plan_record
+    path = base.root / planner(plan, knowledge, base, request)
+    write_plan(plan)
+    here = Path.cwd().resolve()
+    for edited in (each for each in plan.changes if each in plan.before):
+        echo(printable(f"Updated {relative_path(edited, here)}"), err=True)
+    echo(printable(relative_path(path, here)))
+
+
+def _choose_base(knowledge: Knowledge, name: str) -> Base | None:
+    """The base with the name, else the only one, else the one that the current folder lies deepest in."""
+    by_name = {base.name: base for base in knowledge.bases}
+    if name and name not in by_name:
+        hint = Vocabulary(by_name).hint(name, "`--in` takes a name from `bases` in mkdocs.yml.")
+        raise UsageError(f"There is no base called `{name}`. {hint}")
+    if name or len(by_name) == 1:
+        return by_name.get(name, knowledge.bases[0])
+    here = Path.cwd().resolve()
+    for folder in (here, *here.parents):
+        own = [b for b in by_name.values() if b.notebook and b.root / b.notebook.folder == folder]
+        if found := own or [base for base in by_name.values() if base.root == folder]:
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def _decision_to_supersede(knowledge: Knowledge, base: Base | None, request: NoteRequest, name: str) -> Note:
+    if request.type != "decision":
+        raise UsageError("Only a decision can supersede another. Run `new decision`.")
+    decisions = [each for each in (base.notes if base else knowledge.base_of) if each.type == "decision"]
+    numbered = [e for e in decisions if e.number and e.number.lstrip("0") == name.lstrip("0")]
+    old = numbered[0] if len(numbered) == 1 else knowledge.resolver.note(name, base) or knowledge.find(name)
+    if not old or old.type != "decision":
+        hint = Vocabulary(each.id for each in decisions).hint(name, "`kb list` gives the ids.")
+        raise UsageError(f"`{name}` names no single decision. {hint}")
+    if old.is_damaged:
+        raise UsageError(f"`{old.id}` can't be read in full. Mend what `check` reports in {old.path}.")
+    if old.is_superseded:
+        end = knowledge.chain_ends.get(old)
+        advice = f"Supersede `{end.id}`, which took its place." if end else "Name the decision in force."
+        raise UsageError(f"`{old.id}` is superseded already. {advice}")
+    return old

@@ -1,0 +1,49 @@
+"""What an embed puts on a page: code, a diagram or a section of a note, with its caption."""
+
+from ..._model.architecture import Flow, View
+from ..._model.embeds import MapPart, NoteSection
+from ..._model.excerpts import Excerpt
+from ..._model.knowledge import Source
+from ..._model.nodes import Code, CodeBlock, Link
+from ..._model.resolver import FileTarget
+from ..diagrams import component_map, sequence
+from ..elements import Detail, Embedded, Figure, ForgeLink, NoteLink, PageLink, Text
+from ..site import Site
+from .pieces import stale_mark, status_mark
+
+
+def embedded(site: Site, source: Source, link: Link) -> Embedded | None:
+    """None for an embed that shows nothing, and so stays a link."""
+    content, target = site.embeds.of(source, link), site.knowledge.targets(source).get(link)
+    match content, target:
+        case Excerpt() as excerpt, FileTarget(base=base, path=path):
+            first, last = excerpt.first_line, excerpt.last_line
+            url = site.forges[base].file(path, excerpt.fragment if link.fragment else "")
+            lines = f", line {first}" if first == last else f", lines {first}–{last}"
+            place = Detail([ForgeLink(url, Code(base.reported_path(path))), lines if link.fragment else ""])
+            return Embedded([link.label, place], CodeBlock(excerpt.language, excerpt.code))
+        case NoteSection(note=note) as section, _:
+            marks = [*status_mark(note), *stale_mark(site.knowledge.base_of[note], note)]
+            heading = section.heading if section.heading is not note.body.title else None
+            return Embedded(_caption(link, [NoteLink(note, heading=heading), *marks]), section)
+        case MapPart() as part, _:
+            return _diagram(link, part)
+    return None
+
+
+def _caption(link: Link, origin: Text) -> Text:
+    return [link.label, Detail(origin)] if link.label else origin
+
+
+def _diagram(link: Link, part: MapPart) -> Embedded | None:
+    architecture, subject = part.base.architecture, part.subject
+    if not architecture:
+        return None
+    if isinstance(subject, Flow):
+        kind, diagram = "flow", sequence(subject, architecture)
+    else:
+        kind, title = (
+            ("view", f"Map of {subject.name}") if isinstance(subject, View) else ("map", "Map of the system")
+        )
+        diagram = component_map(architecture, subject.components, title=title)
+    return Embedded(_caption(link, [PageLink(subject, f"Open the {kind}")]), Figure(diagram))

@@ -1,0 +1,200 @@
+"""`new`, in a .rebasely folder and in folders of decision records."""
+
+from datetime import date
+
+import pytest
+
+KB = ".rebasely/kb"
+TODAY = date.today().isoformat()
+
+
+@pytest.fixture
+def base(repo):
+    system = "components:\n  api: {kind: library, owns: [src]}\n"
+    files = {"src/a.ts": "export function retry() {}", ".rebasely/architecture/system.yaml": system}
+    return repo.write(files | {f"{KB}/index.md": "# Start\n"})
+
+
+def new(repo, *arguments, **keywords):
+    result = repo.cli("new", *arguments, **keywords)
+    assert result.code == 0, result.output
+    return result.stdout.removesuffix("\n")
+
+
+def read(repo, path):
+    return (repo.root / path).read_bytes().decode()
+
+
+def note(repo, path, **options):
+    return next(each for each in repo.knowledge(**options).bases[0].notes if each.path == path)
+
+
+@pytest.mark.parametrize(
+    ("title", "id"),
+    [
+        ("Don't retry: 4xx!", "dont-retry-4xx"),
+        ("再試行の方針", "再試行の方針"),
+        ("पुनः प्रयास", "पुनः-प्रयास"),
+        ("Cafe\u0301 İzmir", "caf\u00e9-i\u0307zmir"),
+        ("[[x]] <b> `y` *z* &amp; #", "x-b-y-z-amp"),
+        ("null", "null"),
+        ("2024", "2024"),
+        ("../../up", "up"),
+        ("word " * 60 + "end", "-".join(["word"] * 24)),
+        ("語" * 100, "語" * 40),
+    ],
+)
+def test_any_title_gives_a_note_that_passes(base, title, id):
+    path = new(base, "guide", title)
+    assert path == f"{KB}/guides/{id}.md"
+    assert note(base, path).title == title
+    assert base.findings() == base.findings("unindexed") == []
+
+
+def test_a_concept_describes_what_it_is_told_or_what_its_component_owns(base):
+    named = note(base, new(base, "concept", "A", "--describes", "src/a.ts#retry", "--describes", "**/*.ts"))
+    owned = note(base, new(base, "concept", "B", "--component", "api"))
+    assert [each.text for each in named.describes] == ["src/a.ts#retry", "**/*.ts"]
+    assert ([each.text for each in owned.describes], owned.component) == (["src"], "api")
+    assert base.findings() == []
+
+
+def test_the_owner_comes_from_the_flag_codeowners_or_git(base):
+    assert note(base, new(base, "guide", "A")).owner == "Test"
+    base.write({"CODEOWNERS": "* @everyone\n/src/ @someone @acme/api\n"})
+    assert note(base, new(base, "guide", "B")).owner == "everyone"
+    assert note(base, new(base, "concept", "C", "--describes", "src")).owner == "acme/api"
+    assert note(base, new(base, "guide", "D", "--owner", "a: b")).owner == "a: b"
+
+
+def test_the_teams_template_gives_the_outline(base):
+    base.write(
+        {
+            f"{KB}/guides/_template.md": b"\xef\xbb\xbf---\r\nid: x\r\n---\r\n# Title\r\n\r\n## Ours {{ a }}\r\n"
+        }
+    )
+    assert read(base, new(base, "guide", "A")).endswith("---\n# A\n\n## Ours {{ a }}\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# I", "# I\n\n## Guides\n\n- [[b]]"),
+        (
+            "# I\r\n\r\n* [[a]]: why\r\n  more\r\n\r\nEnd\r\n",
+            "# I\r\n\r\n* [[a]]: why\r\n  more\r\n* [[b]]\r\n\r\nEnd\r\n",
+        ),
+        ("1. [A](guides/a.md)\n\n## X\n\n- plain\n", "1. [A](guides/a.md)\n2. [[b]]\n\n## X\n\n- plain\n"),
+        ("## guides\nSee [[a]].\n", "## guides\n\n- [[b]]\n\nSee [[a]].\n"),
+        ("```\nopen\n", "```\nopen\n```\n\n## Guides\n\n- [[b]]\n"),
+    ],
+)
+def test_the_index_gains_one_line_where_such_notes_are_listed(base, before, after):
+    base.note("a").write({f"{KB}/index.md": before.encode()})
+    new(base, "guide", "B")
+    assert read(base, f"{KB}/index.md") == after
+
+
+def test_superseding_touches_only_the_old_decisions_frontmatter(base):
+    first = new(base, "decision", "Use a queue")
+    assert (first, note(base, first).status) == (f"{KB}/decisions/0001-use-a-queue.md", "proposed")
+    old = "\ufeff---\r\nid: 0009-old\r\nStatus: 'accepted' # at last\r\ntype: decision\r\nowner: a\r\n---\r\n# ADR-9: Old\r\n"
+    base.write({f"{KB}/decisions/0009-old.md": old.encode()}).commit()
+    second = note(base, new(base, "decision", "Use a log", "--supersedes", "9"))
+    assert (second.id, second.title, second.status) == ("0010-use-a-log", "ADR-10: Use a log", "accepted")
+    expected = old.replace("accepted", "superseded").replace(
+        "a\r\n---", "a\r\nsuperseded-by: 0010-use-a-log\r\n---"
+    )
+    assert read(base, f"{KB}/decisions/0009-old.md") == expected
+    assert base.findings(compare_to="HEAD") == []
+    again = base.cli("new", "decision", "Again", "--supersedes", "0009-old")
+    assert again.code == 2 and "Supersede `0010-use-a-log`" in again.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["guide", "!!"], "needs a letter or a digit"),
+        (["concept", "Taken", "--describes", "src"], "already the id of"),
+        (["concept", "A"], "--describes"),
+        (["concept", "A", "--describes", "scr"], "`scr` matches no file"),
+        (["concept", "A", "--describes", "src/a.ts#retri"], "Did you mean `retry`?"),
+        (["guide", "A", "--component", "apy"], "is not a component"),
+        (["guide", "A", "--supersedes", "x"], "Only a decision"),
+        (["decision", "A", "--supersedes", "taken"], "names no single decision"),
+        (["guide", "A", "--in", "other"], "no base called `other`"),
+    ],
+)
+def test_what_would_not_pass_is_refused_and_nothing_is_written(base, arguments, said):
+    base.note("taken").commit()
+    result = base.cli("new", *arguments)
+    assert (result.code, said in result.stderr, base.git("status", "--short")) == (2, True, ""), result.output
+
+
+def test_an_ignored_file_is_not_overwritten(base):
+    base.write({".gitignore": "a.md\n", f"{KB}/guides/a.md": "Mine"})
+    assert base.cli("new", "guide", "A").code == 2
+    assert (read(base, f"{KB}/guides/a.md"), read(base, f"{KB}/index.md")) == ("Mine", "# Start\n")
+
+
+def test_one_of_several_bases_is_chosen_by_folder_or_by_name(repo):
+    repo.note("a", folder=f"one/{KB}").note("b", folder=f"two/{KB}")
+    repo.configure({"bases": [{"root": "one"}, {"root": "two"}]})
+    assert "Name one with `--in`" in repo.cli("new", "guide", "C").stderr
+    assert new(repo, "guide", "C", cwd="two") == f"{KB}/guides/c.md"
+    assert new(repo, "guide", "C", "--in", "one") == f"one/{KB}/guides/c.md"
+
+
+NYGARD = "# 7. Old\n\nDate: 2020-01-02\n\n## Status\n\nAccepted\n\n## Context\n\nWords.\n\n## Decision\n"
+MADR = '---\nstatus: "accepted"\ndate: 2020-01-02\ndeciders: us\n---\n# Old\n\n## Problem\n\n### Drivers\n'
+BULLETS = "# Old\n\n- Status: accepted\n- Deciders: us\n- Date: 2020-01-02\n\n## Problem\n"
+BOLD = "# ADR007: Old\n\n**Status:** Accepted by all (2020)\n\n## Problem\n"
+TABLE = "# Old\n\n| | |\n|-|-|\n| Date | 2020-01-02 |\n| **Status** | Accepted |\n\n## Problem\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "new_name", "new_text"),
+    [
+        (
+            "0007-old",
+            NYGARD,
+            "0008-a-b",
+            f"# 8. A b\n\nDate: {TODAY}\n\n## Status\n\nProposed\n\n## Context\n\n## Decision\n",
+        ),
+        (
+            "0007-old",
+            MADR,
+            "0008-a-b",
+            f"---\nstatus: proposed\ndate: {TODAY}\n---\n\n# A b\n\n## Problem\n\n### Drivers\n",
+        ),
+        (
+            "20200102-old",
+            BULLETS,
+            f"{TODAY.replace('-', '')}-a-b",
+            f"# A b\n\n- Status: proposed\n- Date: {TODAY}\n\n## Problem\n",
+        ),
+        ("ADR007-old", BOLD, "ADR008-a-b", "# ADR008: A b\n\n**Status:** Proposed\n\n## Problem\n"),
+        (
+            "9_old_one",
+            TABLE,
+            "10_a_b",
+            f"# A b\n\n| | |\n|---|---|\n| Date | {TODAY} |\n| **Status** | Proposed |\n\n## Problem\n",
+        ),
+        ("0007-old", "# Old\n\n## Why\n", "0008-a-b", "# A b\n\n## Status\n\nProposed\n\n## Why\n"),
+    ],
+)
+def test_a_record_follows_the_style_of_its_folder(repo, name, text, new_name, new_text):
+    repo.write({f"adr/{name}.md": text, "adr/README.md": f"# Log\n\n* [Old]({name}.md)\n"})
+    repo.configure({"format": "adr"}).commit()
+    path = new(repo, "decision", "A b")
+    assert (path, read(repo, path)) == (f"adr/{new_name}.md", new_text)
+    assert read(repo, "adr/README.md").endswith(f"A b]({new_name}.md)\n")
+    successor = note(repo, new(repo, "decision", "Last", "--supersedes", name), format="adr")
+    old = note(repo, f"adr/{name}.md", format="adr")
+    assert (old.effective_status, old.superseded_by, successor.status) == (
+        "superseded",
+        successor.id,
+        "accepted",
+    )
+    assert ("by all (2020)" in read(repo, old.path)) == (text is BOLD)
+    assert repo.findings(format="adr", compare_to="HEAD") == []
