@@ -47,6 +47,9 @@ Map
   added      connection api -> jobs: via "queue"
   removed    connection api -> cache: via "kv"
 
+What the map lacks
+  no component has the code in src: src/get.ts:1
+
 Decisions that changed status
   0001-kv: from "accepted" to "superseded" by 0003-jobs
 

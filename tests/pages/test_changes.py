@@ -44,7 +44,7 @@ def test_it_says_it_all_without_a_script(built):
     page = built.page("changes/").select_one(".rb-changes")
 
     assert [each["id"] for each in page.select("h2")] == [
-        *("rewritten-decisions", "flows", "map", "decisions", "notes", "concepts")
+        *("rewritten-decisions", "flows", "map", "map-gaps", "decisions", "notes", "concepts")
     ]
     assert [text_of(each) for each in page.select(".rb-diagram__label")] == [
         "PUT /files/:name",
