@@ -229,7 +229,7 @@ def test_words_are_found_in_any_script_and_spelling(repo):
         "op": "Use `=>`",
         "en": "It retries",
         "hi": "यह किताब है",
-        "r": "R2D2",
+        "r": "R25",
     }
     for id, text in texts.items():
         repo.note(id, text)

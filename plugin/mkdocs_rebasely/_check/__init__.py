@@ -55,6 +55,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from base.architecture.findings
         yield from architecture.connections(base.architecture)
         yield from architecture.views(base.architecture)
+        yield from architecture.sizes(base.architecture)
         yield from architecture.flows(base.architecture)
         yield from check_code(base)
         yield from gaps.unmapped_bindings(base.architecture, base.code)

@@ -25,6 +25,14 @@ def views(architecture: Architecture) -> Iterator[Finding]:
                 yield _unknown(name, view.path, line, known)
 
 
+def sizes(architecture: Architecture) -> Iterator[Finding]:
+    maps = [("system", architecture.path, list(architecture.components))]
+    for name, path, shown in [*maps, *((e.name, e.path, list(e.components)) for e in architecture.views)]:
+        if reason := architecture.why_not_drawn(shown):
+            hint = "Add views, each with the components of one part of the system."
+            yield Finding("large-map", path, 1, name, f"the map is shown as a table only: {reason}", hint)
+
+
 def flows(architecture: Architecture) -> Iterator[Finding]:
     connected = {frozenset((each.source, each.target)) for each in architecture.connections}
     for flow in architecture.flows:

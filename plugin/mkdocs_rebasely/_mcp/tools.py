@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Annotated, Literal, get_args
@@ -17,14 +16,18 @@ from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.scope import Scope
 from .._model.suggestions import Vocabulary
+from .._pages.outline import Outline
 from .._pages.site import Site
 from .._project import Project
 from .._read.cache import BuildCache
 from .._write.agents.answers import architecture_answer, note_answer, note_entry
 from .._write.agents.context import context_record
-from .._write.agents.search import Searchable, search
 from .._write.records import Record
 from .._write.report import as_json, as_text
+from .._write.search.documents import UNSEARCHED, document_of
+from .._write.search.index import Index
+from .._write.search.snippets import best_snippet
+from .._write.search.terms import query_terms
 from .paging import Cursor, Limit, page_of
 
 MAX_HITS = 20
@@ -59,10 +62,15 @@ class Tools:
         with kb.read; to find notes on a subject, prefer kb.search. A large base gives a long answer: filter
         by `type`, `status`, `state` or `owner`, or page through it with `limit` (try 50) and `cursor`.
         """
-        filters = {"type": type, "status": status, "state": state, "owner": owner}
+        filters = {"type": type, "status": status, "state": state}
         with self._reading(Scope.NOTES) as knowledge:
             findings = self._project.check(knowledge, Scope.NOTES)
-            notes = [note_entry(note, knowledge) for note in knowledge.base_of]
+            owned = (
+                e
+                for e in knowledge.base_of
+                if not owner or owner.lower() in map(str.lower, (e.owner, *e.owners))
+            )
+            notes = [note_entry(note, knowledge) for note in owned]
             for key, wanted in filters.items():
                 notes = [each for each in notes if not wanted or (each[key] or "").lower() == wanted.lower()]
             problems = _problems(each for each in findings if each.severity is Severity.ERROR)
@@ -98,16 +106,23 @@ class Tools:
         that match. A superseded note is marked, and stands below its successor. Read a hit with kb.read.
         """
         with self._reading(Scope.NOTES) as knowledge:
-            self._search_cache.start_round()
-            notes = {
-                note: self._search_cache.get(note, partial(Searchable.of, note)) for note in knowledge.base_of
-            }
-            hits, total = search(knowledge, notes, query, MAX_HITS)
-            results = [
-                note_entry(hit.note, knowledge) | {"heading": hit.heading or None, "snippet": hit.snippet}
-                for hit in hits
-            ]
-            return {"results": results, "total": total}
+            outline = Outline(knowledge, self._project.options)
+            notes = {outline.addresses[note]: note for note in knowledge.base_of}
+            found = [each for each in self._index(outline).search(query) if each.key in notes]
+            results = []
+            for document in found[:MAX_HITS]:
+                snippet, heading = best_snippet(document, query_terms(query))
+                entry = note_entry(notes[document.key], knowledge)
+                results.append(entry | {"heading": heading or None, "snippet": snippet})
+            return {"results": results, "total": len(found)}
+
+    def _index(self, outline: Outline) -> Index:
+        """It has the site's other pages too, so that words are as rare as in the site's search."""
+        pages = [each for each in outline.pages if each.kind not in UNSEARCHED]
+        # A note that has not changed is the same object, which is far quicker to compare than its text.
+        key = tuple(e.subject if isinstance(e.subject, Note) else document_of(e, outline) for e in pages)
+        self._search_cache.start_round()
+        return self._search_cache.get(key, lambda: Index(document_of(each, outline) for each in pages))
 
     def context(
         self,

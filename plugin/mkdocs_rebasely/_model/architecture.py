@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +15,7 @@ _NETWORK = re.compile(
     r"|tcp|udp|amqp|mqtt|kafka|nats|smtp|otlp|sql|postgres(?:ql)?|mysql|redis)\d?\b",
     re.IGNORECASE,
 )
+MAX_DRAWN_COMPONENTS, MAX_DRAWN_CONNECTIONS = 500, 1500
 CLASS_KINDS = ("durable-object", "container")
 """The kinds that a Worker exports as a class."""
 
@@ -116,6 +117,16 @@ class Architecture:
         return replace(
             self, components={n: replace(each, technology=technologies.get(n, "")) for n, each in named}
         )
+
+    def why_not_drawn(self, names: Iterable[str]) -> str:
+        """Why a map of these components is too large to draw, or nothing if it is not."""
+        shown = self.components.keys() & set(names)
+        lines = sum(each.target in shown for name in shown for each in self.outgoing(name))
+        if len(shown) > MAX_DRAWN_COMPONENTS:
+            return f"it has {len(shown):,} components, and at most {MAX_DRAWN_COMPONENTS} are drawn"
+        if lines > MAX_DRAWN_CONNECTIONS:
+            return f"it has {lines:,} connections, and at most {MAX_DRAWN_CONNECTIONS:,} are drawn"
+        return ""
 
     def outgoing(self, name: str) -> list[Connection]:
         return [each for each in self.components[name].talks_to if each.target in self.components]

@@ -15,6 +15,7 @@ from .nodes import (
     Footnotes,
     Heading,
     Inlines,
+    Leaf,
     Link,
     Paragraph,
     Styled,
@@ -24,6 +25,8 @@ from .nodes import (
 from .plain_text import Passage, Phrase
 from .span import Span
 
+MAX_LISTED_HEADINGS = 1000
+"""In a page's contents and in the search. Material takes quadratic time over the contents."""
 _UNSPACED = re.compile("[\u3040-\u9fff]")
 _RECORD_FIELD = re.compile(r"(date|status):", re.IGNORECASE)
 
@@ -126,7 +129,7 @@ class Body:
             if isinstance(leaf, Heading):
                 yield leaf
             elif not isinstance(leaf, CodeBlock):
-                yield Passage(inlines_of(leaf)).whole()
+                yield Passage(inlines_of(leaf)[_is_wiki_embed(leaf) :]).whole()
             elif not leaf.is_diagram:
                 yield (leaf.code,)
 
@@ -164,3 +167,8 @@ def _anchor(heading: str, categories: tuple[str, ...]) -> str:
     anchor = "".join(kept).replace(" ", "-") or "section"
     # Material looks up its own elements by such ids.
     return f"user-content-{anchor}" if re.fullmatch(r"__[a-z]+(_\d+)*(_label)?", anchor) else anchor
+
+
+def _is_wiki_embed(leaf: Leaf) -> bool:
+    """Whether it is `![[name]]`, whose `!` is no text."""
+    return isinstance(leaf, Paragraph) and leaf.embed is not None and leaf.embed.kind == "wiki"

@@ -79,6 +79,8 @@ class Route:
 @dataclass(frozen=True)
 class NoteChange(Versions[Note]):
     is_edited: bool = False
+    is_status_only: bool = False
+    """Nothing about it changed but its status and successor, and `Changes.decisions` says so."""
 
     @property
     def mark(self) -> str:
@@ -122,6 +124,11 @@ class Changes:
     old_components: Mapping[str, Component]
     files: FileSet
     """Every file that was added, changed or deleted."""
+
+    @property
+    def other_notes(self) -> list[NoteChange]:
+        """Those of `notes` of which `decisions` does not already say all."""
+        return [each for each in self.notes if not each.is_status_only]
 
     @property
     def is_empty(self) -> bool:

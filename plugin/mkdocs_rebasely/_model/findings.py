@@ -50,6 +50,7 @@ RULES = {
     "unscanned": Severity.INFO,
     "unknown-key": Severity.INFO,
     "shadowed-folder": Severity.INFO,
+    "large-map": Severity.INFO,
 }
 MAP_GAPS = ("unmapped-binding", "unowned-code")
 """The rules that report what the map lacks."""

@@ -11,7 +11,7 @@ from .body import Body
 from .findings import Finding
 from .nodes import Link
 from .patterns import Pattern
-from .status import SUPERSEDED, is_in_force
+from .status import MARKED, SUPERSEDED, is_in_force
 
 FOLDERS = {"concept": "concepts", "guide": "guides", "decision": "decisions"}
 
@@ -32,7 +32,7 @@ class Note:
     """Other names that a `[[link]]` may use, where no other note has them."""
     scope: str = ""
     """Its project within a hub. A name that several notes have means the one in the same scope."""
-    owner: str = ""
+    owners: tuple[str, ...] = ()
     reviewed: date | None = None
     component: str = ""
     describes: tuple[Pattern, ...] = ()
@@ -62,6 +62,15 @@ class Note:
     def effective_status(self) -> str:
         """The status to show: a note that names a successor never passes for current."""
         return SUPERSEDED if self.is_superseded else self.status
+
+    @property
+    def mark(self) -> str:
+        """The status, if it is one that every link to the note shows."""
+        return self.effective_status if self.effective_status in MARKED else ""
+
+    @property
+    def owner(self) -> str:
+        return ", ".join(self.owners)
 
     @property
     def is_in_force(self) -> bool:

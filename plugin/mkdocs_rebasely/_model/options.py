@@ -42,6 +42,8 @@ class Options:
     """The paths of wrangler configs, as typed."""
     fail_on_error: bool = True
     diagrams: str = "builtin"
+    search: str = ""
+    """`builtin` or `theme`. Without one, the site's own set-up decides."""
     compare_to: str = ""
     stale_on: str = "any"
     stale_since: str = ""

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 
 from .nodes import Code, Inlines, LineBreak, Link, Styled
 
@@ -10,8 +11,27 @@ Phrase = tuple[str | Link, ...]
 
 _MAX_SENTENCE_REACH = 160
 _MAX_SUMMARY_LENGTH = 280
+_ABBREVIATIONS = (
+    "e.g",
+    "i.e",
+    "vs",
+    "cf",
+    "approx",
+    "incl",
+    "excl",
+    "resp",
+    "Dr",
+    "Mr",
+    "Mrs",
+    "Ms",
+    "Fig",
+    "No",
+)
+# No sentence ends at an initial, as in "U.S.", or before a word in lower case, as "etc." may stand.
 _SENTENCE_END = re.compile(
-    r"[.!?。！？](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?:[\"'”’)]*(?:\s+|$)|(?<![.!?]))"
+    r"[.!?。！？]"
+    + "".join(rf"(?<!\b{re.escape(each)}\.)" for each in _ABBREVIATIONS)
+    + r"(?<!\.[A-Z]\.)(?!(?<=etc\.)\s+[^A-Z])(?:[\"'”’)]*+(?:\s++(?![a-z])|$)|(?<![.!?]))"
 )
 
 
@@ -22,6 +42,7 @@ class Passage:
         self.positions: dict[Link, int] = {}
         """Where each link starts in the text."""
         self._wiki_links: list[tuple[int, Link]] = []
+        self._code: list[tuple[int, int]] = []
         pieces: list[str] = []
         self._add(inlines, pieces, 0)
         self.text = "".join(pieces).replace("\n", " ")
@@ -43,6 +64,7 @@ class Passage:
                 length = self._add(node.children, pieces, length)
             elif isinstance(node, Code | LineBreak):
                 text = node.text if isinstance(node, Code) else " "
+                self._code += [(length, length + len(text))] if isinstance(node, Code) else []
             pieces.append(text)
             length += len(text)
         return length
@@ -60,18 +82,25 @@ class Passage:
         """The sentence around a link. A long one is cut on either side."""
         at = self.positions[link]
         floor, ceiling = max(at - _MAX_SENTENCE_REACH, 0), min(at + _MAX_SENTENCE_REACH, len(self.text))
+        text = self._text_without_code
         before: Phrase = ()
         after: Phrase = ()
-        start = max((end.end() for end in _SENTENCE_END.finditer(self.text, floor, at)), default=floor)
+        start = max((end.end() for end in _SENTENCE_END.finditer(text, floor, at)), default=floor)
         if start == floor > 0:
             start, before = self.text.find(" ", floor, at) + 1 or floor, ("…",)
-        closing = _SENTENCE_END.search(
-            self.text, at + (0 if link.kind == "wiki" else len(link.label)), ceiling
-        )
+        closing = _SENTENCE_END.search(text, at + (0 if link.kind == "wiki" else len(link.label)), ceiling)
         end = closing.start() + len(closing[0].rstrip()) if closing else ceiling
         if not closing and ceiling < len(self.text):
             end, after = self._word_end(at + 1, ceiling), ("…",)
         return (*before, *self._phrase(start, end), *after)
+
+    @cached_property
+    def _text_without_code(self) -> str:
+        """Capitals stand in for code, whose signs end no sentence though it may start one."""
+        characters = list(self.text)
+        for start, end in self._code:
+            characters[start:end] = "X" * (end - start)
+        return "".join(characters)
 
     def _word_end(self, start: int, limit: int) -> int:
         space = self.text.rfind(" ", start, limit)

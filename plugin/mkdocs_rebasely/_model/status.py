@@ -16,6 +16,8 @@ ORDINARY = ("", "accepted", "active")
 """A list or a link need not point these out."""
 NOT_ACCEPTED = ("proposed", "draft", "pending", "rejected")
 RETIRED = ("deprecated", ARCHIVED)
+MARKED = (SUPERSEDED, "rejected", *RETIRED)
+"""Every link to such a note says so."""
 
 _IN_FORCE = "accepted|active|adopted|agreed|amended|approved|decided|implemented|part(?:ial)?ly|stale-suspect"
 _STARTS_IN_FORCE = re.compile(rf"$|(?:{_IN_FORCE})\b", re.IGNORECASE)

@@ -202,10 +202,21 @@ class NoteList:
 
 
 @dataclass(frozen=True, slots=True)
+class ChangedStep:
+    """One step of a changed flow."""
+
+    number: int | None
+    """None for one that was removed."""
+    text: Text
+    summary: Text
+    """What the list of changes above the diagram says of it. Empty if it has not changed."""
+    anchor: str
+
+
+@dataclass(frozen=True, slots=True)
 class Figure:
     diagram: Diagram
-    steps: Sequence[tuple[int | None, Text]] = ()
-    """For a changed flow: each step's number, if it still has one, and what the list says of it."""
+    steps: Sequence[ChangedStep] = ()
     list_title: str = ""
     """The heading of the list that says the same in Markdown."""
 

@@ -46,18 +46,22 @@ def _safe_svg(content: bytes) -> bytes:
 
 def _inspect(content: bytes) -> tuple[bool, dict[str, str]]:
     """Whether it is only a drawing, and the attributes of its outer element."""
-    elements: list[tuple[str, dict[str, str]]] = []
+    outermost: list[dict[str, str]] = []
     oddities: list[object] = []
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        outermost.extend([] if outermost else [attributes])
+        oddities.extend([] if oddities or _is_inert(name, attributes) else [name])
+
     parser = expat.ParserCreate(namespace_separator=" ")
-    parser.StartElementHandler = lambda name, attributes: elements.append((name, attributes))
+    parser.StartElementHandler = start
     parser.ProcessingInstructionHandler = lambda *instruction: oddities.append(instruction)
     parser.StartDoctypeDeclHandler = lambda *declaration: oddities.append(declaration)
     try:
         parser.Parse(content, True)
     except (expat.ExpatError, LookupError, ValueError) as error:
         oddities.append(error)
-    is_inert = not oddities and all(_is_inert(name, attributes) for name, attributes in elements)
-    return is_inert, elements[0][1] if elements else {}
+    return not oddities, outermost[0] if outermost else {}
 
 
 def _is_inert(name: str, attributes: dict[str, str]) -> bool:

@@ -35,9 +35,11 @@ class Site:
 
     @cached_property
     def images(self) -> Mapping[FileTarget, str]:
-        """The address of each image that a note shows, and that could be opened."""
+        """The address of each image that a note shows, and that may be published."""
         bases = self.knowledge.bases
-        unreadable = {(b, each.path) for b in bases for each in b.findings if each.rule == "unreadable"}
+        unreadable = {
+            (b, each.path) for b in bases for each in b.findings if each.rule in ("unreadable", "limit")
+        }
         return {
             target: image_address(target, self.outline.folder(base, "kb/_images"))
             for note, base in self.knowledge.base_of.items()

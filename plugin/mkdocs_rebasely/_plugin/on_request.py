@@ -4,7 +4,7 @@ import gzip
 import re
 from collections.abc import Callable
 from copy import copy, deepcopy
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,9 +16,11 @@ from mkdocs.commands.build import get_context
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
+from .._write.search.files import FOLDER as SEARCH_FOLDER
 from .build import Build
 from .host import search_plugins
 from .pages import GeneratedPage
+from .search import index_files
 
 _SEARCH_INDEX = "search/search_index.json"
 _WORD = re.compile(r"""[^\s/'"()<>\[\]#?]+""")
@@ -34,16 +36,14 @@ class OutdatedError(Exception):
 class OnRequest:
     """MkDocs skips our pages, and the user's are written again only after a save, since they show ours."""
 
-    def __init__(self, build: Build) -> None:
-        self._build, self._config = build, build.config
+    def __init__(self, build: Build, *, has_our_search: bool) -> None:
+        self._build, self._config, self._has_our_search = build, build.config, has_our_search
         self._rendered: dict[File, str] = {}
         """The HTML that each of the user's pages was rendered to."""
         self._unwritten: dict[File, Page] = {}
         """A copy of each of the user's pages from before it was written, since plugins change it then."""
         self.writers: dict[str, Callable[[], bytes]] = {}
         """What makes each file, by its destination. Only one may run at a time."""
-        self.background_writers: dict[str, Callable[[], bytes]] = {}
-        """Slow ones that change nothing and may run beside others. They may raise `OutdatedError`."""
         self.is_outdated = False
 
     def remember(self, page: Page, html: str) -> None:
@@ -67,7 +67,7 @@ class OnRequest:
     @property
     def gathered(self) -> list[str]:
         """The files that gather all pages, and that MkDocs therefore writes without ours."""
-        return [*self._templates, "sitemap.xml.gz", *self.background_writers]
+        return [*self._templates, "sitemap.xml.gz", _SEARCH_INDEX]
 
     @property
     def user_pages(self) -> list[str]:
@@ -101,8 +101,19 @@ class OnRequest:
         }
         if "sitemap.xml" in self.writers:
             self.writers["sitemap.xml.gz"] = lambda: gzip.compress(self._write_template("sitemap.xml"))
-        for plugin in search_plugins(self._config):
-            self.background_writers[_SEARCH_INDEX] = partial(self._write_search_index, plugin, self._files)
+        self._our_index = cache(partial(self._index_files, self._files, list(ours)))
+
+    def background_writer(self, name: str) -> Callable[[], bytes | None] | None:
+        """What makes a file of a search index, or finds that there is none of that name.
+
+        That is slow, but changes nothing, so it may run beside other requests. It may raise `OutdatedError`.
+        """
+        if name == _SEARCH_INDEX and search_plugins(self._config):
+            return partial(self._write_theme_index, self._files)
+        if name.startswith(f"{SEARCH_FOLDER}/") and self._has_our_search:
+            index = self._our_index
+            return lambda: index().get(name)
+        return None
 
     def _render(self, page: Page) -> None:
         config, files = self._config, self._build.files
@@ -146,21 +157,29 @@ class OnRequest:
         context = plugins.on_template_context(context, template_name=name, config=config)
         return plugins.on_post_template(template.render(context), template_name=name, config=config).encode()
 
-    def _write_search_index(self, plugin: Any, files: list[File]) -> bytes:
-        """Has a copy of the search plugin index a copy of every page."""
-        search, config = copy(plugin), copy(self._config)
-        search.search_index = type(plugin.search_index)(**plugin.config)
-        for file in files:
+    def _write_theme_index(self, files: list[File]) -> bytes:
+        search, config = self._indexed(files, files), copy(self._config)
+        with TemporaryDirectory() as config.site_dir:
+            search.on_post_build(config=config)
+            return Path(config.site_dir, _SEARCH_INDEX).read_bytes()
+
+    def _index_files(self, files: list[File], ours: list[GeneratedPage]) -> dict[str, bytes]:
+        others = [file for file in files if not isinstance(file.page, GeneratedPage)]
+        return index_files(ours, self._indexed(others, files).search_index.entries)
+
+    def _indexed(self, chosen: list[File], files: list[File]) -> Any:
+        """A copy of the search plugin that has indexed a copy of each chosen page."""
+        search = copy(search_plugins(self._config)[-1])
+        search.search_index = type(search.search_index)(**search.config)
+        for file in chosen:
             if self.is_outdated or files is not self._files:
                 raise OutdatedError
             page = copy(self._unwritten.get(file, file.page))
             if isinstance(page, GeneratedPage):
-                page.read_source(config)
+                page.read_source(self._config)
                 page.show_to_search()
-            search.on_page_context({}, page=page, config=config, nav=None)
-        with TemporaryDirectory() as config.site_dir:
-            search.on_post_build(config=config)
-            return Path(config.site_dir, _SEARCH_INDEX).read_bytes()
+            search.on_page_context({}, page=page, config=self._config, nav=None)
+        return search
 
 
 def _snapshot(page: Page) -> Page:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -18,9 +19,9 @@ from .._model.findings import UsageError
 from .._model.notes import Note
 from .._pages.outline import Outline, PageEntry
 from .._write.html.templates import PageRenderer
-from .._write.search_text import search_sections, search_weight, searchable_html
+from .._write.search.documents import UNSEARCHED, Document, document_of
+from .._write.search.theme import search_weight, searchable_html, theme_sections
 
-_UNSEARCHED = ("backlinks", "components", "views", "flows")
 # These put the width of a table of contents to better use.
 _WIDE = ("group", "note-map", "architecture", "view", "flow", "components", "bases")
 HOME = "index.md"
@@ -75,6 +76,14 @@ class GeneratedPage(Page):
         self.entry, self._renderer = entry, renderer
         self.sidebar = ""
 
+    @property
+    def is_searched(self) -> bool:
+        return self.entry.kind not in UNSEARCHED and self.entry.address != HOME
+
+    @cached_property
+    def document(self) -> Document:
+        return document_of(self.entry, self._renderer.site.outline)
+
     def read_source(self, config: MkDocsConfig) -> None:
         # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
         self.markdown = ""
@@ -89,7 +98,7 @@ class GeneratedPage(Page):
         # A feed needs a description of every page.
         summary = site.summary(note) if isinstance(note, Note) else ""
         self.meta["description"] = escape(summary or config.site_description or self.entry.title)
-        if self.entry.kind in _UNSEARCHED or self.entry.address == HOME:
+        if not self.is_searched:
             self.meta["search"] = {"exclude": True}
         elif isinstance(note, Note) and note.is_superseded:
             self.meta["search"] = {"boost": search_weight(note, site.knowledge)}
@@ -106,11 +115,14 @@ class GeneratedPage(Page):
     def show_to_search(self) -> None:
         """Puts the page's prose in place of its content, for a search plugin to index."""
         self._shown = (self.title, self.toc, self.content or "")
-        if self.meta.get("search", {}).get("exclude"):
+        if not self.is_searched:
             self.title, self.content = "", ""
             return
         is_material = self._renderer.look.is_material
-        sections = search_sections(self.entry, self._renderer.site, favours_titles=is_material)
+        note, knowledge = self.entry.subject, self._renderer.site.knowledge
+        sections = theme_sections(
+            self.document, note if isinstance(note, Note) else None, knowledge, favours_titles=is_material
+        )
         self.content = searchable_html(sections, with_title=is_material)
         if not is_material:
             # MkDocs' own search takes its titles from these, as plain text.

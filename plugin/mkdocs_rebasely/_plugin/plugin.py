@@ -12,6 +12,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils import write_file
 from mkdocs.utils.templates import TemplateContext
 
 from .._model.findings import UsageError
@@ -22,11 +23,13 @@ from .._read.options import parse_options
 from .._write.assets import SCRIPT, STYLESHEET, THEME
 from .._write.html.templates import COMPILED_TEMPLATES
 from .build import Build
+from .host import search_plugins
 from .mermaid2 import arrange_mermaid2
 from .on_request import OnRequest
 from .pages import GeneratedPage
 from .progress import Progress
 from .reporting import report, report_failure, with_notice
+from .search import index_files, take_over_box, uses_our_search
 from .server import LiveServer, will_live_reload
 from .site_dir import refuse_to_clean_sources, undo_dirty
 from .sources import Sources
@@ -40,7 +43,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self._cache = BuildCache()
         self._progress = Progress()
         self._server = LiveServer(self._refresh)
-        self._is_serving = self._is_live = self._is_dirty = False
+        self._is_serving = self._is_live = self._is_dirty = self._has_our_search = False
         self._build: Build | None = None
         self._on_request: OnRequest | None = None
         self._failures: list[str] = []
@@ -61,9 +64,10 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self._is_serving, self._is_dirty = command == "serve", dirty
         self._is_live = self._is_serving and will_live_reload()
 
-    # Before mermaid2, which looks for its library as soon as it is configured.
+    # Before mermaid2 looks for its library, and before the search plugin fills in its defaults.
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
+        self._has_our_search = uses_our_search(config, self._options.search)
         if STYLESHEET not in config.extra_css:
             # First in the list, so that the user's own styles win.
             config.extra_css.insert(0, STYLESHEET)
@@ -86,7 +90,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
             config.markdown_extensions.append(build.wiki_links)  # type: ignore[arg-type]
             self._build = build
             if self._is_live and not _is_multilingual(config):
-                self._on_request = OnRequest(build)
+                self._on_request = OnRequest(build, has_our_search=self._has_our_search)
         self._report(config)
 
     def _read(self, build: Build) -> bool:
@@ -162,6 +166,8 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         env.make_globals = lambda d: {**env.globals, **d} if d else env.globals  # type: ignore[method-assign]
         if build := self._build:
             env.globals["rebasely_sidebar"] = lambda *parts: build.navigation.material_sidebar(*parts)
+            if self._has_our_search:
+                take_over_box(env)
 
     # After plugins that finish a page's content in this event.
     @event_priority(-200)
@@ -197,6 +203,11 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     # After plugins that read the search index, which is about to be replaced.
     @event_priority(-200)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self._build and self._has_our_search and not self._on_request:
+            self._progress.begin("Writing the search index")
+            entries = search_plugins(config)[0].search_index.entries
+            for name, content in index_files(self._build.navigation.pages.values(), entries).items():
+                write_file(content, f"{config.site_dir}/{name}")
         self._progress.end()
         self._server.offer(self._on_request)
 

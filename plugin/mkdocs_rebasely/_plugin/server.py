@@ -155,7 +155,7 @@ class LiveServer:
 
     def _make_in_background(self, name: str) -> None:
         with self._lock:
-            version, write = self._version, self._site.background_writers.get(name) if self._site else None
+            version, write = self._version, self._site.background_writer(name) if self._site else None
         if not write:
             return
         with self._background_lock:
@@ -164,7 +164,8 @@ class LiveServer:
                 with self._lock:
                     if version != self._version:
                         raise OutdatedError
-                    self._store(name, content)
+                    if content is not None:
+                        self._store(name, content)
 
     def _notice(self, status: str, problems: list[str], page: str = "") -> tuple[str, str]:
         html = with_notice(page or _BLANK_PAGE.format(status), problems)

@@ -1,17 +1,19 @@
 """Opens the files that notes link to by line or show as images."""
 
+import posixpath
 from collections.abc import Callable
 from contextlib import suppress
 
 from .._model.base import Base
 from .._model.files import unreadable_image
-from .._model.findings import Finding
+from .._model.findings import Finding, Severity
 from .._model.nodes import Link
 from .._model.resolver import FileTarget, file_target
 from .text import MIB
 from .tree import Tree
 
 _MAX_COUNTED_BYTES = 16 * MIB
+_MAX_IMAGE_BYTES = 25 * MIB
 
 
 def line_counts(tree: Tree, base: Base) -> dict[str, int]:
@@ -27,15 +29,25 @@ def line_counts(tree: Tree, base: Base) -> dict[str, int]:
 
 
 def unreadable_images(tree: Tree, base: Base) -> list[Finding]:
-    """A finding for each image that a note shows and that can't be opened."""
+    """A finding for each image that a note shows and that can't be opened, or is too large."""
     findings = []
     for target in _targets(base, lambda link: link.kind == "image"):
         try:
-            if target.is_image:
-                tree.read(target.path, 0)
+            if target.is_image and _size(tree, base, target.path) > _MAX_IMAGE_BYTES:
+                message = (
+                    f"the image is past the limit of {_MAX_IMAGE_BYTES // MIB} MiB, and is not published"
+                )
+                place = target.path, 1, posixpath.basename(target.path)
+                findings.append(Finding("limit", *place, message, "Make it smaller.", level=Severity.WARNING))
         except OSError as error:
             findings.append(unreadable_image(target.path, error))
     return findings
+
+
+def _size(tree: Tree, base: Base, path: str) -> int:
+    """Raises `OSError`, also for a file that is there but closed to us."""
+    tree.read(path, 0)
+    return (base.top / base.files.from_top(path)).stat().st_size
 
 
 def _targets(base: Base, is_wanted: Callable[[Link], bool]) -> set[FileTarget]:

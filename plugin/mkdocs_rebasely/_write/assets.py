@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from .search_text import SUPERSEDED_SUFFIX
+from .search import files, terms
+from .search.theme import SUPERSEDED_SUFFIX
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _SHIPPED = _PACKAGE / "theme_overrides"
@@ -12,6 +13,18 @@ THEME = _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parent.parent / "theme_overr
 _FOLDER = "assets/rebasely"
 STYLESHEET = f"{_FOLDER}/rebasely.css"
 SCRIPT = f"{_FOLDER}/rebasely.js"
+_SEARCH = {
+    "folder": files.FOLDER,
+    "documentsInAFile": files.DOCUMENTS_IN_A_FILE,
+    "maxQueryLength": terms.MAX_QUERY_LENGTH,
+    "maxTerms": terms.MAX_TERMS,
+    "unspaced": terms.UNSPACED,
+    "vowelSigns": terms.VOWEL_SIGNS,
+    "accents": terms.ACCENTS,
+    "endings": terms.ENDINGS,
+    "filler": terms.FILLER.split(),
+    "prefixShare": terms.PREFIX_SHARE,
+}
 
 
 def site_assets() -> dict[str, bytes | Path]:
@@ -53,7 +66,7 @@ def _script() -> str:
         name: {"address": library_address(name), "integrity": pin["integrity"] if name in missing else ""}
         for name, pin in _pins().items()
     }
-    constants = {"LIBRARIES": libraries, "SUPERSEDED_SUFFIX": SUPERSEDED_SUFFIX}
+    constants = {"LIBRARIES": libraries, "SUPERSEDED_SUFFIX": SUPERSEDED_SUFFIX, "SEARCH": _SEARCH}
     declared = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in constants.items())
     return f'(() => {{\n"use strict";\n{declared}{_joined("scripts", first="core.js")}}})();\n'
 

@@ -1,4 +1,4 @@
-"""Through the search box of Material, and of MkDocs' own themes."""
+"""The theme's own search: Material's under `search: theme`, and that of MkDocs' themes."""
 
 import pytest
 
@@ -8,10 +8,11 @@ THIRD = "0003 Set an alarm"
 
 
 @pytest.fixture(params=["material", "readthedocs"])
-def search(request, page, serve, themed):
+def search(request, page, serve, themed, build_base):
     """Gives the titles of the results. They come late, so it first waits for another query's to go."""
     is_material = request.param == "material"
-    page.goto(serve(themed(request.param).site) + ("" if is_material else "search.html"))
+    site = build_base(options={"search": "theme"}) if is_material else themed(request.param)
+    page.goto(serve(site.site) + ("" if is_material else "search.html"))
     box = page.locator("[name=query]" if is_material else "#mkdocs-search-query")
     titles = page.locator(".md-search-result h1" if is_material else "#mkdocs-search-results h3")
 

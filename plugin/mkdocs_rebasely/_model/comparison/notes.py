@@ -34,18 +34,29 @@ def pair_notes(
     for note in new.notes_with_index:
         origin, text = origins.get(note), new_texts[note.path]
         is_edited = origin is not None and old_texts[origin.path] != text
-        yield NoteChange(origin, note, is_edited)
+        yield NoteChange(origin, note, is_edited, bool(origin and _is_status_only(origin, note, new)))
     yield from (NoteChange(note, None) for note in left)
+
+
+def _is_status_only(old: Note, new: Note, base: Base) -> bool:
+    def rest(note: Note) -> object:
+        text = normalized_text(note, keeps_status_in_text=base.format.has_status_in_text)
+        links, patterns = [e.written_target for e in text.links], [e.text for e in note.describes]
+        return note.route, note.owners, note.component, patterns, text.text, links
+
+    return _has_new_status(old, new) and rest(old) == rest(new)
+
+
+def _has_new_status(old: Note, new: Note) -> bool:
+    is_known = old.type == new.type == "decision" and not (old.is_damaged or new.is_damaged)
+    return is_known and old.effective_status != new.effective_status
 
 
 def status_changes(pairs: Iterable[NoteChange]) -> Iterator[StatusChange]:
     """The decisions whose status changed. In some formats an edit of the successor is enough for that."""
     for pair in pairs:
-        old, new = pair.old, pair.new
-        if not (old and new) or old.is_damaged or new.is_damaged:
-            continue
-        if old.type == new.type == "decision" and old.effective_status != new.effective_status:
-            yield StatusChange(new, old.effective_status)
+        if pair.old and pair.new and _has_new_status(pair.old, pair.new):
+            yield StatusChange(pair.new, pair.old.effective_status)
 
 
 def untouched_concepts(

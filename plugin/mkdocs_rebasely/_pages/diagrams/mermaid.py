@@ -1,7 +1,6 @@
 """Writes Mermaid source that version 10.4 and later, and so GitHub, can draw."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -10,6 +9,9 @@ from ..._model.architecture import Component
 from .kinds import ACTOR, NodeStyle
 
 _LABEL_COLUMNS = 24
+_WIDE = "\u3000-\u30ff\u3400-\u9fff\uff01-\uff60"
+# Chinese and Japanese may break after any character, but not before a closing mark.
+_UNBROKEN = re.compile(f" *(?:[{_WIDE}]|[^ {_WIDE}]+)[、。，ー」）]*")
 _URL_MARKS = "/:%#?=&"
 # Mermaid takes "direction LR" for a statement even inside quotes.
 _SYNTAX = re.compile(r"[^\w ]|_|(?<=direction) ", re.IGNORECASE)
@@ -78,8 +80,17 @@ def write_sequence(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
 
 def wrapped(label: str) -> str:
     """A label broken into lines between words, since a long one would widen its whole column."""
-    lines = textwrap.wrap(label, _LABEL_COLUMNS, break_long_words=False, break_on_hyphens=False)
-    return "<br/>".join(escape(line) for line in lines or [""])
+    lines = [""]
+    for word in _UNBROKEN.findall(re.sub(r"[\t-\r]", " ", label)):
+        if lines[-1] and _width(lines[-1] + word) > _LABEL_COLUMNS:
+            lines.append(word.lstrip(" "))
+        else:
+            lines[-1] += word
+    return "<br/>".join(map(escape, lines))
+
+
+def _width(text: str) -> int:
+    return len(text) + len(re.findall(f"[{_WIDE}]", text))
 
 
 def _document(header: str, lines: Sequence[str]) -> str:

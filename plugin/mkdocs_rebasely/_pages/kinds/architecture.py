@@ -45,14 +45,12 @@ _MAX_EVIDENCE = 2
 
 def system_page(site: Site, base: Base, _: None) -> Page:
     architecture = _architecture(base)
-    return _page(
-        site,
-        base,
-        *_switcher(base, (base, "architecture")),
-        *_map(site, base, architecture.components, "Map of the system"),
-        *section("Views", "views", _cards(architecture.views)),
-        *section("Flows", "flows", _cards(architecture.flows)),
-    )
+    drawing, *table = _map(site, base, architecture.components, "Map of the system")
+    views = section("Views", "views", _cards(architecture.views))
+    # Where nothing is drawn, the views are the way in, and a long table would bury them.
+    rest = [*table, *views] if isinstance(drawing, Figure) else [*views, *table]
+    flows = section("Flows", "flows", _cards(architecture.flows))
+    return _page(site, base, *_switcher(base, (base, "architecture")), drawing, *rest, *flows)
 
 
 def view_page(site: Site, base: Base, view: View) -> Page:
@@ -147,8 +145,11 @@ def _switcher(base: Base, current: Hashable) -> Elements:
 
 
 def _map(site: Site, base: Base, names: Iterable[str], title: str) -> Elements:
-    figure = Figure(component_map(_architecture(base), names, title=title), list_title="Connections")
-    return [figure, *section("Components", "components", _component_table(site, base, names))]
+    table = section("Components", "components", _component_table(site, base, names))
+    if reason := _architecture(base).why_not_drawn(names):
+        advice = "Each component's page has a map of its neighbours."
+        return [Prose([f"This map is not drawn: {reason}. {advice}"], is_lead=True), *table]
+    return [Figure(component_map(_architecture(base), names, title=title), list_title="Connections"), *table]
 
 
 def _cards(subjects: Iterable[View | Flow]) -> Entries:

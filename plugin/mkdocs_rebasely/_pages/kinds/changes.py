@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from ..._model.base import Base
 from ..._model.changes import Changes, Edit, FlowChange, NoteChange, StatusChange, StepChange
+from ..._model.findings import Finding
 from ..._model.nodes import Code, Styled
 from ..diagrams.changes import changed_flow, changed_map
 from ..elements import (
     Badge,
+    ChangedStep,
     ComponentKind,
     Detail,
     Element,
@@ -45,7 +47,7 @@ def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
     if changes.is_empty and not gaps:
         yield Prose([NO_CHANGE])
     rewrites = (each for each in site.findings_in(base) if each.rule == "rewritten-decision")
-    yield from section("Rewritten decisions", "rewritten-decisions", finding_list(rewrites))
+    yield from section("Rewritten decisions", "rewritten-decisions", _rewrites(base, changes, rewrites))
     if changes.flows:
         yield Section(
             "Flows", "flows", [_flow(base, changes, each, n) for n, each in enumerate(changes.flows, 1)]
@@ -55,7 +57,7 @@ def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
     yield from section(MAP_LACKS, "map-gaps", finding_list(gaps))
     decisions = [_decision(site, each) for each in changes.decisions]
     yield from section("Decisions that changed status", "decisions", Entries(decisions))
-    yield from section("Notes", "notes", Entries([_note(base, each) for each in changes.notes]))
+    yield from section("Notes", "notes", Entries([_note(base, each) for each in changes.other_notes]))
     concepts: list[Text] = [
         [
             NoteLink(each.note),
@@ -73,16 +75,34 @@ def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
 
 
 def _flow(base: Base, changes: Changes, change: FlowChange, number: int) -> Section:
+    steps = [
+        ChangedStep(each.new_number, _step(each), _summary(each), f"flow-{number}-step-{position}")
+        for position, each in enumerate(change.steps, 1)
+    ]
     blocks: Elements = [
         Prose(_edits(change.edits)),
-        Figure(
-            changed_flow(base, changes, change), [(each.new_number, _step(each)) for each in change.steps]
-        ),
+        Figure(changed_flow(base, changes, change), steps),
     ]
     mark = Badge(change.mark, change.mark)
     return Section(
         f"Flow {change.latest.title}", f"flow-{number}", blocks, level=3, key=change.new, badge=mark
     )
+
+
+def _rewrites(base: Base, changes: Changes, findings: Iterable[Finding]) -> Entries:
+    """Each finding after the title of its decision, which is a link unless that was deleted."""
+    by_path = {base.reported_path(each.latest.path): each for each in changes.notes}
+    entries: list[Text] = []
+    for finding in findings:
+        change = by_path[finding.path]
+        title = NoteLink(change.new) if change.new else change.latest.title
+        entries.append([title, " ", *finding_list([finding]).items[0]])
+    return Entries(entries, "findings")
+
+
+def _summary(change: StepChange) -> Text:
+    number = f" step {change.new_number}" if change.new else f" former step {change.old_number}"
+    return [] if change.mark == "unchanged" else [*badge(change.mark), number]
 
 
 def _step(change: StepChange) -> Text:

@@ -37,7 +37,7 @@ def _caption(link: Link, origin: Text) -> Text:
 
 def _diagram(link: Link, part: MapPart) -> Embedded | None:
     architecture, subject = part.base.architecture, part.subject
-    if not architecture:
+    if not architecture or (not isinstance(subject, Flow) and architecture.why_not_drawn(subject.components)):
         return None
     if isinstance(subject, Flow):
         kind, diagram = "flow", sequence(subject, architecture)

@@ -1,7 +1,6 @@
 """The health page: stale notes, findings, and code that no concept describes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from ..._model.architecture import Component
 from ..._model.base import Base
@@ -74,20 +73,18 @@ def _stale_notes(site: Site, base: Base, stale: Sequence[Note], unknown: int) ->
             Detail([Code(base.review_command(note))]),
         ]
 
-    def owner(note: Note) -> str:
-        return note.owner.lower()
-
     if unknown:
         yield Prose(
             [f"The freshness of {plural(unknown, 'note')} is unknown, because the history is not all there."]
         )
     elif not stale:
         yield Prose(["No note is stale."])
-    for number, (_, owned) in enumerate(groupby(sorted(stale, key=owner), owner), 1):
-        notes = list(owned)
-        yield Section(
-            notes[0].owner or "No owner", f"owner-{number}", [Entries(list(map(card, notes)))], level=3
-        )
+    by_owner: dict[str, tuple[str, dict[Note, None]]] = {}
+    for note in stale:
+        for owner in note.owners or [""]:
+            by_owner.setdefault(owner.casefold(), (owner, {}))[1][note] = None
+    for number, (owner, notes) in enumerate(map(by_owner.__getitem__, sorted(by_owner)), 1):
+        yield Section(owner or "No owner", f"owner-{number}", [Entries(list(map(card, notes)))], level=3)
 
 
 def _minor_only(site: Site, base: Base) -> Entries:

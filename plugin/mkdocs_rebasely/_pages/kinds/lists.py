@@ -129,5 +129,6 @@ def _number_length(note: Note) -> int:
 
 
 def _filter_attributes(base: Base, note: Note) -> dict[str, str]:
-    values = (note.id, note.effective_status, note.owner, note.component, base.state(note))
+    """Several values for one filter have a line each."""
+    values = (note.id, note.effective_status, "\n".join(note.owners), note.component, base.state(note))
     return {f"data-{name}": value for name, value in zip(("id", *_FILTERS), values, strict=True) if value}

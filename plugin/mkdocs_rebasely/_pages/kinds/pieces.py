@@ -10,7 +10,7 @@ from ..._model.history import Commit
 from ..._model.nodes import Code
 from ..._model.notes import Note
 from ..._model.patterns import Pattern
-from ..._model.status import ORDINARY, SUPERSEDED
+from ..._model.status import ORDINARY
 from ..._model.truncate import plural, shortened
 from ..elements import (
     Badge,
@@ -99,8 +99,8 @@ def pattern_links(site: Site, base: Base, patterns: Iterable[Pattern]) -> Text:
 
 
 def status_mark(note: Note) -> Text:
-    """A badge for a note that is not simply in force. A link marks a superseded one by itself."""
-    return [] if note.effective_status in (*ORDINARY, SUPERSEDED) else [" ", *badge(note.status)]
+    """A badge for a note that is not simply in force. Some statuses are marked by the link itself."""
+    return [] if note.mark or note.status in ORDINARY else [" ", *badge(note.status)]
 
 
 def stale_mark(base: Base, note: Note) -> Text:

@@ -116,7 +116,7 @@ def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
         note,
         supersedes=tuple(supersedes),
         aliases=(typed_id,) if typed_id not in ("", note.id) else (),
-        owner=_owner(fields),
+        owners=_owners(fields),
         reviewed=read_date(fields, "reviewed"),
         component=fields.text("component"),
         describes=fields.patterns("describes"),
@@ -143,10 +143,10 @@ def _type(fields: Fields) -> str:
     return typed.lower() if typed.lower() in FOLDERS else ""
 
 
-def _owner(fields: Fields) -> str:
+def _owners(fields: Fields) -> tuple[str, ...]:
     if isinstance(fields.values.get("owner"), Items) and (owners := fields.texts("owner")):
-        return ", ".join(each.text for each in owners)
-    return _required(fields, "owner", "<who keeps it current>")
+        return tuple(each.text for each in owners)
+    return tuple(filter(None, [_required(fields, "owner", "<who keeps it current>")]))
 
 
 def _check_name(note: Note, typed_id: str, fields: Fields) -> None:

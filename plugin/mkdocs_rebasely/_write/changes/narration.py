@@ -60,7 +60,7 @@ class Narrator:
             Topic("Map", list(self._map()), partial(changed_map, self.base, changes) if has_map else None),
             Topic(MAP_LACKS, [("", self._gap(each)) for each in self.gaps]),
             Topic("Decisions that changed status", list(self._decisions())),
-            Topic("Notes", [(each.mark, self._note(each)) for each in changes.notes]),
+            Topic("Notes", [(each.mark, self._note(each)) for each in changes.other_notes]),
             Topic(UNTOUCHED_CONCEPTS, list(self._concepts())),
             Topic(
                 "Not compared, being invalid before or now",

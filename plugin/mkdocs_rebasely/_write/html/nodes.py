@@ -71,9 +71,11 @@ class NodeWriter:
     def _heading(self, heading: nodes.Heading, note: Note) -> str:
         anchor, content = escape(heading.anchor), self._inlines(heading.children, note)
         former = f'<span id="{escape(heading.former_anchor)}"></span>' if heading.former_anchor else ""
-        mark = f'<a class="headerlink" href="#{anchor}" title="Permanent link">{self._permalink}</a>'
-        content += mark if self._permalink else ""
-        return f'<h{heading.level} id="{anchor}">{former}{content}</h{heading.level}>\n'
+        permalink = f'<a class="headerlink" href="#{anchor}" title="Permanent link">{self._permalink}</a>'
+        content += permalink if self._permalink else ""
+        # A link to a section opens the page below its banner.
+        mark = f' data-mark="{note.mark}"' if note.mark and heading is not note.body.title else ""
+        return f'<h{heading.level} id="{anchor}"{mark}>{former}{content}</h{heading.level}>\n'
 
     def _list(self, block: nodes.List, note: Note) -> str:
         tag = "ul" if block.start is None else "ol"
@@ -180,6 +182,7 @@ class NodeWriter:
     def _note_attributes(self, note: Note, fragment: str, *, has_preview: bool) -> dict[str, str]:
         classes = "rb-link rb-link--superseded" if note.is_superseded else "rb-link"
         attributes = {"class": classes, "href": self.links.note_href(note, fragment)}
+        attributes |= {"data-mark": note.mark} if note.mark else {}
         return attributes | self._preview(note) if has_preview else attributes
 
     def _preview(self, note: Note) -> dict[str, str]:

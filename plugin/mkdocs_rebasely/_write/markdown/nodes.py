@@ -147,7 +147,7 @@ class NodeWriter:
 
 def wiki_link(links: PageLinks, node: Link, target: Target) -> str:
     text = escape(wiki_text(node, target))
-    tooltip = "Superseded" if isinstance(target, Note) and target.is_superseded else ""
+    tooltip = target.mark.capitalize() if isinstance(target, Note) else ""
     return link(text, links.link_href(node, target), tooltip) if target else f"{text} (missing)"
 
 

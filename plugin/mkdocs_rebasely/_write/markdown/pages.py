@@ -162,9 +162,8 @@ class PageWriter:
                 return link(self._piece(piece.text), self.links.href(piece.key) if piece.key else "")
             case elements.NoteLink(note=note, heading=at):
                 title, anchor = (f"{note.title} › {at.text}", at.anchor) if at else (note.title, "")
-                return (
-                    link(escape(title), self.links.note_href(note, anchor))
-                    + " (superseded)" * note.is_superseded
+                return link(escape(title), self.links.note_href(note, anchor)) + (
+                    f" ({note.mark})" if note.mark else ""
                 )
             case elements.ForgeLink():
                 return link(self._piece(piece.text), piece.url)
@@ -191,7 +190,8 @@ def _entries(figure: Figure) -> Iterator[Text]:
 
     diagram = figure.diagram
     for index, edge in enumerate(diagram.edges):
-        number, label = figure.steps[index] if figure.steps else (None, [edge.label])
+        step = figure.steps[index] if figure.steps else None
+        number, label = (step.number, step.text) if step else (None, [edge.label])
         joint = ": " if diagram.type == "flow" else " via " if edge.label else ""
         yield [
             f"Step {number}, " if number else "",

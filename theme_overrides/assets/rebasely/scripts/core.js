@@ -38,6 +38,28 @@ function start() {
 if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
 else queueMicrotask(start);
 
+let isReturning = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
+addEventListener("popstate", () => (isReturning = true));
+addEventListener("click", (event) => event.target.closest?.("a[href]") && (isReturning = false), { capture: true });
+
+/**
+ * Keeps the reader's place in something on this page, as `read` gives it, for when they come back or reload.
+ * Returns that place then, and otherwise nothing.
+ */
+function keepPlace(name, read, signal) {
+  const key = `rb-place ${location.pathname} ${name}`;
+  // Not when the page is left: instant navigation has taken its elements away by then.
+  const save = () => sessionStorage.setItem(key, JSON.stringify(read()));
+  try {
+    const kept = JSON.parse(sessionStorage.getItem(key));
+    for (const type of ["click", "keydown", "pagehide"]) addEventListener(type, save, { signal, capture: true });
+    return isReturning ? kept : null;
+  } catch {
+    // The browser is set to refuse storage.
+    return null;
+  }
+}
+
 /** Makes an element. Children that are strings stay text. */
 function element(tag, attributes = {}, ...children) {
   const made = setAttributes(document.createElement(tag), attributes);
@@ -53,6 +75,15 @@ function setAttributes(target, attributes) {
 const all = (parent, selector) => [...parent.querySelectorAll(selector)];
 
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+const ACCENT = new RegExp(`[${SEARCH.accents}]`, "g");
+
+/** The marks that tell パ from バ are no accents, and stay. */
+const withoutAccents = (text) => text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
+
+const lowerCase = (text) => text.toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
+
+const folded = (text) => lowerCase(withoutAccents(text));
 
 /** Goes to a page as a click on a link would, so that instant navigation applies. */
 function navigate(href) {

@@ -1,4 +1,4 @@
-// Marks a drawing's components with their kinds and links, and highlights neighbours and steps.
+// Marks a drawing's components with their kinds and links, and highlights neighbours.
 
 /** Finds the parts of our graph in Mermaid's drawing, and marks them for the stylesheet. */
 function annotate(svg, graph, type) {
@@ -30,6 +30,9 @@ function annotate(svg, graph, type) {
     }
     nodes.set(id, group);
   }
+  // How much each name may grow in an overview. All are measured before any is changed, which is quicker.
+  const rooms = [...nodes.values()].map((group) => group.getBBox().width / (group.querySelector("text")?.getBBox().width || 1));
+  [...nodes.values()].forEach((group, index) => group.style.setProperty("--rb-room", Math.min(rooms[index] * 0.95, 2.6)));
   if (heads.firstChild) {
     const { x, y, width } = sizeOf(svg);
     svg.append(heads);
@@ -47,15 +50,17 @@ function annotate(svg, graph, type) {
   return { nodes, edges, heads };
 }
 
-/** Lights up neighbours and steps, and returns the actions that this adds. */
-function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say, signal) {
-  if (!nodes.size) return {};
+/**
+ * Lights up the neighbours of the component that is pointed at.
+ * Returns a function that sets what is lit the rest of the time: some edges and, optionally, a component.
+ */
+function createLights(figure, svg, graph, { nodes, edges }, viewer, signal) {
   const [view, frame] = [part(figure, "view"), part(figure, "frame")];
-  const items = all(figure, ".rb-diagram__steps > li");
   const ids = new Map([...nodes].map(([id, group]) => [group, id]));
   const card = element("div", { class: "rb-diagram__card", role: "tooltip", hidden: "" });
   frame.append(card);
-  let step = -1;
+  signal.addEventListener("abort", () => card.remove());
+  let resting = [[]];
 
   function light(chosen, id) {
     for (const each of all(svg, ".rb-is-lit")) each.classList.remove("rb-is-lit");
@@ -66,57 +71,31 @@ function explore(figure, svg, graph, { nodes, edges, heads }, viewer, say, signa
 
   function rest() {
     card.hidden = true;
-    light(step < 0 ? [] : [edges[step]]);
+    light(...resting);
   }
 
   function point(event) {
     const group = event.target.closest(".rb-node");
     if (!group) return rest();
     const id = ids.get(group);
-    light(edges.filter(({ ends }) => ends.includes(id)), id);
+    light(edgesOf(edges, id), id);
     const { name, caption, description } = graph.nodes[id];
     card.replaceChildren(element("b", {}, name), " ", element("small", {}, caption));
     card.append(element("div", {}, description));
-    card.hidden = !description;
+    card.hidden = !description && !svg.matches(".rb-is-overview");
     if (event.type === "focusin" && group.matches(":focus-visible")) viewer.reveal(group);
     placeCard(card, group, all(svg, ".rb-is-lit:not(.edge, .message)"));
   }
 
-  function goTo(index) {
-    items[step]?.removeAttribute("aria-current");
-    step = index < items.length ? index : -1;
+  for (const type of ["pointerover", "focusin"]) view.addEventListener(type, point, { signal });
+  for (const type of ["pointerleave", "focusout"]) view.addEventListener(type, rest, { signal });
+  return (...lit) => {
+    resting = lit;
     rest();
-    const item = items[step];
-    if (!item) return say(items.length ? `${items.length} step${items.length > 1 ? "s" : ""}` : "");
-    const [ends, label] = [...item.children].map((each) => each.textContent);
-    say(`${step + 1} of ${items.length}, ${ends}: ${label}`);
-    item.setAttribute("aria-current", "step");
-    const [line] = edges[step].parts;
-    viewer.reveal(line, heads.getBBox().height);
-    viewer.reveal(line.querySelector("text") ?? line);
-    // Only the list scrolls; the page stays with the buttons.
-    const list = item.parentElement;
-    list.scrollBy(0, centreOf(item)[1] - centreOf(list)[1]);
-  }
-
-  for (const type of ["pointerover", "focusin"]) view.addEventListener(type, point);
-  for (const type of ["pointerleave", "focusout"]) view.addEventListener(type, rest);
-  // On the document, since pointing at a component doesn't move the focus.
-  document.addEventListener("keydown", (event) => event.key === "Escape" && goTo(-1), { signal });
-  if (!items.length) return {};
-
-  view.addEventListener("scroll", () => {
-    const scale = svg.getBoundingClientRect().height / sizeOf(svg).height;
-    heads.classList.toggle("rb-is-stuck", view.scrollTop > 0);
-    heads.style.translate = `0 ${view.scrollTop / scale}px`;
-  });
-  items.forEach((item, index) => {
-    const choose = (event) => event.target.closest("a") || goTo(index === step ? -1 : index);
-    for (const each of [item, ...edges[index].parts]) each.addEventListener("click", choose);
-  });
-  goTo(-1);
-  return { next: () => goTo(step + 1), previous: () => goTo((step < 0 ? items.length : step) - 1) };
+  };
 }
+
+const edgesOf = (edges, id) => edges.filter(({ ends }) => ends.includes(id));
 
 /** Beside its target, on the side where it hides least of what is lit. */
 function placeCard(card, target, lit) {

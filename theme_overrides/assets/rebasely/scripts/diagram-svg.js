@@ -46,10 +46,16 @@ async function drawSvg(source, type, width) {
   if (type === "fence" || type === "flow" || sizeOf(across).width * 0.9 <= width) return across;
   // Too wide for the column: turn it, if more of it shows that way.
   const down = await render(source.replace("LR", "TB"));
-  return sizeOf(down).width < sizeOf(across).width ? down : across;
+  const fit = (svg) => Math.min(width / sizeOf(svg).width, isLarge(svg) ? overviewHeight() / sizeOf(svg).height : 1);
+  return fit(down) > fit(across) ? down : across;
 }
 
 const sizeOf = (svg) => svg.viewBox.baseVal;
+
+/** Of such a map a part tells little, so it opens as a whole. */
+const isLarge = (svg) => all(svg, "g.node").length > 20;
+
+const overviewHeight = () => innerHeight * 0.72;
 
 /** Mermaid's strict mode comes first, but this doesn't rely on it. Nothing may run, fetch or restyle the page. */
 function sanitizeSvg(DOMPurify, markup) {
@@ -83,7 +89,10 @@ function contrastWithFills(svg) {
 }
 
 const PAINTS = ["fill", "stroke", "stop-color"];
-const COPIED_STYLES = ["stroke-width", "stroke-dasharray", "font-family", "font-size", "font-weight", "white-space"];
+const COPIED_STYLES = [
+  ...["stroke-width", "stroke-dasharray", "fill-opacity", "paint-order"],
+  ...["font-family", "font-size", "font-weight", "white-space"],
+];
 
 /** Saves a drawing. The file must look the same without our stylesheet, in programs that know only plain colours. */
 function downloadSvg(svg, title, background) {
@@ -97,7 +106,7 @@ function downloadSvg(svg, title, background) {
     return alpha < 255 ? `rgba(${red},${green},${blue},${alpha / 255})` : `rgb(${red},${green},${blue})`;
   };
   const classes = svg.getAttribute("class") ?? "";
-  svg.classList.remove("rb-is-dimmed");
+  svg.classList.remove("rb-is-dimmed", "rb-is-overview");
   const copy = svg.cloneNode(true);
   const copies = [copy, ...all(copy, "*")];
   [svg, ...all(svg, "*")].forEach((original, index) => {

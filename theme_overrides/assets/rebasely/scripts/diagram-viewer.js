@@ -4,27 +4,36 @@
 // Mermaid's text is 14 pixels high; this keeps it above 11.
 const READABLE_SCALE = 0.82;
 
-function createViewer(figure, svg, signal) {
+// Below this, only a map's names are shown, as large as their boxes allow.
+const OVERVIEW_SCALE = 0.6;
+
+/** `onReset` is called when the view has been laid out anew, as for full screen. */
+function createViewer(figure, svg, onReset, signal) {
   const [view, layout, frame] = ["view", "layout", "frame"].map((name) => part(figure, name));
   const { width, height } = sizeOf(svg);
-  let scale, dialog, isUntouched;
+  const opensWhole = figure.dataset.type === "map" && isLarge(svg) && !svg.querySelector(".rb-is-focus");
+  let scale, isUntouched;
+  // A drawing may take the place of another in full screen.
+  const dialog = () => layout.closest("dialog");
 
   const isCut = () => view.scrollWidth > view.clientWidth + 1 || view.scrollHeight > view.clientHeight + 1;
   const fittingScale = () => {
-    const room = dialog ? view.clientHeight : parseFloat(getComputedStyle(view).maxHeight) || Infinity;
-    return Math.min((view.clientWidth - 24) / width, (room - 24) / height, dialog ? 1.5 : 1);
+    const room = dialog() ? view.clientHeight : parseFloat(getComputedStyle(view).maxHeight) || Infinity;
+    return Math.min((view.clientWidth - 24) / width, (room - 24) / height, dialog() ? 1.5 : 1);
   };
 
   function setScale(wanted) {
     scale = clamp(wanted, Math.min(fittingScale(), 0.5), 4);
     Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+    svg.style.setProperty("--rb-scale", scale);
+    svg.classList.toggle("rb-is-overview", figure.dataset.type === "map" && scale < OVERVIEW_SCALE);
     frame.classList.toggle("rb-is-cut", isCut());
   }
 
   /** Keeps the point under x and y where it is. */
   function zoom(factor, [x, y] = centreOf(view)) {
     // The page must not move under the pointer.
-    if (isUntouched && !dialog) view.style.height = `${Math.max(view.offsetHeight, 160)}px`;
+    if (isUntouched && !dialog()) view.style.height = `${Math.max(view.offsetHeight, 160)}px`;
     isUntouched = false;
     const before = svg.getBoundingClientRect();
     setScale(scale * factor);
@@ -39,11 +48,18 @@ function createViewer(figure, svg, signal) {
     isUntouched = true;
     view.style.height = "";
     // Somewhat taller than the window is better scrolled with the page than cut off.
-    frame.classList.toggle("rb-is-tall", height * READABLE_SCALE > innerHeight * 1.5);
-    setScale(Math.max(fittingScale(), READABLE_SCALE));
+    frame.classList.toggle("rb-is-tall", opensWhole || height * READABLE_SCALE > innerHeight * 1.5);
+    setScale(opensWhole ? fittingScale() : Math.max(fittingScale(), READABLE_SCALE));
     view.scrollTo(0, 0);
     const start = svg.querySelector(".rb-is-focus") ?? svg.querySelector(".node");
     if (start) reveal(start);
+  }
+
+  /** Brings something to the middle, large enough to read. */
+  function centre(target) {
+    zoom(Math.max(READABLE_SCALE / scale, 1));
+    const [[x, y], [toX, toY]] = [centreOf(target), centreOf(view)];
+    view.scrollBy(x - toX, y - toY);
   }
 
   /** Pans to something, unless it is in sight. */
@@ -58,7 +74,7 @@ function createViewer(figure, svg, signal) {
   }
 
   function toggleFullScreen() {
-    if (dialog) return dialog.close();
+    if (dialog()) return dialog().close();
     const focused = document.activeElement;
     const button = layout.querySelector("[data-action=full]");
     const move = (parent, isFull) => {
@@ -67,29 +83,35 @@ function createViewer(figure, svg, signal) {
     };
     figure.style.height = `${figure.offsetHeight}px`;
     // A dialog, since phones grant real full screen only to videos.
-    dialog = element("dialog", { class: "rb-diagram__full", "aria-label": figure.getAttribute("aria-label") });
-    dialog.onclose = () => {
+    const full = element("dialog", { class: "rb-diagram__full", "aria-label": figure.getAttribute("aria-label") });
+    full.onclose = () => {
       move(figure, false);
-      dialog = dialog.remove();
+      full.remove();
       figure.style.height = "";
-      reset();
       focused.focus({ preventScroll: true });
+      layout.dispatchEvent(new Event("rb-moved"));
     };
-    figure.append(dialog);
-    move(dialog, true);
-    dialog.showModal();
+    figure.append(full);
+    move(full, true);
+    full.showModal();
     view.focus();
-    reset();
+    layout.dispatchEvent(new Event("rb-moved"));
   }
 
-  listenForGestures(view, zoom);
+  function resetAndTell() {
+    reset();
+    onReset();
+  }
+
+  layout.addEventListener("rb-moved", resetAndTell, { signal });
+  listenForGestures(view, zoom, signal);
   // Lets the steps of a flow stand beside it only where that leaves it readable.
   frame.style.setProperty("--rb-needed", `${width * READABLE_SCALE + 26}px`);
   svg.style.setProperty("--rb-natural", `${width}px`);
   reset();
   let lastWidth = view.offsetWidth;
   const observer = new ResizeObserver(() => {
-    if (view.offsetWidth !== lastWidth && isUntouched) requestAnimationFrame(reset);
+    if (view.offsetWidth !== lastWidth && isUntouched) requestAnimationFrame(() => signal.aborted || resetAndTell());
     lastWidth = view.offsetWidth;
   });
   observer.observe(view);
@@ -103,6 +125,7 @@ function createViewer(figure, svg, signal) {
       const wasOverview = !isCut();
       reset();
       if (isCut() && !wasOverview) zoom(fittingScale() / scale);
+      else if (opensWhole && wasOverview) zoom(Math.max(READABLE_SCALE / scale, 1));
     },
     full: toggleFullScreen,
     ArrowLeft: pan(-1, 0),
@@ -110,7 +133,13 @@ function createViewer(figure, svg, signal) {
     ArrowUp: pan(0, -1),
     ArrowDown: pan(0, 1),
   };
-  return { actions, reveal };
+  const place = () =>
+    (isUntouched && !view.scrollLeft && !view.scrollTop) || dialog() ? null : [scale, view.scrollLeft, view.scrollTop];
+  function goBackTo([oldScale, left, top]) {
+    zoom(oldScale / scale);
+    view.scrollTo(left, top);
+  }
+  return { actions, reveal, centre, place, goBackTo };
 }
 
 function centreOf(target) {
@@ -118,8 +147,8 @@ function centreOf(target) {
   return [left + width / 2, top + height / 2];
 }
 
-function listenForGestures(view, zoom) {
-  const on = (type, listener) => view.addEventListener(type, listener, { passive: false, capture: true });
+function listenForGestures(view, zoom, signal) {
+  const on = (type, listener) => view.addEventListener(type, listener, { passive: false, capture: true, signal });
 
   // A pinch on a trackpad arrives as the wheel with Ctrl.
   on("wheel", (event) => {

@@ -14,16 +14,27 @@ onPage(async (signal) => {
   }
 });
 
-async function drawFigure(figure, signal) {
-  const source = part(figure, "source");
-  const view = part(figure, "view");
-  figure.dataset.state = "drawing";
+/** What ends the listeners of the drawing that a figure shows. */
+const currentDrawings = new WeakMap();
+
+const graphOf = (figure) => JSON.parse(figure.dataset.graph ?? '{"nodes": {}, "edges": []}');
+
+/** Draws a figure or, given a component's id, draws it anew with only that one's neighbours. */
+async function drawFigure(figure, pageSignal, around = "") {
+  const [source, view] = [part(figure, "source"), part(figure, "view")];
+  const drawing = new AbortController();
+  const signal = AbortSignal.any([pageSignal, drawing.signal]);
+  currentDrawings.get(figure)?.abort();
+  currentDrawings.set(figure, drawing);
+  figure.dataset.state ??= "drawing";
   try {
-    const svg = await drawSvg(source.textContent, figure.dataset.type, view.clientWidth);
+    const text = around ? sourceAround(source.textContent, graphOf(figure), around) : source.textContent;
+    const svg = await drawSvg(text, figure.dataset.type, view.clientWidth);
     if (signal.aborted) return;
-    view.append(svg);
+    view.replaceChildren(svg);
     source.hidden = true;
-    attachControls(figure, svg, signal);
+    figure.dataset.around = around;
+    attachControls(figure, svg, signal, (id) => drawFigure(figure, pageSignal, id));
   } catch (error) {
     const reason = element("span", {}, String(error.shortMessage ?? error.message));
     const where = error.line ? ` (line ${error.line})` : "";
@@ -54,8 +65,9 @@ function watchMermaid2(figure, isInstant, signal) {
   else location.reload();
 }
 
-function attachControls(figure, svg, signal) {
-  const graph = JSON.parse(figure.dataset.graph ?? '{"nodes": {}, "edges": []}');
+function attachControls(figure, svg, signal, redraw) {
+  const graph = graphOf(figure);
+  const isFirst = figure.dataset.state !== "drawn";
   const [view, tools, status] = ["view", "tools", "status"].map((name) => part(figure, name));
   const title = figure.getAttribute("aria-label");
   const say = (words) => (status.textContent = words);
@@ -68,24 +80,40 @@ function attachControls(figure, svg, signal) {
   if (!svg.hasAttribute("aria-labelledby")) svg.setAttribute("aria-label", title);
   setAttributes(view, { tabindex: 0, role: "group", "aria-label": "Arrow keys pan; plus and minus zoom" });
 
-  const viewer = createViewer(figure, svg, signal);
+  let guide;
+  const viewer = createViewer(figure, svg, () => guide?.refresh(), signal);
+  const box = part(figure, "find");
+  const read = () => ({ view: viewer.place(), step: guide?.place?.(), typed: box?.value, around: figure.dataset.around });
+  const kept = keepPlace(`diagram ${all(document, ".rb-diagram").indexOf(figure)}`, read, signal);
+  const place = isFirst ? kept : null;
+  if (box && isFirst) box.value = place?.typed ?? "";
+  if (place?.around in graph.nodes && redraw) return redraw(place.around);
+  if (drawing.nodes.size) {
+    const light = createLights(figure, svg, graph, drawing, viewer, signal);
+    if (box) guide = createFinder(figure, graph, drawing, viewer, light, say, redraw, signal);
+    else if (part(figure, "steps")) guide = createStepper(figure, svg, drawing, viewer, light, say, signal);
+  }
+  if (place?.step >= 0) guide?.goBackTo?.(place.step);
+  if (place?.view) viewer.goBackTo(place.view);
+
   const actions = {
     ...viewer.actions,
-    ...explore(figure, svg, graph, drawing, viewer, say, signal),
-    download: () => downloadSvg(svg, title, getComputedStyle(part(figure, "frame")).backgroundColor),
+    ...guide?.actions,
+    download: () => downloadSvg(svg, title, getComputedStyle(view).getPropertyValue("--rb-bg")),
     copy: async () => say((await copyText(part(figure, "source"))) ? "Copied" : "Select the source below"),
   };
-  tools.addEventListener("click", (event) => actions[event.target.closest("button")?.dataset.action]?.());
+  tools.addEventListener("click", (event) => actions[event.target.closest("button")?.dataset.action]?.(), { signal });
 
   const keys = { "+": "in", "=": "in", "-": "out", 0: "fit", f: "full", n: "next", p: "previous" };
-  part(figure, "layout").addEventListener("keydown", (event) => {
+  const onKey = (event) => {
     const action = actions[keys[event.key] ?? event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || event.target === box || event.ctrlKey || event.metaKey || event.altKey) return;
     action();
     event.preventDefault();
     // Themes have keys of their own: f searches, and n and p turn the page.
     event.stopPropagation();
-  });
+  };
+  part(figure, "layout").addEventListener("keydown", onKey, { signal });
 
   svg.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]");

@@ -2,9 +2,11 @@
 
 const ROWS_AT_A_TIME = 100;
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const isSame = (first, second) => first.toLowerCase() === second.toLowerCase();
 
 onPage((signal) => {
+  // Before any row leaves the page, since it may carry the preview for other links.
+  gatherPreviews();
   for (const list of all(document, ".rb-list")) {
     const rows = all(list, "tbody > tr");
     const frame = list.querySelector(".rb-atlas");
@@ -16,14 +18,17 @@ function setUpFilter(list, rows, noteMap, signal) {
   const [form, body, more] = [".rb-filter", "tbody", ".rb-more"].map((selector) => list.querySelector(selector));
   const [input, clear, count] = ["input", "[type=reset]", "output"].map((selector) => form.querySelector(selector));
   const menus = all(form, "select");
-  const facts = rows.map((row) => ({ ...row.dataset }));
+  const valuesOf = (row, menu) => row.dataset[menu.name]?.split("\n") ?? [""];
+  const controls = [input, ...menus];
   let limit, matches, texts;
 
   for (const menu of menus) {
-    const values = new Set(facts.map((each) => each[menu.name] ?? ""));
+    // Of values that differ only in letter case, the first is shown.
+    const spelled = rows.flatMap((row) => valuesOf(row, menu)).reverse();
+    const values = new Map(spelled.map((value) => [value.toLowerCase(), value]));
     menu.hidden = values.size < 2;
     values.delete("");
-    menu.append(...[...values].sort(new Intl.Collator().compare).map((value) => new Option(value, value)));
+    menu.append(...[...values.values()].sort(new Intl.Collator().compare).map((value) => new Option(value, value)));
   }
 
   function textOf(row) {
@@ -43,11 +48,11 @@ function setUpFilter(list, rows, noteMap, signal) {
 
   function apply() {
     const words = folded(input.value).split(/\s+/).filter(Boolean);
-    const chosen = menus.filter((menu) => menu.value).map((menu) => [menu.name, menu.value]);
+    const chosen = menus.filter((menu) => menu.value);
     if (words.length) texts ??= rows.map(textOf);
     matches = [...rows.keys()].filter(
       (index) =>
-        chosen.every(([name, value]) => facts[index][name] === value) &&
+        chosen.every((menu) => valuesOf(rows[index], menu).some((each) => isSame(each, menu.value))) &&
         words.every((word) => texts[index].includes(word)),
     );
     show(ROWS_AT_A_TIME);
@@ -58,12 +63,22 @@ function setUpFilter(list, rows, noteMap, signal) {
     noteMap?.highlight(isFiltered ? matches : null);
   }
 
-  form.oninput = apply;
+  function change() {
+    const address = new URL(location.href);
+    for (const { name, value } of controls) {
+      if (value) address.searchParams.set(name, value);
+      else address.searchParams.delete(name);
+    }
+    apply();
+    history.replaceState(history.state, "", address);
+  }
+
+  form.oninput = change;
   form.onreset = (event) => {
     event.preventDefault();
-    for (const control of [input, ...menus]) control.value = "";
+    for (const control of controls) control.value = "";
     input.focus();
-    apply();
+    change();
   };
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -77,7 +92,17 @@ function setUpFilter(list, rows, noteMap, signal) {
     next.querySelector("a").focus();
   };
   addEventListener("beforeprint", () => show(Infinity), { signal });
+  const asked = new URLSearchParams(location.search);
+  input.value = asked.get(input.name) ?? "";
+  for (const menu of menus) {
+    menu.value = [...menu.options].find(({ value }) => isSame(value, asked.get(menu.name) ?? ""))?.value ?? "";
+  }
   apply();
   form.hidden = false;
+  const place = keepPlace("list", () => ({ limit: Math.min(limit, rows.length), top: scrollY }), signal);
+  if (place) {
+    show(Math.max(place.limit, ROWS_AT_A_TIME));
+    scrollTo(0, place.top);
+  }
   list.dataset.ready = "";
 }

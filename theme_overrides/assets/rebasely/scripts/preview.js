@@ -14,18 +14,25 @@ function noteCard({ title, type, status, freshness, summary }) {
   );
 }
 
+const LINKS = "a.rb-link[data-title]";
+const previews = new Map();
+
+/** Only a page's first link to a note carries the facts. */
+function gatherPreviews() {
+  for (const { pathname, dataset } of all(document, LINKS)) {
+    if (dataset.title) previews.set(pathname, { ...dataset });
+  }
+}
+
 onPage((signal) => {
-  const LINKS = "a.rb-link[data-title]";
+  gatherPreviews();
   let link, preview, timer;
 
   function show(target) {
     if (target === link) return;
     hide();
     link = target;
-    // Only a page's first link to a note carries the facts.
-    const carries = (each) => each.dataset.title && each.pathname === link.pathname;
-    const carrier = carries(link) ? link : all(document, LINKS).find(carries);
-    const card = noteCard((carrier ?? link).dataset);
+    const card = noteCard(previews.get(link.pathname) ?? link.dataset);
     preview = element("div", { class: "rb-preview", id: "rb-preview", role: "tooltip" }, card);
     document.body.append(preview);
     link.setAttribute("aria-describedby", preview.id);

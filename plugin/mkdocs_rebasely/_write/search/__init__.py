@@ -1,0 +1,1 @@
+"""One search for the site and for agents. scripts/search-*.js read what `files` writes."""

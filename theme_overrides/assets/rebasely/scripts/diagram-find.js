@@ -1,0 +1,70 @@
+// Finds a component in a map, and narrows the map to its neighbours.
+
+/** `redraw` takes the id of the component whose neighbours to draw, or nothing for the whole map. */
+function createFinder(figure, graph, { nodes, edges }, viewer, light, say, redraw, signal) {
+  const [box, toggle] = [part(figure, "find"), figure.querySelector("[data-action=near]")];
+  const isNarrowed = Boolean(figure.dataset.around);
+  const names = Object.entries(graph.nodes).map(([id, { name }]) => ({ id, name: folded(name) }));
+  let found;
+
+  if (!box.list) {
+    const list = element("datalist", { id: `rb-names-${++drawings}` });
+    list.append(...Object.values(graph.nodes).map(({ name }) => new Option(name)));
+    setAttributes(box, { list: list.id }).after(list);
+  }
+
+  /** The components that the typed text fits, the best first. */
+  function matches() {
+    const typed = folded(box.value.trim());
+    const rank = ({ name }) => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2);
+    return typed ? names.filter(({ name }) => name.includes(typed)).sort((a, b) => rank(a) - rank(b)) : [];
+  }
+
+  function show(id) {
+    found = id;
+    if (toggle) toggle.disabled = !id;
+    if (isNarrowed && id !== figure.dataset.around && (id || !box.value.trim())) return redraw(id);
+    light(id && !isNarrowed ? edgesOf(edges, id) : [], isNarrowed ? undefined : id);
+    for (const [each, group] of nodes) group.classList.toggle("rb-is-found", each === id);
+    if (!id) return say(box.value.trim() ? "No such component" : "");
+    const count = neighboursOf(graph, id).size - 1;
+    say(`${graph.nodes[id].name}: ${count} neighbour${count === 1 ? "" : "s"}`);
+    if (!isNarrowed) viewer.centre(nodes.get(id));
+    else viewer.reveal(nodes.get(id));
+  }
+
+  box.addEventListener("input", () => show(matches()[0]?.id), { signal });
+  const onKey = (event) => {
+    if (event.key !== "Enter") return;
+    const ids = matches().map(({ id }) => id);
+    show(ids[(ids.indexOf(found) + 1) % ids.length]);
+  };
+  box.addEventListener("keydown", onKey, { signal });
+  toggle?.setAttribute("aria-pressed", isNarrowed);
+  show(figure.dataset.around || figure.dataset.wasAround || matches()[0]?.id);
+  delete figure.dataset.wasAround;
+  return {
+    actions: {
+      near() {
+        if (isNarrowed) figure.dataset.wasAround = found;
+        redraw(isNarrowed ? undefined : found);
+      },
+    },
+    refresh: () => found && show(found),
+  };
+}
+
+/** A component's id, and those of the components that it is connected with. */
+const neighboursOf = (graph, id) => new Set([id, ...graph.edges.filter((ends) => ends.includes(id)).flat()]);
+
+/** The lines of a map's source that are about a component, its neighbours and its own connections. */
+function sourceAround(source, graph, id) {
+  const near = neighboursOf(graph, id);
+  const isKept = (line) => {
+    const ids = line.replace(/"[^"]*"/g, "").match(/\bn\d+\b/g) ?? [];
+    // Such a line names a connection by its position, which no longer holds.
+    if (line.trim().startsWith("linkStyle")) return false;
+    return ids.length > 1 ? ids.includes(id) : ids.every((each) => near.has(each));
+  };
+  return source.split("\n").filter(isKept).join("\n");
+}
