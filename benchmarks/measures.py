@@ -5,12 +5,13 @@ import statistics
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from gate import gate
 from generate import note_route
 from large_repositories import growth
 from playwright.sync_api import Error, Page, sync_playwright
-from running import PATIENCE, Cost, LiveSite, MeasureError, Row, hosted
+from running import PATIENCE, PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
 from workbench import Size, Workbench, progress
 
 
@@ -93,8 +94,9 @@ def _save(bench: Workbench, size: Size, builder: str = "") -> float:
             site.wait_for(route, f"Note {edited}")
             page.goto(site.url + route)
             for run in range(bench.runs):
-                # Each page load asks for a search index. An author's next save comes after it is there.
-                site.page("search/search_index.json")
+                if builder:
+                    # There each page load asks for a search index. An author's next save comes after that.
+                    site.page("search/search_index.json")
                 page.wait_for_timeout(2000)
                 text, start = f"Saved{run}", time.time()
                 path.write_text(f"{original}\n{text}\n")
@@ -136,23 +138,43 @@ def check(bench: Workbench) -> Iterator[Row]:
 
 
 def search(bench: Workbench) -> Iterator[Row]:
-    for size in (bench.size(), bench.size(10)):
-        with hosted(bench.site(size)) as address:
-            try:
-                seconds = statistics.median(_first_result(address) for _ in range(bench.runs))
-            except Error as error:
-                raise MeasureError(f"the search gave no result: {error.message}") from error
-        yield Row(f"opening a page to a first search result, {size.notes:,} notes", f"{seconds:.2f} s")
+    name, large = "opening a page to a first search result", bench.size(10)
+    small_seconds, _ = _search(bench, bench.site(bench.size()))
+    seconds, fetched = _search(bench, bench.site(large))
+    yield Row(f"{name}, {bench.notes:,} notes", f"{small_seconds:.2f} s")
+    yield _within(f"{name}, {large.notes:,} notes", seconds, 1.5 * small_seconds, "s", "(1.5 times that)")
+    yield _within(f"fetched for that search, {large.notes:,} notes", fetched / 1000, 200, "KB")
+    folder = bench.repository(large)
+    (folder / "peer.yml").write_text("INHERIT: mkdocs.yml\nplugins: [search, rebasely: {search: theme}]\n")
+    timed([PROGRAMS / "mkdocs", "build", "-f", "peer.yml", "-d", "site/peer"], folder)
+    theirs, _ = _search(bench, folder / "site/peer")
+    yield _within(f"{name}, against `search: theme`", seconds, theirs / 20, "s", f"(1/20 of {theirs:.2f} s)")
 
 
-def _first_result(address: str) -> float:
+def _search(bench: Workbench, site: Path) -> tuple[float, float]:
+    with hosted(site) as address:
+        try:
+            seconds, sizes = zip(*(_first_result(address) for _ in range(bench.runs)), strict=True)
+        except Error as error:
+            raise MeasureError(f"the search gave no result: {error.message}") from error
+    return statistics.median(seconds), statistics.median(sizes)
+
+
+def _first_result(address: str) -> tuple[float, int]:
+    """The seconds to a result for a word that every note has, and the bytes of index fetched by then."""
     with _tab() as page:
-        start = time.perf_counter()
         page.goto(address, wait_until="domcontentloaded")
-        page.locator("[data-md-component=search-query]").click()
+        page.locator("[data-md-component=search-query]").focus()
         page.keyboard.type("note")
-        page.locator(".md-search-result__link").first.wait_for()
-        return time.perf_counter() - start
+        # By the page's own clock, which starts with the navigation and has none of the driver's delays.
+        found = page.wait_for_function(
+            """() => document.querySelector(".md-search-result__link mark") && [
+                performance.now() / 1000,
+                performance.getEntriesByType("resource")
+                    .reduce((sum, each) => sum + each.name.includes("/search/") * each.decodedBodySize, 0),
+            ]"""
+        )
+        return tuple(found.json_value())
 
 
 MEASURES = {

@@ -54,7 +54,6 @@ Decisions that changed status
   0001-kv: from "accepted" to "superseded" by 0003-jobs
 
 Notes
-  edited     "0001 kv", .rebasely/kb/decisions/0001-kv.md
   edited     "0002 r2", .rebasely/kb/decisions/0002-r2.md
   added      "0003 jobs", .rebasely/kb/decisions/0003-jobs.md
   removed    "Obsolete", .rebasely/kb/guides/obsolete.md

@@ -55,7 +55,7 @@ def test_it_says_it_all_without_a_script(built):
         "added scan the file",
         "moved write the audit row was step 1",
     ]
-    targets = {(built.site / "changes" / each["href"] / "index.html") for each in page.select("a[href]")}
+    targets = {(built.site / "changes" / each["href"] / "index.html") for each in page.select("a[href^='.']")}
     assert len(targets) > 8
     assert all(each.is_file() for each in targets)
 
@@ -97,3 +97,21 @@ def test_it_is_drawn_and_accessible(built, serve, new_page, options):
     assert len(set(page.locator("[data-type=map] .rb-node rect").evaluate_all(strokes))) == 4
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert axe_violations(page, ".rb-changes") == []
+
+
+def test_a_decision_is_listed_once_and_a_rewritten_one_by_its_title(built):
+    page = built.page("changes/")
+    assert [text_of(each) for each in page.select("#rewritten-decisions + ul li > a")] == ["0002 r2"]
+    assert "0001 kv" in text_of(page.select_one("#decisions + ul"))
+    assert "0001 kv" not in text_of(page.select_one("#notes + ul"))
+
+
+def test_the_summary_leads_to_each_mark_by_the_number_that_is_drawn(built, page, serve):
+    page.goto(serve(built.site) + "changes/")
+    page.locator("[data-type=flow][data-state=drawn]").wait_for()
+    marks, status = page.locator(".rb-diagram__marks a"), page.locator(".rb-diagram__status").first
+    assert marks.all_text_contents()[:3] == ["removed former step 3", "rerouted step 3", "relabelled step 4"]
+    marks.nth(2).click()
+    assert status.text_content().startswith("4 of 6, api → browser")
+    marks.first.click()
+    assert status.text_content().startswith("api → cache")

@@ -183,6 +183,13 @@ def test_a_download_needs_nothing_from_the_page(new_page, site, scheme, tmp_path
     page.evaluate("markup => document.documentElement.innerHTML = markup", file.read_text("utf-8"))
     assert contrast(page, ".messageText", "svg > rect") > 4.5
     assert contrast(page, "a.rb-node text", "a.rb-node rect") > 4.5
+    # A label has an outline in the colour of the page, which must lie behind it.
+    label = page.locator(".messageText").first
+    label.evaluate("text => text.parentNode.replaceChildren(text)")
+    drawn = label.screenshot()
+    label.evaluate("text => text.style.fill = 'none'")
+    assert label.screenshot() != drawn and label.evaluate("e => getComputedStyle(e).paintOrder") == "stroke"
+    page.evaluate("markup => document.documentElement.innerHTML = markup", file.read_text("utf-8"))
     # The step that was lit is like any other.
     assert (
         len(

@@ -166,3 +166,33 @@ def test_a_strangers_fence_runs_nothing_fetches_nothing_and_restyles_nothing(pag
     assert page.locator("h1").is_visible()
     active = "script, style, foreignObject, image, img, [href], [onerror], .md-header, .mermaid"
     assert page.locator(f"{DRAWING} :is({active})").count() == 0
+
+
+def test_charts_are_readable_in_the_dark_and_a_japanese_label_wraps(repo, new_page, serve):
+    fences = [
+        'pie\n "A": 1\n "B": 1\n "C": 1',
+        "gantt\n dateFormat YYYY-MM-DD\n Over :done, 2024-01-01, 30d",
+        "timeline\n 2002 : One",
+        "sequenceDiagram\n rect rgb(191, 223, 255)\n A->>B: hello\n end",
+    ]
+    label = "受信したイベントを検証してから、キューに入れて配信先ごとに再試行する"
+    flow = f"title: F\nactors: [a, b]\nsteps: [{{from: a, to: b, label: {label}}}]"
+    repo.note("a", "\n\n".join(f"```mermaid\n{each}\n```" for each in fences))
+    repo.write({".rebasely/architecture/flows/f.yaml": flow})
+    repo.configure(theme={"palette": {"scheme": "slate"}}).build()
+    page = visit(new_page(), serve(repo.site) + "kb/guides/a/")
+    assert contrast(page, "[aria-roledescription=pie] path", "body") > 1.8
+    assert (
+        contrast(page, "[aria-roledescription=gantt] .taskText", "[aria-roledescription=gantt] rect.task")
+        > 4.5
+    )
+    assert (
+        contrast(
+            page, "[aria-roledescription=timeline] line", ":has(> [aria-roledescription=timeline])", "stroke"
+        )
+        > 3
+    )
+    assert page.locator("rect.rect").evaluate("rect => getComputedStyle(rect).fillOpacity") == "0.25"
+    visit(page, serve(repo.site) + "architecture/flows/f/")
+    lines = page.locator(".messageText tspan").all_text_contents()
+    assert "".join(lines) == label and list(map(len, lines)) == [12, 12, 10]

@@ -89,6 +89,8 @@ function createLights(figure, svg, graph, { nodes, edges }, viewer, signal) {
 
   for (const type of ["pointerover", "focusin"]) view.addEventListener(type, point, { signal });
   for (const type of ["pointerleave", "focusout"]) view.addEventListener(type, rest, { signal });
+  // On the document, since pointing at a component doesn't move the focus.
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && rest(), { signal });
   return (...lit) => {
     resting = lit;
     rest();

@@ -160,7 +160,7 @@ function highlightPage(query) {
   if (!terms.length || !content) return;
   const [walker, texts] = [document.createTreeWalker(content, NodeFilter.SHOW_TEXT), []];
   while (walker.nextNode()) texts.push(walker.currentNode);
-  for (const text of texts.filter((each) => each.parentElement.offsetHeight && !each.parentElement.closest(".rb-diagram"))) {
+  for (const text of texts.filter((each) => !each.parentElement.closest("script, style, svg, .rb-diagram__frame"))) {
     const nodes = marked(text.data, terms, { "data-md-highlight": "" });
     if (nodes.length > 1) text.replaceWith(...nodes);
   }
