@@ -45,8 +45,8 @@ class Library:
         return Path(sys.prefix, "share") if self.tests_only else VENDOR
 
     @property
-    def script_path(self) -> Path:
-        return self.folder / f"{self.name}.js"
+    def path(self) -> Path:
+        return self.folder / f"{self.name}{Path(self.file).suffix}"
 
     @property
     def licence_path(self) -> Path:
@@ -54,9 +54,9 @@ class Library:
 
     def is_in_place(self) -> bool:
         return (
-            self.script_path.is_file()
+            self.path.is_file()
             and self.licence_path.is_file()
-            and integrity_of(self.script_path.read_bytes()) == self.integrity
+            and integrity_of(self.path.read_bytes()) == self.integrity
         )
 
 
@@ -73,10 +73,7 @@ def refresh(*, with_test_libraries: bool = False) -> list[str]:
 
     # The wheel takes the whole folder, so whatever no pin vouches for has to go.
     verified = {
-        path
-        for library in wanted
-        if library not in missing
-        for path in (library.script_path, library.licence_path)
+        path for library in wanted if library not in missing for path in (library.path, library.licence_path)
     }
     for path in set(VENDOR.rglob("*")) - verified:
         if path.is_file():
@@ -103,7 +100,7 @@ def fetch(library: Library, deadline: float) -> None:
         raise FetchError(f"{library.file} has the checksum {found}, not the one in libraries.json")
     library.folder.mkdir(parents=True, exist_ok=True)
     library.licence_path.write_bytes(licence)
-    library.script_path.write_bytes(script)
+    library.path.write_bytes(script)
 
 
 def npm_pack(spec: str, folder: Path, deadline: float) -> Path:

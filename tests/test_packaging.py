@@ -107,9 +107,9 @@ def test_release_wheel_holds_the_real_libraries_but_not_the_tests_own(tmp_path):
     for_sites = {name: pin for name, pin in pins.items() if not pin.get("tests_only")}
     assert "mermaid" in for_sites
     assert "axe-core" not in for_sites
-    assert set(shipped) == {name + suffix for name in for_sites for suffix in (".js", ".LICENSE.txt")}
-    for name, pin in for_sites.items():
-        assert integrity(shipped[f"{name}.js"]) == pin["integrity"]
+    files = {name + Path(pin["file"]).suffix: pin["integrity"] for name, pin in for_sites.items()}
+    assert set(shipped) == {*files, *(f"{name}.LICENSE.txt" for name in for_sites)}
+    assert {name: integrity(shipped[name]) for name in files} == files
     assert b"MIT" in shipped["mermaid.LICENSE.txt"]
 
 

@@ -241,3 +241,28 @@ def test_it_says_when_git_ignores_what_it_wrote(repo, init):
 def test_a_config_that_cannot_be_read_is_reported(repo, init):
     assert "wrangler.toml:1: error[unreadable]" in init(repo.write(CODE | {"wrangler.toml": "name = \n"}))
     assert repo.findings() == []
+
+
+def test_a_repository_that_is_a_vault_gets_a_site_of_its_notes(repo):
+    repo.write(
+        {".obsidian/app.json": "{}", "Queues.md": "On queues.", "secret.md": "---\ndraft: true\n---\nHush"}
+    )
+    assert "no .rebasely/ was started" in repo.cli("init").stdout
+    repo.build()
+    assert "On queues." in repo.page("kb/Queues/").get_text() and not list(repo.site.rglob("secret*"))
+
+
+def test_the_printed_options_publish_a_vault_and_records_beside_the_code(repo):
+    repo.write(
+        {
+            "src/a.ts": "export {};",
+            "docs/.obsidian/app.json": "{}",
+            "docs/A.md": "Words.",
+            "adr/0001-b.md": "# B",
+        }
+    )
+    printed = repo.cli("init").stdout
+    config = (repo.root / "mkdocs.yml").read_text()
+    entry = printed[printed.index("  - rebasely:") : printed.index("\nNext:")]
+    repo.write({"mkdocs.yml": config[: config.index("  - rebasely:")] + entry}).build()
+    assert (repo.site / "notes/kb/A").is_dir() and (repo.site / "records/kb/decisions/0001-b").is_dir()

@@ -268,7 +268,7 @@ def test_copies_without_a_forge(source, copy):
         "`a` `<script>` ``<b>`<b>`` `\\`<b>`",
         "You need:\n- node\n  - git\n* make\n\n1) one",
         "> a\n\n> b",
-        "Term\n: not a definition\n\n!!! note\n\n$a$ and $b$",
+        "Term\n: not a definition\n\n!!! note\n\n\\$a$ and \\$b$",
     ],
 )
 def test_what_is_text_here_is_text_there(host, source):

@@ -50,6 +50,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from links.reachability(base, knowledge)
         yield from decisions.unique_numbers(base)
         yield from decisions.successors(base, knowledge)
+        yield from decisions.unread_claims(base, knowledge)
         yield from decisions.loops(base, knowledge)
     if base.architecture and Scope.MAP in scope:
         yield from base.architecture.findings

@@ -8,7 +8,7 @@ from .._model.base import Base
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
-from .._model.status import NOT_ACCEPTED, RETIRED, SUPERSEDED
+from .._model.status import NOT_ACCEPTED, RETIRED, STATUSES, SUPERSEDED, UNKNOWN
 from .._model.suggestions import Vocabulary
 
 MAX_LOOP_IDS = 6
@@ -54,6 +54,22 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             message = f"the successor `{successor.id}` is {successor.status}, so no decision is in force"
             hint = "Accept the successor, or keep this one accepted until then."
             yield note.finding("decision-status", line, message, hint)
+
+
+def unread_claims(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    """The statuses that can't be read, and the claims to replace a note that is nowhere."""
+    for note in base.notes if base.format.has_status_in_text else ():
+        if note.effective_status == UNKNOWN:
+            message = "the decision's status can't be read, so it does not count as in force"
+            hint = f"Give it one plain word under `## Status`: {', '.join(STATUSES)}."
+            yield note.finding("unknown-status", note.line_of("status"), message, hint)
+        for link in note.supersedes:
+            if link not in knowledge.private_links and not isinstance(
+                knowledge.resolver.target(link, note, base), Note
+            ):
+                message = f"it supersedes `{link.target}`, which is no note of this site"
+                finding = note.finding("supersession", link.line, message, "Link to that record's file.")
+                yield replace(finding, level=Severity.INFO)
 
 
 def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:

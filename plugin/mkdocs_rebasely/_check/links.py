@@ -23,9 +23,7 @@ def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     for note in base.notes_with_index:
         for link, target in knowledge.targets(note).items():
             if isinstance(target, Note):
-                # Foam and Obsidian link to a block as `#^name`.
-                if base.format.has_exact_links or not link.fragment.startswith("^"):
-                    yield from _heading(note, link, target)
+                yield from _heading(note, link, target, has_blocks=not base.format.has_exact_links)
             elif generated and generated.fullmatch(posixpath.basename(link.target)):
                 continue
             elif link.kind == "wiki" and not target:
@@ -73,15 +71,17 @@ def _missing_note(
     return Finding("missing-note", source.path, link.line, link.target, message, hint, level=level)
 
 
-def _heading(source: Source, link: Link, target: Note) -> Iterator[Finding]:
+def _heading(source: Source, link: Link, target: Note, *, has_blocks: bool = False) -> Iterator[Finding]:
     if not link.fragment or link.lines or link.fragment == "top" or target.is_damaged:
         return
-    if not target.body.heading(link.fragment):
+    if not target.body.anchor(link.fragment):
         # A long note is compared with few enough headings to keep this linear.
         anchors = Vocabulary(islice(target.body.anchors, 200))
         hint = anchors.hint(link.fragment, "Correct the part after `#`, or remove it.")
-        message = f"`{target.id}` has no heading `{link.fragment}`"
-        yield Finding("missing-heading", source.path, link.line, link.written_target, message, hint)
+        is_block = has_blocks and link.fragment.startswith("^")
+        message = f"`{target.id}` has no {'block' if is_block else 'heading'} `{link.fragment}`"
+        place, level = (source.path, link.line, link.written_target), Severity.INFO if is_block else None
+        yield Finding("missing-heading", *place, message, hint, level=level)
 
 
 def _file_problem(link: Link, target: FileTarget | None) -> tuple[str, str] | None:

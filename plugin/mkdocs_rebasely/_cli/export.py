@@ -50,7 +50,6 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     _refuse_source_folder(folder.path, knowledge)
     if config:
         overlap = NotesInDocsDir(config.docs_dir, knowledge.bases)
-        overlap.refuse_hidden(config.hidden().match_file)
         user_files = {uri: path for uri, path in user_files.items() if not overlap.excludes(uri)}
     taken = {
         re.sub(r"(?<![^/])README\.md$", _HOME, uri): relative_path(path, knowledge.root)

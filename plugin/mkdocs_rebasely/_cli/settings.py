@@ -31,7 +31,9 @@ class Settings:
         if not (site := self.site):
             return Project(self.options)
         edit_uri = site.text("edit_uri_template") or site.text("edit_uri")
-        return Project(self.options, Hosting(site.folder, site.docs_dir, site.text("repo_url"), edit_uri))
+        hidden = site.hidden()
+        options = self.options.hiding(site.docs_dir, hidden.match_file) if hidden.patterns else self.options
+        return Project(options, Hosting(site.folder, site.docs_dir, site.text("repo_url"), edit_uri))
 
     def load(self, scope: Scope = Scope.ALL) -> Knowledge:
         return self.project.load(scope, self.site.files("*.md") if self.site and Scope.NOTES in scope else {})

@@ -11,6 +11,7 @@ from .source_file import Edit, SourceFile
 
 _PATH = r"(?:<(?P<angled>[^>#?\n]*)|(?P<bare>(?:\\.|\([^()\s]*\)|[^\s()#?])+))"
 _INLINE, _DEFINITION = re.compile(rf"\]\([\s>]*{_PATH}"), re.compile(rf"\]:\s*{_PATH}")
+_ATTRIBUTE = re.compile(r"""[^>]*?\s(?:href|src)\s*=\s*["']?(?P<path>[^"'>#?]+)""", re.IGNORECASE)
 _WIKI_TARGET = re.compile(r"\[\[\s*(?P<name>[^#|\]]+?)\s*(?:#|\\?\||\]\])")
 _NEEDS_ENCODING = re.compile(r"[\s()<>#?%&:|\\\x00-\x1f]")
 
@@ -22,8 +23,11 @@ def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Ed
     written = _NEEDS_ENCODING.sub(lambda found: quote(found[0], safe=""), path) + "/" * link.target.endswith(
         "/"
     )
-    span = link.destination_span
-    if span != NOWHERE and (found := _INLINE.match(file.at(span))):
+    if link.is_transclusion:
+        yield from rename_wiki_link(file, link, path)
+        return
+    span, pattern = (link.span, _ATTRIBUTE) if link.is_html else (link.destination_span, _INLINE)
+    if span != NOWHERE and (found := pattern.match(file.at(span))):
         yield _span_of(found, span), written
         return
     for span in body.hidden:

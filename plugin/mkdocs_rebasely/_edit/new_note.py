@@ -83,7 +83,7 @@ def team_outline(tree: WorkTree, folder: str) -> str:
         body = parse_document(read_text(tree, path), Problems(path, "")).body
     except UnreadableError as error:
         raise UsageError(f"{path}:{error.line}: {error.message}. {error.hint}") from error
-    start = body.opening_title.span.end_line - body.first_line + 1 if body.opening_title else 0
+    start = body.title.span.end_line - body.first_line + 1 if body.title else 0
     return "\n".join(body.source.split("\n")[start:]).strip("\n")
 
 

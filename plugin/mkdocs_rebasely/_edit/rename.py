@@ -122,7 +122,7 @@ class Renamer:
 
     def _renumber(self, note: Note) -> None:
         """Gives the title the number that the new name has."""
-        number, title = re.match(r"\D{0,5}([0-9]{1,9})", self.new), note.body.opening_title
+        number, title = re.match(r"\D{0,5}([0-9]{1,9})", self.new), note.body.title
         if not (note.number and number and title) or int(number[1]) == int(note.number):
             return
         file, line = self.plan.read(self.old.file), title.span.line

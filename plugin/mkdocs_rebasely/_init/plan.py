@@ -2,17 +2,15 @@
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._model.files import relative_path
 from .._model.findings import Finding, UsageError
-from .._model.options import BaseOptions, Options
+from .._model.options import Options
 from .._read.code.languages import is_test
 from .._read.code.paths import ancestors
 from .._read.code.wrangler import is_sample
-from .._read.formats import locate
 from .._read.formats.mage_discovery import find_mage
 from .._read.options import parse_options
 from .._read.rebasely import FOLDER_NAMES, REBASELY
@@ -22,7 +20,8 @@ from .._read.tree import WorkTree
 from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes
-from .rendering import render
+from .other_folders import OtherFolder, other_folders
+from .rendering import render, scalar
 from .site import docs_obstacle, free_folder, free_prefix, plugin_lines, plugin_options, site_config
 from .system import draft_system
 
@@ -43,6 +42,12 @@ class Plan:
     prefix: str = ""
     addition: tuple[str, list[str]] | None = None
     """What an existing mkdocs.yml lacks, and where."""
+    base_options: list[str] = field(default_factory=list)
+    """The lines that name a base in another format."""
+
+    @property
+    def options(self) -> list[str]:
+        return [*self.base_options, *plugin_options(self.prefix)]
 
 
 def make_plan(root: Path) -> Plan:
@@ -55,11 +60,18 @@ def make_plan(root: Path) -> Plan:
         plan.remarks.append(f"{plan.site_file} already names a knowledge base, so no other was started.")
         return plan
     repo = RepoInventory(tree, options.wrangler)
-    has_new_notes = False
+    has_new_notes, others = False, list(other_folders(tree))
     is_new = not any(os.path.lexists(root / name) for name in FOLDER_NAMES)
     if is_new and find_mage([root]):
         plan.remarks.append("A .rebasely/ would hide the mage knowledge base here, so none was started.")
         folder = ""
+    elif is_new and not repo.code and len(others) == 1:
+        # The repository is there for these notes, so the site is theirs.
+        plan.remarks.append(
+            f"There are {others[0].content} in {others[0].path}/ and no code, so no .rebasely/ was started."
+        )
+        where = relative_path(root / others[0].path, (root / plan.site_file).parent)
+        folder, plan.base_options = "", [f"format: {others[0].format}", f"root: {scalar(where)}"]
     else:
         if kb := _empty_folder(tree, "kb", r".*\.md"):
             has_new_notes = _add(root, plan, first_notes(tree, kb))
@@ -71,9 +83,9 @@ def make_plan(root: Path) -> Plan:
         _add_site(repo, plan, folder)
     elif site.plugin is None:
         plan.prefix = free_prefix(site.folder / (site.text("docs_dir") or "docs"))
-        plan.addition = plugin_lines(site, plan.prefix)
-    if has_new_notes:
-        _point_out_records(root, plan)
+        plan.addition = plugin_lines(site, plan.options)
+    if has_new_notes and others:
+        _point_out(others, root, plan)
     return plan
 
 
@@ -93,15 +105,12 @@ def _existing_site(tree: WorkTree, plan: Plan) -> SiteConfig | None:
     return None
 
 
-def _point_out_records(root: Path, plan: Plan) -> None:
-    """Says how to publish any decision records. `bases` replaces the default base, so it must list both."""
-    with suppress(UsageError):
-        if (records := locate(BaseOptions(format="adr"), root)).root == root:
-            start = (root / plan.site_file).parent
-            to_root, to_records = relative_path(root, start), relative_path(root / records.folder, start)
-            places = {"folder": records.folder, "root": to_root, "records": to_records}
-            advice = render("bases.txt", plan=plan, options=plugin_options(plan.prefix), **places)
-            plan.remarks += advice.split("\n")
+def _point_out(others: list[OtherFolder], root: Path, plan: Plan) -> None:
+    """Says how to publish them. `bases` replaces the default base, so it must list that too."""
+    start = (root / plan.site_file).parent
+    bases = [(each, relative_path(root / each.path, start)) for each in others]
+    values = {"plan": plan, "root": relative_path(root, start)}
+    plan.remarks += render("bases.txt", bases=bases, **values).split("\n")
 
 
 def _add_map(repo: RepoInventory, plan: Plan) -> None:
@@ -140,7 +149,7 @@ def _add_site(repo: RepoInventory, plan: Plan, folder: str) -> None:
         plan.files[f"{folder}/.gitkeep"] = ""
     # A build empties its folder, so that must not be one that holds anything else.
     plan.site_dir = free_folder(root, "site", "site-docs")
-    plan.files["mkdocs.yml"] = site_config(repo, folder, plan.site_dir, plan.prefix)
+    plan.files["mkdocs.yml"] = site_config(repo, folder, plan.site_dir, plan.options)
 
 
 def _add(root: Path, plan: Plan, files: dict[str, str]) -> bool:

@@ -12,7 +12,16 @@ from .inventory import RepoInventory
 from .rendering import render
 
 _OUR_PLACES = {"kb", "architecture", "workflows", "changes", "schemas", "llms", "llms-full", "rebasely"}
-_OTHER_GENERATORS_FILES = ("package.json", "conf.py", "_config.yml", "book.toml", "hugo.toml", ".vitepress")
+_OTHER_GENERATORS_FILES = (
+    "package.json",
+    "conf.py",
+    "_config.yml",
+    "book.toml",
+    "hugo.toml",
+    ".vitepress",
+    ".obsidian",
+    ".foam",
+)
 # MkDocs stops at a link like `https://[your-host]/`.
 _BRACKETED_HOST = re.compile(r"\](?:\(|:)[ \t]*<?(?:\w+:)?//[^\s/)\[\]]*[\[\]]")
 
@@ -36,7 +45,7 @@ def docs_obstacle(root: Path) -> str | None:
     return None if has_pages else ""
 
 
-def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, prefix: str) -> str:
+def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, options: list[str]) -> str:
     """The text of a new mkdocs.yml."""
     docs = repo.tree.root / "docs"
     has_docs = docs_dir == "docs" and docs.is_dir()
@@ -48,16 +57,16 @@ def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, prefix: str) 
         site_dir=site_dir,
         has_docs=has_docs,
         excluded=_shadowed_readmes(docs) if has_docs else [],
-        options=plugin_options(prefix),
+        options=options,
     )
 
 
-def plugin_lines(site: SiteConfig, prefix: str) -> tuple[str, list[str]]:
+def plugin_lines(site: SiteConfig, options: list[str]) -> tuple[str, list[str]]:
     """Where to add the plugin to a mkdocs.yml that lacks it, and the lines to add."""
     plugins = site.values.get("plugins")
     if isinstance(plugins, dict):
-        return "under `plugins:`", ["  rebasely:", *(f"    {each}" for each in plugin_options(prefix))]
-    entry = ["  - rebasely:", *(f"      {each}" for each in plugin_options(prefix))]
+        return "under `plugins:`", ["  rebasely:", *(f"    {each}" for each in options)]
+    entry = ["  - rebasely:", *(f"      {each}" for each in options)]
     if plugins is not None:
         return "under `plugins:`", entry
     where = "at the end (`search` is on by default only while there is no `plugins:`)"

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from .nodes import (
     Blocks,
@@ -14,6 +14,7 @@ from .nodes import (
     Footnote,
     Footnotes,
     Heading,
+    HtmlBlock,
     Inlines,
     Leaf,
     Link,
@@ -28,7 +29,7 @@ from .span import Span
 MAX_LISTED_HEADINGS = 1000
 """In a page's contents and in the search. Material takes quadratic time over the contents."""
 _UNSPACED = re.compile("[\u3040-\u9fff]")
-_RECORD_FIELD = re.compile(r"(date|status):", re.IGNORECASE)
+_RECORD_FIELD = re.compile(r"(date|status):|\W*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,27 +52,56 @@ class Body:
     """The path that each line like `[name]: path.md` gives, by its name."""
     open_fence: str = ""
     """The backticks or tildes of a code block that the text ends in without closing it."""
+    places: Mapping[str, Blocks] = field(default_factory=dict)
+    """The block that each `Anchor` names."""
+    properties: tuple[tuple[str, Inlines], ...] = ()
+    """The frontmatter that a vault shows, by label. Its links are among `links`."""
+    may_have_title: bool = True
+    """False where its first `# Heading` only opens a section."""
 
     @cached_property
     def title(self) -> Heading | None:
-        headings = (block for block in self.blocks if isinstance(block, Heading))
+        """A page shows it at the top, wherever it stands."""
+        headings = (block for block in self.blocks if isinstance(block, Heading) and self.may_have_title)
         return next((each for each in headings if each.level == 1 and each.text), None)
 
     @property
-    def opening_title(self) -> Heading | None:
-        """The title, if nothing comes before it. A page then shows it above the note's facts."""
-        return self.title if self.blocks and self.blocks[0] is self.title else None
-
-    @property
     def below_title(self) -> Blocks:
-        return self.blocks[1:] if self.opening_title else self.blocks
+        title = self.title
+        return tuple(block for block in self.blocks if block is not title)
+
+    @cached_property
+    def contents(self) -> tuple[Heading, ...]:
+        """The first headings that divide the note itself, which those in a quote or a list do not."""
+
+        def within(blocks: Blocks) -> Iterator[Heading]:
+            for block in blocks:
+                if isinstance(block, HtmlBlock):
+                    yield from within(block.children)
+                elif isinstance(block, Heading):
+                    yield block
+
+        return tuple(islice(within(self.blocks), MAX_LISTED_HEADINGS))
+
+    def anchor(self, fragment: str) -> str:
+        """The anchor of the heading or the named place that a link leads to, or nothing."""
+        if heading := self.heading(fragment):
+            return heading.anchor
+        return next((each for each in (fragment, anchor_for(fragment)) if each in self.places), "")
 
     def heading(self, fragment: str) -> Heading | None:
         """The heading that a link names, by its anchor or by its text."""
         if not fragment:
             return None
         find = self._by_any_anchor.get
-        return find(fragment) or find(former_anchor_for(fragment)) or find(anchor_for(fragment))
+        # Obsidian names a subheading as `Heading#Subheading`.
+        names = (
+            fragment,
+            former_anchor_for(fragment),
+            anchor_for(fragment),
+            anchor_for(fragment.rpartition("#")[2]),
+        )
+        return None if fragment in self.places else next(filter(None, map(find, names)), None)
 
     def section(self, heading: Heading | None) -> Blocks:
         """What stands under a heading, up to the next one of its level. The title stands for everything."""
@@ -104,11 +134,14 @@ class Body:
     def sentences(self) -> Mapping[Link, Phrase]:
         """The sentence around the first link to each target."""
         found: dict[str, tuple[Link, Phrase]] = {}
-        for passage in (Passage(inlines_of(leaf)) for leaf in leaves(self.blocks)):
+        for passage in map(Passage, (*map(inlines_of, leaves(self.blocks)), *self._property_lines())):
             for link in passage.positions:
                 if link.kind != "image" and link.target not in found:
                     found[link.target] = link, passage.sentence(link)
         return dict(found.values())
+
+    def _property_lines(self) -> Iterator[Inlines]:
+        return ((f"{label}: ", *value) for label, value in self.properties)
 
     @cached_property
     def code_spans(self) -> tuple[Code, ...]:
@@ -125,8 +158,10 @@ class Body:
 
     def prose(self) -> Iterator[Heading | Phrase]:
         """The whole text block by block, less its diagrams, for searching."""
+        yield from (Passage(each).whole() for each in self._property_lines())
+        listed = set(self.contents)
         for leaf in leaves(self.blocks):
-            if isinstance(leaf, Heading):
+            if isinstance(leaf, Heading) and leaf in listed:
                 yield leaf
             elif not isinstance(leaf, CodeBlock):
                 yield Passage(inlines_of(leaf)[_is_wiki_embed(leaf) :]).whole()
@@ -171,4 +206,4 @@ def _anchor(heading: str, categories: tuple[str, ...]) -> str:
 
 def _is_wiki_embed(leaf: Leaf) -> bool:
     """Whether it is `![[name]]`, whose `!` is no text."""
-    return isinstance(leaf, Paragraph) and leaf.embed is not None and leaf.embed.kind == "wiki"
+    return isinstance(leaf, Paragraph) and leaf.embed is not None and leaf.children[0] == "!"

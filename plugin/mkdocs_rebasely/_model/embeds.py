@@ -19,7 +19,7 @@ MAX_DEPTH = 3
 class NoteSection:
     note: Note
     heading: Heading | None
-    """None for the whole note."""
+    """None for the whole note, and for one named block."""
     blocks: Blocks
 
 
@@ -77,8 +77,11 @@ class Embeds:
         return parts
 
     def _content(self, source: Source, link: Link) -> Shown | Refusal | None:
-        target = self._knowledge.targets(source).get(link)
+        if not (target := self._knowledge.targets(source).get(link)):
+            return None
         if isinstance(target, Note):
+            if blocks := target.body.places.get(link.fragment):
+                return NoteSection(target, None, blocks)
             heading = target.body.heading(link.fragment)
             is_there = (heading or not link.fragment) and target.body.source
             return NoteSection(target, heading, target.body.section(heading)) if is_there else None

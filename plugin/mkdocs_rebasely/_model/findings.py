@@ -51,6 +51,8 @@ RULES = {
     "unknown-key": Severity.INFO,
     "shadowed-folder": Severity.INFO,
     "large-map": Severity.INFO,
+    "unknown-status": Severity.INFO,
+    "unsupported": Severity.INFO,
 }
 MAP_GAPS = ("unmapped-binding", "unowned-code")
 """The rules that report what the map lacks."""

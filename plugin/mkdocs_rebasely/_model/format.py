@@ -10,6 +10,23 @@ LENIENT_LEVELS = dict.fromkeys(RULES.keys() - {"unreadable", "limit", "url-clash
 
 
 @dataclass(frozen=True, slots=True)
+class Syntax:
+    """What a format's Markdown has besides GitHub's own, `[[links]]` and math."""
+
+    has_html: bool = False
+    """The HTML that GitHub allows. Otherwise all HTML is text."""
+    is_vault: bool = False
+    """Obsidian's embeds, callouts, highlights, comments and block names."""
+    breaks_lines: bool = False
+    """Each end of a line in a paragraph shows."""
+    is_site_page: bool = False
+    """One of the site's own pages, which may have any HTML, and indented admonitions."""
+
+
+GITHUB = Syntax()
+
+
+@dataclass(frozen=True, slots=True)
 class FormatHints:
     """Advice in a format's own terms, so that a hint never names a key that the format doesn't have."""
 
@@ -31,8 +48,9 @@ class FormatRules:
     hints: FormatHints = FormatHints()
     max_levels: Mapping[str, Severity] = field(default_factory=LENIENT_LEVELS.copy)
     """The most severe that each rule is, unless the user's `checks` say otherwise."""
+    syntax: Syntax = Syntax(has_html=True, is_vault=True)
     has_exact_links: bool = False
-    """A link gives an exact id or path. Otherwise it may differ in case, omit `.md` or name a `#^block`."""
+    """A link gives an exact id or path. Otherwise it may differ in case, or omit `.md`."""
     has_fixed_layout: bool = False
     """The format prescribes its folder, the three types of note and their keys, and a full index."""
     has_only_decisions: bool = False

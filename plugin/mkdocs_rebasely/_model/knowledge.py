@@ -1,8 +1,8 @@
 """All the bases of a site, and how their notes relate."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from .base import Base
 from .excerpts import Excerpt, Refusal
 from .findings import Finding
 from .nodes import Link
-from .notes import Note, SitePage
+from .notes import Note, Notebook, SitePage
 from .plain_text import Phrase
 from .resolver import Resolver, Target, wiki_text
 
@@ -48,7 +48,44 @@ class Knowledge:
         return {note: base for base in self.bases for note in base.notes_with_index}
 
     @cached_property
+    def private_files(self) -> Collection[Path]:
+        return {base.root / note.path for base in self.bases for note in base.private_notes}
+
+    @cached_property
+    def private_links(self) -> Collection[Link]:
+        """The links to notes that are held back. They show as plain text, and `targets` leaves them out."""
+        if not self.private_files:
+            return ()
+        bases = {
+            base: replace(base, notebook=Notebook(base.notebook.folder, None, base.private_notes, ()))
+            for base in self.bases
+            if base.notebook
+        }
+        resolver = Resolver(bases.values())
+
+        def target(link: Link, source: Source) -> Target:
+            if isinstance(source, Note):
+                return resolver.target(link, source, bases[self.base_of[source]])
+            return resolver.site_page_target(link, source)
+
+        return {
+            link
+            for source, targets in self._all_targets.items()
+            for link, found in targets.items()
+            if not isinstance(found, Note) and isinstance(target(link, source), Note)
+        }
+
+    @cached_property
     def _targets(self) -> Mapping[Source, Mapping[Link, Target]]:
+        if not (private := self.private_links):
+            return self._all_targets
+        return {
+            source: {link: target for link, target in targets.items() if link not in private}
+            for source, targets in self._all_targets.items()
+        }
+
+    @cached_property
+    def _all_targets(self) -> Mapping[Source, Mapping[Link, Target]]:
         targets: dict[Source, Mapping[Link, Target]] = {
             note: {link: self.resolver.target(link, note, base) for link in note.body.links}
             for note, base in self.base_of.items()
@@ -102,11 +139,17 @@ class Knowledge:
         found = ((note, self.resolver.note(note.superseded_by, base)) for note, base in named)
         return {note: successor for note, successor in found if successor}
 
+    def all_successors(self, note: Note) -> list[Note]:
+        """Several notes may replace one together. Its chain goes on through the first."""
+        named = (self.resolver.note(each, self.base_of[note]) for each in note.other_successors)
+        return list(filter(None, (self.successors.get(note), *named)))
+
     @cached_property
     def predecessors(self) -> Mapping[Note, Sequence[Note]]:
         found = defaultdict(list)
-        for note, successor in self.successors.items():
-            found[successor].append(note)
+        for note in self.successors:
+            for successor in self.all_successors(note):
+                found[successor].append(note)
         return dict(found)
 
     @cached_property
@@ -114,8 +157,12 @@ class Knowledge:
         """For each note with a successor, the last of its chain. A chain that loops has none."""
         ends: dict[Note, Note] = {}
         for end in self.predecessors.keys() - self.successors.keys():
-            waiting = list(self.predecessors[end])
+            waiting = [end]
             while waiting:
-                ends[note := waiting.pop()] = end
-                waiting += self.predecessors.get(note, ())
+                later = waiting.pop()
+                earlier = [
+                    each for each in self.predecessors.get(later, ()) if self.successors[each] is later
+                ]
+                ends |= dict.fromkeys(earlier, end)
+                waiting += earlier
         return ends

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from .base import Base
@@ -48,11 +49,16 @@ class Names:
     def claimants(self, name: str) -> Sequence[Note]:
         return self._claims.get((None, self._fold(name)), ())
 
-    def attachment(self, name: str) -> str:
-        """The path of the one file beside the notes that has this name and is no note, if there is one."""
-        found = self._attachments.get(self._fold(posixpath.basename(name)), [])
-        is_meant = len(found) == 1 and f"/{self._fold(found[0])}".endswith(f"/{self._fold(name)}")
-        return found[0] if is_meant and not self.claimants(name) else ""
+    def nearest(self, name: str, source: Note) -> Note | None:
+        """Of several notes with a name, the one that is nearer to a note than the others are."""
+        by_path = {each.path: each for each in self.claimants(name) if each is not source}
+        return by_path.get(_nearest(by_path, source.path)) if len(self.claimants(name)) > 1 else None
+
+    def attachment(self, name: str, source: Note) -> str:
+        """The path of the nearest file among the notes that has this name and is no note, if any."""
+        named = self._attachments.get(self._fold(posixpath.basename(name)), [])
+        fitting = [each for each in named if f"/{self._fold(each)}".endswith(f"/{self._fold(name)}")]
+        return "" if self.claimants(name) else _nearest(fitting, source.path)
 
     @cached_property
     def _attachments(self) -> dict[str, list[str]]:
@@ -62,4 +68,15 @@ class Names:
         return found
 
     def _fold(self, name: str) -> str:
-        return name if self._is_exact else _SUFFIX.sub("", name).casefold()
+        return name if self._is_exact else _SUFFIX.sub("", unicodedata.normalize("NFC", name)).casefold()
+
+
+def _nearest(paths: Collection[str], start: str) -> str:
+    """The path that shares the most folders with another and has the fewest of its own, unless two tie."""
+
+    def distance(path: str) -> tuple[int, int]:
+        shared = posixpath.commonpath([posixpath.dirname(f"/{each}") for each in (path, start)])
+        return -len(shared), path.count("/") if shared != "/" else 0
+
+    first, second, *_ = [*sorted(paths, key=distance), "", ""]
+    return "" if second and distance(first) == distance(second) else first

@@ -9,6 +9,10 @@ from .span import Span
 
 NOWHERE = Span(0, 0, 0, 0)
 """The span of a node that stands in no file."""
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".apng", ".bmp", ".ico")
+
+Attributes = tuple[tuple[str, str], ...]
+"""Those of an HTML element, already found safe."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +23,25 @@ class Code:
 
 @dataclass(frozen=True, slots=True)
 class Styled:
-    tag: Literal["em", "strong", "s"]
+    tag: str
+    """`em`, `strong` or `s`; in formats that allow HTML, any of its safe tags."""
     children: "Inlines"
+    attributes: Attributes = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Math:
+    """A formula within a line. One in a block of its own is a `CodeBlock`."""
+
+    tex: str
+    is_display: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """A place that links can lead to: `^name` at the end of a block, or `<a name>`."""
+
+    name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +75,11 @@ class Link:
     span: Span = NOWHERE
     destination_span: Span = NOWHERE
     """The part from the `]` that ends the label. A bare web address has none."""
+    attributes: Attributes = ()
+    """An image's size and alignment."""
+    is_transclusion: bool = False
+    """It is written as `![[name]]` in a vault. Its span takes in the `!`."""
+    is_html: bool = False
 
     @property
     def lines(self) -> tuple[int, int] | None:
@@ -66,7 +92,7 @@ class Link:
         return f"{self.target}#{self.fragment}" if self.fragment else self.target
 
 
-Inline = str | Code | Styled | LineBreak | FootnoteReference | Link
+Inline = str | Code | Math | Anchor | Styled | LineBreak | FootnoteReference | Link
 Inlines = tuple[Inline, ...]
 
 
@@ -76,6 +102,8 @@ class Paragraph:
     span: Span
     embed: Link | None = None
     """Its only content, if that is a link with the title `embed`, or `![[name]]`."""
+    is_bare: bool = False
+    """It is text between HTML tags, and no paragraph of its own."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -114,6 +142,10 @@ class CodeBlock:
     def is_diagram(self) -> bool:
         return self.language.lower() == "mermaid"
 
+    @property
+    def is_math(self) -> bool:
+        return self.language.lower() == "math"
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:
@@ -125,6 +157,20 @@ class Quote:
     children: "Blocks"
     alert: str
     """The kind of a GitHub alert, such as `warning`. It is empty for a plain quotation."""
+    span: Span
+    title: Paragraph | None = None
+    """A callout's own title, which is also the first of its children."""
+    is_open: bool | None = None
+    """How a callout that can be folded starts."""
+
+
+@dataclass(frozen=True, slots=True)
+class HtmlBlock:
+    """A safe element such as `<details>`, with the blocks between its tags."""
+
+    tag: str
+    children: "Blocks"
+    attributes: Attributes
     span: Span
 
 
@@ -158,7 +204,7 @@ class Footnotes:
 
 
 Leaf = Paragraph | Heading | Row | CodeBlock | Rule
-Container = Table | Quote | Item | List | Footnote | Footnotes
+Container = Table | Quote | HtmlBlock | Item | List | Footnote | Footnotes
 Block = Leaf | Container
 Blocks = tuple[Block, ...]
 

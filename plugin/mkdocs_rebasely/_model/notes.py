@@ -41,8 +41,13 @@ class Note:
     """One of `status.STATUSES`, or else as typed."""
     superseded_by: str = ""
     """The successor, named as in a `[[link]]`."""
-    supersedes: tuple[str, ...] = ()
-    """What a `supersedes` key names. The format has no such key, so this serves only for a hint."""
+    other_successors: tuple[str, ...] = ()
+    """Where several notes replace it together."""
+    is_superseded_from_outside: bool = False
+    """Only a note of another base says that it is superseded."""
+    supersedes: tuple[Link, ...] = ()
+    """What it claims to replace, where its own base does not act on that."""
+    tags: tuple[str, ...] = ()
     details: tuple[tuple[str, str], ...] = ()
     """Further labels and values for its header, in formats that have them."""
     lines: Mapping[str, int] = field(default_factory=dict)
@@ -104,6 +109,8 @@ class Notebook:
     findings: tuple[Finding, ...] = ()
     generated: re.Pattern[str] | None = None
     """The names of files that the format's own tool writes. They are no notes, and need not exist."""
+    private: tuple[Note, ...] = ()
+    """The notes that are held back. They are here only so that links to them can be told from broken ones."""
 
     @classmethod
     def refused(cls, finding: Finding) -> "Notebook":

@@ -1,11 +1,21 @@
 """The user's settings, the same for every entry point."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .findings import Severity
 from .patterns import Pattern
+
+
+@dataclass(frozen=True, slots=True)
+class HiddenPages:
+    """What `exclude_docs` and `draft_docs` in mkdocs.yml hold back."""
+
+    docs_dir: Path
+    prefix: str
+    matches: Callable[[str], bool]
+    """Takes a path within `docs_dir`, or the address of one of our pages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +28,7 @@ class BaseOptions:
     memory: bool = False
     folder: str = "."
     """Where in the root a format other than `rebasely` has its notes. It is found, not given."""
+    hidden: HiddenPages | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,3 +58,7 @@ class Options:
     compare_to: str = ""
     stale_on: str = "any"
     stale_since: str = ""
+
+    def hiding(self, docs_dir: Path, matches: Callable[[str], bool]) -> "Options":
+        hidden = HiddenPages(docs_dir, self.prefix, matches)
+        return replace(self, bases=tuple(replace(each, hidden=hidden) for each in self.bases))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from .nodes import Code, Inlines, LineBreak, Link, Styled
+from .nodes import Code, Inlines, LineBreak, Link, Math, Styled
 
 Phrase = tuple[str | Link, ...]
 """Plain text. Its `[[links]]` stay nodes, because what they show depends on their targets."""
@@ -62,9 +62,11 @@ class Passage:
                 length = self._add(node.children, pieces, length)
             elif isinstance(node, Styled):
                 length = self._add(node.children, pieces, length)
-            elif isinstance(node, Code | LineBreak):
-                text = node.text if isinstance(node, Code) else " "
-                self._code += [(length, length + len(text))] if isinstance(node, Code) else []
+            elif isinstance(node, Code | Math):
+                text = node.text if isinstance(node, Code) else node.tex
+                self._code.append((length, length + len(text)))
+            elif isinstance(node, LineBreak):
+                text = " "
             pieces.append(text)
             length += len(text)
         return length

@@ -9,13 +9,12 @@ from functools import cached_property
 from .base import Base
 from .files import relative_path
 from .names import Names
-from .nodes import Link
+from .nodes import IMAGE_SUFFIXES, Link
 from .notes import Note, SitePage
 
 _MAX_RIVALS = 4
 # What other formats' tools let a link leave out.
 _ENDINGS = (".md", "/index.md", "/README.md")
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".apng", ".bmp", ".ico")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,7 @@ class FileTarget:
     @property
     def is_image(self) -> bool:
         """Only these are copied into the site: a browser would run what is in an HTML file."""
-        return not self.is_folder and self.path.lower().endswith(_IMAGE_SUFFIXES)
+        return not self.is_folder and self.path.lower().endswith(IMAGE_SUFFIXES)
 
 
 Target = Note | FileTarget | None
@@ -87,13 +86,15 @@ class Resolver:
     def target(self, link: Link, note: Note, base: Base) -> Target:
         if not link.target:
             return note
-        if link.kind == "image":
-            return file_target(link, note, base)
-        if link.kind == "link":
-            return self._at_path(link, note, base)
-        if base.format.has_exact_links:
-            return self.note(link.target, base)
-        return self._loosely_named(link, note, base)
+        if link.kind == "wiki":
+            is_exact = base.format.has_exact_links
+            return self.note(link.target, base) if is_exact else self._loosely_named(link, note, base)
+        target = file_target(link, note, base) if link.kind == "image" else self._at_path(link, note, base)
+        if target or not base.format.syntax.is_vault or link.target.startswith(("./", "../")):
+            return target
+        # Obsidian also writes a path from the top of the vault, or no more of its end than is needed.
+        name = link.target.lstrip("/")
+        return (link.kind == "link" and self._nearest(name, note, base)) or self._attachment(name, note, base)
 
     def site_page_target(self, link: Link, page: SitePage) -> Target:
         """Where a `[[link]]`, an embed or a link to a file leads from one of the site's own pages."""
@@ -111,7 +112,7 @@ class Resolver:
         return target
 
     def _loosely_named(self, link: Link, note: Note, base: Base) -> Target:
-        """By name, then as a path, then by the note's own definition, then as an attachment."""
+        """By name, then as a path, then by the note's own definition, then the nearest, then a file."""
         name, names = link.target, self._names[base.name]
         if name.startswith("/"):
             target: Target = names.by_id(name[1:])
@@ -121,9 +122,15 @@ class Resolver:
             target = self._at_path(link, note, base)
         if not target and (defined := note.body.definitions.get(name)):
             target = self._at_path(replace(link, target=defined), note, base)
-        if not target and (path := names.attachment(name)):
-            return FileTarget(base, path, is_folder=False)
-        return target
+        return target or self._nearest(name, note, base) or self._attachment(name, note, base)
+
+    def _nearest(self, name: str, note: Note, base: Base) -> Note | None:
+        names = self._names[base.name]
+        return self.note(name, base, note.scope) or names.nearest(unicodedata.normalize("NFC", name), note)
+
+    def _attachment(self, name: str, note: Note, base: Base) -> FileTarget | None:
+        path = self._names[base.name].attachment(name, note)
+        return FileTarget(base, path, is_folder=False) if path else None
 
     def _note_at(self, paths: Iterable[str], base: Base) -> Note | None:
         notes = next(filter(None, (self._by_file.get(_file(base, path)) for path in paths)), {})

@@ -7,6 +7,8 @@ from .suggestions import Vocabulary
 SUPERSEDED = "superseded"
 PARTLY_SUPERSEDED = "partly superseded"
 ARCHIVED = "archived"
+UNKNOWN = "unknown"
+"""That of a decision whose status can't be read. It is not in force."""
 STATUSES = ("accepted", "proposed", "draft", "rejected", "deprecated", SUPERSEDED)
 """The statuses of a decision in every format."""
 MAGE_STATUSES = ("active", ARCHIVED, "stale-suspect")
@@ -15,7 +17,7 @@ LIFE_CYCLE = ("draft", "proposed", "accepted", PARTLY_SUPERSEDED, "rejected", "d
 ORDINARY = ("", "accepted", "active")
 """A list or a link need not point these out."""
 NOT_ACCEPTED = ("proposed", "draft", "pending", "rejected")
-RETIRED = ("deprecated", ARCHIVED)
+RETIRED = ("deprecated", "replaced", ARCHIVED)
 MARKED = (SUPERSEDED, "rejected", *RETIRED)
 """Every link to such a note says so."""
 

@@ -36,6 +36,10 @@ class Build:
     def __init__(
         self, options: Options, config: MkDocsConfig, cache: BuildCache, *, is_serving: bool
     ) -> None:
+        # As in MkDocs, drafts show under `serve`.
+        if specs := list(filter(None, (config.exclude_docs, None if is_serving else config.draft_docs))):
+            docs_dir = Path(config.docs_dir).resolve()
+            options = options.hiding(docs_dir, lambda path: any(each.match_file(path) for each in specs))
         self.options, self.config, self._is_serving = options, config, is_serving
         self._project = Project(options, hosting_of(config), cache)
         self._theme = theme_settings(config, cache)

@@ -28,9 +28,8 @@ class DocsDir:
         }
 
     def leave_out(self, knowledge: Knowledge) -> dict[str, str]:
-        """Sets the bases' files apart, and gives the user's by their destinations. Raises `UsageError`."""
+        """Sets the bases' files apart, and gives the user's by their destinations."""
         self.overlap = NotesInDocsDir(self._folder, knowledge.bases)
-        self.overlap.refuse_hidden(self.is_hidden)
         theirs = (file for file in self._files if not self.is_ours(file.src_uri))
         return {file.dest_uri: relative_path(self._folder / file.src_uri, knowledge.root) for file in theirs}
 
@@ -38,10 +37,6 @@ class DocsDir:
     def holds_notes(self) -> bool:
         has_folder = any((self._folder / name).is_dir() for name in FOLDER_NAMES)
         return self._is_in_rebasely_folder or has_folder or bool(self.overlap.notes)
-
-    def is_hidden(self, uri: str) -> bool:
-        specs = (self._config.exclude_docs, self._config.draft_docs)
-        return any(spec.match_file(uri) for spec in specs if spec)
 
     def is_ours(self, uri: str) -> bool:
         """Whether a file belongs to a base. MkDocs would publish it raw, so mkdocs.yml has to name it."""

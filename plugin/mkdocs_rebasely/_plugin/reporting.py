@@ -9,7 +9,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
 from .._model.findings import Finding, Severity
-from .._model.truncate import plural
 from .._write.assets import missing_libraries
 from .._write.report import as_text, tally, without_housekeeping
 from .build import Build
@@ -42,14 +41,6 @@ def report(build: Build, *, is_serving: bool) -> None:
     for problem in problems:
         is_error = problem.severity is Severity.ERROR and is_serving
         log.log(_level(logging.ERROR if is_error else logging.WARNING, config), as_text(problem))
-    notes = (page.address for page in build.site.outline.pages if page.kind == "note")
-    if addresses := list(filter(build.docs.is_hidden, notes)):
-        level = _level(logging.WARNING, config) if is_serving else logging.WARNING
-        log.log(
-            level,
-            f"`exclude_docs` or `draft_docs` names {plural(len(addresses), 'note')}, such as {addresses[0]}, "
-            "but applies only to your own pages. To hold a note back, move it out of the knowledge base.",
-        )
 
 
 def report_failure(reason: str, config: MkDocsConfig, *, is_serving: bool) -> None:

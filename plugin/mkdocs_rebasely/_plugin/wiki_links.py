@@ -1,7 +1,10 @@
 """`[[id]]` links, embeds, and links to symbols, flows and views, on the site's ordinary pages."""
 
+import os
 import re
 from collections.abc import Callable
+from html import escape
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -21,10 +24,13 @@ _FILE_LINK_PRIORITY = 10
 _RESOLVED_LINK, _RESOLVED_LINK_PRIORITY = "rebasely-link", -10
 
 
+_Wanted = Literal["wiki link", "embed", "href", "plain text"]
+
+
 class _Request(NamedTuple):
     """One thing that a page asked us to write."""
 
-    wanted: Literal["wiki link", "embed", "href"]
+    wanted: _Wanted
     page: str
     """The page's path in `docs_dir`."""
     address: str
@@ -47,7 +53,7 @@ class WikiLinks(Extension):
         md.treeprocessors.register(_FileLinkProcessor(self, md), "rebasely_file_link", _FILE_LINK_PRIORITY)
         md.treeprocessors.register(_ResolvedLinkProcessor(md), _RESOLVED_LINK, _RESOLVED_LINK_PRIORITY)
 
-    def write(self, md: Markdown, wanted: Literal["wiki link", "embed", "href"], *link: str) -> str:
+    def write(self, md: Markdown, wanted: _Wanted, *link: str) -> str:
         """What is wanted for a link's target, fragment and label, or nothing if that is not ours to write."""
         if "relpath" not in md.treeprocessors:
             return ""
@@ -68,9 +74,15 @@ class WikiLinks(Extension):
         knowledge = renderer.site.knowledge
         if request.wanted == "wiki link":
             note = knowledge.resolver.note(request.target, None)
-            return renderer.wiki_link(request.address, note, request.fragment, request.label) if note else ""
+            if note:
+                return renderer.wiki_link(request.address, note, request.fragment, request.label)
+            is_private = any(each.target == request.target for each in knowledge.private_links)
+            return escape(request.label or request.target) if is_private else ""
         if not (page := renderer.site.own_pages.get(request.page)):
             return ""
+        if request.wanted == "plain text":
+            file = Path(os.path.normpath(page.file.parent / request.target))
+            return escape(request.label or request.target) if file in knowledge.private_files else ""
         links = page.body.embeds if request.wanted == "embed" else knowledge.targets(page)
         same = [each for each in links if (each.target, each.fragment) == (request.target, request.fragment)]
         link = next((each for each in same if each.label == request.label), same[0] if same else None)
@@ -109,6 +121,8 @@ class _FileLinkProcessor(Treeprocessor):
             if is_embed and is_alone and (html := self._extension.write(self.md, "embed", *link)):
                 parent.remove(anchor)
                 parent.text = self.md.htmlStash.store(html)
+            elif path.endswith(".md") and self._extension.write(self.md, "plain text", *link):
+                anchor.tag, anchor.attrib = "span", {}
             elif (is_embed or path.startswith("../")) and (
                 href := self._extension.write(self.md, "href", *link)
             ):

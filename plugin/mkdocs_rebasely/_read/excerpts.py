@@ -3,6 +3,7 @@
 import posixpath
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from .._model.base import Base
 from .._model.body import Body
@@ -27,7 +28,11 @@ def read_excerpts(
     trees: Mapping[Base, Tree], pages: Sequence[SitePage], cache: BuildCache
 ) -> dict[Link, Excerpt | Refusal]:
     excerpts: dict[Link, Excerpt | Refusal] = {}
+    # By their real paths, since a symbolic link may lead to one.
+    private = {(base.root / each.path).resolve() for base in trees for each in base.private_notes}
     for link, target, is_embed in _links_to_read(list(trees), pages):
+        if target and is_embed and Path(target.file).resolve() in private:
+            continue
         if not target or not (is_embed or language_of(target.path)):
             continue
         try:

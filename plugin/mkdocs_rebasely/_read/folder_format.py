@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .._model.base import Base
+from .._model.files import relative_path
 from .._model.format import FormatRules
-from .._model.notes import Notebook
+from .._model.notes import Note, Notebook
 from .._model.options import BaseOptions
 from .cache import BuildCache
 from .tree import Tree
@@ -26,6 +27,17 @@ class BaseSource:
     folder: str
     """The folder that `find` gave, with symbolic links followed."""
     cache: BuildCache
+
+    def is_hidden(self, note: Note) -> bool:
+        """Whether mkdocs.yml holds a note back, by its file in `docs_dir` or by the address of its page."""
+        if not (hidden := self.options.hidden):
+            return False
+        address = "/".join(filter(None, (hidden.prefix, self.base.name, "kb", f"{note.route or 'index'}.md")))
+        file = self.base.root / note.path
+        is_in_docs = file.is_relative_to(hidden.docs_dir)
+        return hidden.matches(address) or (
+            is_in_docs and hidden.matches(relative_path(file, hidden.docs_dir))
+        )
 
     def with_notes(self, notebook: Notebook) -> Base:
         return replace(self.base, notebook=notebook)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from .._model.body import Body
+from .._model.format import GITHUB, Syntax
 from .fields import Fields
 from .markdown import parse_markdown
 from .problems import Problems, UnreadableError
@@ -33,7 +34,7 @@ def header_of(text: str) -> tuple[str, int]:
 
 
 def parse_document(
-    text: str, problems: Problems, known: Collection[str] | None = None, *, for_site_page: bool = False
+    text: str, problems: Problems, known: Collection[str] | None = None, syntax: Syntax = GITHUB
 ) -> ParsedFile:
     """Parses a file. If its frontmatter is broken, the text is still read. Raises `UnreadableError`."""
     fields, start, is_damaged = None, 0, False
@@ -53,5 +54,5 @@ def parse_document(
                 problems.add_error(error)
                 is_damaged = True
     first_line = text.count("\n", 0, start) + 1
-    body = parse_markdown(text[start:], first_line, for_site_page=for_site_page)
+    body = parse_markdown(text[start:], first_line, syntax)
     return ParsedFile(fields, body, is_damaged)

@@ -8,7 +8,7 @@ from .._model.base import Base
 from .._model.files import unreadable_image
 from .._model.findings import Finding, Severity
 from .._model.nodes import Link
-from .._model.resolver import FileTarget, file_target
+from .._model.resolver import FileTarget, Resolver
 from .text import MIB
 from .tree import Tree
 
@@ -52,4 +52,6 @@ def _size(tree: Tree, base: Base, path: str) -> int:
 
 def _targets(base: Base, is_wanted: Callable[[Link], bool]) -> set[FileTarget]:
     links = ((link, note) for note in base.notes_with_index for link in note.body.links if is_wanted(link))
-    return {target for link, note in links if (target := file_target(link, note, base))}
+    resolver = Resolver([base])
+    targets = (resolver.target(link, note, base) for link, note in links)
+    return {each for each in targets if isinstance(each, FileTarget)}

@@ -20,6 +20,7 @@ from .code import read_code
 from .described_symbols import missing_symbols
 from .excerpts import read_excerpts
 from .formats import FORMATS, locate_bases, read_base
+from .formats.supersession import supersede_across
 from .history import explain_unlisted, read_history
 from .history.log import cached_log
 from .history.moves import read_moves
@@ -51,9 +52,16 @@ def load(
     trees = [WorkTree(base.root or options.folder, repository_at) for base in located]
     # Reports on several bases need one root that all of them can be named from.
     root = trees[0].root if not located[0].name else options.root or options.folder
+    with ThreadPoolExecutor(1) as pool:
+        # Git lists the history while files are parsed. If it fails, `read_history` meets that again.
+        for tree in {each.top: each for each in trees if each.git and Scope.NOTES in scope}.values():
+            pool.submit(cached_log, tree, cache)
+        read = [
+            _read_with_code(*each, root, options, cache, scope) for each in zip(trees, located, strict=True)
+        ]
     bases = tuple(
-        replace(_load_base(tree, base, root, options, cache, scope), origin=origin_of(tree.git))
-        for tree, base in zip(trees, located, strict=True)
+        replace(_complete(base, tree, given, options, cache, scope), origin=origin_of(tree.git))
+        for base, tree, given in zip(supersede_across(read), trees, located, strict=True)
     )
     pages = read_site_pages(site_pages or {}, bases, root, cache)
     findings = (*unlisted_folders(bases, options.folder, root), *_git_notices(trees, bases))
@@ -75,20 +83,21 @@ def _is_notice(finding: Finding) -> bool:
     return finding.rule == "history-unavailable"
 
 
-def _load_base(
+def _read_with_code(
     tree: WorkTree, located: BaseOptions, root: Path, options: Options, cache: BuildCache, scope: Scope
 ) -> Base:
-    with ThreadPoolExecutor(1) as pool:
-        if tree.git and Scope.NOTES in scope:
-            # Git lists the history while files are parsed. If it fails, `read_history` meets that again.
-            pool.submit(cached_log, tree, cache)
-        base = read_base(tree, located, relative_path(tree.root, root), cache)
-        if base.architecture and Scope.MAP in scope:
-            wrangler = wrangler_paths(tree, root, options)
-            code = read_code(tree, base.architecture, wrangler, cache, has_places=Scope.PLACES in scope)
-            base = replace(
-                base, code=code, architecture=base.architecture.with_technologies(code.technologies)
-            )
+    base = read_base(tree, located, relative_path(tree.root, root), cache)
+    if not (base.architecture and Scope.MAP in scope):
+        return base
+    wrangler = wrangler_paths(tree, root, options)
+    code = read_code(tree, base.architecture, wrangler, cache, has_places=Scope.PLACES in scope)
+    return replace(base, code=code, architecture=base.architecture.with_technologies(code.technologies))
+
+
+def _complete(
+    base: Base, tree: WorkTree, located: BaseOptions, options: Options, cache: BuildCache, scope: Scope
+) -> Base:
+    """Adds what history and the linked files say. Raises `UsageError` for a base with nothing in it."""
     findings = list(_unreadable_folders(tree, located))
     is_empty = not (base.notebook or base.architecture or base.workflows)
     if is_empty and findings:

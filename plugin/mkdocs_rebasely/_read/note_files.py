@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from .._model.body import Body
+from .._model.format import GITHUB, Syntax
 from .._model.notes import Note
 from .dates import parse_date
 from .fields import Fields
@@ -42,12 +43,14 @@ def _content(source: BaseSource, path: str) -> Content:
         return error
 
 
-def parse_note(content: Content, problems: Problems, known: Collection[str] | None = None) -> ParsedFile:
+def parse_note(
+    content: Content, problems: Problems, known: Collection[str] | None = None, syntax: Syntax = GITHUB
+) -> ParsedFile:
     """A file's frontmatter and text. One that can't be read is reported, and comes back empty."""
     with problems.catching():
         if isinstance(content, UnreadableError):
             raise content
-        return parse_document(content, problems, known)
+        return parse_document(content, problems, known, syntax)
     return ParsedFile(None, Body(), is_damaged=True)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .._model.base import Base
 from .._model.files import relative_path
+from .._model.format import Syntax
 from .._model.notes import SitePage
 from .cache import BuildCache
 from .frontmatter import parse_document
@@ -45,7 +46,9 @@ def _as_admonition(tab: re.Match[str]) -> str:
 
 
 def parse_site_page(text: str, uri: str, path: str, file: Path) -> SitePage:
-    document = parse_document(_TAB.sub(_as_admonition, text), Problems(path, uri), for_site_page=True)
+    document = parse_document(
+        _TAB.sub(_as_admonition, text), Problems(path, uri), syntax=Syntax(is_site_page=True)
+    )
     title = document.fields.text("title") if document.fields else ""
     heading = document.body.title.text if document.body.title else ""
     return SitePage(uri, path, title or heading or uri, document.body, file)

@@ -50,7 +50,7 @@ def library_address(name: str) -> str:
 
 
 def _vendored(name: str) -> str:
-    return f"{_FOLDER}/vendor/{name}.js"
+    return f"{_FOLDER}/vendor/{name}{Path(_pins()[name]['file']).suffix}"
 
 
 def _pins() -> dict[str, dict[str, str]]:

@@ -54,12 +54,12 @@ class PageLinks:
         )
 
     def note_href(self, note: Note, fragment: str = "") -> str:
-        heading = note.body.heading(fragment)
+        anchor, title = note.body.anchor(fragment), note.body.title
         # Other hosts give a title an anchor of their own.
-        if not heading or (self.output in ("copy", "export") and heading is note.body.opening_title):
+        if not anchor or (self.output in ("copy", "export") and title and anchor == title.anchor):
             return self.href(note)
         is_here = self.output == "export" and self.site.outline.addresses[note] == self.address
-        return f"{'' if is_here else self.href(note)}#{quote(heading.anchor)}"
+        return f"{'' if is_here else self.href(note)}#{quote(anchor)}"
 
     def link_href(self, link: Link, target: Target) -> str:
         """Where a link in a note leads. Empty if its target is missing, or is a file that no forge shows."""

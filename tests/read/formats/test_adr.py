@@ -78,9 +78,7 @@ def test_the_successor_is_read_wherever_it_is_kept(repo, read, old):
         (record("ACCEPTED on 5 January 2026"), "accepted"),
         (record("2026-01-05: Accepted"), "accepted"),
         (record("Pending"), "Pending"),
-        (record("Not accepted"), "Not accepted"),
         ("---\nstatus: on hold\n---\n# Old\n", "on hold"),
-        ("# Old\n\n```yaml\nstatus: rejected\n```\n\n## Example\n\nStatus: rejected\n", ""),
     ],
 )
 def test_other_statuses_are_not_supersession(repo, read, old, status):
@@ -230,3 +228,14 @@ def test_records_within_docs_dir_are_published_once(repo):
     assert "2. New" in text_of(repo.page("kb/decisions/0001-old/").select_one(".rb-banner--superseded"))
     assert "superseded" in text_of(repo.page("kb/decisions/").select_one("article table"))
     assert not (repo.site / "adr").exists()
+
+
+@pytest.mark.parametrize(
+    "old",
+    [record("Not accepted"), "# Old\n\n```yaml\nstatus: rejected\n```\n\n## Example\n\nStatus: rejected\n"],
+)
+def test_a_negation_or_an_example_gives_no_status(repo, read, old):
+    write_pair(repo, old)
+    reading = read(format="adr")
+    assert reading.notes["0001-old"].effective_status == "unknown"
+    assert reading.only("unknown-status").path.endswith("0001-old.md")

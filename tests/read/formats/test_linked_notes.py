@@ -9,7 +9,7 @@ from mkdocs_rebasely._read.tree import WorkTree
 
 VAULT = {
     "wiki/README.md": "# Start\n",
-    "wiki/inbox.md": "# Inbox\n",
+    "wiki/inbox.md": "# Inbox\n\nA line. ^block\n",
     "wiki/a/inbox.md": "# Another inbox\n",
     "wiki/a/todo.md": "# To do\n",
     "wiki/a/index.md": "# About a\n",
@@ -34,6 +34,7 @@ RELEASE = "b/deep/er/Release Notes"
         ("[[a]]", "a/index"),
         ("[[inbox#^block]]", "inbox"),
         ("[[jobs]]\n\n[jobs]: ../b/todo.md 'To do'", "b/todo"),
+        ("[[todo]]", "a/todo"),
         ("[[todo]]\n\n[todo]: <../b/todo.md>", "b/todo"),
         ("![[chart.png]]", "b/chart.png"),
         ("[x](../b/deep/er/Release%20Notes.md)", RELEASE),
@@ -57,9 +58,9 @@ def test_links_resolve_as_in_foam(repo, read, link, target):
     ],
 )
 def test_a_broken_link_is_a_warning(repo, read, link, message, hint):
-    repo.write(VAULT | {"wiki/a/here.md": f"# Here\n\n[[{link}]]\n"})
+    repo.write(VAULT | {"wiki/c/here.md": f"# Here\n\n[[{link}]]\n"})
     finding = read(format="notes", root="wiki").only("missing-note")
-    assert (finding.path, finding.line, finding.severity) == ("a/here.md", 3, "warning")
+    assert (finding.path, finding.line, finding.severity) == ("c/here.md", 3, "warning")
     assert message in finding.message
     assert hint in finding.hint
 
@@ -73,7 +74,7 @@ def test_titles_tags_and_lists(repo, read):
         "B / Deep / Er": [RELEASE],
     }
     assert reading.notes[RELEASE].title == "News"
-    assert reading.notes[RELEASE].details == (("Tags", "one, two"),)
+    assert reading.notes[RELEASE].tags == ("one", "two")
     assert reading.base.notebook.index.title == "Start"
 
 
@@ -113,12 +114,13 @@ class TestEveryFormat:
             ("warning", "frontmatter"),
             ("info", "stub"),
             ("info", "orphan"),
+            ("info", "unknown-status"),
         }
 
     @pytest.mark.parametrize("content", [b"# Caf\xe9\n", b"---\ntags: [a\n---\n# A\n"])
     def test_an_unreadable_file_is_one_error_and_still_a_note(self, repo, read, format, path, content):
         reading = read(repo.write({path: content}).root, format=format)
-        assert [(each.severity, each.rule) for each in reading.findings if each.rule != "orphan"] == [
+        assert [(each.severity, each.rule) for each in reading.findings if each.severity != "info"] == [
             ("error", "unreadable")
         ]
         assert [note.path for note in reading.base.notes] == [path]

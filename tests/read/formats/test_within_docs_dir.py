@@ -42,9 +42,11 @@ def test_links_and_nav_follow_a_record_and_nothing_beside_it_comes_out_raw(repo)
 
 def test_a_record_that_the_site_hides_is_not_published(repo):
     repo.configure(OPTIONS, draft_docs="0001-*")
-    for result in (repo.mkdocs("build"), repo.cli("export", "../export")):
-        assert result.code != 0 and "names adr/0001-queue.md" in result.output
-    assert not repo.site.exists() and not (repo.root.parent / "export").exists()
+    repo.build()
+    assert repo.cli("export", "../export").code == 0
+    files = (path for folder in (repo.site, repo.root.parent / "export") for path in folder.rglob("*.*"))
+    assert [path for path in files if b"Use a queue" in path.read_bytes()] == []
+    assert text_of(repo.page("").article.p) == "Why" and not repo.page("").article.p.a
 
 
 def test_an_image_in_a_memory_that_was_not_asked_for_is_withheld(repo):

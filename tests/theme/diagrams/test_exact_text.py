@@ -1,6 +1,7 @@
 """Any name or label reaches the reader as it was typed."""
 
 import random
+import re
 import shutil
 
 import jinja2
@@ -93,8 +94,9 @@ def test_names_and_labels_are_drawn_and_listed_as_typed(page, show):
 
     assert drawn(page, "[data-type=map] .rb-node text:not(.rb-caption)") == typed
     assert drawn(page, "[data-type=flow] .rb-node text:not(.rb-caption)") == typed
-    # Long labels wrap: a step's at spaces, a connection's after a hyphen or a slash too.
-    assert [each.split() for each in drawn(page, ".messageText")] == [each.split() for each in typed]
+    # Long labels wrap: at spaces and between wide characters, and a connection's after a hyphen too.
+    steps = drawn(page, ".messageText")
+    assert [re.findall("[^ -~]|[!-~]+", e) for e in steps] == [re.findall("[^ -~]|[!-~]+", e) for e in typed]
     labels = drawn(page, ".edgeLabel text")
     assert [each.replace(" ", "") for each in labels] == [each.replace(" ", "") for each in typed]
     assert page.locator(".rb-diagram__label").all_text_contents() == typed

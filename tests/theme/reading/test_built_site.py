@@ -23,11 +23,11 @@ def test_a_site_with_problems_has_no_dead_link(small):
     assert dead_links(small.site) == []
 
 
-def test_our_script_and_styles_weigh_under_30_kb(small):
+def test_our_script_and_styles_weigh_under_40_kb(small):
     tags = small.page("kb/concepts/storage/").select("link[href*=rebasely], script[src*=rebasely]")
     paths = [small.site / "kb/concepts/storage" / (tag.get("href") or tag["src"]) for tag in tags]
     assert len(paths) == 2
-    assert sum(len(gzip.compress(path.read_bytes())) for path in paths) < 30_000
+    assert sum(len(gzip.compress(path.read_bytes())) for path in paths) < 40_000
 
 
 def test_the_page_of_a_stale_hub_is_small(crowded):

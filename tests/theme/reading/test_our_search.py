@@ -21,7 +21,7 @@ NOTES = {
     "limits": "Raise `config.maxRetryDelay` in `src/retry/index.ts`, as the HTTPServer wants.",
     "japanese": "ウェブフックの署名を検証する。パスを調べる。",
     "french": "Un Café à la Straße. ΟΔΟΣ. किताब पढ़ो.",
-    "plural": "Policies are hard, and `a => b` is no arrow 🙂.",
+    "plural": "Policies are hard, and `a => b` is no 🙂 arrow.",
     "hostile": "`<img src=x onerror=alert(1)>` marks </script> the spot.\n\n## Deep inside\n\nA wombat.",
 }
 PAGES = {

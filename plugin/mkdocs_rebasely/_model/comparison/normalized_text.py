@@ -16,6 +16,7 @@ from ..nodes import (
     Item,
     LineBreak,
     Link,
+    Math,
     Paragraph,
     Row,
     Styled,
@@ -56,7 +57,7 @@ _Block = tuple[Block, list[_Line]]
 
 def normalized_text(note: Note, *, keeps_status_in_text: bool) -> NormalizedText:
     """A note's text for comparing. A status that the format keeps in the text is left out."""
-    title = _lines(note.body.opening_title.children if note.body.opening_title else ())
+    title = _lines(note.body.title.children if note.body.title else ())
     if note.number:
         # A clash of numbers is mended by giving one decision another.
         title[0].marked = re.sub(r"^(\D{0,5})\d+", r"\1", title[0].marked)
@@ -94,6 +95,8 @@ def _lines(inlines: Inlines) -> list[_Line]:
                         lines[-1].add(text)
                 case Code():
                     lines[-1].add(node.text, "code")
+                case Math():
+                    lines[-1].add(node.tex, "math")
                 case FootnoteReference():
                     lines[-1].add("", f"footnote {node.number}")
                 case Styled():

@@ -49,7 +49,7 @@ def _is_status_only(old: Note, new: Note, base: Base) -> bool:
 
 def _has_new_status(old: Note, new: Note) -> bool:
     is_known = old.type == new.type == "decision" and not (old.is_damaged or new.is_damaged)
-    return is_known and old.effective_status != new.effective_status
+    return is_known and not new.is_superseded_from_outside and old.effective_status != new.effective_status
 
 
 def status_changes(pairs: Iterable[NoteChange]) -> Iterator[StatusChange]:

@@ -25,11 +25,11 @@ from ..elements import (
 )
 from ..site import Site
 from .notes import note_page
-from .pieces import badge, component_link, detail, note_card, stale_mark, status_mark, text
+from .pieces import badge, component_link, detail, joined, note_card, stale_mark, status_mark, text
 
 _MAX_CARDS = 36
 _MAX_SUMMARY_LENGTH = 150
-_FILTERS = ("status", "owner", "component", "freshness")
+_FILTERS = ("status", "owner", "component", "freshness", "tag")
 _OWNER = Column("Owner", is_labelled=True, is_optional=True)
 
 
@@ -107,13 +107,13 @@ def _note_table(site: Site, base: Base, notes: Sequence[Note]) -> Listing:
 
 def _decision_log(site: Site, base: Base, notes: Sequence[Note]) -> Listing:
     def row(note: Note) -> Sequence[Text]:
-        successor = site.knowledge.successors.get(note)
+        successors = map(NoteLink, site.knowledge.all_successors(note))
         return (
             text(note.number),
             [NoteLink(note, hidden_length=_number_length(note)), *stale_mark(base, note)],
             badge(note.effective_status),
             text(note.owner),
-            [NoteLink(successor)] if successor else text(note.superseded_by),
+            joined(successors, ", ") or text(note.superseded_by),
         )
 
     columns = (*map(Column, ("No.", "Decision", "Status")), _OWNER, Column("Superseded by", is_labelled=True))
@@ -130,5 +130,12 @@ def _number_length(note: Note) -> int:
 
 def _filter_attributes(base: Base, note: Note) -> dict[str, str]:
     """Several values for one filter have a line each."""
-    values = (note.id, note.effective_status, "\n".join(note.owners), note.component, base.state(note))
+    values = (
+        note.id,
+        note.effective_status,
+        "\n".join(note.owners),
+        note.component,
+        base.state(note),
+        "\n".join(note.tags),
+    )
     return {f"data-{name}": value for name, value in zip(("id", *_FILTERS), values, strict=True) if value}

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ..._model.base import Base
 from ..._model.history import Change, Freshness
 from ..._model.knowledge import Knowledge
-from ..._model.nodes import Code, Styled
+from ..._model.nodes import Code, Inline, Link, Styled
 from ..._model.notes import Note
+from ..._model.resolver import FileTarget, wiki_text
 from ..._model.truncate import plural
 from ..elements import (
     Backlinks,
@@ -35,6 +36,7 @@ from .pieces import (
     component_link,
     file_link,
     first_pieces,
+    joined,
     last_review,
     minor_changes,
     pattern_links,
@@ -60,7 +62,7 @@ def note_page(site: Site, base: Base, note: Note) -> Page:
         PageLink((note, "backlinks"), f"All {plural(len(backlinks), 'backlink')}") if has_page else None,
         (base, "note-map"),
     )
-    facts = list(note_facts(site, base, note)) if note.type != "index" or note.details else []
+    facts = list(note_facts(site, base, note)) if note.type != "index" or note.details or note.tags else []
     return Page([NoteText(note)], banners, note, facts, sidebar)
 
 
@@ -81,7 +83,11 @@ def note_facts(site: Site, base: Base, note: Note) -> Iterator[Fact]:
     if edited := base.history.last_edits.get(note.path):
         yield Fact("Last edited", [ForgeLink(site.forges[base].commit(edited.sha), Day(edited.day))])
     yield Fact("Freshness", badge(base.state(note)))
+    yield Fact("Tags", text(", ".join(note.tags)))
     yield from (Fact(label, [value]) for label, value in note.details)
+    yield from (
+        Fact(label, [_property(site, note, e) for e in value]) for label, value in note.body.properties
+    )
     yield source_fact(site, base, note.path)
     yield Fact("Minor changes", minor_changes(site, base, note), is_wide=True)
     yield Fact("Describes", pattern_links(site, base, note.describes), is_wide=True)
@@ -90,12 +96,30 @@ def note_facts(site: Site, base: Base, note: Note) -> Iterator[Fact]:
     yield Fact("Replaces", first_pieces(links, _MAX_REPLACED, ", "), is_wide=True, anchor="rb-replaces")
 
 
+def _property(site: Site, note: Note, part: Inline) -> Piece:
+    if not isinstance(part, Link):
+        return part
+    if part.url:
+        return ForgeLink(part.url, part.label)
+    target = site.knowledge.targets(note).get(part)
+    text = wiki_text(part, target)
+    if isinstance(target, FileTarget):
+        return ForgeLink(site.forges[target.base].file(target.path), text)
+    if target:
+        return PageLink(target, text) if part.label else NoteLink(target)
+    return text if part in site.knowledge.private_links else Missing(text)
+
+
 def _superseded_banner(knowledge: Knowledge, note: Note) -> Banner:
     successor, last = knowledge.successors.get(note), knowledge.chain_ends.get(note)
     said: list[Piece] = ["It is no longer in force, and names no successor on this site."]
     if successor:
         kind = "decision" if note.type == "decision" else "note"
-        said = [f"This {kind} was replaced by ", NoteLink(successor), "."]
+        said = [
+            f"This {kind} was replaced by ",
+            *joined(map(NoteLink, knowledge.all_successors(note)), " and "),
+            ".",
+        ]
     elif note.superseded_by:
         said = ["Its successor, ", Missing(note.superseded_by), ", does not exist."]
     if successor and not last:

@@ -29,7 +29,7 @@ def read_changes(
     try:
         with work.git.reader() as read_object:
             tree = RevisionTree(work.git, read_object, commit, work)
-            old = _snapshot(tree, read_base(tree, located, base.location, cache))
+            old = _snapshot(tree, _without_private(read_base(tree, located, base.location, cache), base))
             changes = compare(old, _snapshot(work, base), tree.changed_files(), revision, commit)
             concepts = (_without_other_symbols(each, tree, work) for each in changes.untouched_concepts)
             return replace(changes, untouched_concepts=tuple(each for each in concepts if each.paths))
@@ -39,6 +39,15 @@ def read_changes(
             "Otherwise `git fsck` tells whether it is damaged."
         )
         raise cannot_compare(revision, f"git can't read the merge base ({error})", fix) from error
+
+
+def _without_private(old: Base, new: Base) -> Base:
+    """A note that has been made private would otherwise show, by its title, as one that was removed."""
+    if not (old.notebook and (private := {each.path for each in new.private_notes})):
+        return old
+    notes = tuple(each for each in old.notes if each.path not in private)
+    index = old.index if old.index and old.index.path not in private else None
+    return replace(old, notebook=replace(old.notebook, notes=notes, index=index))
 
 
 def _without_other_symbols(concept: UntouchedConcept, old: Tree, new: Tree) -> UntouchedConcept:

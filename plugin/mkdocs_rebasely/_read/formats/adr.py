@@ -2,43 +2,79 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ..._model.base import Base
-from ..._model.findings import Severity
-from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules
+from ..._model.findings import Finding, Severity
+from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules, Syntax
 from ..._model.notes import Group, Note
-from ..._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, read_status
+from ..._model.status import SUPERSEDED, UNKNOWN
+from ..._model.truncate import first_few, shortened
 from ..folder_format import BaseSource, Format
 from ..note_files import reading_order
-from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, find_unmarked_adr
+from ..text import files_ending
+from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, find_unmarked_adr, package_folders
 from .documents import INDEX_NAMES, Entry, authored_files, read_entries
 from .groups import group_by_path, make_notebook, title_of
-from .statements import Statement, statements, value_statement
-from .supersession import Claim, claims_in, claims_in_frontmatter, is_partial, resolve_supersession
+from .statements import LINK_MARK, statements
+from .status_lines import current_statement, is_list_of_choices, read_status_clause, status_statements
+from .supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
 
 _NUMBERED_TITLE = re.compile(r"ADR[-_ ]?([0-9]{1,9})\b|([0-9]{1,4})\. ", re.IGNORECASE)
+_TEMPLATE_FOLDERS = ("templates", "template")
+_OTHER_FILES = ("AGENTS", "CLAUDE", "CONTRIBUTING", "BACKLOG", "TODO", "CHANGELOG")
 _TEMPLATE_WORD = re.compile(r"0*|9{3,}|x+|n+|y+m+d+|m?adr|decision|record|bare|minimal|short|long|full")
-_FIELD = re.compile(r"\|?\s*([a-z][a-z -]{0,20}?)\s*[:|][\s|]*(.*)", re.IGNORECASE)
 _LINK_SECTIONS = ("", "status", "links", "more information", "related", "related decisions", "relations")
-_SHOWN = ("date", "deciders", "decision_makers", "consulted", "informed", "tags")
-_LEADING_DATE = re.compile(r"^\d[\d./-]{7,9}[\s:,–—-]+")
-_RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
-_MAX_STATUS_LENGTH = 40
+_SHOWN = ("date", "deciders", "decision_makers", "consulted", "informed")
+_OTHER_MARKUP = (".rst", ".adoc", ".asciidoc")
+# The pictures on log4brains' stock index page, which only its own site has.
+_STOCK_IMAGES = re.compile(r"adr-workflow\.png|Log4brains-logo[\w-]*\.png")
 
 
 def _read(source: BaseSource) -> Base:
-    listed = authored_files(source, source.folder, ("templates", "template"))
+    listed = authored_files(source, source.folder, _TEMPLATE_FOLDERS)
+    for name, folder in package_folders(source.base.root).items():
+        found = authored_files(source, folder, _TEMPLATE_FOLDERS)
+        listed = {path: f"{name}/{id_}" for path, id_ in found.items()} | listed
     ids = {path: id_ for path, id_ in listed.items() if not _is_template(posixpath.basename(id_))}
-    index, entries = read_entries(source, ids, _read_record)
+    index, entries, private = read_entries(source, ids, _read_record)
+    _settle_missing_statuses(entries)
     resolve_supersession(source.base, entries)
     logs = {
         Group("/".join(("decisions", *path)), title_of(path or ("decisions",)), is_decision_log=True): each
         for path, each in group_by_path(entries, lambda entry: entry.folders).items()
     }
-    notebook = make_notebook(source.folder, index, logs.items(), _log_order)
-    return source.with_notes(notebook) if listed else source.base
+    notebook = make_notebook(source.folder, index, logs.items(), private, _log_order)
+    findings = (*notebook.findings, *_unread_records(source))
+    return (
+        source.with_notes(replace(notebook, findings=findings, generated=_STOCK_IMAGES))
+        if listed
+        else source.base
+    )
+
+
+def _settle_missing_statuses(entries: Collection[Entry]) -> None:
+    """A file with no status is a record of unknown status where others have one, unless it is no record."""
+    has_statuses = any(each.note.status for each in entries)
+    numbered = sum(map(_is_named_as_record, entries))
+    for entry in (each for each in entries if each.note.type == "decision" and not each.note.status):
+        is_odd_one = 2 * numbered >= len(entries) and not _is_named_as_record(entry)
+        if is_odd_one or entry.name.upper() in _OTHER_FILES:
+            entry.note = replace(entry.note, type="note")
+        elif has_statuses or entry.note.is_damaged:
+            entry.note = replace(entry.note, status=UNKNOWN)
+
+
+def _is_named_as_record(entry: Entry) -> bool:
+    return bool(entry.note.number or DATED_NAME.match(entry.name))
+
+
+def _unread_records(source: BaseSource) -> Iterator[Finding]:
+    if paths := files_ending(source.base.files, source.folder, _OTHER_MARKUP):
+        names = first_few([posixpath.basename(each) for each in paths], 10)
+        message = f"only Markdown is read, so these records are not published: {names}"
+        yield Finding("unsupported", paths[0], 1, "kb", message, "Convert them to Markdown, as pandoc can.")
 
 
 def record_number(entry: Entry) -> str:
@@ -49,21 +85,10 @@ def record_number(entry: Entry) -> str:
     return match[match.lastindex or 1] if match else ""
 
 
-def read_status_clause(typed: str) -> str:
-    """A known status without the date or the reason after it; else the start of what is typed."""
-    typed = _LEADING_DATE.sub("", typed)
-    clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
-    word = next(iter(re.findall(r"[^\W\d_]+", clause)), "")
-    if is_partial(typed) and SUPERSEDED in map(read_status, clause.split()[:2]):
-        return PARTLY_SUPERSEDED
-    if (status := read_status(word)) in STATUSES:
-        return status
-    return clause if len(clause) <= _MAX_STATUS_LENGTH else f"{clause[:_MAX_STATUS_LENGTH].rstrip()}…"
-
-
 def _is_template(name: str) -> bool:
     """Whether a name is that of a template, and not of a record about templates."""
-    words = re.split(r"[-_. ]", name.lower())
+    number = NUMBERED_NAME.match(name)
+    words = re.split(r"[-_. ]", name[number.start(1) if number else 0 :].lower())
     return "template" in words and all(each == "template" or _TEMPLATE_WORD.fullmatch(each) for each in words)
 
 
@@ -77,9 +102,9 @@ def _read_record(entry: Entry) -> list[Claim]:
     if entry.name.lower() in INDEX_NAMES:
         return []
     text = statements(entry.note.body)
-    said = list(_status_statements(entry, text))
-    own = [claim for each in said for claim in claims_in(each)]
-    current = _current(said)
+    said = list(status_statements(entry, text))
+    own = [claim for each in said if not is_list_of_choices(each.text) for claim in claims_in(each)]
+    current = current_statement(said)
     is_replaced = any(not claim.is_successor for claim in own)
     entry.note = replace(
         entry.note,
@@ -87,34 +112,19 @@ def _read_record(entry: Entry) -> list[Claim]:
         number=record_number(entry),
         status=SUPERSEDED if is_replaced else read_status_clause(current.text) if current else "",
         lines={**entry.note.lines, "status": current.line if current else 1},
+        tags=tuple(entry.tags),
     )
+    if not entry.note.has_title:
+        words = re.sub(r"[-_]+", " ", entry.name)
+        entry.note = replace(
+            entry.note, title=re.sub(r"[^\W\d]", lambda found: found[0].upper(), words, count=1)
+        )
+    if current and entry.note.status == UNKNOWN:
+        entry.show("Status as written", shortened(current.text.replace(LINK_MARK, "…"), 80))
     entry.show_fields(_SHOWN)
     linked = (each for each in text if each.section in _LINK_SECTIONS and not each.is_heading)
     elsewhere = (claim for each in linked if re.match("(?i)super", each.text) for claim in claims_in(each))
     return [*own, *claims_in_frontmatter(entry), *(c for c in elsewhere if c.other)]
-
-
-def _current(said: Sequence[Statement]) -> Statement | None:
-    """The statement that gives the present status, among relations, remarks and history in either order."""
-    plain = [each for each in said if not _RELATION.match(each.text)]
-    if not plain or read_status_clause(plain[0].text) not in LIFE_CYCLE:
-        return next(iter(plain), None)
-    # A line in lower case is a remark that wrapped.
-    later = (e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in LIFE_CYCLE)
-    return max([plain[0], *later], key=lambda each: LIFE_CYCLE.index(read_status_clause(each.text)))
-
-
-def _status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:
-    if typed := entry.fields.text("status"):
-        yield value_statement(entry.fields.line_of("status"), typed)
-        return
-    for each in text:
-        field = _FIELD.match(each.text)
-        if field and field[1].lower() == "status" and (each.is_heading or each.section in ("", "status")):
-            if field[2]:
-                yield replace(each, text=field[2].rstrip(" |"))
-        elif each.section == "status" and not each.is_heading and not (field and field[1].lower() == "date"):
-            yield each
 
 
 ADR = Format(
@@ -126,8 +136,9 @@ ADR = Format(
             match_status='Make its status "Superseded by" that record; or, for a part of it, say "Amends".',
             end_loop='Remove the "Superseded by" or "Supersedes" that is wrong.',
         ),
-        # Records are found in the log, and seldom link to each other.
-        max_levels=LENIENT_LEVELS | {"orphan": Severity.IGNORE},
+        # Records are found in the log, and seldom link to each other. Some go by their file's name alone.
+        max_levels=LENIENT_LEVELS | {"orphan": Severity.IGNORE, "missing-title": Severity.INFO},
+        syntax=Syntax(has_html=True),
         has_only_decisions=True,
     ),
     find_adr,
@@ -138,4 +149,8 @@ ADR = Format(
     suggest=lambda folders: "folder of decision records that is there" if find_adr(folders) else "",
     find_unmarked=find_unmarked_adr,
     is_plain_folder=True,
+    folders=lambda located: (
+        located.folder,
+        *(package_folders(located.root).values() if located.root else ()),
+    ),
 )

@@ -1,6 +1,7 @@
 """Finds a folder of decision records."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,12 +15,24 @@ from ..text import decode
 from .documents import has_markdown
 
 DATED_NAME = re.compile(r"((?:19|20)\d\d)-?(0\d|1[0-2])-?([0-3]\d)(?![^-_ ])", re.ASCII)
-NUMBERED_NAME = re.compile(r"(?:[a-z]{0,2}dr[-_ ]?)?([0-9]{1,9})(?:$|[-_ :]|\.(?!\d))", re.IGNORECASE)
+# Before the number may stand `ADR-`, `ABC-ADR-` or `ABC-ADR-Team-`.
+NUMBERED_NAME = re.compile(
+    r"(?:(?:[a-z][a-z0-9]*[-_])?[a-z]{0,2}dr[-_ ]?(?:[a-z]+[-_](?=\d{3}))?)?"
+    r"([0-9]{1,9})(?:$|[-_ :]|\.(?!\d))",
+    re.IGNORECASE,
+)
 _MALFORMED = (OSError, UnreadableError, yaml.YAMLError, ValueError, LookupError, TypeError, RecursionError)
 _USUAL_FOLDERS = [
     f"{parent}{name}"
     for parent in ("doc/", "docs/", "doc/architecture/", "docs/architecture/", "architecture/", "")
-    for name in ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
+    for name in (
+        "adr",
+        "adrs",
+        "decisions",
+        "decision-records",
+        "architecture-decisions",
+        "architecture-decision-records",
+    )
 ]
 
 
@@ -37,6 +50,17 @@ def find_adr(folders: Sequence[Path]) -> Place | None:
 def find_unmarked_adr(root: Path, is_named: bool) -> Place | None:
     """Records without numbers. The top of a repository doesn't count, since it holds other Markdown."""
     return (root, ".") if is_named and not (root / ".git").exists() and has_markdown(root) else None
+
+
+def package_folders(root: Path) -> dict[str, str]:
+    """The further folders of records that log4brains' settings list, by the names of their packages."""
+    with suppress(*_MALFORMED, AttributeError):
+        packages = yaml.safe_load(decode((root / ".log4brains.yml").read_bytes()))["project"]["packages"]
+        folders = {
+            str(each["name"]): posixpath.normpath(each["adrFolder"].replace("\\", "/")) for each in packages
+        }
+        return {name: each for name, each in folders.items() if not each.startswith(("/", ".."))}
+    return {}
 
 
 def _is_record_name(name: str) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..._model.format import Syntax
 from ..._model.notes import Note
 from ..._model.span import Span
 from ..fields import Fields
@@ -21,6 +22,11 @@ from ..yaml_nodes import Items, Node, Scalar, Table
 
 T = TypeVar("T")
 INDEX_NAMES = ("index", "readme")
+_PRIVATE = re.compile(
+    r"""^(?:(?:draft|private) *:\s*["']?(?:true|yes|on|1)"""
+    r"""|(?:dg[-_])?publish(?:ed)? *:\s*["']?(?:false|no|off|0))\b""",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +36,7 @@ class Entry:
     note: Note
     fields: Fields
     """With keys in lower case and underscores. A value of the wrong shape is no error."""
+    is_private: bool = False
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -83,22 +90,30 @@ def authored_files(source: BaseSource, folder: str, skipped: Iterable[str] = ())
 
 
 def read_entries(
-    source: BaseSource, ids: Mapping[str, str], refine: Callable[[Entry], T], *, has_index: bool = True
-) -> tuple[Entry | None, dict[Entry, T]]:
-    """The landing page, and each other entry with what `refine` returned for it.
+    source: BaseSource,
+    ids: Mapping[str, str],
+    refine: Callable[[Entry], T],
+    *,
+    has_index: bool = True,
+    held_back: Collection[str] = (),
+) -> tuple[Entry | None, dict[Entry, T], tuple[Note, ...]]:
+    """The landing page, each other entry with what `refine` returned for it, and the private notes.
 
     `refine` adds what only one format has. Its work is cached, so it may look at nothing but its entry.
     """
     landings = (path for name in INDEX_NAMES for path, id_ in ids.items() if id_.lower() == name)
     index_path = next(landings, None) if has_index else None
     jobs = {
-        path: (id_, route, None if path == index_path else refine)
+        path: (id_, route, None if path == index_path else refine, source.base.format.syntax)
         for (path, id_), route in zip(ids.items(), _routes(ids.values()), strict=True)
     }
     entries = {copy(entry): result for entry, result in read_files(source, _read_entry, jobs)}
+    private = [e for e in entries if e.is_private or e.note.path in held_back or source.is_hidden(e.note)]
+    for entry in private:
+        del entries[entry]
     if index := next((each for each in entries if each.note.path == index_path), None):
         del entries[index]
-    return index, entries
+    return index, entries, tuple(each.note for each in private)
 
 
 def _routes(ids: Collection[str]) -> Iterator[str]:
@@ -114,12 +129,12 @@ def _routes(ids: Collection[str]) -> Iterator[str]:
 
 
 def _read_entry(
-    content: Content, path: str, id_: str, route: str, refine: Callable[[Entry], Any] | None
+    content: Content, path: str, id_: str, route: str, refine: Callable[[Entry], Any] | None, syntax: Syntax
 ) -> tuple[Entry, Any]:
     """One file's entry and the result of `refine`, which is None for the landing page."""
     # YAML of the wrong shape, such as a template's `{{date}}`, is valid and so no error.
     problems = Problems(path, id_, shape_rule="frontmatter")
-    document = parse_note(content, problems)
+    document = parse_note(content, problems, syntax=syntax)
     body, fields = document.body, _lenient(document.fields, problems)
     title = fields.text("title")
     *folders, name = id_.split("/")
@@ -135,10 +150,21 @@ def _read_entry(
         lines={key: fields.line_of(key) for key in (("status", "title") if title else ("status",))},
         is_damaged=document.is_damaged,
     )
-    entry = Entry(note, fields)
+    entry = Entry(note, fields, _is_private(content, fields, is_damaged=document.is_damaged))
     aliases = [*_endings([*folders, name]), *_endings(folders if is_overview else [])]
     entry.note = replace(note, aliases=(*aliases, *entry.words("aliases"), *entry.words("alias")))
     return entry, refine(entry) if refine else None
+
+
+def _is_private(content: Content, fields: Fields, *, is_damaged: bool) -> bool:
+    """Whether the frontmatter holds the note back. One that can't be read as a whole still does."""
+    lines = [f"{key}: {each.text.strip()}" for key, each in fields.values.items() if isinstance(each, Scalar)]
+    text = (
+        content.lstrip().partition("\n---")[0]
+        if is_damaged and isinstance(content, str)
+        else "\n".join(lines)
+    )
+    return bool(_PRIVATE.search(text))
 
 
 def _lenient(fields: Fields | None, problems: Problems) -> Fields:

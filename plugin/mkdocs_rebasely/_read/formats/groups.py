@@ -39,10 +39,6 @@ def title_of(path: GroupPath) -> str:
     return " / ".join(name[:1].upper() + name[1:].replace("-", " ") for name in path)
 
 
-def show_tags(entry: Entry) -> None:
-    entry.show("Tags", ", ".join(entry.tags))
-
-
 def lists_by_folder(entries: Iterable[Entry]) -> list[Listing]:
     groups = group_by_path(entries, lambda entry: entry.folders).items()
     return [(Group("/".join(path), title_of(path)) if path else LOOSE_NOTES, each) for path, each in groups]
@@ -52,6 +48,7 @@ def make_notebook(
     folder: str,
     index: Entry | None,
     listings: Collection[Listing],
+    private: tuple[Note, ...],
     order: Callable[[Note], tuple[int, str, str, str]] = reading_order,
 ) -> Notebook:
     entries = [entry for _, members in listings for entry in members]
@@ -66,4 +63,5 @@ def make_notebook(
         notes += (replace(entry.note, group=route) for entry in members)
     findings = (finding for entry in (index, *entries) if entry for finding in entry.fields.problems.findings)
     listed = tuple(sorted(notes, key=order))
-    return Notebook(folder, index.note if index else None, listed, tuple(groups.values()), tuple(findings))
+    landing = index.note if index else None
+    return Notebook(folder, landing, listed, tuple(groups.values()), tuple(findings), private=private)

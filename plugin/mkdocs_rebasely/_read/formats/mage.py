@@ -15,11 +15,12 @@ from ..._model.patterns import Pattern
 from ..._model.status import ARCHIVED, MAGE_STATUSES, SUPERSEDED
 from ..folder_format import BaseSource, Format
 from ..note_files import read_date
-from .adr import read_status_clause, record_number
+from .adr import record_number
 from .documents import Entry, authored_files, read_entries
 from .groups import LOOSE_NOTES, GroupPath, Listing, group_by_path, make_notebook, title_of
 from .mage_discovery import find_mage, find_unmarked_mage, suggest_mage
 from .statements import statements, value_statement
+from .status_lines import read_status_clause
 from .supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
 
 CAPTURES = ".mage"
@@ -33,14 +34,14 @@ def _read(source: BaseSource) -> Base:
     base, folder = source.base, source.folder
     listed = authored_files(source, folder, (base.format.archive_folder, "artifacts"))
     ids = {path: id_ for path, id_ in listed.items() if not _GENERATED.fullmatch(posixpath.basename(path))}
-    index, entries = read_entries(source, ids, _read_note)
+    index, entries, private = read_entries(source, ids, _read_note)
     resolve_supersession(base, entries)
     for entry in entries:
         # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
         is_past = entry.note.effective_status in (SUPERSEDED, ARCHIVED)
         if not is_past and not entry.note.path.startswith("projects/"):
             entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
-    notebook = replace(make_notebook(folder, index, list(_listings(entries))), generated=_GENERATED)
+    notebook = replace(make_notebook(folder, index, list(_listings(entries)), private), generated=_GENERATED)
     return source.with_notes(notebook) if base.files.is_folder(folder) else base
 
 
@@ -57,7 +58,9 @@ def _read_note(entry: Entry) -> list[Claim]:
         type="note" if type_ == "index" else type_,
         scope=project,
         number=record_number(entry) if type_ == "decision" else "",
-        status=status.lower() if status.lower() in MAGE_STATUSES else read_status_clause(status),
+        status=status.lower()
+        if status.lower() in MAGE_STATUSES
+        else read_status_clause(status, keeps_any_word=type_ != "decision"),
         reviewed=read_date(fields, "last_reviewed"),
         aliases=(*entry.note.aliases, *([f"{project}/{entry.name}"] if project else [])),
         lines={**entry.note.lines, **renamed},

@@ -1,6 +1,8 @@
 """The `notes` format: a folder of linked notes, as Foam or Obsidian keeps one."""
 
+import posixpath
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..._model.base import Base
@@ -8,7 +10,8 @@ from ..._model.findings import Severity
 from ..._model.format import LENIENT_LEVELS, FormatRules
 from ..folder_format import BaseSource, Format, Place
 from .documents import authored_files, has_markdown, read_entries
-from .groups import lists_by_folder, make_notebook, show_tags
+from .groups import lists_by_folder, make_notebook
+from .vault import SETTINGS, read_linked_note, read_obsidian_note, setting, template_folders, unsupported
 
 
 def _find(folders: Sequence[Path]) -> Place | None:
@@ -17,9 +20,27 @@ def _find(folders: Sequence[Path]) -> Place | None:
 
 def _read(source: BaseSource) -> Base:
     ids = authored_files(source, source.folder)
-    index, entries = read_entries(source, ids, show_tags)
-    notebook = make_notebook(source.folder, index, lists_by_folder(entries))
+    is_obsidian = source.base.files.is_folder(posixpath.normpath(f"{source.folder}/{SETTINGS}"))
+    unpublished = (*template_folders(source),) if is_obsidian else ()
+    held_back = {
+        path
+        for path, id_ in ids.items()
+        if id_.lower().startswith(unpublished) or id_.endswith(".excalidraw")
+    }
+    source = _as_in_obsidian(source) if is_obsidian else source
+    refine = read_obsidian_note if is_obsidian else read_linked_note
+    index, entries, private = read_entries(source, ids, refine, held_back=held_back)
+    notebook = make_notebook(source.folder, index, lists_by_folder(entries), private)
+    notebook = replace(notebook, findings=(*notebook.findings, *unsupported(notebook)))
     return source.with_notes(notebook) if ids else source.base
+
+
+def _as_in_obsidian(source: BaseSource) -> BaseSource:
+    """There each line of a paragraph is a line, and a link to a note that is yet to be written is usual."""
+    rules = source.base.format
+    syntax = replace(rules.syntax, breaks_lines=not setting(source, "app.json", "strictLineBreaks"))
+    rules = replace(rules, syntax=syntax, max_levels={**rules.max_levels, "missing-note": Severity.INFO})
+    return replace(source, base=replace(source.base, format=rules))
 
 
 NOTES = Format(
@@ -29,5 +50,8 @@ NOTES = Format(
     _read,
     sought="Markdown file",
     advice="Set `root` to the folder that holds the notes.",
+    suggest=lambda folders: (
+        "vault that is there" if any((each / SETTINGS).is_dir() for each in folders) else ""
+    ),
     is_plain_folder=True,
 )

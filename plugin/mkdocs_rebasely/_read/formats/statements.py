@@ -1,13 +1,37 @@
 """Reads what a note says about itself in its text, line by line."""
 
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..._model.body import Body
-from ..._model.nodes import Code, Heading, Inlines, LineBreak, Link, Row, Styled, inlines_of, leaves
+from ..._model.nodes import (
+    Block,
+    Code,
+    Container,
+    Heading,
+    Inlines,
+    Leaf,
+    LineBreak,
+    Link,
+    Styled,
+    Table,
+    inlines_of,
+)
+from ..._model.plain_text import Passage
 from ..markdown import parse_markdown
+from .status_words import is_status_label
 
 LINK_MARK = "[\N{OBJECT REPLACEMENT CHARACTER}]"
 _MAX_LENGTH = 1000
+_HEADER_SECTIONS = re.compile(
+    r"|meta(?:data|daten)?|(?:document |adr )?(?:info|information|details|properties)"
+)
+# What stands beside "Status" in a row of names. Anything else there is its value.
+_COLUMN_NAMES = re.compile(
+    r"(?i)(?:last |decision )?(?:dat\w+|fecha|updated|created|authors?|author\(s\)|owners?|deciders"
+    r"|when|by|notes?|comments?|version|日付)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +43,8 @@ class Statement:
     section: str = ""
     """The heading above it, in lower case. It is empty up to the first one after the title."""
     is_heading: bool = False
+    is_in_header: bool = True
+    """It stands above the first section, or in one with a name such as Metadata."""
 
     def link_at(self, position: int) -> Link:
         return self.links[self.text.count(LINK_MARK, 0, position)]
@@ -29,27 +55,49 @@ def statements(body: Body) -> list[Statement]:
     in_comments = {line for span in body.hidden for line in range(span.line + 1, span.end_line + 1)}
     found: list[Statement] = []
     section, has_title = "", False
-    for leaf in leaves(body.blocks):
-        inlines = inlines_of(leaf)
+    for leaf, inlines in _texts(body.blocks):
         if isinstance(leaf, Heading):
             section = leaf.text.rstrip(" :").lower() if has_title or leaf.level > 1 else ""
             has_title = True
-        elif isinstance(leaf, Row):
-            inlines = (*(node for cell in leaf.cells for node in (" | ", *cell)), " |")
+        is_in_header = bool(_HEADER_SECTIONS.fullmatch(section))
         number = leaf.span.line
         for index, line in enumerate(_lines(inlines)):
             text = "".join(each if isinstance(each, str) else LINK_MARK for each in line)
-            text = text.strip()[:_MAX_LENGTH]
+            text = " ".join(text[: 2 * _MAX_LENGTH].split())[:_MAX_LENGTH]
             links = tuple(each for each in line if isinstance(each, Link))
             # A link at the start of a line completes the line above, such as "Superseded by".
             if index and found and text.startswith("[") and not found[-1].links:
                 found[-1] = replace(found[-1], text=f"{found[-1].text} {text}", links=links)
             elif text:
-                found.append(Statement(number, text, links, section, isinstance(leaf, Heading)))
+                found.append(Statement(number, text, links, section, isinstance(leaf, Heading), is_in_header))
             number += 1
             while number in in_comments:
                 number += 1
     return found
+
+
+def _texts(blocks: Iterable[Block]) -> Iterator[tuple[Leaf, Inlines]]:
+    """Each block's text. A table gives "name: value", be its names in a row or in a column."""
+    for block in blocks:
+        if isinstance(block, Table):
+            header, *rows = block.children
+            names = [Passage(cell).text for cell in header.cells]
+            is_field = len(names) == 2 and not (
+                is_status_label(names[1]) or _COLUMN_NAMES.fullmatch(names[1])
+            )
+            if rows and any(map(is_status_label, names)) and not is_field:
+                yield from (
+                    (row, (f"{name}: ", *cell))
+                    for row in rows
+                    for name, cell in zip(names, row.cells, strict=True)
+                )
+            else:
+                for row in (each for each in block.children if len(each.cells) > 1):
+                    yield row, (Passage(row.cells[0]).text.rstrip(" :") + ": ", *row.cells[1])
+        elif isinstance(block, Container):
+            yield from _texts(block.children)
+        else:
+            yield block, inlines_of(block)
 
 
 def value_statement(line: int, value: str) -> Statement:
@@ -71,6 +119,8 @@ def _lines(inlines: Inlines) -> list[list[str | Link]]:
                 pieces = [[], []]
             case Styled():
                 pieces = [[] if node.tag == "s" else each for each in _lines(node.children)]
+            case Link(children=(Link(kind="image") as badge,)):
+                pieces = [[badge]]
             case Link():
                 pieces = [[node]]
         lines[-1] += pieces[0]

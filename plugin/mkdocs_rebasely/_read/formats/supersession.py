@@ -11,18 +11,21 @@ from ..._model.base import Base
 from ..._model.nodes import Link
 from ..._model.notes import Note, Notebook
 from ..._model.resolver import Resolver
-from ..._model.status import NOT_ACCEPTED, SUPERSEDED
+from ..._model.status import NOT_ACCEPTED, SUPERSEDED, UNKNOWN
 from ..yaml_nodes import scalars_in
+from .adr_discovery import NUMBERED_NAME
 from .documents import Entry
 from .statements import LINK_MARK, Statement, value_statement
 
 # It opens a clause, which "partly superseded by" and "may be superseded by" do not.
 _VERB = re.compile(
     r"(?:^|[,;.:(–—-]\s*|\d{4}[\d./-]{0,6}\s+|\band\s+)(?:super[sc]e+de(s)\b|(?:super[sc]e+ded|^replaced)"
-    r"(?:\s+(?:on\s+|in\s+)?\(?\d[\d./-]*\)?)?[ _-]by\b)[:\s]*",
+    r"(?:\s+(?:on\s+|in\s+)?\(?\d[\d./-]*\)?)?[ _-]by\b"
+    r"|^super[sc]e+ded(?=:? \[)"
+    r"|^(?:remplacée? par|ersetzt durch|(?:reemplazad|sustituid|substitu[ií]d)[oa] por))[:\s]*",
     re.IGNORECASE,
 )
-_PARTLY = re.compile(r"\b(?:partly|partial(?:ly)?|in part|parts? of|mostly|largely)\b", re.IGNORECASE)
+_PARTLY = re.compile(r"\b(?:partly|partial(?:ly)?|in[ -]part|parts? of|mostly|largely)\b", re.IGNORECASE)
 _REFERENCE = re.compile(
     rf"(?:(?:ADR|decision|record)[- ]?)?(?:(?P<link>{re.escape(LINK_MARK)})"
     r"|\[[^\d\[\]]{0,9}(?P<bracketed>\d{1,9})\]"
@@ -103,13 +106,43 @@ def resolve_supersession(base: Base, entries: Mapping[Entry, Sequence[Claim]]) -
             _supersede(entry, other.id if other else _name(claim, entry.note), claim.line)
         elif other and entry.note.status.lower() not in NOT_ACCEPTED and not is_partial(other.status):
             _supersede(by_path[other.path], entry.note.id, other.line_of("status"))
+        elif claim.other and not other:
+            entry.note = replace(entry.note, supersedes=(*entry.note.supersedes, claim.other))
+
+
+def supersede_across(bases: Sequence[Base]) -> list[Base]:
+    """The bases, with each note marked that a note of another base says it replaces."""
+    resolver, marked = Resolver(bases), {}
+    for base in (each for each in bases if each.format.has_status_in_text):
+        for note in (each for each in base.notes if each.status.lower() not in NOT_ACCEPTED):
+            for old in (resolver.target(link, note, base) for link in note.supersedes):
+                if isinstance(old, Note) and old not in base.notes and not old.superseded_by:
+                    successor = base.qualified(note.id)
+                    marked[old] = replace(
+                        old, superseded_by=successor, status=SUPERSEDED, is_superseded_from_outside=True
+                    )
+    return [
+        replace(
+            base, notebook=replace(base.notebook, notes=tuple(marked.get(each, each) for each in base.notes))
+        )
+        if marked and base.notebook
+        else base
+        for base in bases
+    ]
 
 
 def _supersede(entry: Entry, successor: str, line: int) -> None:
     note = entry.note
     if not note.superseded_by:
         lines = {**note.lines, "superseded-by": line}
-        entry.note = replace(note, superseded_by=successor, status=note.status or SUPERSEDED, lines=lines)
+        entry.note = replace(
+            note,
+            superseded_by=successor,
+            status=SUPERSEDED if note.status in ("", UNKNOWN) else note.status,
+            lines=lines,
+        )
+    elif successor not in ("", note.superseded_by, *note.other_successors):
+        entry.note = replace(note, other_successors=(*note.other_successors, successor))
 
 
 def _name(claim: Claim, note: Note) -> str:
@@ -138,5 +171,8 @@ class _Finder:
         if isinstance(target := self._resolver.target(link, note, self._base), Note):
             return target
         number = int(link.target) if re.fullmatch(r"[0-9]{1,9}", link.target) else -1
+        # A file may have been renamed since, but its record keeps its number.
+        if number < 0 and link.kind == "link" and "/" not in link.target.removeprefix("./"):
+            number = int(found[1]) if (found := NUMBERED_NAME.match(link.target.removeprefix("./"))) else -1
         near = self._numbered[posixpath.dirname(note.path), number] or self._numbered[None, number]
         return near[0] if len(near) == 1 else None

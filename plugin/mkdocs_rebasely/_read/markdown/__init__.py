@@ -1,23 +1,34 @@
 """Parses Markdown, once, into the tree that everything else reads."""
 
 import re
+from dataclasses import replace
 
 from ..._model.body import Body
+from ..._model.format import GITHUB, Syntax
 from ..._model.nodes import CodeBlock, leaves
 from ..problems import UnreadableError
 from .blocks import TreeBuilder
+from .comments import find_comments, without_comments
 from .syntax import parser
 
 # Seven `>` by themselves may be quotes within quotes, so they count only after a row of `=`.
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|\|{7}|(?P<middle>={7}$)|(?P<end>>{7}))(?= |$)", re.MULTILINE)
 
 
-def parse_markdown(source: str, first_line: int = 1, *, for_site_page: bool = False) -> Body:
+def parse_markdown(source: str, first_line: int = 1, syntax: Syntax = GITHUB) -> Body:
     """`first_line` is where the text starts in its file. Raises `UnreadableError`."""
-    body = TreeBuilder(source, first_line, parser(for_site_page=for_site_page).parse(source)).body()
-    if not for_site_page:
+    body = _parse(source, first_line, syntax)
+    if not syntax.is_site_page:
         _refuse_merge_conflict(body)
+    # Only a parse tells what is code, and a comment may take in any blocks, so it takes a second one.
+    if syntax.is_vault and "%%" in source and (comments := list(find_comments(body))):
+        rest = _parse(without_comments(body, comments), first_line, syntax)
+        return replace(rest, source=source, hidden=tuple(sorted((*rest.hidden, *comments))))
     return body
+
+
+def _parse(source: str, first_line: int, syntax: Syntax) -> Body:
+    return TreeBuilder(source, first_line, parser(syntax).parse(source), syntax).body()
 
 
 def _refuse_merge_conflict(body: Body) -> None:

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
+from typing import cast
 from urllib.parse import unquote
 
 from markdown_it.common.utils import unescapeAll
@@ -10,18 +12,23 @@ from markdown_it.token import Token
 
 from ..._model import nodes
 from ..._model.body import Body, anchor_for, former_anchor_for
+from ..._model.format import Syntax
 from ..._model.span import Span
 from ..problems import past_limit
+from .html import Tag, nested
 from .inlines import InlineBuilder, typed_text
+from .paragraphs import callout, html_block, split_paragraph
 from .positions import Positions
 from .syntax import MAX_NESTING
 
 
 class TreeBuilder:
-    def __init__(self, source: str, first_line: int, tokens: Sequence[Token]) -> None:
+    def __init__(self, source: str, first_line: int, tokens: Sequence[Token], syntax: Syntax) -> None:
         self._source, self._first_line, self._tokens = source, first_line, tokens
         self._positions = Positions(source, first_line)
-        self._inlines = InlineBuilder(self._positions)
+        self._inlines = InlineBuilder(self._positions, syntax)
+        self._syntax = syntax
+        self._places: dict[str, nodes.Blocks] = {}
         self._heading_names = _heading_names(tokens)
         self._anchors: dict[str, nodes.Heading] = {}
         self._embeds: dict[nodes.Link, nodes.Paragraph] = {}
@@ -47,11 +54,27 @@ class TreeBuilder:
             hidden=tuple(sorted((*self._hidden, *self._inlines.comments, *unreferenced))),
             definitions=self._definitions,
             open_fence=self._open_fence,
+            places=dict.fromkeys(self._inlines.anchors, ()) | self._places,
         )
 
     def _blocks(self, tokens: Iterator[Token]) -> nodes.Blocks:
         """The blocks up to the token that closes their container."""
-        return tuple(filter(None, (self._block(token, tokens) for token in _until_close(tokens))))
+        items: list[nodes.Block | Tag] = []
+        for token in _until_close(tokens):
+            if token.type == "paragraph_open":
+                for each in self._paragraphs(token, tokens):
+                    items.append(each)
+                    self._name_place(items)
+            elif block := self._block(token, tokens):
+                items.append(block)
+        return tuple(nested(items, html_block) if self._syntax.has_html else cast(list[nodes.Block], items))
+
+    def _name_place(self, items: Sequence[nodes.Block | Tag]) -> None:
+        """A block's name ends it or, for a table or a quote, has the paragraph after it to itself."""
+        match items[-1]:
+            case nodes.Paragraph(children=(*text, nodes.Anchor(name=name))):
+                named = items[-1] if text or len(items) == 1 else items[-2]
+                self._places[name] = () if isinstance(named, Tag) else (named,)
 
     def _block(self, token: Token, following: Iterator[Token]) -> nodes.Block | None:
         span = self._positions.of_block(token)
@@ -60,8 +83,8 @@ class TreeBuilder:
                 "the nesting of lists and quotes", f"{MAX_NESTING} levels", "Flatten it.", span.line
             )
         match token.type:
-            case "paragraph_open":
-                return self._paragraph(self._text(following), span)
+            case "math_block":
+                return nodes.CodeBlock("math", token.content, span)
             case "heading_open":
                 text, anchor, former = self._heading_names[id(token)]
                 self._anchors[anchor] = nodes.Heading(
@@ -77,7 +100,8 @@ class TreeBuilder:
             case "table_open":
                 return self._table(following, span)
             case "blockquote_open" | "alert_open" | "admonition_open":
-                return nodes.Quote(self._blocks(following), token.meta.get("kind", "").lower(), span)
+                quote = nodes.Quote(self._blocks(following), token.meta.get("kind", "").lower(), span)
+                return callout(quote) if self._syntax.is_vault else quote
             case "hr":
                 return nodes.Rule(span)
             case "comment":
@@ -101,17 +125,28 @@ class TreeBuilder:
         self._positions.enter_text(inline)
         return self._inlines.build(inline)
 
-    def _paragraph(self, children: nodes.Inlines, span: Span) -> nodes.Paragraph:
-        match children:
-            case (nodes.Link(kind="link", tooltip="embed", url="") as link,) | (
-                "!",
-                nodes.Link(kind="wiki") as link,
-            ):
+    def _paragraphs(self, opening: Token, following: Iterator[Token]) -> Iterator[nodes.Paragraph | Tag]:
+        span, inline, _closing = self._positions.of_block(opening), next(following), next(following)
+        self._positions.enter_text(inline)
+        if self._syntax.has_html:
+            pieces = list(split_paragraph(self._inlines.flat(inline), span, self._inlines))
+        else:
+            pieces = [nodes.Paragraph(self._inlines.build(inline), span)]
+        for each in pieces:
+            if isinstance(each, nodes.Paragraph) and (link := each.embed or self._embed_in(each)):
+                self._embeds[link] = replace(each, embed=link)
+                yield self._embeds[link]
+            else:
+                yield each
+
+    def _embed_in(self, paragraph: nodes.Paragraph) -> nodes.Link | None:
+        match paragraph.children:
+            case (nodes.Link(kind="link", tooltip="embed", url="", is_html=False) as link,):
+                return link
+            case ("!", nodes.Link(kind="wiki") as link):
                 # A backslash before the `!` keeps the link a link.
-                if self._positions.before(link.span)[-2:] != "\\!":
-                    self._embeds[link] = nodes.Paragraph(children, span, link)
-                    return self._embeds[link]
-        return nodes.Paragraph(children, span)
+                return None if self._positions.before(link.span).endswith("\\!") else link
+        return None
 
     def _list(self, opening: Token, following: Iterator[Token], span: Span) -> nodes.List:
         items: list[nodes.Item] = []

@@ -2,44 +2,106 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal, cast
 from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from ..._model.nodes import NOWHERE, Code, FootnoteReference, Inline, Inlines, LineBreak, Link, Styled
+from ..._model.body import anchor_for
+from ..._model.format import Syntax
+from ..._model.nodes import (
+    IMAGE_SUFFIXES,
+    NOWHERE,
+    Anchor,
+    Code,
+    FootnoteReference,
+    Inline,
+    Inlines,
+    LineBreak,
+    Link,
+    Math,
+    Styled,
+)
 from ..._model.plain_text import Passage
 from ..._model.span import Span
+from .comments import FILLER
+from .html import PLAYER_TAGS, Tag, nested, safe_attributes
 from .positions import Positions
 
 # Emphasis nested any deeper looks the same, and could overflow the stack of whatever walks the tree.
 _MAX_STYLE_DEPTH = 12
 _WEB_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_SAME_TAGS = {"b": "strong", "i": "em", "del": "s", "strike": "s", "tt": "code"}
+_MEANINGLESS_TAGS = ("font", "picture", "source", "span", "wbr")
+_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?$")
 _EMOJI_NAME = re.compile(r":[a-z0-9_+-]{1,60}:")
 
 
 class InlineBuilder:
     """Builds the running text of one note, and collects its links, comments and footnotes on the way."""
 
-    def __init__(self, positions: Positions) -> None:
+    def __init__(self, positions: Positions, syntax: Syntax) -> None:
         self.links: list[Link] = []
         self.comments: list[Span] = []
         self.footnote_labels: list[str] = []
         """In the order of their first references, which numbers them."""
         self.references: dict[str, list[FootnoteReference]] = {}
-        self._positions = positions
+        self.anchors: list[str] = []
+        self._positions, self._syntax = positions, syntax
 
     def build(self, inline: Token) -> Inlines:
+        return self.nest(self.flat(inline))
+
+    def flat(self, inline: Token) -> list[Inline | Tag]:
+        """Its nodes, with each outer HTML tag still standing by itself."""
         return self._until_close(iter(inline.children or ()), 0)
 
-    def _until_close(self, tokens: Iterator[Token], depth: int, *, is_address: bool = False) -> Inlines:
-        nodes: list[Inline] = []
+    def nest(self, items: Sequence[Inline | Tag]) -> Inlines:
+        has_tags = self._syntax.has_html and any(isinstance(each, Tag) for each in items)
+        return tuple(nested(items, self._element) if has_tags else cast(Sequence[Inline], items))
+
+    def _element(self, tag: Tag, end: Span, children: list[Inline]) -> Sequence[Inline]:
+        given = dict(tag.attributes)
+        span = tag.span._replace(end_line=end.end_line, end_column=end.end_column)
+        if tag.name == "br":
+            return [LineBreak()]
+        if tag.name in PLAYER_TAGS:
+            children, given = (
+                [given["src"].partition("?")[0]] if given.get("src") else children,
+                {"href": given.get("src", "")},
+            )
+        elif tag.name not in ("a", "img"):
+            is_plain = tag.name in _MEANINGLESS_TAGS
+            return (
+                children
+                if is_plain
+                else [Styled(_SAME_TAGS.get(tag.name, tag.name), tuple(children), tag.attributes)]
+            )
+        if address := given.get("href") or given.get("src"):
+            label = given.get("alt", "") if tag.name == "img" else Passage(tuple(children)).text
+            link = _link("image" if tag.name == "img" else "link", address, label, span)
+            shown = tuple(each for each in tag.attributes if each[0] in ("width", "height", "align"))
+            tooltip = given.get("title", "")
+            self.links.append(
+                replace(link, children=tuple(children), tooltip=tooltip, attributes=shown, is_html=True)
+            )
+            children = [self.links[-1]]
+        if name := given.get("name") or given.get("id"):
+            self.anchors.append(anchor_for(name))
+            return [Anchor(self.anchors[-1]), *children]
+        return children
+
+    def _until_close(
+        self, tokens: Iterator[Token], depth: int, *, is_address: bool = False
+    ) -> list[Inline | Tag]:
+        nodes: list[Inline | Tag] = []
         text: list[str] = []
         skipped = 0
         for token in tokens:
             if token.type == "text":
-                text.append(token.content if is_address else with_emoji(token.content))
-            elif token.type == "softbreak":
+                text.append(token.content if is_address else with_emoji(token.content.replace(FILLER, "")))
+            elif token.type == "softbreak" and not self._syntax.breaks_lines:
                 text.append("\n")
             elif token.type == "comment":
                 self.comments.append(self._span(token))
@@ -52,20 +114,30 @@ class InlineBuilder:
             else:
                 nodes += "".join(text), self._node(token, tokens, depth)
                 text = []
-        return tuple(filter(None, (*nodes, "".join(text))))
+        return list(filter(None, (*nodes, "".join(text))))
 
-    def _node(self, token: Token, following: Iterator[Token], depth: int) -> Inline:
+    def _node(self, token: Token, following: Iterator[Token], depth: int) -> Inline | Tag:
         match token.type:
             case "wiki_link":
                 span = self._span(token)
                 target, fragment, label = token.meta["parts"]
-                self.links.append(Link("wiki", target, fragment, label, span.line, span=span))
+                link = Link("wiki", target, fragment, label, span.line, span=span)
+                self.links.append(_transclusion(link) if token.markup else link)
                 return self.links[-1]
+            case "tag":
+                is_end = token.content.startswith("</")
+                attributes = () if is_end else safe_attributes(token.tag, token.content)
+                return Tag(token.tag, is_end, attributes, self._span(token))
+            case "math":
+                return Math(token.content, is_display=token.markup == "display")
+            case "anchor":
+                self.anchors.append(token.content)
+                return Anchor(token.content)
             case "link_open" | "image":
                 return self._link(token, following, depth)
             case "code_inline":
                 return Code(token.content, self._span(token))
-            case "hardbreak":
+            case "hardbreak" | "softbreak":
                 return LineBreak()
             case "footnote_reference":
                 earlier = self.references.setdefault(token.content, [])
@@ -74,33 +146,28 @@ class InlineBuilder:
                     FootnoteReference(earlier[0].number if earlier else len(self.references), len(earlier))
                 )
                 return earlier[-1]
-        tag: Any = token.tag
         # What is left is emphasis, and the raw HTML of one of the site's own pages.
-        return Styled(tag, self._until_close(following, depth + 1)) if token.nesting else ""
+        return Styled(token.tag, self.nest(self._until_close(following, depth + 1))) if token.nesting else ""
 
     def _link(self, token: Token, following: Iterator[Token], depth: int) -> Link:
-        is_image, position = token.type == "image", len(self.links)
-        address = str(token.attrs["src" if is_image else "href"])
-        url = address if _WEB_ADDRESS.match(address) else ""
-        path, _, fragment = ("" if url else address).partition("#")
+        is_image, position, is_address = token.type == "image", len(self.links), token.markup == "autolink"
         children = (
-            () if is_image else self._until_close(following, depth + 1, is_address=token.markup == "autolink")
+            () if is_image else self.nest(self._until_close(following, depth + 1, is_address=is_address))
         )
-        span, label_end = self._span(token), token.meta.get("label_end")
-        link = Link(
-            kind="image" if is_image else "link",
-            target=unquote(path.partition("?")[0]).replace("\\", "/"),
-            fragment=unquote(fragment),
-            label=typed_text(token.children or ()) if is_image else Passage(children).text,
-            line=span.line,
+        label = typed_text(token.children or ()) if is_image else Passage(children).text
+        label_end = token.meta.get("label_end")
+        link = _link(
+            "image" if is_image else "link",
+            str(token.attrs["src" if is_image else "href"]),
+            label,
+            self._span(token),
             tooltip=str(token.attrs.get("title", "")),
-            url=url,
             children=children,
-            span=span,
             destination_span=self._positions.within_content(label_end, token.meta["end"])
             if label_end
             else NOWHERE,
         )
+        link = _sized(link) if is_image and self._syntax.is_vault and "|" in label else link
         # A link comes before the images in its label.
         self.links.insert(position, link)
         return link
@@ -108,6 +175,30 @@ class InlineBuilder:
     def _span(self, token: Token) -> Span:
         meta = token.meta
         return self._positions.within_content(meta["start"], meta["end"]) if "end" in meta else NOWHERE
+
+
+def _link(kind: Literal["link", "image"], address: str, label: str, span: Span, **more: Any) -> Link:
+    url = address if _WEB_ADDRESS.match(address) else ""
+    path, _, fragment = ("" if url else address).partition("#")
+    target = unquote(path.partition("?")[0]).replace("\\", "/")
+    return Link(kind, target, unquote(fragment), label, span.line, url=url, span=span, **more)
+
+
+def _transclusion(link: Link) -> Link:
+    link = replace(link, is_transclusion=True)
+    return (
+        _sized(replace(link, kind="image", fragment=""))
+        if link.target.lower().endswith(IMAGE_SUFFIXES)
+        else link
+    )
+
+
+def _sized(image: Link) -> Link:
+    """In a vault, an image's label may end in its width, as in `|300`."""
+    size = _SIZE.search(image.label)
+    return (
+        replace(image, label=image.label[: size.start()], attributes=(("width", size[1]),)) if size else image
+    )
 
 
 def typed_text(tokens: Sequence[Token], *, shows_emoji: bool = False) -> str:
@@ -124,9 +215,9 @@ def typed_text(tokens: Sequence[Token], *, shows_emoji: bool = False) -> str:
                 return str(label or target or fragment)
             case "image":
                 return typed_text(token.children or ())
-        return token.content if token.type == "code_inline" else ""
+        return token.content if token.type in ("code_inline", "math") else ""
 
-    return "".join(map(text, tokens)).replace("\n", " ")
+    return "".join(map(text, tokens)).replace("\n", " ").replace(FILLER, "")
 
 
 def with_emoji(text: str) -> str:

@@ -27,6 +27,10 @@ class Positions:
         column, end_column = start - self._line_starts[first], end - self._line_starts[last]
         return Span(self._first_line + first, column, self._first_line + last, end_column)
 
+    def offsets(self, span: Span) -> tuple[int, int]:
+        first, last = (self._line_starts[line - self._first_line] for line in (span.line, span.end_line))
+        return first + span.column, last + span.end_column
+
     def before(self, span: Span) -> str:
         """What stands before a span on its line."""
         return self._lines[span.line - self._first_line][: span.column]

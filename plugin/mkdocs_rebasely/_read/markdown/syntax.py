@@ -6,12 +6,16 @@ from collections.abc import Callable
 from functools import cache
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it.ruler import RuleOptionsType
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.gfm import gfm_plugin
+
+from ..._model.format import Syntax
+from . import extensions, html
 
 # `[[1]](url)` is a Markdown link whose label has brackets.
 WIKI_LINK = re.compile(r"\[\[([^\[\]|`\n]{1,400})(?:\|([^\[\]]{0,400}))?\]\](?!\([^\s()]{1,2000}\))")
@@ -32,14 +36,14 @@ _MASKED_PIPE = "\ufdd0"
 
 
 @cache
-def parser(*, for_site_page: bool = False) -> MarkdownIt:
-    """The parser for notes, or for the site's own pages, which have raw HTML and indented admonitions."""
-    md = MarkdownIt("commonmark", {"html": for_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING})
+def parser(syntax: Syntax) -> MarkdownIt:
+    md = MarkdownIt("commonmark", {"html": syntax.is_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING})
     md.use(gfm_plugin)
     md.options["inline_definitions"] = True
     md.core.ruler.disable("footnote_tail")
     md.core.ruler.after("block", "block_facts", _block_facts)
-    md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern + _NO_STOP)
+    if not syntax.breaks_lines:
+        md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern + _NO_STOP)
     md.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     md.block.ruler.before("table", "block_start", _block_start)
     md.block.ruler.before("table", "prose", _prose)
@@ -51,8 +55,21 @@ def parser(*, for_site_page: bool = False) -> MarkdownIt:
     md.inline.ruler.at("image", _locating(rules_inline.image, "image"))
     md.inline.ruler.at("backticks", _code_span)
     md.inline.ruler.at("footnote_ref", _footnote_reference)
-    if for_site_page:
+    interrupts: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    if syntax.is_site_page:
         md.use(admon_plugin)
+    else:
+        md.inline.ruler.before("comment", "math", extensions.math_rule)
+        md.block.ruler.before("fence", "math_block", extensions.math_block_rule, interrupts)
+    if syntax.has_html:
+        md.inline.ruler.after("autolink", "tag", html.tag_rule)
+        md.block.ruler.before("html_block", "html_start", html.block_start_rule, interrupts)
+    if syntax.is_vault:
+        # A callout has more kinds than an alert, and a title. `paragraphs.callout` finds them in the tree.
+        md.options["alerts"] = False
+        md.inline.ruler.before("link", "transclusion", _transclusion)
+        md.inline.ruler.push("highlight", extensions.highlight_rule)
+        md.inline.ruler.push("block_name", extensions.block_name_rule)
     return md
 
 
@@ -124,6 +141,19 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     token.meta = {"parts": (target, fragment, label), "start": state.pos, "end": match.end()}
     state.pos = match.end()
     return True
+
+
+def _transclusion(state: StateInline, silent: bool) -> bool:
+    """`![[name]]`."""
+    if not state.src.startswith("![[", state.pos):
+        return False
+    state.pos += 1
+    if is_match := _wiki_link(state, silent):
+        state.tokens[-1].meta["start"] -= 1
+        state.tokens[-1].markup = "!"
+    else:
+        state.pos -= 1
+    return is_match
 
 
 def _locating(rule: Callable[[StateInline, bool], bool], kind: str) -> Callable[[StateInline, bool], bool]:

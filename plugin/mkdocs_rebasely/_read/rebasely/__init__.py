@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..._model.base import Base
 from ..._model.findings import Finding
-from ..._model.format import FormatHints, FormatRules
+from ..._model.format import GITHUB, FormatHints, FormatRules
 from ..folder_format import BaseSource, Format, Place
 from ..tree import Tree
 from .architecture import read_architecture
@@ -53,6 +53,7 @@ REBASELY = Format(
             add_note="Add .rebasely/kb/index.md, or run `mkdocs-rebasely init`",
         ),
         max_levels={},
+        syntax=GITHUB,
         has_exact_links=True,
         has_fixed_layout=True,
         has_status_in_text=False,

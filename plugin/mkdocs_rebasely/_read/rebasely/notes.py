@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..._model.body import Body
 from ..._model.findings import Finding, Severity
+from ..._model.nodes import Link
 from ..._model.notes import FOLDERS, Group, Note, Notebook
 from ..._model.status import STATUSES, closest_status, read_status
 from ..._model.suggestions import Vocabulary
@@ -31,21 +32,22 @@ def read_notebook(source: BaseSource, folder: str) -> Notebook:
         results = read_files(source, _read_note, {path: (folder,) for path in paths if path not in asides})
     except UnreadableError as error:
         return Notebook.refused(error.finding(folder, "kb"))
-    notes = [note for note, _ in results]
-    findings = [*asides.values(), *(finding for _, found in results for finding in found)]
+    private = dict.fromkeys(note for note, _ in results if source.is_hidden(note))
+    notes = [note for note, _ in results if note not in private]
+    findings = [*asides.values(), *(each for note, found in results if note not in private for each in found)]
     findings = _with_supersedes_hints(findings, notes)
     index = next((note for note in notes if note.type == "index"), None)
     listed = sorted((note for note in notes if note is not index), key=reading_order)
     filled = {note.group for note in listed}
     groups = tuple(Group(each, each.capitalize(), each == "decisions") for each in _TYPES if each in filled)
-    return Notebook(folder, index, tuple(listed), groups, tuple(findings))
+    return Notebook(folder, index, tuple(listed), groups, tuple(findings), private=tuple(private))
 
 
 def _with_supersedes_hints(findings: list[Finding], notes: list[Note]) -> list[Finding]:
     """Other tools name the old decision in the new one. Here that leaves the old one in force."""
     hints = {}
     for note in (each for each in notes if "supersedes" in each.lines):
-        names = {name.lstrip("0") for name in note.supersedes}
+        names = {each.target.lstrip("0") for each in note.supersedes}
         named = [
             each for each in notes if each.number and names & {each.id.lstrip("0"), each.number.lstrip("0")}
         ]
@@ -111,7 +113,10 @@ def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
     lines, supersedes = {key: span.line for key, span in fields.key_spans.items()}, []
     for line, (key, value) in fields.unknown.items():
         if fold_key(key) == "supersedes":
-            lines["supersedes"], supersedes = line, [each.text.strip("[] ") for each in scalars_in(value)]
+            lines["supersedes"], supersedes = (
+                line,
+                [Link("wiki", each.text.strip("[] "), "", "", line) for each in scalars_in(value)],
+            )
     return replace(
         note,
         supersedes=tuple(supersedes),

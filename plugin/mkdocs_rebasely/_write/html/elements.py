@@ -64,7 +64,7 @@ class ElementWriter:
 
     def title(self, note: Note) -> Markup:
         """The heading that a note opens with."""
-        return Markup(self._nodes.blocks(note.body.blocks[:1], note))
+        return Markup(self._nodes.blocks(filter(None, [note.body.title]), note))
 
     def backlink(self, backlink: Backlink, note: Note) -> Markup:
         """A link to its source, and its sentence, in which the link to `note` stands out."""

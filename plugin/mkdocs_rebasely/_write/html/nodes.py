@@ -39,7 +39,12 @@ class NodeWriter:
         match block:
             case nodes.Paragraph():
                 shown = block.embed and self.embed(note, block.embed)
-                return shown or f"<p>{self._inlines(block.children, note)}</p>\n"
+                html = "" if shown else self._inlines(block.children, note)
+                return shown or (html if block.is_bare else f"<p>{html}</p>\n")
+            case nodes.HtmlBlock():
+                return _element(block.tag, block.attributes, self.blocks(block.children, note)) + "\n"
+            case nodes.CodeBlock(is_math=True):
+                return f'<p class="rb-math rb-math--display">{escape(block.code)}</p>\n'
             case nodes.Heading() if self._is_quoting:
                 return f"<p><strong>{self._inlines(block.children, note)}</strong></p>\n"
             case nodes.Heading():
@@ -52,10 +57,8 @@ class NodeWriter:
                 return self._table(block, note)
             case nodes.Quote(alert=""):
                 return f"<blockquote>\n{self.blocks(block.children, note)}</blockquote>\n"
-            case nodes.Quote(alert=kind):
-                title = f'<p class="markdown-alert-title">{kind.capitalize()}</p>'
-                content = self.blocks(block.children, note)
-                return f'<div class="markdown-alert markdown-alert-{kind}">\n{title}\n{content}</div>\n'
+            case nodes.Quote():
+                return self._alert(block, note)
             case nodes.Footnotes():
                 items = "".join(self._footnote(each, note) for each in block.children)
                 opening = (
@@ -63,6 +66,15 @@ class NodeWriter:
                 )
                 return f"{opening}\n{items}</ol>\n</section>\n"
         return "<hr>\n"
+
+    def _alert(self, quote: nodes.Quote, note: Note) -> str:
+        title = self._inlines(quote.title.children, note) if quote.title else quote.alert.capitalize()
+        content = self.blocks(quote.children[bool(quote.title) :], note)
+        outer, inner = ("div", "p") if quote.is_open is None else ("details", "summary")
+        opening = (
+            f'<{outer} class="markdown-alert markdown-alert-{quote.alert}"{" open" * bool(quote.is_open)}>'
+        )
+        return f'{opening}\n<{inner} class="markdown-alert-title">{title}</{inner}>\n{content}</{outer}>\n'
 
     def code(self, block: nodes.CodeBlock) -> str:
         self._code_count += 1
@@ -139,7 +151,13 @@ class NodeWriter:
             case nodes.Code():
                 return f"<code>{escape(node.text, quote=False)}</code>"
             case nodes.Styled():
-                return f"<{node.tag}>{self._inlines(node.children, note)}</{node.tag}>"
+                return _element(node.tag, node.attributes, self._inlines(node.children, note))
+            case nodes.Math():
+                return (
+                    f'<span class="rb-math{" rb-math--display" * node.is_display}">{escape(node.tex)}</span>'
+                )
+            case nodes.Anchor():
+                return "" if self._is_quoting else f'<span id="{escape(node.name)}"></span>'
             case nodes.FootnoteReference() if self._is_quoting and note:
                 link = f'<a href="{escape(self.links.href(note))}#fn{node.number}">[{node.number}]</a>'
                 return f'<sup class="footnote-ref">{link}</sup>'
@@ -155,15 +173,16 @@ class NodeWriter:
 
     def _link(self, link: Link, note: Note | None) -> str:
         target = self._knowledge.targets(note).get(link) if note else None
-        attributes = {"title": link.tooltip} if link.tooltip else {}
+        attributes = dict(link.attributes) | ({"title": link.tooltip} if link.tooltip else {})
         missing = {"class": "rb-missing", "title": f"Missing: {link.written_target}"}
         label = escape(wiki_text(link, target)) if link.kind == "wiki" else self._inlines(link.children, note)
+        if link in self._knowledge.private_links:
+            return label
         if link.kind != "image" and isinstance(target, Note):
             if link.target or self._is_quoting:
                 attributes = self._note_attributes(target, link.fragment, has_preview=True) | attributes
             else:
-                heading = target.body.heading(link.fragment)
-                attributes["href"] = f"#{heading.anchor if heading else link.fragment}"
+                attributes["href"] = f"#{target.body.anchor(link.fragment) or link.fragment}"
             return f"<a{_attributes(attributes)}>{label}</a>"
         href = self.links.link_href(link, target) if link.url or link.target else ""
         if link.kind == "image":
@@ -198,6 +217,14 @@ class NodeWriter:
             "data-summary": self._knowledge.summary(note),
         }
         return {"data-title": note.title} | {name: value for name, value in facts.items() if value}
+
+
+def _element(tag: str, attributes: nodes.Attributes, html: str) -> str:
+    # Where a browser ends a misplaced `div` early, its end tag would close one of the page's own.
+    name = "section" if tag == "div" else tag
+    if name == "section" and ("align", "center") in attributes:
+        attributes = (("style", "text-align:center"),)
+    return f"<{name}{_attributes(dict(attributes))}>{html}</{name}>"
 
 
 def _numbered(number: int, repeat: int) -> str:

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from itertools import islice
 from traceback import extract_tb
 from typing import Any, get_args
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.bccache import Bucket, BytecodeCache
 
-from ..._model.body import MAX_LISTED_HEADINGS
 from ..._model.findings import UsageError
 from ..._model.knowledge import Knowledge
 from ..._model.nodes import CodeBlock, Link
@@ -158,10 +156,10 @@ def _headings(page: Page, knowledge: Knowledge) -> Iterator[tuple[int, str, str]
                 yield block.level, block.anchor, block.title
                 yield from below(block.blocks)
             elif isinstance(block, NoteText):
-                for each in islice(block.note.body.anchors.values(), MAX_LISTED_HEADINGS):
+                for each in block.note.body.contents:
                     yield each.level, each.anchor, knowledge.plain(Passage(each.children).whole(), block.note)
 
-    if not (page.note and page.note.body.opening_title):
+    if not (page.note and page.note.body.title):
         yield 1, "top", page.title
     yield from below(page.blocks)
 

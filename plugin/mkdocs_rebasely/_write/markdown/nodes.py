@@ -6,7 +6,7 @@ differently.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape as escape_html
 
 from markdown.extensions.toc import slugify
@@ -48,6 +48,8 @@ class NodeWriter:
     embed: EmbedWriter | None = None
     is_quoting: bool = False
     """The nodes are embedded, so their anchors and footnotes stay on their own page."""
+    is_in_html: bool = False
+    """A host may take the nodes' Markdown for raw HTML, so backticks would not keep a tag from running."""
 
     def blocks(self, children: Iterable[nodes.Block]) -> str:
         return blocks(*self._separated(children))
@@ -72,14 +74,22 @@ class NodeWriter:
                 return guard_lines("\n".join(line for line in lines if line))
             case nodes.Heading():
                 return heading(block.level, self.line(block.children) + _anchors(block))
+            case nodes.CodeBlock() if self.is_in_html and "<" in block.code:
+                return f"<pre><code>{_as_entities(block.code)}</code></pre>"
             case nodes.CodeBlock():
                 return fence(block.language, block.code)
             case nodes.List():
                 return self._list(block)
             case nodes.Quote():
-                return quotation(
-                    blocks(block.alert and f"[!{block.alert.upper()}]", self.blocks(block.children))
-                )
+                title = f"**{self.line(block.title.children, ('strong',))}**" if block.title else ""
+                content = self.blocks(block.children[bool(block.title) :])
+                return quotation(blocks(block.alert and f"[!{block.alert.upper()}]", title, content))
+            case nodes.HtmlBlock():
+                # No host reads Markdown within `pre`, and Python-Markdown only where the attribute says so.
+                tag = "div" if block.tag == "pre" else block.tag
+                opening = _start_tag(tag, (*block.attributes, ("markdown", "1")))
+                content = replace(self, embed=None, is_in_html=True).blocks(block.children)
+                return blocks(opening, content, f"</{tag}>")
             case nodes.Table():
                 columns, *rows = ([self.line(cell) for cell in row.cells] for row in block.children)
                 return table(columns, rows, [_RULES[each] for each in block.alignments])
@@ -108,8 +118,14 @@ class NodeWriter:
         indent = " " * max(4, len(marker) + 1 if marker[0].isdigit() else 0)
         return f"{marker} {box}" + re.sub("\n(?!\n)", f"\n{indent}", text)
 
-    def line(self, inlines: nodes.Inlines) -> str:
-        return " ".join(self._inlines(inlines).split("\n")).strip()
+    def line(self, inlines: nodes.Inlines, within: tuple[str, ...] = ()) -> str:
+        return " ".join(self._inlines(inlines, within).replace("  \n", self._break).split("\n")).strip()
+
+    @property
+    def _break(self) -> str:
+        """What a line break becomes in a cell or a heading."""
+        knowledge = self.links.site.knowledge
+        return "<br>" if self.note and knowledge.base_of[self.note].format.syntax.has_html else "  \n"
 
     def _inlines(self, inlines: nodes.Inlines, within: tuple[str, ...] = ()) -> str:
         return run_together(self.inline(node, within) for node in inlines)
@@ -120,7 +136,16 @@ class NodeWriter:
             case str():
                 return "\n".join(map(escape_inline, node.split("\n")))
             case nodes.Code():
-                return code(node.text)
+                return self._code(node.text)
+            case nodes.Math():
+                # GitHub's form with backticks, which a host that has no math shows as code.
+                tex = node.tex.replace("\\|", "\\Vert ").replace("|", "\\vert ").replace("<", "\\lt ")
+                return f"${code(tex)}$"
+            case nodes.Anchor():
+                return "" if self.is_quoting else f"{_start_tag('a', (('id', node.name),))}</a>"
+            case nodes.Styled() if node.tag not in _MARKS:
+                content = self._inlines(node.children, within)
+                return f"{_start_tag(node.tag, node.attributes)}{content}</{node.tag}>"
             case nodes.Styled():
                 content = self._inlines(node.children, (*within, node.tag))
                 mark = _MARKS[node.tag] if content.strip() and node.tag not in within else ""
@@ -133,6 +158,9 @@ class NodeWriter:
                 return self.link(node, within)
         return "  \n"
 
+    def _code(self, text: str) -> str:
+        return f"<code>{_as_entities(text)}</code>" if self.is_in_html and "<" in text else code(text)
+
     def link(self, node: Link, within: tuple[str, ...] = ()) -> str:
         target = self.links.site.knowledge.targets(self.note).get(node) if self.note else None
         if node.kind == "wiki":
@@ -140,21 +168,25 @@ class NodeWriter:
         if node.kind == "link" and node.label == node.url and _BARE_ADDRESS.fullmatch(node.url):
             return f"<{node.url}>"
         label = escape_inline(node.label) if node.kind == "image" else self._inlines(node.children, within)
+        if node in self.links.site.knowledge.private_links:
+            return label
         if href := self.links.link_href(node, target):
             return "!" * (node.kind == "image") + link(label, href, node.tooltip)
-        return label + in_place_of_href(node, target)
+        return label + in_place_of_href(node, target, self._code)
 
 
 def wiki_link(links: PageLinks, node: Link, target: Target) -> str:
     text = escape(wiki_text(node, target))
+    if node in links.site.knowledge.private_links:
+        return text
     tooltip = target.mark.capitalize() if isinstance(target, Note) else ""
     return link(text, links.link_href(node, target), tooltip) if target else f"{text} (missing)"
 
 
-def in_place_of_href(node: Link, target: Target) -> str:
+def in_place_of_href(node: Link, target: Target, as_code: Callable[[str], str] = code) -> str:
     """What follows the label of a link that leads nowhere."""
     path = shown_path(node, target)
-    return f" ({code(path)})" if path else "" if isinstance(target, FileTarget) else " (missing)"
+    return f" ({as_code(path)})" if path else "" if isinstance(target, FileTarget) else " (missing)"
 
 
 def run_together(pieces: Iterable[str]) -> str:
@@ -167,6 +199,15 @@ def run_together(pieces: Iterable[str]) -> str:
             joined.append(BREAK)
         joined.append(piece)
     return "".join(joined)
+
+
+def _start_tag(tag: str, attributes: nodes.Attributes) -> str:
+    return "<{}{}>".format(tag, "".join(f' {key}="{_as_entities(value)}"' for key, value in attributes))
+
+
+def _as_entities(text: str) -> str:
+    """Text in which no sign can start a tag or any Markdown, or end a cell."""
+    return re.sub(r"[^\w .-]", lambda found: f"&#{ord(found[0])};", text)
 
 
 def _anchors(block: nodes.Heading) -> str:

@@ -42,7 +42,7 @@ class PageWriter:
 
     def page(self, page: Page) -> str:
         note, sidebar = page.note, page.sidebar
-        title = note.body.opening_title if note else None
+        title = note.body.title if note else None
         banners = (self._element(each) for each in (*page.banners, page.problems) if each)
         facts = self._facts(page.facts)
         return blocks(

@@ -22,9 +22,9 @@ def resolved_source(links: PageLinks, note: Note, embed: EmbedWriter) -> str:
     """A note's text below its title."""
     body, targets = note.body, links.site.knowledge.targets(note)
     edits = [(span, "") for span in body.hidden]
-    if body.opening_title:
-        edits.append((body.opening_title.span, ""))
-    for link in (*body.links, *body.web_links):
+    if body.title:
+        edits.append((body.title.span, ""))
+    for link in (each for each in (*body.links, *body.web_links) if each.line >= body.first_line):
         edits += _embed_edits(note, link, embed) or _link_edits(links, note, link, targets.get(link))
     # Whatever is written after an open fence would be taken for its code.
     return f"{_edited(body.source, body.first_line, edits).rstrip(chr(10))}\n{body.open_fence}".strip("\n")
@@ -33,8 +33,9 @@ def resolved_source(links: PageLinks, note: Note, embed: EmbedWriter) -> str:
 def site_page_text(links: PageLinks, page: SitePage, text: str, embed: EmbedWriter) -> str:
     """The whole file of one of the site's own pages. A link that leads nowhere stays as typed."""
     edits: list[_Edit] = []
-    for link, target in links.site.knowledge.targets(page).items():
-        if target:
+    knowledge = links.site.knowledge
+    for link in page.own_links:
+        if (target := knowledge.targets(page).get(link)) or link in knowledge.private_links:
             edits += _embed_edits(page, link, embed) or _link_edits(links, None, link, target)
     return _edited(text, 1, edits)
 
@@ -46,7 +47,7 @@ def _embed_edits(source: Source, link: Link, embed: EmbedWriter) -> list[_Edit]:
     # Its further lines stay within the lists and quotes that hold the paragraph.
     line = source.body.source.split("\n")[paragraph.span.line - source.body.first_line]
     indent = re.sub(r"[^>\t]", " ", line[: paragraph.span.column])
-    span = link.span._replace(column=link.span.column - (link.kind == "wiki"))
+    span = link.span._replace(column=link.span.column - (paragraph.children[0] == "!"))
     return [(span, markdown.replace("\n", f"\n{indent}"))]
 
 
@@ -54,7 +55,7 @@ def _link_edits(links: PageLinks, note: Note | None, link: Link, target: Target)
     """The edits that make a link an inline one. Definitions from several notes would clash in one file."""
     if link.kind == "wiki":
         yield link.span, wiki_link(links, link, target)
-    elif link.kind == "image":
+    elif link.kind == "image" or link.is_html or link in links.site.knowledge.private_links:
         yield link.span, NodeWriter(links, note).link(link)
     elif link.destination_span == NOWHERE:
         return

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..._model.architecture import Component, Flow, View
-from ..._model.body import MAX_LISTED_HEADINGS
 from ..._model.knowledge import Knowledge
 from ..._model.nodes import Heading
 from ..._model.notes import Note
@@ -76,7 +75,7 @@ def _note_document(note: Note, page: PageEntry, outline: Outline) -> Document:
         title=page.title,
         sections=tuple(_sections(note, knowledge)),
         names=() if is_index else tuple(filter(None, (note.id, unnumbered, *note.aliases))),
-        labels=(*facts, *(value for _, value in note.details)),
+        labels=(*facts, *note.tags, *(value for _, value in note.details)),
         type="" if is_index else note.type,
         status="" if note.effective_status in ORDINARY else note.effective_status,
         boost=1 if note.is_in_force and not is_index else 0.5,
@@ -86,12 +85,12 @@ def _note_document(note: Note, page: PageEntry, outline: Outline) -> Document:
 
 
 def _sections(note: Note, knowledge: Knowledge) -> Iterator[Section]:
-    anchor, title, count = "", "", 0
+    anchor, title = "", ""
     blocks: list[str] = []
     for block in note.body.prose():
         if not isinstance(block, Heading):
             blocks.append(knowledge.plain(block, note))
-        elif block is not note.body.title and (count := count + 1) <= MAX_LISTED_HEADINGS:
+        elif block is not note.body.title:
             yield Section(anchor, title, tuple(filter(None, blocks)))
             anchor, title, blocks = block.anchor, block.text, []
     yield Section(anchor, title, tuple(filter(None, blocks)))

@@ -1,0 +1,93 @@
+"""Finds the lines in which a decision record gives its status, and reads them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from urllib.parse import unquote
+
+from ..._model.nodes import Link
+from ..._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, UNKNOWN, read_status
+from .documents import Entry
+from .statements import LINK_MARK, Statement, value_statement
+from .status_words import OTHER_STATUSES, is_status_label, translated
+from .supersession import is_partial
+
+_FIELD = re.compile(r"([^:：|]{1,30}?)\s*[:：]\s*(.*)")
+_LEADING_DATE = re.compile(r"^\d[\d./-]{7,9}[\s:,–—-]+")
+_RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]+")
+_BADGE = re.compile(r"/badge/(?:status-)?([^/-]+)-\w+", re.IGNORECASE)
+_MAX_STATUS_LENGTH = 40
+
+
+def status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:
+    """Each gives only what is said, without the label before it."""
+    if key := next(
+        (each for each in entry.fields.values if is_status_label(each) and entry.fields.text(each)), ""
+    ):
+        yield value_statement(entry.fields.line_of(key), entry.fields.text(key))
+        return
+    for each in text:
+        field, is_in_section = _FIELD.match(each.text), is_status_label(each.section)
+        if field and is_status_label(field[1]) and (each.is_heading or is_in_section or each.is_in_header):
+            yield from [_with_badge_read(replace(each, text=field[2]))] if field[2] else []
+        elif (
+            is_in_section
+            and not each.is_heading
+            and not (field and field[1].lower() in ("date", "datum", "fecha"))
+        ):
+            yield _with_badge_read(each)
+        elif not each.section and (badge := next(filter(_is_status_badge, each.links), None)):
+            yield replace(each, text=_badge_word(badge), links=())
+
+
+def current_statement(said: Sequence[Statement]) -> Statement | None:
+    """The statement that gives the present status, among relations, remarks and history in either order."""
+    plain = [each for each in said if not _RELATION.match(each.text)]
+    if not plain or read_status_clause(plain[0].text) not in LIFE_CYCLE:
+        return next(iter(plain), None)
+    # A line in lower case is a remark that wrapped.
+    later = (e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in LIFE_CYCLE)
+    return max([plain[0], *later], key=lambda each: LIFE_CYCLE.index(read_status_clause(each.text)))
+
+
+def read_status_clause(typed: str, *, keeps_any_word: bool = False) -> str:
+    """A status without the date or the reason after it. Any other word is `UNKNOWN`, unless it is kept."""
+    typed = re.sub(r"^[\W_]+", "", _LEADING_DATE.sub("", typed)) or typed
+    if is_list_of_choices(typed):
+        return UNKNOWN
+    clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
+    words = [read_status(translated(each)) for each in _WORD.findall(clause)] or [""]
+    if is_partial(typed) and SUPERSEDED in words[:2]:
+        return PARTLY_SUPERSEDED
+    if words[0] in STATUSES or words[0].lower() == "replaced":
+        return words[0].lower()
+    if not (keeps_any_word or OTHER_STATUSES.match(clause)):
+        return UNKNOWN if typed else ""
+    return clause if len(clause) <= _MAX_STATUS_LENGTH else f"{clause[:_MAX_STATUS_LENGTH].rstrip()}…"
+
+
+def is_list_of_choices(typed: str) -> bool:
+    """Whether it is a template's line that nobody has filled in, such as "proposed | accepted | ..."."""
+    choices = (_WORD.search(each) for each in re.split(r"[|/]| or ", typed))
+    words = [read_status(translated(each[0])) for each in choices if each]
+    return len({each for each in words if each in STATUSES or OTHER_STATUSES.match(each)}) > 1
+
+
+def _with_badge_read(statement: Statement) -> Statement:
+    """With the word of a badge in its place, if it starts with one."""
+    if not (statement.text.startswith(LINK_MARK) and statement.links[0].kind == "image"):
+        return statement
+    text = statement.text.replace(LINK_MARK, _badge_word(statement.links[0]) or "(an image)", 1)
+    return replace(statement, text=text, links=statement.links[1:])
+
+
+def _is_status_badge(link: Link) -> bool:
+    return link.kind == "image" and (
+        is_status_label(link.label.partition(":")[0]) or "/badge/status-" in link.url.lower()
+    )
+
+
+def _badge_word(image: Link) -> str:
+    found = _BADGE.search(unquote(image.url))
+    return found[1].replace("_", " ") if found else image.label.rpartition(":")[2].strip()
