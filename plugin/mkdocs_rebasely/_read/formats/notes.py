@@ -36,10 +36,11 @@ def _read(source: BaseSource) -> Base:
 
 
 def _as_in_obsidian(source: BaseSource) -> BaseSource:
-    """There each line of a paragraph is a line, and a link to a note that is yet to be written is usual."""
+    """There each line is a line, a file's name is its title, and links to unwritten notes are usual."""
     rules = source.base.format
     syntax = replace(rules.syntax, breaks_lines=not setting(source, "app.json", "strictLineBreaks"))
-    rules = replace(rules, syntax=syntax, max_levels={**rules.max_levels, "missing-note": Severity.INFO})
+    levels = {"missing-note": Severity.INFO, "missing-title": Severity.IGNORE}
+    rules = replace(rules, syntax=syntax, max_levels={**rules.max_levels, **levels})
     return replace(source, base=replace(source.base, format=rules))
 
 
