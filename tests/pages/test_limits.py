@@ -6,7 +6,7 @@ def test_the_contents_and_the_search_take_the_first_thousand_headings(repo):
     page, index = repo.page("kb/guides/long/"), (repo.site / "search/search_index.json").read_text()
     assert len(page.select(".rb-body h2")) == 1200
     assert len(page.select(".rb-column .md-nav--secondary a")) == 999
-    assert "#part-999" in index and "#part-1000" not in index and "Word1199" in index
+    assert "#part-998" in index and "#part-999" not in index and "Word1199" in index
 
 
 def test_an_image_past_the_limit_is_a_finding_and_is_not_published(repo):

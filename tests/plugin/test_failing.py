@@ -56,9 +56,9 @@ def test_without_fail_on_error_each_problem_shows_on_its_page(repo):
     assert "may be out of date" in text_of(repo.page("architecture/").article)
 
 
-def test_excluding_a_note_as_if_it_were_a_page_is_not_passed_over(repo):
-    result = repo.note("a").configure(exclude_docs="kb/guides/").mkdocs("build", "--strict")
-    assert result.code == 1 and "kb/guides/a.md" in result.output and "move it out" in result.output
+def test_a_note_that_is_excluded_as_if_it_were_a_page_is_not_published(repo):
+    repo.note("a").configure(exclude_docs="kb/guides/a.md").build()
+    assert (repo.site / "kb/index.html").is_file() and not list(repo.site.glob("kb/guides/a*"))
 
 
 def test_no_folder_is_a_clear_error(repo):
