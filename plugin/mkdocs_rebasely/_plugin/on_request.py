@@ -177,7 +177,7 @@ class OnRequest:
             page = copy(self._unwritten.get(file, file.page))
             if isinstance(page, GeneratedPage):
                 page.read_source(self._config)
-                page.show_to_search()
+                page.show_to_search(search.search_index if self._has_our_search else None)
             search.on_page_context({}, page=page, config=self._config, nav=None)
         return search
 

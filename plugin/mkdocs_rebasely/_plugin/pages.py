@@ -20,7 +20,7 @@ from .._model.notes import Note
 from .._pages.outline import Outline, PageEntry
 from .._write.html.templates import PageRenderer
 from .._write.search.documents import UNSEARCHED, Document, document_of
-from .._write.search.theme import search_weight, searchable_html, theme_sections
+from .._write.search.theme import parsed_sections, search_weight, searchable_html, theme_sections
 
 # These put the width of a table of contents to better use.
 _WIDE = ("group", "note-map", "architecture", "view", "flow", "components", "bases")
@@ -112,8 +112,11 @@ class GeneratedPage(Page):
         self.toc = _contents((level, escape(id_), escape(text)) for level, id_, text in headings)
         self.present_anchor_ids = {id_ for _, id_, _ in headings}
 
-    def show_to_search(self) -> None:
-        """Puts the page's prose in place of its content, for a search plugin to index."""
+    def show_to_search(self, material_index: Any = None) -> None:
+        """Puts the page's prose in place of its content for a search plugin, or right into Material's index.
+
+        Material would only parse the HTML back into sections, which takes a fifteenth of a large build.
+        """
         self._shown = (self.title, self.toc, self.content or "")
         if not self.is_searched:
             self.title, self.content = "", ""
@@ -123,7 +126,10 @@ class GeneratedPage(Page):
         sections = theme_sections(
             self.document, note if isinstance(note, Note) else None, knowledge, favours_titles=is_material
         )
-        self.content = searchable_html(sections, with_title=is_material)
+        if material_index:
+            for section in parsed_sections(sections):
+                material_index.create_entry_for_section(section, (), self.url, self)
+        self.content = "" if material_index else searchable_html(sections, with_title=is_material)
         if not is_material:
             # MkDocs' own search takes its titles from these, as plain text.
             self.title = sections[0].title

@@ -180,9 +180,11 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
 
     # Search plugins index `page.content` in this event, at the default priority.
     @event_priority(90)
-    def _before_search(self, context: TemplateContext, /, *, page: Page, **_: object) -> None:
+    def _before_search(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, **_: object
+    ) -> None:
         if isinstance(page, GeneratedPage):
-            page.show_to_search()
+            page.show_to_search(search_plugins(config)[0].search_index if self._has_our_search else None)
 
     @event_priority(-10)
     def _after_search(self, context: TemplateContext, /, *, page: Page, **_: object) -> None:

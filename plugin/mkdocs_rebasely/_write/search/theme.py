@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
+from types import SimpleNamespace
 
 from ..._model.knowledge import Knowledge
 from ..._model.notes import Note
@@ -47,6 +48,19 @@ def searchable_html(sections: list[Section], *, with_title: bool) -> str:
         # Material quotes the whole paragraph round a match.
         pieces += (f"<p>{escape(text)}</p> " for text in section.blocks)
     return "".join(pieces)
+
+
+def parsed_sections(sections: list[Section]) -> Iterator[SimpleNamespace]:
+    """What Material's parser makes of `searchable_html`."""
+
+    def as_html(text: str) -> str:
+        return escape(text, quote=False).replace("\n", " ")
+
+    for each in sections:
+        text = [f"<p>{as_html(block)}</p> " for block in each.blocks]
+        yield SimpleNamespace(
+            id=each is not sections[0] and each.anchor, title=[as_html(each.title)], text=text
+        )
 
 
 def search_weight(note: Note, knowledge: Knowledge) -> float:
