@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
 from .nodes import (
@@ -197,6 +197,7 @@ def former_anchor_for(heading: str) -> str:
     return _anchor(heading, ("L", "M", "N"))
 
 
+@lru_cache(maxsize=4096)
 def _anchor(heading: str, categories: tuple[str, ...]) -> str:
     kept = (c for c in heading.lower() if c in " -_" or unicodedata.category(c).startswith(categories))
     anchor = "".join(kept).replace(" ", "-") or "section"
