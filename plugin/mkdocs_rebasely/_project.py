@@ -11,7 +11,8 @@ from ._model.options import Options
 from ._model.scope import Scope
 from ._pages.addresses import UrlStyle
 from ._pages.clashes import find_clashes
-from ._pages.forge import Forge, Hosting
+from ._pages.forge import Forge
+from ._pages.hosting import Hosting
 from ._pages.outline import Outline
 from ._pages.site import Site
 from ._read.cache import BuildCache

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_rebasely._pages.forge import Forge, Hosting
+from mkdocs_rebasely._pages.forge import Forge
+from mkdocs_rebasely._pages.hosting import Hosting
 
 AZURE = "https://dev.azure.com/o/p/_git/r"
 SERVER = "https://git.example.com/projects/KEY/repos/r"

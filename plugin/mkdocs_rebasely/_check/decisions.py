@@ -64,9 +64,8 @@ def unread_claims(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             hint = f"Give it one plain word under `## Status`: {', '.join(STATUSES)}."
             yield note.finding("unknown-status", note.line_of("status"), message, hint)
         for link in note.supersedes:
-            if link not in knowledge.private_links and not isinstance(
-                knowledge.resolver.target(link, note, base), Note
-            ):
+            target = knowledge.resolver.target(link, note, base)
+            if link not in knowledge.private_links and not isinstance(target, Note):
                 message = f"it supersedes `{link.target}`, which is no note of this site"
                 finding = note.finding("supersession", link.line, message, "Link to that record's file.")
                 yield replace(finding, level=Severity.INFO)
@@ -84,7 +83,7 @@ def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             note = knowledge.successors[note]
         if note in walk and knowledge.base_of[note] is base:
             ids = [each.id for each in walk[walk.index(note) :]]
-            shown = [*ids[:MAX_LOOP_IDS], *["..."] * (len(ids) > MAX_LOOP_IDS), note.id]
+            shown = [*ids[:MAX_LOOP_IDS], "...", note.id] if len(ids) > MAX_LOOP_IDS else [*ids, note.id]
             message = f"supersession goes round in a loop: {' -> '.join(shown)}"
             hint = base.format.hints.end_loop
             yield note.finding("supersession", note.line_of("superseded-by"), message, hint)

@@ -118,8 +118,7 @@ def _refuse_source_folder(folder: Path, knowledge: Knowledge) -> None:
     for base in knowledge.bases:
         sources = [*FOLDER_NAMES, *([base.notebook.folder] if base.notebook else [])]
         is_inside = any(folder.is_relative_to(base.root / each) for each in sources)
-        question = ("--no-literal-pathspecs", "check-ignore", "--", str(folder / _HOME))
-        if is_inside and not Git(base.top).answer(*question):
+        if is_inside and not Git(base.top).ignores(folder / _HOME):
             raise UsageError(
                 f"{folder} is inside the knowledge base, which would read the export as notes. "
                 "Name another folder, or add this one to .gitignore."

@@ -29,7 +29,8 @@ def run_fix(settings: Settings, scope: Scope, *, is_preview: bool, is_text: bool
     else:
         write_plan(plan)
     done = [] if is_preview else [f"Fixed {each}" for each in plan.done]
-    for line in [*done, *plan.left, *["There is nothing that --fix can mend."] * (not changes)]:
+    closing = [] if changes else ["There is nothing that --fix can mend."]
+    for line in [*done, *plan.left, *closing]:
         echo(printable(line), err=is_preview or not is_text)
 
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._init.plan import Plan, make_plan
+from .._init.plan import InitPlan, make_plan
 from .._model.truncate import first_few, plural
 from .._read.git import repository_top
 from .._read.tree import WorkTree
@@ -32,7 +32,7 @@ def run_init(root: Path | None) -> None:
         echo(printable(line))
 
 
-def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:
+def _remarks(plan: InitPlan, tree: WorkTree) -> Iterator[str]:
     if system := plan.system:
         connections = plural(sum(len(each.talks_to) for each in system.components.values()), "connection")
         yield f"The map has {plural(len(system.components), 'component')} and {connections}."
@@ -49,7 +49,7 @@ def _remarks(plan: Plan, tree: WorkTree) -> Iterator[str]:
         yield from ("", f"Add this to {plan.site_file}, {where}:", "", *lines)
 
 
-def _next_steps(plan: Plan, tree: WorkTree) -> Iterator[str]:
+def _next_steps(plan: InitPlan, tree: WorkTree) -> Iterator[str]:
     if not plan.files:
         return
     yield from ("", "Next:")
@@ -57,14 +57,9 @@ def _next_steps(plan: Plan, tree: WorkTree) -> Iterator[str]:
         yield "  - Read system.yaml: rename, merge and describe the components as your team knows them."
     if any(path.endswith(".md") for path in plan.files):
         yield "  - Read the first decision, and set `status: accepted` if the team agrees."
-    if plan.site_dir and not _is_ignored(tree, plan.site_dir):
+    if plan.site_dir and not (tree.git and tree.git.ignores(tree.root / plan.site_dir / "index.html")):
         yield f"  - Add `/{plan.site_dir}/` to .gitignore: `mkdocs build` writes the site there."
     is_at_hand = tree.root == Path.cwd().resolve() and "/" not in plan.site_file
     site_file = shlex.quote(str(tree.root / plan.site_file))
     yield f"  - Preview it with `mkdocs serve --livereload{'' if is_at_hand else f' -f {site_file}'}`."
     yield "  - Commit the new files, and run `mkdocs-rebasely check` in CI."
-
-
-def _is_ignored(tree: WorkTree, folder: str) -> bool:
-    path = tree.files.from_top(f"{folder}/index.html")
-    return bool(tree.git and tree.git.answer("--no-literal-pathspecs", "check-ignore", "--", path))

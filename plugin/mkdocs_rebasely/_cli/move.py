@@ -6,16 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._edit.freshness import why_not_to_edit
-from .._edit.named import checked_name, find_named
+from .._edit.named import find_named
+from .._edit.new_name import checked_name
 from .._edit.plan import EditPlan
 from .._edit.rename import Renamer
-from .._init.rendering import scalar
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
 from .._pages.outline import Outline
 from .._read.text import decode
 from .._write.report import printable
+from .._write.yaml_text import scalar
 from .files import write_plan
 from .output import echo
 from .settings import Settings

@@ -1,23 +1,19 @@
 """The `review` command, which lists stale notes, shows what changed under one, or records a review."""
 
-import secrets
 from collections.abc import Iterator, Sequence
-from datetime import date
 
-import yaml
-
-from .._model.base import Base
+from .._edit.plan import EditPlan
+from .._edit.review import plan_review
+from .._model.files import relative_path
 from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.scope import Scope
 from .._model.suggestions import Vocabulary
 from .._model.truncate import first_few, plural
-from .._read.git import Git
-from .._read.reviews import VERSION, review_folder
 from .._write.records import Record, review_record
 from .._write.report import as_text, printable
-from .files import write_files
+from .files import write_plan
 from .output import echo, echo_json
 from .settings import Settings
 
@@ -100,47 +96,22 @@ def _details(record: Record, command: str) -> Iterator[str]:
         if each["minor_because"]:
             yield f"Minor ({each['minor_because']}): {each['path']}"
         else:
-            yield from (each["diff"] or f"{each['path']} was moved, or has no diff that can be shown.").split(
-                "\n"
-            )
+            diff = each["diff"] or f"{each['path']} was moved, or has no diff that can be shown."
+            yield from diff.split("\n")
     if record["state"] == "stale":
         yield from ("", f"Update the note or, if it holds, run `{command} --ok`.")
 
 
 def _record(notes: Sequence[Note], knowledge: Knowledge, format_: str) -> None:
-    """Writes a review of each note in place of its earlier ones."""
-    changes: list[tuple[str, bytes | None]] = []
+    plan = EditPlan()
     for note in notes:
-        base = knowledge.base_of[note]
-        path = f"{review_folder(note.id)}/{date.today()}-{secrets.token_hex(6)}.yaml"
-        _refuse_useless(note, base, path)
-        changes.append((base.reported_path(path), _review_text(base).encode()))
-        changes += ((base.reported_path(each.path), None) for each in base.history.reviews.get(note.path, ()))
-    write_files(knowledge.root, changes, [path for path, content in changes if content is None])
-    written = [path for path, content in changes if content]
+        plan_review(plan, knowledge.base_of[note], note)
+    write_plan(plan)
+    written = [relative_path(path, knowledge.root) for path in plan.changes]
+    removed = [relative_path(path, knowledge.root) for path in plan.deleted]
     if format_ == "json":
-        echo_json({"written": written, "removed": [path for path, content in changes if not content]})
+        echo_json({"written": written, "removed": removed})
         return
-    for path, content in changes:
-        echo(printable(f"{'Wrote' if content else 'Removed'} {path}"))
+    for line in (*(f"Wrote {path}" for path in written), *(f"Removed {path}" for path in removed)):
+        echo(printable(line))
     echo("Commit this. A review covers the code as it is in the commit that adds it.")
-
-
-def _refuse_useless(note: Note, base: Base, path: str) -> None:
-    if not note.describes:
-        raise UsageError(f"`{note.id}` describes no code, so it can't be stale and needs no review.")
-    if Git(base.top).answer("--no-literal-pathspecs", "check-ignore", "--", str(base.root / path)):
-        raise UsageError(f"Git ignores {path}, so the review would not count. Take it out of .gitignore.")
-
-
-def _review_text(base: Base) -> str:
-    reviewer = Git(base.top).user_name()
-    if not reviewer:
-        raise UsageError(
-            'A review names its reviewer. Tell git your name: `git config user.name "Your Name"`.'
-        )
-    fields = {"version": int(VERSION), "reviewer": reviewer, "date": date.today()}
-    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
-    # Git takes a removed file and a similar new one for a rename, and two renames of one file conflict.
-    # Random text that outweighs the rest keeps any two reviews unlike each other.
-    return f"{text}nonce: {secrets.token_hex(len(text.encode()))}\n"

@@ -10,7 +10,7 @@ from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.options import BaseOptions, Options
 from .._model.scope import Scope
-from .._pages.forge import Hosting
+from .._pages.hosting import Hosting
 from .._project import Project
 from .._read.formats import locate_bases
 from .._read.options import parse_level, parse_options

@@ -37,13 +37,11 @@ class MapFixer:
     def __init__(
         self, plan: EditPlan, project: Project, knowledge: Knowledge, base: Base, map_: Architecture
     ) -> None:
-        self._plan, self._project, self._knowledge, self._base, self._map = (
-            plan,
-            project,
-            knowledge,
-            base,
-            map_,
-        )
+        self._plan = plan
+        self._project = project
+        self._knowledge = knowledge
+        self._base = base
+        self._map = map_
         self._tree, self._editor = _Preview(base.root), YamlEditor(plan.read(base.root / map_.path))
         self._wrangler = wrangler_paths(self._tree, knowledge.root, project.options)
         self._reported: dict[str, set[str]] = {}

@@ -20,9 +20,8 @@ def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Ed
     """The edit of the link or, for one such as `[label][name]`, of its definition."""
     if link.target.startswith("./") and not path.startswith(("./", "../")):
         path = f"./{path}"
-    written = _NEEDS_ENCODING.sub(lambda found: quote(found[0], safe=""), path) + "/" * link.target.endswith(
-        "/"
-    )
+    written = _NEEDS_ENCODING.sub(lambda found: quote(found[0], safe=""), path)
+    written += "/" if link.target.endswith("/") else ""
     if link.is_transclusion:
         yield from rename_wiki_link(file, link, path)
         return

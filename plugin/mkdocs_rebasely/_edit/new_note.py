@@ -18,8 +18,9 @@ from .._read.problems import Problems, UnreadableError
 from .._read.text import read_text
 from .._read.tree import WorkTree
 from .._write.markdown.syntax import escape_inline, heading
-from .ids import kebab_case, title_prefix
+from .ids import kebab_case
 from .index import extend_list, start_list
+from .numbered_titles import title_prefix
 from .plan import EditPlan
 from .source_file import SourceFile
 from .yaml_editor import YamlEditor

@@ -15,9 +15,9 @@ from .._model.span import Span
 from .._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
 from .._read.tree import WorkTree
 from .._write.markdown.syntax import blocks, escape_inline, link
-from .ids import title_prefix
 from .index import extend_list
 from .new_note import NoteRequest, team_outline
+from .numbered_titles import title_prefix
 from .plan import EditPlan
 from .source_file import SourceFile
 from .yaml_editor import YamlEditor

@@ -30,6 +30,10 @@ class EditPlan:
     def write(self, path: Path, file: SourceFile) -> None:
         self.after[path.resolve()] = file
 
+    def delete(self, path: Path) -> None:
+        """Of a symbolic link, only the link goes."""
+        self.before[path.parent.resolve() / path.name] = path.read_bytes()
+
     def move(self, old: Path, new: Path) -> None:
         """Raises `UsageError`."""
         if old.is_symlink():

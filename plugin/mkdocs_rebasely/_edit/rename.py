@@ -19,9 +19,9 @@ from .._pages.addresses import slug
 from .._read.reviews import review_folder
 from .._read.site_pages import parse_site_page
 from .._read.text import decode
-from .ids import numbered_start, padded_like
 from .links import rename_wiki_link, retarget
 from .named import Named
+from .numbered_titles import numbered_start, padded_like
 from .plan import EditPlan
 from .source_file import Edit
 from .yaml_editor import Keys, Renamed, YamlEditor

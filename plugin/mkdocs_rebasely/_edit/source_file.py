@@ -1,22 +1,14 @@
 """A user's file, edited by the spans that the readers give, with all its other bytes kept."""
 
-import codecs
 import re
 from collections.abc import Iterable
 
 from .._model.span import Span
-from .._read.text import decode
+from .._read.text import decode, encoding_of
 
 Edit = tuple[Span, str]
 
 _LINE_END = re.compile(r"\r\n?|\n")
-# These codecs keep the byte order mark as a character. That of UTF-32 starts with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 class SourceFile:
@@ -35,7 +27,7 @@ class SourceFile:
 
     def edited(self, edits: Iterable[Edit]) -> "SourceFile":
         """A copy with edits that don't overlap. New lines end as the file's first line does."""
-        encoding = next((name for mark, name in _MARKS.items() if self.content.startswith(mark)), "utf-8")
+        encoding = encoding_of(self.content)
         raw = self.content.decode(encoding)
         ends = list(_LINE_END.finditer(raw))
         starts = [len(raw) - len(raw.lstrip("\ufeff")), *(each.end() for each in ends)]

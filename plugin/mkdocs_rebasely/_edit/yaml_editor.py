@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from .._init.rendering import scalar
 from .._model.span import Span
 from .._read.fields import fold_key
 from .._read.frontmatter import header_of
 from .._read.problems import Problems, UnreadableError
 from .._read.yaml_nodes import Items, Node, Scalar, Table, parse_yaml
+from .._write.yaml_text import scalar
 from .source_file import Edit, SourceFile, point
 
 Keys = Sequence[str]
@@ -142,13 +142,9 @@ def _spelling(given: Iterable[str], key: str) -> str:
 
 
 def _items(node: Node) -> list[Node]:
-    return (
-        node.items
-        if isinstance(node, Items)
-        else []
-        if isinstance(node, Scalar) and not node.text
-        else [node]
-    )
+    if isinstance(node, Items):
+        return node.items
+    return [] if isinstance(node, Scalar) and not node.text else [node]
 
 
 def _plain(node: Node) -> Any:

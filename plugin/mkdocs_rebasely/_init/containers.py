@@ -1,6 +1,6 @@
 """The services of the compose files."""
 
-from .draft import DraftComponent, DraftMap, kebab
+from .draft import DraftComponent, DraftMap, component_name
 from .inventory import RepoInventory
 
 
@@ -9,7 +9,7 @@ def add_containers(repo: RepoInventory, draft: DraftMap) -> DraftComponent | Non
     main = None
     for service in repo.services.values():
         owner = draft.claims.get(service.folder)
-        if kebab(service.name) in draft.components or (owner and owner.kind == "worker"):
+        if component_name(service.name) in draft.components or (owner and owner.kind == "worker"):
             continue
         component = draft.add(
             "container", service.name, description=service.folder and repo.description(service.folder)

@@ -97,10 +97,11 @@ class DraftMap:
 
 def free_name(taken: Container[str], kind: str, *names: str) -> str:
     """The first of the names that is free, or else the first with its kind or a number after it."""
-    wanted = [each for each in map(kebab, names) if each] or [kind]
+    wanted = [each for each in map(component_name, names) if each] or [kind]
     choices = chain(wanted, [f"{wanted[0]}-{kind}"], (f"{wanted[0]}-{number}" for number in count(2)))
     return next(each for each in choices if each not in taken)
 
 
-def kebab(name: str) -> str:
+def component_name(name: str) -> str:
+    """The name of a class, binding or package in kebab-case, as `chat-room` for `ChatRoom`."""
     return re.sub(r"[\W_]+", "-", _WORD_START.sub("-", name).lower())[:MAX_NAME_LENGTH].strip("-")

@@ -8,8 +8,9 @@ from .._read.cache import BuildCache
 from .._read.code import read_code
 from .._read.code.compose import read_services
 from .._read.code.languages import is_product_code, is_test, package_folders
+from .._read.code.manifests import Manifests
 from .._read.code.paths import ancestors, join
-from .._read.code.settings import Manifests, Table, entries_of, table, texts
+from .._read.code.settings import Table, entries_of, table, texts
 from .._read.code.sources import Sources
 from .._read.code.wrangler import is_sample, read_configs
 from .._read.tree import WorkTree

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from .._read.code.languages import is_shared_settings
 from .._read.code.paths import ancestors, extension, folder_of
-from .draft import DraftComponent, DraftMap, kebab
+from .draft import DraftComponent, DraftMap, component_name
 from .inventory import RepoInventory
 
 # What answers requests is the Worker itself, and the rest is no part of a design.
@@ -53,7 +53,7 @@ class _Root:
             path
             for path, component in draft.claims.items()
             if component.kind == "worker"
-            or (component.kind == "container" and component.name in map(kebab, repo.services))
+            or (component.kind == "container" and component.name in map(component_name, repo.services))
         )
         self._above_workers = {folder for path in deployed for folder in ancestors(path)}
         self._main = main or draft.add("library", repo.name(), description=repo.description())

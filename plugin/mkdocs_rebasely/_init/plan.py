@@ -17,11 +17,12 @@ from .._read.rebasely import FOLDER_NAMES, REBASELY
 from .._read.rebasely.architecture import MAX_COMPONENTS
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import WorkTree
+from .._write.yaml_text import scalar
 from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes
 from .other_folders import OtherFolder, other_folders
-from .rendering import render, scalar
+from .rendering import render
 from .site import docs_obstacle, free_folder, free_prefix, plugin_lines, plugin_options, site_config
 from .system import draft_system
 
@@ -29,7 +30,7 @@ _SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
 
 
 @dataclass(slots=True)
-class Plan:
+class InitPlan:
     files: dict[str, str] = field(default_factory=dict)
     """Each path from the root, with its text."""
     remarks: list[str] = field(default_factory=list)
@@ -50,9 +51,9 @@ class Plan:
         return [*self.base_options, *plugin_options(self.prefix)]
 
 
-def make_plan(root: Path) -> Plan:
+def make_plan(root: Path) -> InitPlan:
     """The files that a repository lacks, and what to tell the user. Raises `UsageError`."""
-    tree, plan = WorkTree(root), Plan()
+    tree, plan = WorkTree(root), InitPlan()
     site = _existing_site(tree, plan)
     options = parse_options(site.plugin or {}, site.folder) if site else Options(root)
     base = options.bases[0]
@@ -89,7 +90,7 @@ def make_plan(root: Path) -> Plan:
     return plan
 
 
-def _existing_site(tree: WorkTree, plan: Plan) -> SiteConfig | None:
+def _existing_site(tree: WorkTree, plan: InitPlan) -> SiteConfig | None:
     """The mkdocs.yml in the root, or else one in a folder such as website/ that has no base of its own."""
     nested = (
         path
@@ -105,7 +106,7 @@ def _existing_site(tree: WorkTree, plan: Plan) -> SiteConfig | None:
     return None
 
 
-def _point_out(others: list[OtherFolder], root: Path, plan: Plan) -> None:
+def _point_out(others: list[OtherFolder], root: Path, plan: InitPlan) -> None:
     """Says how to publish them. `bases` replaces the default base, so it must list that too."""
     start = (root / plan.site_file).parent
     bases = [(each, relative_path(root / each.path, start)) for each in others]
@@ -113,7 +114,7 @@ def _point_out(others: list[OtherFolder], root: Path, plan: Plan) -> None:
     plan.remarks += render("bases.txt", bases=bases, **values).split("\n")
 
 
-def _add_map(repo: RepoInventory, plan: Plan) -> None:
+def _add_map(repo: RepoInventory, plan: InitPlan) -> None:
     if not (folder := _empty_folder(repo.tree, "architecture", r"system\.ya?ml")):
         return
     system, plan.findings = draft_system(repo)
@@ -136,7 +137,7 @@ def _empty_folder(tree: WorkTree, part: str, content: str) -> str:
     return next((each for each in folders if tree.files.is_folder(tree.follow(each))), folders[0])
 
 
-def _add_site(repo: RepoInventory, plan: Plan, folder: str) -> None:
+def _add_site(repo: RepoInventory, plan: InitPlan, folder: str) -> None:
     """Plans a mkdocs.yml. `folder` may stand in for docs/, if it is not empty."""
     root = repo.tree.root
     if (obstacle := docs_obstacle(root)) is None:
@@ -152,7 +153,7 @@ def _add_site(repo: RepoInventory, plan: Plan, folder: str) -> None:
     plan.files["mkdocs.yml"] = site_config(repo, folder, plan.site_dir, plan.options)
 
 
-def _add(root: Path, plan: Plan, files: dict[str, str]) -> bool:
+def _add(root: Path, plan: InitPlan, files: dict[str, str]) -> bool:
     """Plans all of the files or none, as they may link to each other, and says which it did."""
     for place in dict.fromkeys(each for path in files for each in (*reversed(list(ancestors(path))), path)):
         is_in_the_way = os.path.lexists(root / place) and (place in files or not (root / place).is_dir())

@@ -8,7 +8,7 @@ from .._model.architecture import CLASS_KINDS
 from .._model.code import Binding
 from .._read.code.paths import folder_of, join
 from .._read.code.settings import entries_of, texts
-from .draft import DraftMap, kebab
+from .draft import DraftMap, component_name
 from .inventory import RepoInventory
 from .workers import Worker
 
@@ -36,12 +36,13 @@ _Uses = list[tuple[Worker, Binding]]
 
 def add_resources(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> None:
     groups = _group(workers)
-    names = Counter(kebab(uses[0][1].name) for uses in groups)
+    names = Counter(component_name(uses[0][1].name) for uses in groups)
     queues = {}
     for uses in groups:
         worker, first = uses[0]
         is_outside = first.kind in ("worker", "external")
-        name = first.name if names[kebab(first.name)] == 1 else f"{worker.component.name}-{kebab(first.name)}"
+        name = component_name(first.name)
+        name = name if names[name] == 1 else f"{worker.component.name}-{name}"
         choices = (first.service, name) if first.kind == "worker" else (name,)
         component = draft.add("external" if is_outside else first.kind, *choices, binding=first.name)
         component.via, component.description = _about(repo, uses)

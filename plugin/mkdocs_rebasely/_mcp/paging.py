@@ -39,7 +39,8 @@ def page_of(
     page: Record = answer | {"totals": {}, "next_cursor": None}
     for key in (each for each in parts if each in answer):
         unit = CHARACTERS_PER_ENTRY if isinstance(answer[key], str) else 1
-        page[key], page["totals"][key] = answer[key][int(start) * unit : end * unit], len(answer[key])
+        page[key] = answer[key][int(start) * unit : end * unit]
+        page["totals"][key] = len(answer[key])
         if len(answer[key]) > end * unit:
             page["next_cursor"] = f"{end}-{checksum}"
     return page

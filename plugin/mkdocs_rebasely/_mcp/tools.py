@@ -36,7 +36,7 @@ MAX_PROBLEMS = 20
 # The parts of each answer that can grow long.
 NotePart = Literal["text", "links", "backlinks"]
 ContextPart = Literal["components", "notes", "decisions", "flows"]
-MapPart = Literal["components", "connections", "views", "flows", "notes"]
+ArchitecturePart = Literal["components", "connections", "views", "flows", "notes"]
 
 
 class Tools:
@@ -150,7 +150,7 @@ class Tools:
         self,
         view: Annotated[str | None, Field(description="Only the components of this view.")] = None,
         component: Annotated[str | None, Field(description="Only this one and its neighbours.")] = None,
-        only: list[MapPart] | None = None,
+        only: list[ArchitecturePart] | None = None,
         limit: Limit = None,
         cursor: Cursor = None,
     ) -> Record:
@@ -179,7 +179,7 @@ class Tools:
             name = view or component
             chosen = subjects[_full_name(name, subjects, "view" if view else "component")] if name else None
             answer = architecture_answer(self._site(knowledge), chosen) | {"problems": _problems(findings)}
-            return page_of(answer, get_args(MapPart), only, limit, cursor)
+            return page_of(answer, get_args(ArchitecturePart), only, limit, cursor)
 
     @contextmanager
     def _reading(self, scope: Scope) -> Iterator[Knowledge]:

@@ -14,7 +14,7 @@ StepMark = Literal["unchanged", "added", "removed", "rerouted", "relabelled", "m
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class FieldEdit:
     """A field with another value."""
 
     field: str
@@ -43,7 +43,7 @@ class Versions(Generic[T]):
 
 @dataclass(frozen=True)
 class Difference(Versions[T]):
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[FieldEdit, ...] = ()
 
     @property
     def mark(self) -> str:

@@ -11,6 +11,9 @@ class Severity(StrEnum):
     IGNORE = "ignore"
 
 
+SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
+"""What reports and pages call a finding at each level."""
+
 RULES = {
     "unreadable": Severity.ERROR,
     "frontmatter": Severity.ERROR,

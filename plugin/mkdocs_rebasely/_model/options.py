@@ -7,6 +7,9 @@ from pathlib import Path
 from .findings import Severity
 from .patterns import Pattern
 
+STALE_ON = ("any", "code", "significant")
+"""The values of `stale_on`, the strictest first."""
+
 
 @dataclass(frozen=True, slots=True)
 class HiddenPages:

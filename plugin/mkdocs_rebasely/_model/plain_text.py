@@ -83,7 +83,8 @@ class Passage:
     def sentence(self, link: Link) -> Phrase:
         """The sentence around a link. A long one is cut on either side."""
         at = self.positions[link]
-        floor, ceiling = max(at - _MAX_SENTENCE_REACH, 0), min(at + _MAX_SENTENCE_REACH, len(self.text))
+        floor = max(at - _MAX_SENTENCE_REACH, 0)
+        ceiling = min(at + _MAX_SENTENCE_REACH, len(self.text))
         text = self._text_without_code
         before: Phrase = ()
         after: Phrase = ()

@@ -14,12 +14,10 @@ from .addresses import Addresses
 BACKLINKS_SHOWN = 12
 """A note with more has a page for them, so that its own stays small."""
 
-LLMS_INDEX, LLMS_FULL, MODEL, MODEL_SCHEMA = (
-    "llms.txt",
-    "llms-full.txt",
-    "rebasely.json",
-    "rebasely.schema.json",
-)
+LLMS_INDEX = "llms.txt"
+LLMS_FULL = "llms-full.txt"
+MODEL = "rebasely.json"
+MODEL_SCHEMA = "rebasely.schema.json"
 
 Subject = Note | Group | Component | View | Flow | None
 

@@ -69,10 +69,6 @@ class Site:
     def _site_pages(self) -> dict[str, SitePage]:
         return {page.file.as_posix(): page for page in self.knowledge.site_pages}
 
-    def summary(self, note: Note) -> str:
-        """The start of its first paragraph, as plain text."""
-        return self.knowledge.summary(note)
-
     def notes_in(self, base: Base, group: Group) -> Sequence[Note]:
         return self._notes_by_group.get((base, group.route), ())
 

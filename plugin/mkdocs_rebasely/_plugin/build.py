@@ -1,6 +1,5 @@
 """Our part of one MkDocs build: the checked site, and the files and navigation that it adds."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -25,6 +24,7 @@ from .._write.report import as_text
 from .._write.schemas import schema_files
 from .docs_dir import DocsDir
 from .host import hosting_of, theme_settings
+from .log import log
 from .navigation import HostNavigation, SiteNavigation
 from .pages import HOME, GeneratedFile, GeneratedPage, home_page
 from .wiki_links import WikiLinks
@@ -177,4 +177,4 @@ class Build:
 
 
 def _warn(finding: Finding) -> None:
-    logging.getLogger("mkdocs.plugins.rebasely").warning(as_text(finding))
+    log.warning(as_text(finding))

@@ -61,7 +61,7 @@ class GeneratedPage(Page):
     def __init__(self, entry: PageEntry, renderer: PageRenderer, config: MkDocsConfig, name: str) -> None:
         """`name` is what `nav:` and other pages' links call it, if not its address."""
         file = GeneratedFile.of(config, name or entry.address, b"")
-        file.dest_uri = renderer.look.style.file(entry.address)
+        file.dest_uri = renderer.theme.style.file(entry.address)
         # Plugins such as mkdocs-rss-plugin take a page's dates from its source, and fail if it has none.
         file.abs_src_path = (
             f"{entry.base.root}/{entry.source}" if entry.base and entry.source else config.config_file_path
@@ -88,7 +88,7 @@ class GeneratedPage(Page):
         # Themes and plugins act on `meta`, so nothing of a note's frontmatter goes there.
         self.markdown = ""
         self.meta = {"title": escape(self.entry.title), "render_macros": False}
-        if self._renderer.look.is_material:
+        if self._renderer.theme.is_material:
             self.meta["template"] = "rebasely/material.html"
             if self.entry.kind in _WIDE:
                 self.meta["hide"] = ["toc"]
@@ -96,7 +96,7 @@ class GeneratedPage(Page):
         if base and self.entry.source and config.edit_uri != "":
             self.edit_url = site.forges[base].edit(self.entry.source) or None
         # A feed needs a description of every page.
-        summary = site.summary(note) if isinstance(note, Note) else ""
+        summary = site.knowledge.summary(note) if isinstance(note, Note) else ""
         self.meta["description"] = escape(summary or config.site_description or self.entry.title)
         if not self.is_searched:
             self.meta["search"] = {"exclude": True}
@@ -121,7 +121,7 @@ class GeneratedPage(Page):
         if not self.is_searched:
             self.title, self.content = "", ""
             return
-        is_material = self._renderer.look.is_material
+        is_material = self._renderer.theme.is_material
         note, knowledge = self.entry.subject, self._renderer.site.knowledge
         sections = theme_sections(
             self.document, note if isinstance(note, Note) else None, knowledge, favours_titles=is_material
@@ -138,7 +138,7 @@ class GeneratedPage(Page):
     def show_to_theme(self) -> None:
         """Puts the content back."""
         self.title, self.toc, self.content = self._shown
-        if self.sidebar and not self._renderer.look.is_material:
+        if self.sidebar and not self._renderer.theme.is_material:
             self.content = f'<div class="rb-columns">{self.content}{self.sidebar}</div>'
 
     def release(self) -> None:

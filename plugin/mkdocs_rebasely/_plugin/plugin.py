@@ -23,16 +23,18 @@ from .._read.options import parse_options
 from .._write.assets import SCRIPT, STYLESHEET, THEME
 from .._write.html.templates import COMPILED_TEMPLATES
 from .build import Build
+from .dirty import undo_dirty
 from .host import search_plugins
 from .mermaid2 import arrange_mermaid2
+from .notice import with_notice
 from .on_request import OnRequest
 from .pages import GeneratedPage
 from .progress import Progress
-from .reporting import report, report_failure, with_notice
+from .reporting import report, report_failure
 from .search import index_files, take_over_box, uses_our_search
 from .server import LiveServer, will_live_reload
-from .site_dir import refuse_to_clean_sources, undo_dirty
-from .sources import Sources
+from .site_dir import refuse_to_clean_sources
+from .sources import SiteSources
 
 
 class RebaselyPlugin(BasePlugin[LegacyConfig]):
@@ -108,7 +110,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
             report_failure(failure, config, is_serving=self._is_serving)
         if self._build:
             report(self._build, is_serving=self._is_serving)
-        self._server.follow(Sources(self._options, config, self._build), self._failures)
+        self._server.follow(SiteSources(self._options, config, self._build), self._failures)
 
     def _refresh(self) -> bool:
         """Brings a served site up to date without MkDocs, and says whether that was possible."""

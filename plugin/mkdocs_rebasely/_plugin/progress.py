@@ -2,7 +2,7 @@
 
 import threading
 
-from .reporting import log
+from .log import log
 
 _SECONDS_BETWEEN_REPORTS = 5.0
 

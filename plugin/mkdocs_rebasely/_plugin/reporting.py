@@ -1,9 +1,8 @@
-"""Logs the findings of a build, fails it, and shows what went wrong on a served page."""
+"""Logs the findings of a build, or fails it with them."""
 
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from html import escape
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -12,15 +11,9 @@ from .._model.findings import Finding, Severity
 from .._write.assets import missing_libraries
 from .._write.report import as_text, tally, without_housekeeping
 from .build import Build
-
-log = logging.getLogger("mkdocs.plugins.rebasely")
+from .log import log
 
 _MAX_NOTICES = 50
-_MAX_PROBLEMS_SHOWN = 20
-_NOTICE_STYLE = (
-    "position:fixed;inset:auto 0 0;z-index:9999;max-height:50vh;overflow:auto;margin:0;padding:1em;"
-    "border-top:4px solid #b3261e;background:#fff4f2;color:#410e0b;font:14px monospace;white-space:pre-wrap"
-)
 
 
 def report(build: Build, *, is_serving: bool) -> None:
@@ -47,16 +40,6 @@ def report_failure(reason: str, config: MkDocsConfig, *, is_serving: bool) -> No
     if not is_serving:
         raise PluginError(reason)
     log.log(_level(logging.ERROR, config), reason)
-
-
-def with_notice(html: str, problems: Sequence[str]) -> str:
-    """A whole page with problems shown over it. It needs no stylesheet, since a failed build has none."""
-    if not problems:
-        return html
-    text = escape("\n".join(problems[:_MAX_PROBLEMS_SHOWN]))
-    notice = f'<pre class="rb-notice" role="alert" style="{_NOTICE_STYLE}">{text}</pre>'
-    head, end, tail = html.rpartition("</body>")
-    return f"{head}{notice}{end}{tail}" if end else html + notice
 
 
 def _level(wanted: int, config: MkDocsConfig) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, DictLoader, Environment
 from mkdocs.config.defaults import MkDocsConfig
 
-from .._write.search.documents import Document, Section
+from .._write.search.documents import Document, DocumentSection
 from .._write.search.files import search_files
 from .._write.search.index import Index
 from .pages import GeneratedPage
@@ -68,10 +68,10 @@ def _documents(entries: Iterable[Mapping[str, Any]]) -> Iterator[Document]:
         )
 
 
-def _section(entry: Mapping[str, Any]) -> Section:
+def _section(entry: Mapping[str, Any]) -> DocumentSection:
     anchor = entry["location"].partition("#")[2]
     blocks = filter(None, map(_plain, _BLOCK_TAG.split(entry["text"])))
-    return Section(anchor, _plain(entry["title"]) if anchor else "", tuple(blocks))
+    return DocumentSection(anchor, _plain(entry["title"]) if anchor else "", tuple(blocks))
 
 
 def _plain(html: str) -> str:

@@ -18,9 +18,10 @@ from mkdocs.livereload import LiveReloadServer
 from .._model.findings import Severity
 from .._pages.addresses import digest
 from .._write.report import as_text, printable
+from .log import log
+from .notice import with_notice
 from .on_request import OnRequest, OutdatedError
-from .reporting import log, with_notice
-from .sources import Sources
+from .sources import SiteSources
 from .watching import Watcher
 
 _SECONDS_OF_QUIET_BEFORE_A_BUILD = 0.02
@@ -52,7 +53,7 @@ class LiveServer:
         """What is wrong in the knowledge bases, which may be why a page is missing."""
         self._build_errors: list[str] = []
 
-    def follow(self, sources: Sources, failures: list[str]) -> None:
+    def follow(self, sources: SiteSources, failures: list[str]) -> None:
         """Takes note of the bases as they were just read."""
         findings = sources.build.site.findings if sources.build else ()
         self._errors = [*failures, *(as_text(each) for each in findings if each.severity is Severity.ERROR)]

@@ -1,20 +1,15 @@
-"""Looks after the folder that MkDocs builds into."""
+"""Keeps a build from emptying a folder that holds sources."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.structure.files import Files
-from mkdocs.utils import clean_directory
 
 from .._model.files import relative_path
 from .._pages.site import Site
 from .._read.rebasely import FOLDER_NAMES, PARTS
 from .._write.assets import STYLESHEET
 from .._write.report import printable
-from .host import search_plugins
-from .pages import GeneratedFile
 from .sources import knowledge_files, referenced_files
 
 
@@ -42,15 +37,3 @@ def _sources_in(folder: Path, site: Site) -> Iterator[Path]:
             paths = [*knowledge_files(base), *(() if is_built_site else referenced_files(base, site))]
             real = ((base.root / path).resolve() for path in paths if path in base.files)
             yield from (path for path in real if path.is_relative_to(folder))
-
-
-def undo_dirty(config: MkDocsConfig, files: Files, *, is_serving: bool) -> None:
-    """Makes a `--dirty` build write every page, since each shows our navigation and may link to a note."""
-    for plugin in search_plugins(config):
-        if hasattr(plugin, "on_startup"):
-            plugin.on_startup(command="serve", dirty=False)
-    if is_serving:
-        clean_directory(config.site_dir)
-    for file in files.documentation_pages():
-        if not isinstance(file, GeneratedFile):
-            Path(file.abs_dest_path).unlink(missing_ok=True)

@@ -48,7 +48,7 @@ def referenced_files(base: Base, site: Site) -> Iterator[str]:
 
 
 @dataclass(frozen=True)
-class Sources:
+class SiteSources:
     """The sources of a served site, as last read. `build` is None if no base could be read."""
 
     options: Options

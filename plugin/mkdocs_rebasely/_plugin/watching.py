@@ -17,8 +17,8 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, EventEmitter
 from watchdog.observers.polling import PollingObserver
 
-from .reporting import log
-from .sources import Sources
+from .log import log
+from .sources import SiteSources
 
 # Without a filter, reading a file is an event too.
 _CHANGES: list[type[events.FileSystemEvent]] = [
@@ -76,7 +76,7 @@ class Watcher:
             )
             return started(PollingObserver())
 
-    def start(self, server: LiveReloadServer, sources: Callable[[], Sources]) -> None:
+    def start(self, server: LiveReloadServer, sources: Callable[[], SiteSources]) -> None:
         for emitter in server.observer.emitters:
             server.observer.add_handler_for_watch(_Handler(self._on_mkdocs_event), emitter.watch)
         self.watch(sources().folders)
@@ -90,7 +90,7 @@ class Watcher:
         if not (event.is_directory or isinstance(event, _BuildRequest)):
             self.needs_mkdocs.set()
 
-    def _run(self, mkdocs: BaseObserver, sources: Callable[[], Sources]) -> None:
+    def _run(self, mkdocs: BaseObserver, sources: Callable[[], SiteSources]) -> None:
         while True:
             batch = []
             # A folder that is missing raises no event when it comes, so look for it now and then.
@@ -109,7 +109,7 @@ class Watcher:
                         emitter.queue_event(_BuildRequest(_watched(emitter)))
 
     def _calls_for_a_build(
-        self, batch: list[events.FileSystemEvent], sources: Sources, polled: list[Path]
+        self, batch: list[events.FileSystemEvent], sources: SiteSources, polled: list[Path]
     ) -> bool:
         changes = {
             (Path(os.fsdecode(path)), isinstance(event, events.FileModifiedEvent))

@@ -55,6 +55,10 @@ class Git:
         """The name that a commit would have as its author, if git knows one."""
         return self.answer("var", "GIT_AUTHOR_IDENT").partition(" <")[0]
 
+    def ignores(self, path: Path) -> bool:
+        """Whether git would leave a file out. It need not exist."""
+        return bool(self.answer("--no-literal-pathspecs", "check-ignore", "--", str(path)))
+
     def answer(self, *arguments: str) -> str:
         """The output as text, or nothing if git has no answer."""
         try:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from .._model.findings import RULES, Severity, UsageError
-from .._model.options import BaseOptions, Exemption, Options
+from .._model.options import STALE_ON, BaseOptions, Exemption, Options
 from .._model.patterns import Pattern
 from .._model.suggestions import Vocabulary
 from .formats import FORMATS
@@ -49,7 +49,7 @@ def parse_options(raw: Mapping[str, object], folder: Path) -> Options:
         diagrams=_choice(_text(given, "diagrams") or "builtin", "`diagrams`", ("builtin", "mermaid2")),
         search=(search := _text(given, "search")) and _choice(search, "`search`", ("builtin", "theme")),
         compare_to=_text(given, "compare_to"),
-        stale_on=_choice(_text(given, "stale_on") or "any", "`stale_on`", ("any", "code", "significant")),
+        stale_on=_choice(_text(given, "stale_on") or "any", "`stale_on`", STALE_ON),
         stale_since=_text(given, "stale_since"),
     )
 

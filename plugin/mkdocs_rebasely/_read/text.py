@@ -13,11 +13,13 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 YAML_SUFFIXES = (".yaml", ".yml")
 
 _LITTER = re.compile(r"(?:^|/)(?:[.#]|~\$)")
-# UTF-32 comes first, as its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
+# These codecs keep the byte order mark as a character. That of UTF-32 starts with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
 
 def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
@@ -33,9 +35,13 @@ def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
     return decode(content)
 
 
+def encoding_of(content: bytes) -> str:
+    return next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8")
+
+
 def decode(content: bytes, errors: str = "strict") -> str:
     """Text with no byte order mark and `\\n` line ends. With strict `errors`, raises `UnreadableError`."""
-    encoding = next((name for marks, name in _MARKS if content.startswith(marks)), "utf-8")
+    encoding = encoding_of(content)
     try:
         text = content.decode(encoding, errors)
     except UnicodeDecodeError as error:

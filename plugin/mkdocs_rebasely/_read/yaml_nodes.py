@@ -197,7 +197,8 @@ class _Composer:
         table = Table(span)
         merged: list[Node] = []
         for event in self._children():
-            key, value = self._node(event, depth + 1), self._node(following := next(self._events), depth + 1)
+            key = self._node(event, depth + 1)
+            value = self._node(following := next(self._events), depth + 1)
             if not isinstance(key, Scalar) or key.fault:
                 message = "a key must be plain text"
                 raise UnreadableError(key.line, message, QUOTE_HINT, self._problems.shape_rule)

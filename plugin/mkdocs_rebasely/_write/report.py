@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
-from .._model.findings import Finding, Severity
+from .._model.findings import SEVERITY_NOUNS, Finding, Severity
 from .._model.truncate import plural
 
 _HOUSEKEEPING = ("orphan", "stub", "unindexed")
@@ -67,8 +67,5 @@ def _encoded(text: str, special: str) -> str:
 def tally(findings: Sequence[Finding]) -> str:
     """The number of findings at each level, such as "2 errors, 1 warning"."""
     counts = Counter(finding.severity for finding in findings)
-    names = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
-    return (
-        ", ".join(plural(counts[level], name) for level, name in names.items() if counts[level])
-        or "no findings"
-    )
+    amounts = (plural(counts[level], noun) for level, noun in SEVERITY_NOUNS.items() if counts[level])
+    return ", ".join(amounts) or "no findings"

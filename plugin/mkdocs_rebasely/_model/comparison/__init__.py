@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..architecture import Architecture, Component, Flow, View
 from ..base import Base
-from ..changes import Changes, Difference, Edit, FlowChange, Route
+from ..changes import Changes, Difference, FieldEdit, FlowChange, Route
 from ..files import FileSet
 from ..findings import Severity
 from .notes import pair_notes, status_changes, untouched_concepts
@@ -87,8 +87,8 @@ def _differences(
     return tuple(each for each in found if each.presence or each.edits)
 
 
-def _edits(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[Edit, ...]:
-    return tuple(Edit(key, old[key], new[key]) for key in old if old[key].split() != new[key].split())
+def _edits(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[FieldEdit, ...]:
+    return tuple(FieldEdit(key, old[key], new[key]) for key in old if old[key].split() != new[key].split())
 
 
 def _flow(old: Flow | None, new: Flow | None) -> FlowChange | None:

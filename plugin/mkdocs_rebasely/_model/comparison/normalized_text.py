@@ -116,7 +116,8 @@ def _without_status(blocks: Iterable[_Block]) -> Iterator[_Line]:
     """Leaves out the status below the title, and the entries under headings such as Status and Relations."""
     is_top, is_about_status, holds_status = True, False, False
     for block, lines in blocks:
-        plain, has_link = "\n".join(line.plain for line in lines).strip(), any(line.links for line in lines)
+        plain = "\n".join(line.plain for line in lines).strip()
+        has_link = any(line.links for line in lines)
         if isinstance(block, Heading) and block.level > 1:
             heading = _STATUS_HEADING.match(plain)
             is_top, is_about_status = False, bool(heading)

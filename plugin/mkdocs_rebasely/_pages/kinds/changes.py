@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..._model.base import Base
-from ..._model.changes import Changes, Edit, FlowChange, NoteChange, StatusChange, StepChange
+from ..._model.changes import Changes, FieldEdit, FlowChange, NoteChange, StatusChange, StepChange
 from ..._model.findings import Finding
 from ..._model.nodes import Code, Styled
 from ..diagrams.changes import changed_flow, changed_map
@@ -122,10 +122,8 @@ def _step(change: StepChange) -> Text:
 
 def _map_entries(changes: Changes) -> Iterator[Text]:
     for component in changes.components:
-        name, kind = (
-            PageLink(component.new, Code(component.latest.name)),
-            ComponentKind(component.latest.kind),
-        )
+        name = PageLink(component.new, Code(component.latest.name))
+        kind = ComponentKind(component.latest.kind)
         yield [*badge(component.mark), " Component ", name, " ", kind, *_edits(component.edits)]
     for connection in changes.connections:
         route = connection.latest
@@ -148,7 +146,7 @@ def _note(base: Base, change: NoteChange) -> Text:
     return [*badge(change.mark), " ", NoteLink(change.new) if change.new else change.latest.title, where]
 
 
-def _edits(edits: Iterable[Edit]) -> Text:
+def _edits(edits: Iterable[FieldEdit]) -> Text:
     return [Detail([Code(each.field), f" from {_quoted(each.old)} to {_quoted(each.new)}"]) for each in edits]
 
 

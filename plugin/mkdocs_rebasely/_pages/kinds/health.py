@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..._model.architecture import Component
 from ..._model.base import Base
-from ..._model.findings import MAP_GAPS, Severity
+from ..._model.findings import MAP_GAPS, SEVERITY_NOUNS
 from ..._model.nodes import Code
 from ..._model.notes import Note
 from ..._model.truncate import plural
@@ -29,7 +29,6 @@ from ..elements import (
 from ..site import Site
 from .pieces import MAP_LACKS, commit_line, file_link, finding_list, freshness_details, joined, section
 
-_SEVERITIES = {Severity.ERROR: "Error", Severity.WARNING: "Warning", Severity.INFO: "Notice"}
 _MAX_COMMITS = 3
 _MAX_UNFOLDED_FILES = 5
 
@@ -40,8 +39,9 @@ def health_page(site: Site, base: Base, _: None) -> Page:
     if unknown := sum(each.state == "unknown" for each in base.history.freshness.values()):
         counts.append((unknown, "Freshness unknown", "stale", "stale-notes"))
     by_severity: list[Element] = []
-    for severity, name in _SEVERITIES.items():
-        found, anchor = [each for each in findings if each.severity is severity], f"{name.lower()}s"
+    for severity, noun in SEVERITY_NOUNS.items():
+        name = noun.capitalize()
+        found, anchor = [each for each in findings if each.severity is severity], f"{noun}s"
         counts.append((len(found), name if len(found) == 1 else f"{name}s", severity, anchor))
         by_severity += section(f"{name}s", anchor, finding_list(found), level=3)
     return Page(
@@ -97,10 +97,8 @@ def _minor_only(site: Site, base: Base) -> Entries:
 
 def _undescribed_code(site: Site, base: Base) -> Elements:
     def row(component: Component, files: Sequence[str], undescribed: Sequence[str]) -> Sequence[Text]:
-        described, links = (
-            len(files) - len(undescribed),
-            joined(file_link(site, base, path) for path in undescribed),
-        )
+        described = len(files) - len(undescribed)
+        links = joined(file_link(site, base, path) for path in undescribed)
         return (
             [PageLink(component, component.name)],
             [Meter(100 * described // len(files)), f"{described} of {plural(len(files), 'file')}"],

@@ -86,7 +86,7 @@ def bases_page(site: Site, _base: None, _subject: None) -> Page:
         return [
             PageLink(base, base.name),
             *mark,
-            *detail(site.summary(base.index) if base.index else ""),
+            *detail(site.knowledge.summary(base.index) if base.index else ""),
             Detail([Styled("strong", (plural(len(base.notes), "note") + components,))]),
         ]
 
@@ -95,7 +95,7 @@ def bases_page(site: Site, _base: None, _subject: None) -> Page:
 
 def _note_table(site: Site, base: Base, notes: Sequence[Note]) -> Listing:
     def row(note: Note) -> Sequence[Text]:
-        summary = shortened(site.summary(note), _MAX_SUMMARY_LENGTH)
+        summary = shortened(site.knowledge.summary(note), _MAX_SUMMARY_LENGTH)
         name = [NoteLink(note, has_preview=False), *status_mark(note), *detail(summary)]
         return name, text(note.owner), component_link(base, note.component), badge(base.state(note))
 

@@ -141,10 +141,8 @@ def _stale_banner(site: Site, base: Base, note: Note, freshness: Freshness) -> B
     entries = [entry(change) for change in freshness.changes[:_MAX_COMMITS]]
     if entries and (earlier := freshness.change_count - len(entries)):
         entries.append([f"and {plural(earlier, 'earlier commit')}"])
-    commits, since = (
-        plural(freshness.change_count, "commit"),
-        "edited or reviewed" if base.last_review(note)[0] else "edited",
-    )
+    commits = plural(freshness.change_count, "commit")
+    since = "edited or reviewed" if base.last_review(note)[0] else "edited"
     owner: Text = ["Its owner is ", Styled("strong", (note.owner,)), ". "] if note.owner else []
     url = (
         site.forges[base].compare(freshness.since, freshness.changes[0].commit.sha)

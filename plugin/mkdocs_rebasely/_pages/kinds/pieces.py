@@ -136,7 +136,7 @@ def commit_line(site: Site, base: Base, commit: Commit) -> Text:
 
 
 def note_card(site: Site, base: Base, note: Note) -> Text:
-    summary = shortened(site.summary(note), _MAX_SUMMARY_LENGTH)
+    summary = shortened(site.knowledge.summary(note), _MAX_SUMMARY_LENGTH)
     return [NoteLink(note, has_preview=False), *status_mark(note), *stale_mark(base, note), *detail(summary)]
 
 

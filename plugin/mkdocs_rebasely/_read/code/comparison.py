@@ -22,7 +22,7 @@ Line = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Syntax:
+class CodeSyntax:
     """A text with its layout and comments taken out."""
 
     tree: tuple[str, ...] | None
@@ -34,7 +34,7 @@ class Syntax:
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class TokenDifference:
     changed: int
     """How many tokens were added, removed or replaced. Moving one within its hunk does not count."""
     size: int
@@ -45,10 +45,12 @@ class Difference:
     """For each removed token, what took its place. That is empty in a hunk where more has changed."""
 
 
-def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> Syntax:
+def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> CodeSyntax:
     """The syntax of a file, or of only its `wanted` lines."""
     if not (parsed := parse(path, text)):
-        return Syntax(None, tuple(filter(None, (tuple(_TOKEN.findall(line)) for line in text.split("\n")))))
+        return CodeSyntax(
+            None, tuple(filter(None, (tuple(_TOKEN.findall(line)) for line in text.split("\n"))))
+        )
     tree: list[str] = []
     lines: dict[int, list[str]] = defaultdict(list)
     count, blocks = 0, []
@@ -60,7 +62,7 @@ def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> Syntax:
                 count += len(tokens)
             elif piece == _END_OF_BLOCK:
                 blocks.append(count)
-    return Syntax(tuple(tree), tuple(map(tuple, lines.values())), tuple(blocks))
+    return CodeSyntax(tuple(tree), tuple(map(tuple, lines.values())), tuple(blocks))
 
 
 def _pieces(grammar: Grammar, root: Node) -> Iterator[tuple[int, str, bool]]:
@@ -88,7 +90,7 @@ def _pieces(grammar: Grammar, root: Node) -> Iterator[tuple[int, str, bool]]:
         waiting += [(each, is_logic) for each in reversed(node.children)]
 
 
-def compare(old: Syntax, new: Syntax) -> Difference:
+def compare(old: CodeSyntax, new: CodeSyntax) -> TokenDifference:
     changed = 0
     words: set[str] = set()
     replaced: dict[str, set[str]] = defaultdict(set)
@@ -105,4 +107,4 @@ def compare(old: Syntax, new: Syntax) -> Difference:
             for token in removed:
                 replaced[token].update(added if len(removed) == len(added) == 1 else [""])
     changed = changed or int(old.blocks != new.blocks)
-    return Difference(changed, sum(map(len, old.lines)), frozenset(words), dict(replaced))
+    return TokenDifference(changed, sum(map(len, old.lines)), frozenset(words), dict(replaced))

@@ -74,9 +74,8 @@ def _read_file(tree: Tree, path: str, services: dict[str, Service]) -> None:
             lambda found: variables.get(found[1] or found[2]) or found[3] or found[0], written
         )
 
-    for name, node in _values(
-        _values(parse_yaml(read_text(tree, path), Problems(path, ""))).get("services")
-    ).items():
+    document = parse_yaml(read_text(tree, path), Problems(path, ""))
+    for name, node in _values(_values(document).get("services")).items():
         service, given = services.setdefault(name, Service(name)), _values(node)
         service.image = service.image or _image_name(text(given.get("image")))
         if (build := given.get("build")) and not service.context:

@@ -7,9 +7,9 @@ from ..._model.patterns import is_spellable
 from ..tree import Tree
 from .deployment import Deployment
 from .languages import is_product_code, is_shared_settings, is_test, package_folders
+from .manifests import Manifests
 from .owners import Owners
 from .paths import ancestors, folder_of, nested_bases
-from .settings import Manifests
 from .sources import Sources
 
 
@@ -38,9 +38,8 @@ def unowned_code(tree: Tree, owners: Owners) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for path in (each for each in unowned if bases.isdisjoint(ancestors(each))):
         free = [each for each in ancestors(path) if each not in partly_owned and each != "."]
-        groups[
-            next((each for each in free if each in packages), free[-1] if free else folder_of(path))
-        ].append(path)
+        outermost = free[-1] if free else folder_of(path)
+        groups[next((each for each in free if each in packages), outermost)].append(path)
 
     def is_wanted(folder: str) -> bool:
         name = manifests.read(files.from_top(f"{folder}/package.json")).get("name", folder)

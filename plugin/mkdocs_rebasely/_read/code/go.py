@@ -8,10 +8,11 @@ from functools import cache
 import tree_sitter
 import tree_sitter_go
 
-from .language import Grammar, ImplicitUse, Import, Language, Resolved, Resolver, Scan, Scanner, Use
+from .language import Grammar, ImplicitUse, Import, ImportResolver, Language, Resolved, Scan, Scanner, Use
+from .manifests import Manifests
 from .parsing import ParsedCode, field_text, line_of, parts_of
 from .paths import ancestors, folder_of, join
-from .settings import Manifests, Table
+from .settings import Table
 
 _GRAMMAR = tree_sitter.Language(tree_sitter_go.language())
 # By custom no build has these tags, so such a file is a generator or a list of tools.
@@ -41,7 +42,7 @@ def _parse_directives(text: str, _path: str) -> Table:
     return dict(found)
 
 
-class GoResolver(Resolver):
+class GoResolver(ImportResolver):
     def __init__(self, manifests: Manifests, _scan: Scanner) -> None:
         self._manifests, self._modules_for = manifests, cache(self._find_modules)
         self._packages: dict[str, list[str]] = defaultdict(list)

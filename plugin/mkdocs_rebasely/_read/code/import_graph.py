@@ -6,9 +6,9 @@ from functools import cache
 
 from ..._model.findings import Finding, Severity
 from ..tree import Tree
-from .language import ImplicitUse, Import, Resolved, Resolver, Scan, Use
+from .language import ImplicitUse, Import, ImportResolver, Resolved, Scan, Use
 from .languages import language_of
-from .settings import Manifests
+from .manifests import Manifests
 from .sources import Sources
 
 MAX_RE_EXPORT_DEPTH = 20
@@ -87,7 +87,7 @@ class ImportGraph:
                 exported[each.exported_as] = theirs.get(each.name, True)
         return exported
 
-    def _resolver(self, path: str) -> Resolver | None:
+    def _resolver(self, path: str) -> ImportResolver | None:
         return self._resolver_for(language) if (language := language_of(path)) else None
 
     def _scan(self, repository_path: str) -> Scan:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from .settings import Manifests
+from .manifests import Manifests
 
 
 class Use(Enum):
@@ -86,7 +86,7 @@ Scanner = Callable[[str], Scan]
 """Gives the scan of a file, by its path from the top of the repository."""
 
 
-class Resolver(ABC):
+class ImportResolver(ABC):
     """Finds what the imports of one language lead to. Paths are relative to the top of the repository."""
 
     @abstractmethod
@@ -128,7 +128,7 @@ class Language:
     """What it or its dialect is called, by each of its suffixes in lower case and without the dot."""
     scan: Callable[[str, str], Scan]
     """Parses a file, given its text and suffix. Raises `UnscannableError`."""
-    resolver: Callable[[Manifests, Scanner], Resolver]
+    resolver: Callable[[Manifests, Scanner], ImportResolver]
     is_test: Callable[[str], bool]
     """Knows the language's own names for tests. Those that all languages share need no mention."""
     manifest: str

@@ -4,14 +4,12 @@ import json
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import tomli
 
 from ..problems import UnreadableError, past_limit
-from ..text import read_text
-from ..tree import Tree
 
 Table = dict[str, Any]
 
@@ -78,26 +76,6 @@ def _character_hint(character: str) -> str:
     """Names a character such as a curly quote or a no-break space, which is hard to spot."""
     name = unicodedata.name(character, "").lower() if not character.isascii() else ""
     return name and f"There is a {name} (U+{ord(character):04X}) here. Type it again as a plain character."
-
-
-class Manifests:
-    """Reads files such as package.json, each once. Paths are relative to the top of the repository."""
-
-    def __init__(self, tree: Tree) -> None:
-        self.files = tree.files.repository_paths
-        self.root = tree.files.from_top(".")
-        self.errors: dict[str, UnreadableError] = {}
-        self._tree = tree
-        self._read: dict[str, Table] = {}
-
-    def read(self, path: str, parse: Callable[[str, str], Table] = parse_settings) -> Table:
-        """The settings of a file: none if it is absent, or unreadable and so listed in `errors`."""
-        if path not in self._read and path in self.files:
-            try:
-                self._read[path] = parse(read_text(self._tree, self._tree.files.from_root(path)), path)
-            except UnreadableError as error:
-                self._read[path], self.errors[path] = {}, error
-        return self._read.get(path, {})
 
 
 def texts(value: object) -> list[str]:

@@ -14,7 +14,7 @@ LOOSE_NOTES = Group("notes", "Notes")
 
 GroupPath = tuple[str, ...]
 """Names from the widest to the narrowest: folders, or a wing and its room."""
-Listing = tuple[Group, Sequence[Entry]]
+GroupEntries = tuple[Group, Sequence[Entry]]
 
 
 def group_by_path(
@@ -39,7 +39,7 @@ def title_of(path: GroupPath) -> str:
     return " / ".join(name[:1].upper() + name[1:].replace("-", " ") for name in path)
 
 
-def lists_by_folder(entries: Iterable[Entry]) -> list[Listing]:
+def lists_by_folder(entries: Iterable[Entry]) -> list[GroupEntries]:
     groups = group_by_path(entries, lambda entry: entry.folders).items()
     return [(Group("/".join(path), title_of(path)) if path else LOOSE_NOTES, each) for path, each in groups]
 
@@ -47,7 +47,7 @@ def lists_by_folder(entries: Iterable[Entry]) -> list[Listing]:
 def make_notebook(
     folder: str,
     index: Entry | None,
-    listings: Collection[Listing],
+    listings: Collection[GroupEntries],
     private: tuple[Note, ...],
     order: Callable[[Note], tuple[int, str, str, str]] = reading_order,
 ) -> Notebook:

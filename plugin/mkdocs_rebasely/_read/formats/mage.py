@@ -17,7 +17,7 @@ from ..folder_format import BaseSource, Format
 from ..note_files import read_date
 from .adr import record_number
 from .documents import Entry, authored_files, read_entries
-from .groups import LOOSE_NOTES, GroupPath, Listing, group_by_path, make_notebook, title_of
+from .groups import LOOSE_NOTES, GroupEntries, GroupPath, group_by_path, make_notebook, title_of
 from .mage_discovery import find_mage, find_unmarked_mage, suggest_mage
 from .statements import statements, value_statement
 from .status_lines import read_status_clause
@@ -98,7 +98,7 @@ def _cited_code(entry: Entry, files: FileSet, folder: str) -> Iterator[Pattern]:
             yield Pattern(path, source.line)
 
 
-def _listings(entries: Iterable[Entry]) -> Iterator[Listing]:
+def _listings(entries: Iterable[Entry]) -> Iterator[GroupEntries]:
     """The base's own notes by wing and room, its decisions and its work; then each project of a hub."""
     lists: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in entries:

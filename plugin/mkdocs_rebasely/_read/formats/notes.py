@@ -11,7 +11,8 @@ from ..._model.format import LENIENT_LEVELS, FormatRules
 from ..folder_format import BaseSource, Format, Place
 from .documents import authored_files, has_markdown, read_entries
 from .groups import lists_by_folder, make_notebook
-from .vault import SETTINGS, read_linked_note, read_obsidian_note, setting, template_folders, unsupported
+from .obsidian_settings import SETTINGS, setting, template_folders
+from .vault import read_linked_note, read_obsidian_note, unsupported
 
 
 def _find(folders: Sequence[Path]) -> Place | None:

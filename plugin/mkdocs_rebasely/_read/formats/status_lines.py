@@ -22,9 +22,8 @@ _MAX_STATUS_LENGTH = 40
 
 def status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:
     """Each gives only what is said, without the label before it."""
-    if key := next(
-        (each for each in entry.fields.values if is_status_label(each) and entry.fields.text(each)), ""
-    ):
+    keys = (each for each in entry.fields.values if is_status_label(each) and entry.fields.text(each))
+    if key := next(keys, ""):
         yield value_statement(entry.fields.line_of(key), entry.fields.text(key))
         return
     for each in text:

@@ -1,26 +1,18 @@
-"""What a vault's notes have in their frontmatter and text, and what its settings say."""
+"""Reads what only a vault's notes have: tags, properties and queries."""
 
-import json
-import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from ..._model.body import anchor_for
 from ..._model.findings import Finding
 from ..._model.nodes import CodeBlock, Inline, Link, inlines_of, leaves
 from ..._model.notes import Note, Notebook
 from ..._model.truncate import first_few, plural
-from ..folder_format import BaseSource
 from ..markdown.syntax import WIKI_LINK, split_wiki_link
-from ..problems import UnreadableError
-from ..text import read_text
 from ..yaml_nodes import Items, Node, Scalar
 from .documents import Entry
 
-SETTINGS = ".obsidian"
 _TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")
 # These are read in other ways, or are meant for a tool and not for readers.
 _UNSHOWN = re.compile(r"title|alias(?:es)?|tags?|cssclass(?:es)?|draft|private|publish|permalink|dg_.*")
@@ -68,25 +60,6 @@ def _values(node: Node) -> Iterator[Inline]:
                 yield Link("link", "", "", address[1], node.line, url=text)
             else:
                 yield text
-
-
-def setting(source: BaseSource, file: str, key: str) -> Any:
-    """One of Obsidian's settings, or None if it is not set or can't be read."""
-    path = posixpath.normpath(f"{source.folder}/{SETTINGS}/{file}")
-    with suppress(UnreadableError, ValueError, AttributeError, RecursionError):
-        return json.loads(read_text(source.tree, path)).get(key) if path in source.tree.files else None
-    return None
-
-
-def template_folders(source: BaseSource) -> list[str]:
-    """As ids start, in lower case."""
-    named = (
-        setting(source, "templates.json", "folder"),
-        setting(source, "plugins/templater-obsidian/data.json", "templates_folder"),
-    )
-    return [f"{each.strip('/').lower()}/" for each in named if isinstance(each, str) and each] or [
-        "templates/"
-    ]
 
 
 def unsupported(notebook: Notebook) -> list[Finding]:

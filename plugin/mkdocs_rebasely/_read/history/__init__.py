@@ -14,7 +14,7 @@ from ..reviews import read_reviews
 from ..tree import WorkTree
 from .edits import committed_versions
 from .log import Log, cached_log
-from .staleness import Judge
+from .staleness import Refiner
 from .vanished import vanished_names
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge
 from .weighing import Weigher
@@ -62,10 +62,10 @@ def _read_states(
         judged = _judge(tree, log, notes, reviews, cache)
         inherited = _commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
         with tree.git.reader() as read_object:
-            closer = Judge(
+            refiner = Refiner(
                 log, tree.files, Weigher(read_object, cache), options.stale_on, inherited, keeps_diffs
             )
-            return _history(tree, log, notes, judged, _refined(tree.git, closer, notes, judged))
+            return _history(tree, log, notes, judged, _refined(tree.git, refiner, notes, judged))
     except GitError as error:
         return _without_history(notes, _explain(error))
 
@@ -97,13 +97,13 @@ def _commits_in(git: Git, log: Log, revision: str) -> int:
 
 
 def _refined(
-    git: Git, closer: Judge, notes: Sequence[Note], judged: Mapping[str, Verdict]
+    git: Git, refiner: Refiner, notes: Sequence[Note], judged: Mapping[str, Verdict]
 ) -> dict[str, Freshness]:
     """The freshness of each note that the format calls stale, once its changes have been read."""
     stale = (note for note in notes if note.path in judged and judged[note.path].counted)
-    results = {note: closer.refine(note, judged[note.path]) for note in stale}
+    results = {note: refiner.refine(note, judged[note.path]) for note in stale}
     vanished = vanished_names(
-        git, closer, {note: each for note, (_, each) in results.items() if note.is_in_force}
+        git, refiner, {note: each for note, (_, each) in results.items() if note.is_in_force}
     )
     return {
         note.path: replace(each, vanished=tuple(vanished.get(note, ())))

@@ -9,11 +9,12 @@ from functools import cache, partial
 from ..._model.files import FileSet
 from ..._model.history import Change, FileChange, Freshness
 from ..._model.notes import Note
+from ..._model.options import STALE_ON
 from ..._model.patterns import Pattern, covers, symbols_named
 from .log import Log
 from .revisions import Revision, net_revisions
 from .verdicts import MAX_CHANGES, Verdict
-from .weighing import LEVELS, Weigher, Weight
+from .weighing import Weigher, Weight
 
 MAX_COMPARED_FILES = 200
 """For each note. A change to any further file counts unread."""
@@ -22,8 +23,8 @@ Weighed = list[tuple[Revision, Weight]]
 
 
 @dataclass(frozen=True, slots=True)
-class Judge:
-    """Judges the notes of one base that the format calls stale."""
+class Refiner:
+    """Reads the changes under the notes of one base that the format calls stale."""
 
     log: Log
     files: FileSet
@@ -42,7 +43,7 @@ class Judge:
         if is_refined and not counting:
             return replace(verdict.otherwise, since=verdict.freshness.since, files=files), weighed
         freshness = self._with_commits(verdict.freshness, counting) if is_refined else verdict.freshness
-        passing = (level for level in LEVELS[1:] if not any(weight.counts(level) for _, weight in weighed))
+        passing = (level for level in STALE_ON[1:] if not any(weight.counts(level) for _, weight in weighed))
         own, theirs = verdict.counted & ~self.inherited, verdict.counted & self.inherited
         is_inherited = bool(theirs) and not self._counts(note, own) and self._counts(note, theirs)
         return replace(

@@ -9,18 +9,20 @@ from ..._model.notes import Note
 from ..git import Git, GitError
 from .log import Touch, Version
 from .revisions import Revision, exists
-from .staleness import Judge, Weighed, backticked_words
+from .staleness import Refiner, Weighed, backticked_words
 
 _MIN_NAME_LENGTH = 3
 # Prose may speak of a name long after the code has dropped it.
 _NOT_CODE = [f":(exclude,icase)*.{each}" for each in ("md", "markdown", "mdx", "rst", "adoc")]
 
 
-def vanished_names(git: Git, judge: Judge, changed: Mapping[Note, Weighed]) -> dict[Note, list[VanishedName]]:
+def vanished_names(
+    git: Git, refiner: Refiner, changed: Mapping[Note, Weighed]
+) -> dict[Note, list[VanishedName]]:
     """It must never be wrong, so it finds nothing where part of the code can't be searched."""
-    suspects = {note: list(_suspects(judge, note, weighed)) for note, weighed in changed.items()}
+    suspects = {note: list(_suspects(refiner, note, weighed)) for note, weighed in changed.items()}
     names = {each.name for found in suspects.values() for each in found}
-    if not names or judge.log.submodules:
+    if not names or refiner.log.submodules:
         return {}
     try:
         present = _in_code(git, names)
@@ -32,10 +34,10 @@ def vanished_names(git: Git, judge: Judge, changed: Mapping[Note, Weighed]) -> d
     }
 
 
-def _suspects(judge: Judge, note: Note, weighed: Weighed) -> Iterator[VanishedName]:
+def _suspects(refiner: Refiner, note: Note, weighed: Weighed) -> Iterator[VanishedName]:
     def vanished(name: str, touch: Touch, new_name: str) -> VanishedName:
         line = next(each.span.line for each in note.body.code_spans if _has_word(each.text, name))
-        commit, is_inherited = judge.log.graph.commits[touch.commit], judge.inherited >> touch.commit & 1
+        commit, is_inherited = refiner.log.graph.commits[touch.commit], refiner.inherited >> touch.commit & 1
         return VanishedName(name, line, commit, new_name, bool(is_inherited))
 
     for name in sorted(each for each in backticked_words(note) if len(each) >= _MIN_NAME_LENGTH):
@@ -44,7 +46,7 @@ def _suspects(judge: Judge, note: Note, weighed: Weighed) -> Iterator[VanishedNa
             for revision, w in weighed
             if name in w.difference.replaced
         ]
-        touches = [touch for revision, _ in losing if (touch := _removal(judge, revision, name))]
+        touches = [touch for revision, _ in losing if (touch := _removal(refiner, revision, name))]
         if touches and len(touches) == len(losing):
             replacements = {each for _, found in losing for each in found} - {""}
             new_name = replacements.pop() if len(replacements) == 1 else ""
@@ -53,19 +55,19 @@ def _suspects(judge: Judge, note: Note, weighed: Weighed) -> Iterator[VanishedNa
         for revision in (
             each for each, _ in weighed if exists(each.old) and f"/{each.old.path}".endswith(f"/{text}")
         ):
-            if not any(f"/{path}".endswith(f"/{text}") for path in judge.files.repository_paths):
+            if not any(f"/{path}".endswith(f"/{text}") for path in refiner.files.repository_paths):
                 moves = (
                     e for e in revision.touches if e.after.path != revision.old.path or not exists(e.after)
                 )
-                new_path = judge.files.from_root(revision.new.path) if exists(revision.new) else ""
+                new_path = refiner.files.from_root(revision.new.path) if exists(revision.new) else ""
                 yield from (vanished(text, touch, new_path) for touch in islice(moves, 1))
 
 
-def _removal(judge: Judge, revision: Revision, name: str) -> Touch | None:
+def _removal(refiner: Refiner, revision: Revision, name: str) -> Touch | None:
     """The commit that took the last of a name out of a file, if it is gone from there."""
 
     def has_name(version: Version) -> bool:
-        text = judge.weigher.text(version)
+        text = refiner.weigher.text(version)
         return text is None or _has_word(text, name)
 
     if has_name(revision.new):

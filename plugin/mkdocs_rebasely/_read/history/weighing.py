@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from functools import partial
 
+from ..._model.options import STALE_ON
 from ..cache import BuildCache
-from ..code.comparison import Difference, Syntax, compare, read_syntax
+from ..code.comparison import CodeSyntax, TokenDifference, compare, read_syntax
 from ..code.file_roles import is_lock_file, is_manifest, is_style_or_asset, is_version_bump
 from ..code.languages import is_test
 from ..code.symbols import only_lines, symbol_lines
@@ -15,10 +16,9 @@ from ..text import MIB, decode
 from .log import Version
 from .revisions import Revision, exists
 
-LEVELS = ("any", "code", "significant")
 LARGE_SHARE = 0.02
 MAX_COMPARED_BYTES = MIB
-_NOTHING = Difference(0, 0, frozenset(), {})
+_NOTHING = TokenDifference(0, 0, frozenset(), {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +27,10 @@ class Weight:
     """The most lenient `stale_on` under which the change counts."""
     reason: str = ""
     """Why a more lenient one passes over it."""
-    difference: Difference = _NOTHING
+    difference: TokenDifference = _NOTHING
 
     def counts(self, level: str) -> bool:
-        return LEVELS.index(level) <= LEVELS.index(self.counts_up_to)
+        return STALE_ON.index(level) <= STALE_ON.index(self.counts_up_to)
 
 
 class Weigher:
@@ -89,7 +89,8 @@ class Weigher:
         before, after = self.text(old), self.text(new)
         if before is None or after is None:
             return Weight("significant")
-        lines, new_lines = symbol_lines(old.path, before, symbols), symbol_lines(path, after, symbols)
+        lines = symbol_lines(old.path, before, symbols)
+        new_lines = symbol_lines(path, after, symbols)
         if symbols and only_lines(before, lines) == only_lines(after, new_lines):
             return None
         if is_version_bump(path, before, after):
@@ -97,7 +98,7 @@ class Weigher:
         return _by_syntax(read_syntax(old.path, before, lines), read_syntax(path, after, new_lines))
 
 
-def _by_syntax(old: Syntax, new: Syntax) -> Weight:
+def _by_syntax(old: CodeSyntax, new: CodeSyntax) -> Weight:
     if old.tree is not None and old.tree == new.tree:
         return Weight("any", "layout or comments")
     difference = compare(old, new)

@@ -28,9 +28,8 @@ def math_rule(state: StateInline, silent: bool) -> bool:
 
 def math_block_rule(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     """The lines between `$$` and `$$`, as a fence whose language is `math`."""
-    if not state.src.startswith("$$", state.bMarks[first] + state.tShift[first]) or state.is_code_block(
-        first
-    ):
+    start = state.bMarks[first] + state.tShift[first]
+    if not state.src.startswith("$$", start) or state.is_code_block(first):
         return False
     lines: list[str] = []
     for line in range(first, min(limit, first + _MAX_FORMULA_LINES)):

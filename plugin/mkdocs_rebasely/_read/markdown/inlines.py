@@ -67,10 +67,8 @@ class InlineBuilder:
         if tag.name == "br":
             return [LineBreak()]
         if tag.name in PLAYER_TAGS:
-            children, given = (
-                [given["src"].partition("?")[0]] if given.get("src") else children,
-                {"href": given.get("src", "")},
-            )
+            children = [given["src"].partition("?")[0]] if given.get("src") else children
+            given = {"href": given.get("src", "")}
         elif tag.name not in ("a", "img"):
             is_plain = tag.name in _MEANINGLESS_TAGS
             return (

@@ -76,9 +76,8 @@ def _first_line(inlines: Sequence[Inline]) -> tuple[nodes.Inlines, nodes.Inlines
     for index, node in enumerate(inlines):
         if isinstance(node, LineBreak) or (isinstance(node, str) and "\n" in node):
             before, _, after = node.partition("\n") if isinstance(node, str) else ("", "", "")
-            return tuple(filter(None, (*inlines[:index], before))), tuple(
-                filter(None, (after, *inlines[index + 1 :]))
-            )
+            line, rest = (*inlines[:index], before), (after, *inlines[index + 1 :])
+            return tuple(filter(None, line)), tuple(filter(None, rest))
     return tuple(filter(None, inlines)), ()
 
 
@@ -94,7 +93,8 @@ def _is_embed_line(items: Sequence[Inline | Tag], index: int) -> bool:
     link = items[index]
     if not (isinstance(link, Link) and link.kind == "wiki" and link.is_transclusion):
         return False
-    before, after = items[index - 1] if index else "\n", items[index + 1] if index + 1 < len(items) else "\n"
+    before = items[index - 1] if index else "\n"
+    after = items[index + 1] if index + 1 < len(items) else "\n"
     starts = isinstance(before, LineBreak) or (isinstance(before, str) and before.endswith("\n"))
     return starts and (isinstance(after, LineBreak) or (isinstance(after, str) and after.startswith("\n")))
 

@@ -113,10 +113,8 @@ def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
     lines, supersedes = {key: span.line for key, span in fields.key_spans.items()}, []
     for line, (key, value) in fields.unknown.items():
         if fold_key(key) == "supersedes":
-            lines["supersedes"], supersedes = (
-                line,
-                [Link("wiki", each.text.strip("[] "), "", "", line) for each in scalars_in(value)],
-            )
+            lines["supersedes"] = line
+            supersedes = [Link("wiki", each.text.strip("[] "), "", "", line) for each in scalars_in(value)]
     return replace(
         note,
         supersedes=tuple(supersedes),

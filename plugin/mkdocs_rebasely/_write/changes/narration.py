@@ -6,7 +6,7 @@ from functools import partial
 
 from ..._model.architecture import Step
 from ..._model.base import Base
-from ..._model.changes import Changes, Edit, NoteChange, StepChange
+from ..._model.changes import Changes, FieldEdit, NoteChange, StepChange
 from ..._model.findings import Finding
 from ..._model.notes import Note
 from ..._model.truncate import first_few
@@ -18,14 +18,14 @@ from ..report import as_text, printable
 
 _PATHS_NAMED = 3
 
-Entry = tuple[str, str]
+Item = tuple[str, str]
 """A mark, and what it is about."""
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
     title: str
-    entries: Sequence[Entry]
+    entries: Sequence[Item]
     draw: Callable[[], Diagram] | None = None
 
 
@@ -83,7 +83,7 @@ class Narrator:
     def _ends(self, step: Step) -> str:
         return f"{self.name(step.source)} -> {self.name(step.target)}"
 
-    def _edits(self, edits: Iterable[Edit]) -> str:
+    def _edits(self, edits: Iterable[FieldEdit]) -> str:
         return "; ".join(
             f"{each.field} from {self._value(each.old)} to {self._value(each.new)}" for each in edits
         )
@@ -94,7 +94,7 @@ class Narrator:
     def _value(self, text: str) -> str:
         return self.prose(text) if text else "nothing"
 
-    def _map(self) -> Iterator[Entry]:
+    def _map(self) -> Iterator[Item]:
         name = self.name
         for component in self.changes.components:
             detail = self._edits(component.edits) or self._value(component.latest.kind)
@@ -112,7 +112,7 @@ class Narrator:
         place = self.name(f"{finding.path}:{finding.line}")
         return f"no component has {what} {self.name(finding.subject)}: {place}"
 
-    def _decisions(self) -> Iterator[Entry]:
+    def _decisions(self) -> Iterator[Item]:
         for change in self.changes.decisions:
             note = change.note
             by = f" by {self.name(note.superseded_by)}" if note.superseded_by else ""
@@ -124,7 +124,7 @@ class Narrator:
         former = f" (was {self._path(change.former_path)})" if change.former_path else ""
         return f"{self.prose(note.title)}, {self._path(note.path)}{former}"
 
-    def _concepts(self) -> Iterator[Entry]:
+    def _concepts(self) -> Iterator[Item]:
         for concept in self.changes.untouched_concepts:
             paths = first_few(concept.paths, _PATHS_NAMED, self._path)
             remarks = "; ".join(self._freshness(concept.note))
@@ -147,7 +147,7 @@ def changes_as_text(bases: Iterable[Base], findings: Sequence[Finding], gaps: Se
     for base in bases:
         assert base.changes
         narrator = Narrator(base, base.changes, str, '"{}"'.format, base.changed_gaps(gaps))
-        paragraphs.append([narrator.heading(), *[NO_CHANGE] * narrator.is_empty])
+        paragraphs.append([narrator.heading(), NO_CHANGE] if narrator.is_empty else [narrator.heading()])
         for section in narrator.sections():
             entries = (f"  {mark:<11}{text}" if mark else f"  {text}" for mark, text in section.entries)
             paragraphs.append([section.title, *entries])

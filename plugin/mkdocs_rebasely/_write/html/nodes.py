@@ -121,10 +121,8 @@ class NodeWriter:
             )
             return f"<tr>\n{''.join(written)}</tr>\n"
 
-        header, body = (
-            row(table.children[0].cells, "th"),
-            "".join(row(each.cells, "td") for each in table.children[1:]),
-        )
+        header = row(table.children[0].cells, "th")
+        body = "".join(row(each.cells, "td") for each in table.children[1:])
         body = f"<tbody>\n{body}</tbody>\n" if body else ""
         return f"<table>\n<thead>\n{header}</thead>\n{body}</table>\n"
 

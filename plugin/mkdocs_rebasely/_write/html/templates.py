@@ -77,10 +77,10 @@ class _Templates(Environment):
 
 
 class PageRenderer:
-    def __init__(self, site: Site, look: ThemeSettings) -> None:
-        self.site, self.look = site, look
+    def __init__(self, site: Site, theme: ThemeSettings) -> None:
+        self.site, self.theme = site, theme
         self._templates = _Templates(
-            loader=FileSystemLoader([*look.template_folders, THEME]),
+            loader=FileSystemLoader([*theme.template_folders, THEME]),
             autoescape=True,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -89,7 +89,7 @@ class PageRenderer:
             undefined=StrictUndefined,
         )
         self._templates.globals |= {
-            "theme": look,
+            "theme": theme,
             "engine": site.outline.options.diagrams,
             "graph": site.graph,
             "style_of": style_of,
@@ -114,7 +114,7 @@ class PageRenderer:
 
     def wiki_link(self, address: str, note: Note, fragment: str, label: str) -> str:
         """A `[[link]]` on the ordinary page at an address."""
-        writer = NodeWriter(PageLinks(self.site, address, "html", self.look.style), self.look.highlight)
+        writer = NodeWriter(PageLinks(self.site, address, "html", self.theme.style), self.theme.highlight)
         return writer.note_link(
             note, escape(wiki_text(Link("wiki", note.id, fragment, label, 0), note)), fragment
         )
@@ -126,16 +126,16 @@ class PageRenderer:
     def href(self, address: str, page: SitePage, link: Link) -> str:
         """Where a link on the ordinary page at an address leads, or nothing if it leads nowhere."""
         target = self.site.knowledge.targets(page).get(link)
-        return PageLinks(self.site, address, "html", self.look.style).link_href(link, target)
+        return PageLinks(self.site, address, "html", self.theme.style).link_href(link, target)
 
     def _writer(self, address: str) -> ElementWriter:
         def code(block: CodeBlock, number: int) -> str:
             if block.is_diagram:
                 return str(self._macros[Figure](Figure(diagrams.fence(block.code)), None))
-            return self.look.highlight(block, number)
+            return self.theme.highlight(block, number)
 
-        links = PageLinks(self.site, address, "html", self.look.style)
-        return ElementWriter(NodeWriter(links, code, self.look.permalink), self._macros)
+        links = PageLinks(self.site, address, "html", self.theme.style)
+        return ElementWriter(NodeWriter(links, code, self.theme.permalink), self._macros)
 
     @cached_property
     def _macros(self) -> Macros:

@@ -94,7 +94,7 @@ def note_page_for_programs(site: Site, note: Note) -> Page:
 
 def _opening(links: PageLinks, name: str, description: str) -> str:
     base = links.site.knowledge.bases[0]
-    own = links.site.summary(base.index) if base.index and not base.name else ""
+    own = links.site.knowledge.summary(base.index) if base.index and not base.name else ""
     summary = description.strip() or own or "Notes, decisions and a map of the system."
     return blocks(heading(1, escape(shortened(name, 200))), quotation(escape(shortened(summary, 500))))
 
@@ -120,7 +120,7 @@ def _entries(links: PageLinks) -> dict[str, list[_Entry]]:
         listed = entries[_IN_FORCE.get(note.type, _OTHER) if note.is_in_force else _OPTIONAL]
         if len(listed) < _MAX_LINES:
             title = f"{base.name}: {note.title}" if base.name else note.title
-            listed.append(_Entry(title, links.href(note), _mark(links, note), links.site.summary(note)))
+            listed.append(_Entry(title, links.href(note), _mark(links, note), knowledge.summary(note)))
     for base in knowledge.bases:
         if architecture := base.architecture:
             prefix = f"{base.name}: " if base.name else ""

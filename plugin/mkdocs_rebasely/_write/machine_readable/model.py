@@ -49,7 +49,7 @@ def _note(links: PageLinks, note: Note) -> Record:
         **records.note_details(note, knowledge),
         "url": links.to(links.site.outline.addresses[note]),
         "markdown_url": links.href(note),
-        "summary": links.site.summary(note),
+        "summary": links.site.knowledge.summary(note),
         "headings": [
             {"level": each.level, "text": each.text, "anchor": each.anchor}
             for each in note.body.anchors.values()

@@ -16,7 +16,7 @@ UNSEARCHED = ("backlinks", "components", "views", "flows")
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class DocumentSection:
     anchor: str
     title: str
     """Empty for what stands above the first heading."""
@@ -28,7 +28,7 @@ class Document:
     key: str
     """The address of a page of ours, or the URL of another."""
     title: str
-    sections: tuple[Section, ...]
+    sections: tuple[DocumentSection, ...]
     names: tuple[str, ...] = ()
     """Its id, and others that count as its title does."""
     labels: tuple[str, ...] = ()
@@ -56,7 +56,7 @@ def document_of(page: PageEntry, outline: Outline) -> Document:
         blocks.append(subject.description)
     elif page.base and page.kind == "workflows":
         blocks += (" · ".join([each.name, *(job.name for job in each.jobs)]) for each in page.base.workflows)
-    sections = (Section("", "", tuple(filter(None, blocks))),)
+    sections = (DocumentSection("", "", tuple(filter(None, blocks))),)
     if isinstance(subject, Component | View | Flow):
         labels = tuple(each.text for each in subject.owns) if isinstance(subject, Component) else ()
         return Document(page.address, page.title, sections, (subject.name,), labels, page.kind)
@@ -84,13 +84,13 @@ def _note_document(note: Note, page: PageEntry, outline: Outline) -> Document:
     )
 
 
-def _sections(note: Note, knowledge: Knowledge) -> Iterator[Section]:
+def _sections(note: Note, knowledge: Knowledge) -> Iterator[DocumentSection]:
     anchor, title = "", ""
     blocks: list[str] = []
     for block in note.body.prose():
         if not isinstance(block, Heading):
             blocks.append(knowledge.plain(block, note))
         elif block is not note.body.title:
-            yield Section(anchor, title, tuple(filter(None, blocks)))
+            yield DocumentSection(anchor, title, tuple(filter(None, blocks)))
             anchor, title, blocks = block.anchor, block.text, []
-    yield Section(anchor, title, tuple(filter(None, blocks)))
+    yield DocumentSection(anchor, title, tuple(filter(None, blocks)))

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 from ..._model.knowledge import Knowledge
 from ..._model.notes import Note
-from .documents import Document, Section
+from .documents import Document, DocumentSection
 
 SUPERSEDED_SUFFIX = " (superseded)"
 """Ends the title of a superseded note. The site's script is given it too, to move such results down."""
@@ -19,7 +19,7 @@ _DEMOTION, _MAX_DEMOTIONS = 0.05, 4
 
 def theme_sections(
     document: Document, note: Note | None, knowledge: Knowledge, *, favours_titles: bool
-) -> list[Section]:
+) -> list[DocumentSection]:
     """The entries of a page in the theme's index. The first stands for the whole page.
 
     `favours_titles` is for a search in which titles far outweigh text: a note's id then gets a title.
@@ -33,13 +33,13 @@ def theme_sections(
         rest = []
     for anchor, names in _other_names(note, knowledge) if note and note.type != "index" else ():
         if favours_titles:
-            rest.append(Section(anchor, names, ()))
+            rest.append(DocumentSection(anchor, names, ()))
         else:
             blocks.append(names)
     return [replace(opening, anchor="top", title=title, blocks=tuple(blocks)), *rest]
 
 
-def searchable_html(sections: list[Section], *, with_title: bool) -> str:
+def searchable_html(sections: list[DocumentSection], *, with_title: bool) -> str:
     pieces = []
     for section in sections:
         tag = "h1" if section is sections[0] else "h2"
@@ -50,7 +50,7 @@ def searchable_html(sections: list[Section], *, with_title: bool) -> str:
     return "".join(pieces)
 
 
-def parsed_sections(sections: list[Section]) -> Iterator[SimpleNamespace]:
+def parsed_sections(sections: list[DocumentSection]) -> Iterator[SimpleNamespace]:
     """What Material's parser makes of `searchable_html`."""
 
     def as_html(text: str) -> str:

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from ..language import Resolved
+from ..manifests import Manifests
 from ..paths import ancestors, folder_of, has_test_name, is_installed, join
-from ..settings import Manifests, table, texts
+from ..settings import table, texts
 from .paths import DECLARATION_SUFFIXES, find_module, match_alias
 from .workspaces import Workspaces, satisfies
 

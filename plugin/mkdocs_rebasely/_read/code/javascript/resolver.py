@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import cache
 
-from ..language import ImplicitUse, Import, Resolved, Resolver, Scanner
+from ..language import ImplicitUse, Import, ImportResolver, Resolved, Scanner
+from ..manifests import Manifests
 from ..paths import folder_of, join
-from ..settings import Manifests
 from .nuxt import NuxtApp, is_nuxt
 from .packages import Packages
 from .paths import find_module
-from .tsconfig import Project, Projects
+from .tsconfig import TsProject, TsProjects
 
 # Aliases that frameworks set up in files that we can't read, and the folders that they stand for by custom.
 _CUSTOMARY = {
@@ -19,15 +19,15 @@ _CUSTOMARY = {
 }
 
 
-class JavaScriptResolver(Resolver):
+class JavaScriptResolver(ImportResolver):
     def __init__(self, manifests: Manifests, scan: Scanner) -> None:
         self._files, self._root = manifests.files, manifests.root
         self._packages = Packages(manifests)
-        self._project_of = cache(Projects(manifests, self._packages).of)
+        self._project_of = cache(TsProjects(manifests, self._packages).of)
         self._nuxt_app = cache(
             lambda each: NuxtApp(self._files, scan, each) if is_nuxt(self._files, each) else None
         )
-        self._resolved: dict[tuple[str, Project, str], Resolved | None] = {}
+        self._resolved: dict[tuple[str, TsProject, str], Resolved | None] = {}
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
         project, specifier = self._project_of(importer), imported.module.partition("?")[0]
@@ -48,7 +48,7 @@ class JavaScriptResolver(Resolver):
     def _package_of(self, path: str) -> str:
         return next(iter(self._packages.around(path)), self._root)
 
-    def _resolve(self, importer: str, project: Project, specifier: str) -> Resolved | None:
+    def _resolve(self, importer: str, project: TsProject, specifier: str) -> Resolved | None:
         alias, _, rest = specifier.partition("/")
         is_relative = alias in (".", "..")
         for candidate in project.candidates(importer, specifier, is_relative):

@@ -8,14 +8,15 @@ from itertools import islice
 from typing import Any
 
 from ...._model.patterns import Pattern
+from ..manifests import Manifests
 from ..paths import ancestors, folder_of, join
-from ..settings import Manifests, table, tables, texts
+from ..settings import table, tables, texts
 from .packages import Packages
 from .paths import match_alias
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Project:
+class TsProject:
     """What a tsconfig.json or jsconfig.json says about imports."""
 
     configs: tuple[str, ...] = ()
@@ -56,21 +57,21 @@ class Project:
             yield join(self.base_url, specifier)
 
 
-_NO_PROJECT = Project()
+_NO_PROJECT = TsProject()
 
 
-class Projects:
+class TsProjects:
     def __init__(self, manifests: Manifests, packages: Packages) -> None:
         self._manifests, self._packages = manifests, packages
         self._project, self._in_folder = cache(self._read_project), cache(self._read_folder)
 
-    def of(self, path: str) -> Project:
+    def of(self, path: str) -> TsProject:
         """The nearest project that includes the file, or else the nearest with aliases."""
         around = [project for folder in ancestors(path) for project in self._in_folder(folder)]
         including = (each for each in around if any(pattern.matches(path) for pattern in each.includes))
         return next(including, None) or next((each for each in around if each.aliases), _NO_PROJECT)
 
-    def _read_folder(self, folder: str) -> list[Project]:
+    def _read_folder(self, folder: str) -> list[TsProject]:
         """The projects that the folder's config refers to, and then its own."""
         names = (join(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
         configs = [path for path in names if path in self._manifests.files][:1]
@@ -87,7 +88,7 @@ class Projects:
         forms = (path, f"{path}.json", join(path, "tsconfig.json"))
         return next((each for each in forms if each in self._manifests.files), None)
 
-    def _read_project(self, config: str) -> Project:
+    def _read_project(self, config: str) -> TsProject:
         chain = self._chain(config)
         # Each setting, with the folder of the file that gives it.
         settings: dict[str, tuple[Any, str]] = {}
@@ -113,7 +114,7 @@ class Projects:
         everything = ".", folder_of(config)
         listed = [settings[key] for key in ("include", "files") if key in settings] or [everything]
         includes = tuple(Pattern(f"./{each}") for setting in listed for each in located(*setting))
-        return Project(
+        return TsProject(
             tuple(chain),
             aliases,
             base_url,

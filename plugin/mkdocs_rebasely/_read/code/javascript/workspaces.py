@@ -6,8 +6,9 @@ from ...._model.patterns import Pattern, covers
 from ...fields import Fields
 from ...problems import Problems
 from ...yaml_nodes import parse_yaml
+from ..manifests import Manifests
 from ..paths import ancestors, join
-from ..settings import Manifests, Table, table, texts
+from ..settings import Table, table, texts
 
 
 class Workspaces:

@@ -4,9 +4,9 @@ import sys
 from collections import defaultdict
 from functools import cache, cached_property
 
-from ..language import Import, Resolved, Resolver, Scanner, Use
+from ..language import Import, ImportResolver, Resolved, Scanner, Use
+from ..manifests import Manifests
 from ..paths import ancestors, folder_of, has_test_name, is_installed, join
-from ..settings import Manifests
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
@@ -16,7 +16,7 @@ def is_test(path: str) -> bool:
     return name == "conftest.py" or (name.startswith("test_") and name.endswith(".py"))
 
 
-class PythonResolver(Resolver):
+class PythonResolver(ImportResolver):
     def __init__(self, manifests: Manifests, _scan: Scanner) -> None:
         self._files = manifests.files
         self._resolve_once = cache(self._resolve)

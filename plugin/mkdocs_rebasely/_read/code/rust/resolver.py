@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from ..language import ImplicitUse, Import, Resolved, Resolver, Scanner, Use
+from ..language import ImplicitUse, Import, ImportResolver, Resolved, Scanner, Use
+from ..manifests import Manifests
 from ..paths import folder_of, join
-from ..settings import Manifests
 from .cargo import Cargo
 from .scanner import INLINE
 
@@ -40,10 +40,11 @@ class _Module:
         return module
 
 
-class RustResolver(Resolver):
+class RustResolver(ImportResolver):
     def __init__(self, manifests: Manifests, scan: Scanner) -> None:
         self._files, self._scan, self._cargo = manifests.files, scan, Cargo(manifests)
-        self._modules_of, self._dependencies = cache(self._read_modules), cache(self._cargo.dependencies)
+        self._modules_of = cache(self._read_modules)
+        self._dependencies = cache(self._cargo.dependencies)
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
         if not (package := self._cargo.package_of(importer)):

@@ -1,0 +1,43 @@
+"""Plans the file that records a review."""
+
+import secrets
+from datetime import date
+
+import yaml
+
+from .._model.base import Base
+from .._model.findings import UsageError
+from .._model.notes import Note
+from .._read.git import Git
+from .._read.reviews import VERSION, review_folder
+from .plan import EditPlan
+from .source_file import SourceFile
+
+
+def plan_review(plan: EditPlan, base: Base, note: Note) -> None:
+    """A new review of a note, in place of its earlier ones. Raises `UsageError`."""
+    path = f"{review_folder(note.id)}/{date.today()}-{secrets.token_hex(6)}.yaml"
+    _refuse_useless(note, base, path)
+    plan.write(base.root / path, SourceFile(_review_text(base).encode()))
+    for earlier in base.history.reviews.get(note.path, ()):
+        plan.delete(base.root / earlier.path)
+
+
+def _refuse_useless(note: Note, base: Base, path: str) -> None:
+    if not note.describes:
+        raise UsageError(f"`{note.id}` describes no code, so it can't be stale and needs no review.")
+    if Git(base.top).ignores(base.root / path):
+        raise UsageError(f"Git ignores {path}, so the review would not count. Take it out of .gitignore.")
+
+
+def _review_text(base: Base) -> str:
+    reviewer = Git(base.top).user_name()
+    if not reviewer:
+        raise UsageError(
+            'A review names its reviewer. Tell git your name: `git config user.name "Your Name"`.'
+        )
+    fields = {"version": int(VERSION), "reviewer": reviewer, "date": date.today()}
+    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
+    # Git takes a removed file and a similar new one for a rename, and two renames of one file conflict.
+    # Random text that outweighs the rest keeps any two reviews unlike each other.
+    return f"{text}nonce: {secrets.token_hex(len(text.encode()))}\n"

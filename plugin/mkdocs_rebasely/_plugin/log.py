@@ -1,0 +1,5 @@
+"""The plugin's logger, whose warnings MkDocs counts under `--strict`."""
+
+import logging
+
+log = logging.getLogger("mkdocs.plugins.rebasely")
