@@ -34,7 +34,7 @@ lowest: .venv/uv.stamp npm
 	uv pip install --quiet --python .venv/lowest --resolution lowest-direct ".[mcp]"
 	.venv/lowest/bin/mkdocs build --strict --site-dir .venv/lowest/site
 	uv pip install --quiet --python .venv/lowest hypothesis playwright pytest mkdocs-redirects mkdocs-static-i18n
-	.venv/lowest/bin/pytest --quiet tests/released tests/plugin/test_serve.py
+	.venv/lowest/bin/pytest --quiet tests/released tests/plugin/test_serve.py tests/recipes/test_tutorial.py
 
 techdocs: .venv/uv.stamp npm
 	uv venv --quiet --clear --python $(BIN)/python .venv/techdocs

@@ -29,17 +29,34 @@ plugins:
   - search
   - rebasely:
       root: sample_repo
-      # The sample shares this project's history, so its commits say nothing about the notes.
-      checks: { stale: info }
+      stale_on: significant
 
 nav:
   - Manual:
       - index.md
-      - Write: [folder.md, writing.md, init.md, formats.md, bases.md]
-      - Publish: [site.md, reading.md, diagrams.md, compatibility.md, theming.md]
-      - Keep it honest: [staleness.md, map-and-code.md, changes.md, ci.md]
-      - For programs: [agents.md, export.md]
-      - Reference: [options.md, rules.md, command-line.md, safety.md, speed.md, development.md]
+      - tutorial.md
+      - Guides:
+          - init.md
+          - formats.md
+          - writing.md
+          - staleness.md
+          - map-and-code.md
+          - changes.md
+          - site.md
+          - theming.md
+          - ci.md
+          - agents.md
+          - export.md
+      - Reference:
+          - folder.md
+          - reading.md
+          - options.md
+          - rules.md
+          - command-line.md
+          - compatibility.md
+          - safety.md
+          - speed.md
+          - development.md
   - Sample notes: kb/
   - Sample architecture: architecture/
   - Sample workflows: workflows/

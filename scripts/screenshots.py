@@ -1,4 +1,4 @@
-"""Remakes docs/images/ from the sample: `.venv/bin/python scripts/screenshots.py`."""
+"""Remakes docs/images/ from the sample and the tutorial: `.venv/bin/python scripts/screenshots.py`."""
 
 import os
 import shutil
@@ -10,15 +10,19 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 PROJECT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(PROJECT / "tests"))
+
+from recipes.tutorial import PICTURES, follow  # noqa: E402 (the path must be set first)
+
 SHOTS = {
-    "note": ("kb/concepts/fan-out.html", "light", 800),
+    "note": ("kb/concepts/fan-out.html", "light", 880),
     "architecture": ("architecture/index.html", "light", 1000),
     "map": ("kb/map.html", "dark", 770),
 }
 CONFIG = """
 site_name: Doorknock
 use_directory_urls: false
-plugins: [rebasely]
+plugins: [search, rebasely]
 theme:
   name: material
   font: false
@@ -58,7 +62,18 @@ def shoot(browser: Browser, site: Path) -> None:
         if name == "note":
             page.locator(".rb-body .rb-link").first.hover()
         page.wait_for_selector(".rb-preview, [data-state=drawn]")
+        if name == "architecture":
+            page.get_by_role("button", name="Fit").click()
         page.screenshot(path=PROJECT / "docs/images" / f"{name}.png", animations="disabled")
+
+
+def shoot_tutorial(browser: Browser, folder: Path) -> None:
+    for repo, step in follow(folder):
+        if step.picture:
+            repo.mkdocs("build", "--quiet")
+            page = browser.new_page(viewport={"width": 1280, "height": 640})
+            page.goto((repo.site / PICTURES[step.picture][0] / "index.html").as_uri())
+            page.screenshot(path=PROJECT / "docs" / step.picture, animations="disabled")
 
 
 if __name__ == "__main__":
@@ -67,3 +82,4 @@ if __name__ == "__main__":
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
         )
         shoot(browser, build(Path(scratch, "sample")))
+        shoot_tutorial(browser, Path(scratch, "tutorial"))

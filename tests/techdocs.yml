@@ -5,4 +5,4 @@ plugins:
   - techdocs-core
   - rebasely:
       root: ../sample_repo
-      checks: { stale: info }
+      stale_on: significant

@@ -22,7 +22,7 @@ def fence(text):
 
 
 def fences(language):
-    return [each.content for each in FENCES if each.info == language]
+    return [each.content for each in FENCES if each.info.partition(" ")[0] == language]
 
 
 def shell(repo, script, **variables):
