@@ -117,7 +117,7 @@ def test_the_examples_of_the_folder_agree_with_each_other(repo):
     repo.write({f".rebasely/architecture/{name}": fence(f"# {name}") for name in names})
     repo.note("0001-one-queue", type="decision").write(
         {
-            ".rebasely/kb/concepts/retries.md": fence("id: retries"),
+            ".rebasely/kb/concepts/retries.md": fence("describes: [src/retry/**]"),
             "src/api/index.ts": "export default { fetch: (request, env) => env.LEDGER.exec('') };\n",
             "src/retry/index.ts": "export const WAIT = 1;\n",
             "wrangler.json": '{"name": "api", "main": "src/api/index.ts", "d1_databases": [{"binding": "LEDGER"}]}',
