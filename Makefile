@@ -21,6 +21,7 @@ serve: libraries
 test: .venv/dev.stamp npm
 	$(BIN)/python hatch_build.py --tests
 	sh scripts/ensure.sh chromium
+	$(BIN)/python -m compileall -q plugin
 	$(BIN)/pytest -n auto
 
 lint: .venv/dev.stamp

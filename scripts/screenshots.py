@@ -70,7 +70,7 @@ def shoot(browser: Browser, site: Path) -> None:
 def shoot_tutorial(browser: Browser, folder: Path) -> None:
     for repo, step in follow(folder):
         if step.picture:
-            repo.mkdocs("build", "--quiet")
+            subprocess.run([sys.executable, "-m", "mkdocs", "build", "--quiet"], cwd=repo.root, check=True)
             page = browser.new_page(viewport={"width": 1280, "height": 640})
             page.goto((repo.site / PICTURES[step.picture][0] / "index.html").as_uri())
             page.screenshot(path=PROJECT / "docs" / step.picture, animations="disabled")

@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 from bs4 import BeautifulSoup
 
+from forking import run_forked
 from mkdocs_rebasely._check import run_checks
 from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._read.load import load
@@ -28,6 +29,8 @@ ENVIRONMENT = {
     "GIT_COMMITTER_EMAIL": "test@example.com",
     "NO_MKDOCS_2_WARNING": "1",
 }
+# MkDocs wraps its messages to the terminal.
+_WIDE = {"COLUMNS": "10000"}
 
 
 @dataclass
@@ -86,12 +89,22 @@ class Repo:
         return self.write({"mkdocs.yml": yaml.safe_dump(config, sort_keys=False)})
 
     def run(self, *command, cwd=None, env=None):
-        # MkDocs wraps its messages to the terminal.
-        environment = os.environ | ENVIRONMENT | {"COLUMNS": "10000"} | (env or {})
+        environment = os.environ | ENVIRONMENT | _WIDE | (env or {})
         done = subprocess.run(
             command, cwd=self.root / (cwd or ""), env=environment, capture_output=True, text=True, timeout=300
         )
         return Result(done.returncode, done.stdout, done.stderr)
+
+    def _script(self, program, *arguments, cwd=None, env=None):
+        # Python and some libraries read the environment as they start, which a fork has done already.
+        if env:
+            result = self.run(PROGRAMS / program, *arguments, cwd=cwd, env=env)
+        else:
+            result = Result(
+                *run_forked(program, arguments, self.root / (cwd or ""), os.environ | ENVIRONMENT | _WIDE)
+            )
+        assert "Traceback" not in result.output, result.output
+        return result
 
     def git(self, *arguments, env=None):
         result = self.run("git", *arguments, env=env)
@@ -106,9 +119,7 @@ class Repo:
         return self.git("rev-parse", "HEAD")
 
     def mkdocs(self, *arguments, **keywords):
-        result = self.run(PROGRAMS / "mkdocs", *arguments, **keywords)
-        assert "Traceback" not in result.output, result.output
-        return result
+        return self._script("mkdocs", *arguments, **keywords)
 
     def build(self, *flags):
         """A build that must pass; strict unless other flags are given."""
@@ -119,9 +130,7 @@ class Repo:
         return result
 
     def cli(self, *arguments, **keywords):
-        result = self.run(PROGRAMS / "mkdocs-rebasely", *arguments, **keywords)
-        assert "Traceback" not in result.output, result.output
-        return result
+        return self._script("mkdocs-rebasely", *arguments, **keywords)
 
     def knowledge(self, **options):
         """The model, read in this process."""

@@ -163,7 +163,9 @@ def comparable(name, content):
 
 
 def cold_build(repo, program="mkdocs"):
-    result = repo.run(PROGRAMS / program, "build", "-f", "mkdocs.yml")
+    # ProperDocs redirects the imports of MkDocs, so it needs a process that has imported nothing.
+    run = repo.mkdocs if program == "mkdocs" else partial(repo.run, PROGRAMS / program)
+    result = run("build", "-f", "mkdocs.yml")
     assert result.code == 0, result.output
     paths = {path.relative_to(repo.site).as_posix(): path for path in repo.site.rglob("*") if path.is_file()}
     return {name: comparable(name, path.read_bytes()) for name, path in paths.items()}
