@@ -15,6 +15,9 @@ pytestmark = pytest.mark.slow
 # Without these two capabilities, root is held to the permissions of its own files.
 LIMITED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 REFUSED = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+CHECK_AND_BUILD = pytest.mark.parametrize(
+    "command", [("mkdocs-rebasely", "check"), ("mkdocs", "build", "--strict")], ids=["check", "build"]
+)
 
 
 def run_limited(repo, program, *arguments, env=None):
@@ -88,6 +91,7 @@ def test_a_closed_folder_is_one_error(repo, state, mode):
     assert found[0]["path"].startswith(".rebasely/kb") and "Permission denied" in found[0]["message"]
 
 
+@CHECK_AND_BUILD
 @pytest.mark.parametrize(
     ("options", "path"),
     [
@@ -100,15 +104,24 @@ def test_a_closed_folder_is_one_error(repo, state, mode):
         ({"format": "based"}, ".wiki/pages/team/a.md"),
     ],
 )
-def test_any_closed_folder_on_the_way_names_the_permission(repo, options, path):
+def test_any_closed_folder_on_the_way_names_the_permission(repo, options, path, command):
     repo.write({path: "# A\n"}).configure(options).commit()
     for folder in (repo.root / path).parents[: path.count("/")]:
         folder.chmod(0)
-        result = run_limited(repo, "mkdocs-rebasely", "check")
+        result = run_limited(repo, *command)
         folder.chmod(0o755)
         assert result.code != 0 and "unreadable" in result.output and "Permission denied" in result.output, (
             folder
         )
+
+
+@CHECK_AND_BUILD
+def test_closed_folders_that_no_base_reads_fail_nothing(repo, command):
+    repo.note("a").write({"wiki/a.md": "# A\n"})
+    repo.configure({"format": "notes", "root": "wiki"}).commit()
+    (repo.root / ".rebasely").chmod(0)
+    result = run_limited(repo, *command)
+    assert result.code == 0, result.output
 
 
 @pytest.mark.parametrize("state", ["committed", "untracked", "refused"])

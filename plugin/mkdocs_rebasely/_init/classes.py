@@ -1,11 +1,10 @@
 """Durable Objects and containers, with the files that define them."""
 
-import posixpath
 import re
 
 from .._model.architecture import CLASS_KINDS
 from .._model.code import Binding
-from .._read.code.paths import folder_of, join
+from .._read.code.paths import folder_of, join, nearest
 from .._read.code.settings import table, texts
 from .draft import DraftComponent, DraftMap
 from .inventory import RepoInventory
@@ -73,5 +72,4 @@ def _defining_file(repo: RepoInventory, worker: Worker, name: str) -> str:
     definition = re.compile(rf"(?:class|struct)[ \t]+{re.escape(name)}(?![\w$])")
     exporting = (path for path in repo.code if name in repo.sources.scan(path).exports)
     paths = [path for path in exporting if definition.search(repo.sources.text(path))]
-    near = worker.entry or worker.configs[0].path
-    return max(paths, key=lambda path: len(posixpath.commonprefix([path, near])), default="")
+    return nearest(paths, worker.entry or worker.configs[0].path)

@@ -175,7 +175,7 @@ class LiveServer:
         return status, name
 
     def _exists(self, name: str) -> bool:
-        return os.path.isfile(self._root / name)  # noqa: PTH113 (a Path raises for a name that is too long)
+        return os.path.isfile(self._root / name)
 
     def _store(self, name: str, content: bytes) -> None:
         """Replaces the file whole, since another request may be reading it."""

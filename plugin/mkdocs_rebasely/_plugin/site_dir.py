@@ -1,5 +1,6 @@
 """Keeps a build from emptying a folder that holds sources."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def _sources_in(folder: Path, site: Site) -> Iterator[Path]:
     # These count even where no base reads them.
     for root in {site.outline.options.folder, *(base.root for base in bases)}:
         for part in ((root / name / part).resolve() for name in FOLDER_NAMES for part in PARTS):
-            if part.is_dir() and (part.is_relative_to(folder) or folder.is_relative_to(part)):
+            if os.path.isdir(part) and (part.is_relative_to(folder) or folder.is_relative_to(part)):
                 yield max(part, folder)
     # An earlier build's files may fit a pattern, if git does not ignore them.
     is_built_site = (folder / STYLESHEET).is_file()

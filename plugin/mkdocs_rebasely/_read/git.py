@@ -153,4 +153,4 @@ def repository_top(folder: Path) -> Path | None:
 
 
 def is_repository(folder: Path) -> bool:
-    return os.path.exists(folder / ".git")  # noqa: PTH110 (`Path.exists` raises where permission is denied)
+    return os.path.exists(folder / ".git")

@@ -1,6 +1,7 @@
 """How readers see files: from the root of a base, and only those that its repository lists."""
 
 import os
+import stat
 from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
@@ -49,6 +50,16 @@ def folders_upwards(start: Path) -> list[Path]:
     """A folder and those above it, as far as the top of its repository."""
     top = repository_top(start)
     return [folder for folder in (start, *start.parents) if not top or folder.is_relative_to(top)]
+
+
+def is_folder(path: Path) -> bool:
+    """Raises `PermissionError` if a closed folder hides the answer, unlike `Path.is_dir` from Python 3.14."""
+    try:
+        return stat.S_ISDIR(path.stat().st_mode)
+    except PermissionError:
+        raise
+    except (OSError, ValueError):
+        return False
 
 
 def _is_ignored(top: Path, folder: str) -> bool:

@@ -26,6 +26,11 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
+def nearest(paths: Iterable[str], to: str) -> str:
+    """The first of the paths that share the most folders with another, or `""` if none is given."""
+    return max(paths, key=lambda path: len(posixpath.commonpath([path, to])), default="")
+
+
 def extension(path: str) -> str:
     _, dot, after = path.rpartition("/")[2].rpartition(".")
     return after.lower() if dot else ""

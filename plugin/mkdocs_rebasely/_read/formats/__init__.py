@@ -15,7 +15,7 @@ from ..folder_format import BaseSource
 from ..git import repository_top
 from ..problems import UnreadableError
 from ..rebasely import FOLDER_NAMES, REBASELY
-from ..tree import Tree, folders_upwards
+from ..tree import Tree, folders_upwards, is_folder
 from .adr import ADR
 from .based import BASED
 from .mage import CAPTURES, MAGE
@@ -32,7 +32,7 @@ def locate_bases(options: Options) -> list[BaseOptions]:
 
 def locate(base: BaseOptions, start: Path) -> BaseOptions:
     """Finds a base at its `root`, or else at or above `start`, the site's folder. Raises `UsageError`."""
-    if base.root and not base.root.is_dir():
+    if base.root and not is_folder(base.root):
         raise UsageError(
             f"`root` must name a folder, and {base.root} is none. It starts at that of mkdocs.yml."
         )

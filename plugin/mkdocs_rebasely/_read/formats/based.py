@@ -10,7 +10,7 @@ from ..._model.findings import Finding, Severity
 from ..._model.format import FormatRules
 from ..folder_format import BaseSource, Format, Place
 from ..text import KIB
-from ..tree import Tree
+from ..tree import Tree, is_folder
 from .documents import Entry, authored_files, read_entries
 from .groups import lists_by_folder, make_notebook
 from .vault import read_linked_note
@@ -25,7 +25,7 @@ def _find(folders: Sequence[Path]) -> Place | None:
         if folder.match(_PAGES):
             return folder.parent.parent, _PAGES
         root = folder.parent if folder.name == ".wiki" else folder
-        if (root / _PAGES).is_dir() or (root / "base.md").is_file():
+        if is_folder(root / _PAGES) or (root / "base.md").is_file():
             return root, _PAGES
     return None
 

@@ -9,6 +9,7 @@ from typing import Any
 from ..._model.findings import UsageError
 from ..folder_format import Place
 from ..git import repository_top
+from ..tree import is_folder
 
 _SCHEMAS = ("mage.v1", "mage.v2")
 _MODES = ("in-repo", "hybrid", "external")
@@ -22,7 +23,7 @@ def find_mage(folders: Sequence[Path]) -> Place | None:
             if metadata is not None and "projects" not in metadata:
                 return _of_repository(root, metadata)
     for folder in folders:
-        if folder.parent.name == "projects" and folder.is_dir() and _is_hub(folder.parent.parent):
+        if folder.parent.name == "projects" and is_folder(folder) and _is_hub(folder.parent.parent):
             return folder.parent.parent, f"projects/{folder.name}"
         if _is_hub(folder):
             return folder, "."
@@ -32,7 +33,7 @@ def find_mage(folders: Sequence[Path]) -> Place | None:
 def find_unmarked_mage(root: Path, _: bool) -> Place | None:
     """A base that has mage's folders but not its metadata.json."""
     for folder in (root / "mage", root):
-        if any((folder / name).is_dir() for name in ("notes", "decisions", "work")):
+        if any(is_folder(folder / name) for name in ("notes", "decisions", "work")):
             return (folder.parent, "mage") if folder.name == "mage" else (folder, ".")
     return None
 
@@ -60,7 +61,11 @@ def _of_repository(root: Path, metadata: dict[str, Any]) -> Place:
     if hub_path and "\0" not in hub_path:
         hub = Path(os.path.realpath(root / hub_path.replace("\\", "/")))
         notes = Path(os.path.realpath(hub / "projects" / project))
-        if hub.is_relative_to(repository_top(root) or root) and notes.is_relative_to(hub) and notes.is_dir():
+        if (
+            hub.is_relative_to(repository_top(root) or root)
+            and notes.is_relative_to(hub)
+            and is_folder(notes)
+        ):
             home = root if hub.is_relative_to(root) else hub
             return home, notes.relative_to(home).as_posix()
     raise UsageError(

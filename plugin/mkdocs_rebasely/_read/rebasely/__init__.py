@@ -8,7 +8,7 @@ from ..._model.base import Base
 from ..._model.findings import Finding
 from ..._model.format import GITHUB, FormatHints, FormatRules
 from ..folder_format import BaseSource, Format, Place
-from ..tree import Tree
+from ..tree import Tree, is_folder
 from .architecture import read_architecture
 from .notes import read_notebook
 from .workflows import read_workflows
@@ -18,7 +18,7 @@ PARTS = ("kb", "architecture", "workflows")
 
 
 def _find(folders: Sequence[Path]) -> Place | None:
-    return next(((each, ".") for each in folders if any((each / n).is_dir() for n in FOLDER_NAMES)), None)
+    return next(((each, ".") for each in folders if any(is_folder(each / n) for n in FOLDER_NAMES)), None)
 
 
 def _read(source: BaseSource) -> Base:

@@ -1,5 +1,6 @@
 """Finds the .rebasely folders that the options leave out, so that none vanishes from a site unnoticed."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ def unlisted_folders(bases: Sequence[Base], site_folder: Path, root: Path) -> It
     for top, paths in {base.top: base.files.repository_paths for base in bases}.items():
         folders |= {top / each for each in {m.string[: m.end()] for m in map(_IN_A_PART.search, paths) if m}}
     for folder in sorted(folders):
-        if folder.parent not in listed and any((folder / part).is_dir() for part in PARTS):
+        if folder.parent not in listed and any(os.path.isdir(folder / part) for part in PARTS):
             path, entry = relative_path(folder, root), relative_path(folder.parent, site_folder)
             message = f"{path} is neither published nor checked, because no base names it"
             hint = f"List `{{root: {entry}, format: rebasely}}` under `bases`, beside the others."

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..language import Resolved
 from ..manifests import Manifests
-from ..paths import ancestors, folder_of, has_test_name, is_installed, join
+from ..paths import ancestors, folder_of, has_test_name, is_installed, join, nearest
 from ..settings import table, texts
 from .paths import DECLARATION_SUFFIXES, find_module, match_alias
 from .workspaces import Workspaces, satisfies
@@ -66,7 +66,7 @@ class Packages:
             name, version = alias[1], "workspace:*"
         if name not in self.folders:
             return None
-        folder = max(self.folders[name], key=lambda each: len(posixpath.commonprefix([f"{each}/", importer])))
+        folder = nearest(self.folders[name], importer)
         # A package of ours may share its name with one from a registry, or with one of Node's own.
         workspace = self._workspaces.root_of(folder)
         if version.startswith(("workspace:", "*")):
