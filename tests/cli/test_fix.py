@@ -85,6 +85,8 @@ def test_it_adds_what_the_code_shows_and_removes_nothing(repo):
     repo.write(
         package | {SYSTEM: kept, "app/c.ts": "import '@shop/money'; env.CACHE.get();", "loose/a.ts": ""}
     )
+    hints = {each.subject: each.hint for each in repo.findings("unowned-code")}
+    assert "check --fix" in hints["packages/money"]
     preview = repo.cli("check", "--fix", "--diff")
     assert (preview.code, read(repo, SYSTEM)) == (1, kept)
     result = repo.cli("arch", "check", "--fix", "--format", "json")

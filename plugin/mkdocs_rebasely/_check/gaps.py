@@ -35,5 +35,8 @@ def unowned_code(architecture: Architecture, code: CodeFacts, moves: Moves) -> I
             continue
         names = first_few([path.removeprefix(f"{folder}/") for path in paths], MAX_NAMED_FILES)
         message = f"no component owns {plural(len(paths), 'source file')} in `{folder}/`: {names}"
-        hint = f"Add them to the `owns` of a component in {architecture.path}, or add a component for them."
+        hint = (
+            f"Add them to the `owns` of a component in {architecture.path}, or add a component for them. "
+            "For a whole package, `mkdocs-rebasely check --fix` adds one."
+        )
         yield Finding("unowned-code", paths[0], 1, folder, message, hint)
