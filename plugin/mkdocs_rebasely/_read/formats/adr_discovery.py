@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from ..folder_format import Place
+from ..git import is_repository
 from ..problems import UnreadableError
 from ..text import decode
 from .documents import has_markdown
@@ -49,7 +50,7 @@ def find_adr(folders: Sequence[Path]) -> Place | None:
 
 def find_unmarked_adr(root: Path, is_named: bool) -> Place | None:
     """Records without numbers. The top of a repository doesn't count, since it holds other Markdown."""
-    return (root, ".") if is_named and not (root / ".git").exists() and has_markdown(root) else None
+    return (root, ".") if is_named and not is_repository(root) and has_markdown(root) else None
 
 
 def package_folders(root: Path) -> dict[str, str]:
