@@ -33,10 +33,14 @@ class Server:
         """How often MkDocs has built the site."""
         return self.log.count("Building documentation...")
 
+    def open(self, url):
+        """A request that hangs fails the test."""
+        return _OPENER.open(self.address + quote(url), timeout=PATIENCE)
+
     def fetch(self, url):
-        """The status and the body. A request that hangs fails the test."""
+        """The status and the body."""
         try:
-            with _OPENER.open(self.address + quote(url), timeout=PATIENCE) as response:
+            with self.open(url) as response:
                 return response.status, response.read()
         except HTTPError as error:
             return error.code, error.read()

@@ -71,7 +71,10 @@ def test_a_list_of_tags_survives_a_change_to_a_link_on_its_page(repo):
 
 
 def test_requests_during_saves_all_get_a_whole_page(repo):
-    with serving(repo.note("a").note("b").configure()) as server, ThreadPoolExecutor(4) as pool:
+    # MkDocs measures a file after it has opened it. The pause makes a save land between the two.
+    slow = "import os, time\nsize = os.path.getsize\nos.path.getsize = lambda p: time.sleep(0.2) or size(p)\n"
+    repo.note("a").note("b").write({"slow.py": slow}).configure(hooks=["slow.py"])
+    with serving(repo) as server, ThreadPoolExecutor(4) as pool:
         urls = [A, "", "kb/guides/b/", "search/search_index.json"] * 5
         for number in range(8):
             answers = pool.map(server.fetch, urls)
@@ -79,6 +82,24 @@ def test_requests_during_saves_all_get_a_whole_page(repo):
             for status, body in answers:
                 assert status == 200 and body.strip().endswith((b"</html>", b"}"))
         server.wait(A, "Version 7.")
+
+
+def test_a_served_file_has_its_type_and_a_folder_redirects(repo):
+    with serving(
+        repo.note("a").write({"docs/a b.js": "1;", "docs/index.md": "# Home"}).configure()
+    ) as server:
+        for url, expected in {
+            "a b.js": ("a%20b.js", "application/javascript"),
+            "sitemap.xml.gz": ("sitemap.xml.gz", "application/gzip"),
+            "llms.txt": ("llms.txt", "text/plain"),
+            "kb/guides/a": (A, "text/html"),
+        }.items():
+            with server.open(url) as response:
+                assert (
+                    response.url.removeprefix(server.address),
+                    response.headers["Content-Type"],
+                ) == expected
+                assert int(response.headers["Content-Length"]) == len(response.read())
 
 
 def test_logs_ignored_files_and_swap_files_reload_nothing(repo):

@@ -6,6 +6,7 @@ import posixpath
 import threading
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
@@ -68,6 +69,7 @@ class LiveServer:
 
     def attach(self, server: LiveReloadServer, config: MkDocsConfig) -> None:
         self._mkdocs_build, self._mount = server.builder, server.mount_path
+        self._content_type: Callable[[str], str] = server._guess_type
         self._mkdocs_app: WSGIApplication = server.get_app()  # type: ignore[assignment]
         server.builder, server.build_delay = self._build, _SECONDS_OF_QUIET_BEFORE_A_BUILD
         server.set_app(self._answer)
@@ -108,37 +110,44 @@ class LiveServer:
                     logger.removeHandler(messages)
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        """Puts the file on disk, and leaves it to MkDocs to send it with the script that reloads the tab."""
+        """Puts the file on disk and sends it, starting again whenever a build comes in between."""
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
         if path.startswith("/livereload/") or not f"{path}/".startswith(self._mount):
             return self._mkdocs_app(environ, start_response)
         name = path[len(self._mount) :] + ("index.html" if path.endswith("/") else "")
         name = posixpath.normpath(f"/{name}").lstrip("/")
-        response: list[Any] = []
         while True:
             version = self._version
-            response.clear()
-            try:
-                status, notice = self._provide(name)
-            except OutdatedError:
-                continue
-            request = environ | {"PATH_INFO": self._mount + notice} if notice else environ
-            body = self._mkdocs_app(request, lambda *head: response.extend(head))  # type: ignore[arg-type]
-            # A build in between has removed the file, or made the notice untrue.
-            if version == self._version:
-                start_response(status or response[0], response[1])
-                return body
-            getattr(body, "close", bool)()
+            with suppress(OutdatedError, FileNotFoundError):
+                status, sent = self._provide(name)
+                (found, headers), body = self._response(sent, environ)
+                if version == self._version:
+                    start_response(status or found, headers)
+                    return body
+
+    def _response(self, name: str, environ: WSGIEnvironment) -> tuple[list[Any], Iterable[bytes]]:
+        """The status and headers, and the body. MkDocs adds the script that reloads a tab to a page."""
+        # MkDocs opens any other file and then measures it by name, which fails if a save has removed it.
+        if name and not name.endswith(".html"):
+            content = (self._root / name).read_bytes()
+            headers = [("Content-Type", self._content_type(name)), ("Content-Length", str(len(content)))]
+            return ["200 OK", headers], [content]
+        head: list[Any] = []
+        if name:
+            environ = environ | {"PATH_INFO": (self._mount + name).encode().decode("latin-1")}
+        return head, self._mkdocs_app(environ, lambda *parts: head.extend(parts))  # type: ignore[arg-type]
 
     def _provide(self, name: str) -> tuple[str, str]:
-        """Makes a file if need be. Where there is none, gives the HTTP status and the name of a notice."""
+        """Makes a file if need be. Gives the status of a failure, and the file or notice to send."""
         try:
             self._make_in_background(name)
             with self._lock:
                 if self._build_errors and (name.endswith(".html") or not self._make(name)):
                     return self._notice("500 Internal Server Error", self._build_errors)
+                if self._make(name):
+                    return "", name
                 # MkDocs redirects to a folder that has an index.
-                if self._make(name) or self._make(posixpath.join(name, "index.html")):
+                if self._make(posixpath.join(name, "index.html")):
                     return "", ""
                 page = (self._root / "404.html").read_text("utf-8") if self._make("404.html") else ""
                 return self._notice("404 Not Found", self._errors, page)
