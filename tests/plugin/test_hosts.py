@@ -116,6 +116,32 @@ def test_a_custom_dir_still_applies_and_may_override_our_templates(repo):
     assert page.select_one(".rb-backlinks") and not page.select_one(".rb-banner--superseded")
 
 
+@pytest.mark.parametrize(
+    "files, expected",
+    [
+        ({}, ["Suche", "Suche"]),
+        (
+            {"overrides/partials/language.html": "{% macro t(key) %}{{ page.url if page }}x{% endmacro %}"},
+            ["x", f"{NOTE}x"],
+        ),
+        (
+            {
+                "hook.py": "def on_page_context(context, page, config, nav):\n    config.theme['language'] = 'de' if page.url else 'fr'"
+            },
+            ["Rechercher", "Suche"],
+        ),
+    ],
+    ids=["the theme's", "the site's own", "for each page"],
+)
+def test_the_themes_words_are_translated_as_without_us(repo, files, expected):
+    repo.write({"overrides/.keep": "", "hook.py": ""} | files)
+    plugins = [{"search": {"lang": "en", "separator": " ", "pipeline": ["stemmer"]}}, "rebasely"]
+    repo.configure(
+        theme={"language": "de", "custom_dir": "overrides"}, hooks=["hook.py"], plugins=plugins
+    ).build()
+    assert [repo.page(url).select_one(".md-search__input")["placeholder"] for url in ("", NOTE)] == expected
+
+
 def in_both_orders(plugin):
     return pytest.mark.parametrize(
         "plugins", [[plugin, "rebasely"], ["rebasely", plugin]], ids=["before", "after"]

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from .._model.base import Base
+from .._model.body import MIN_WORDS
 from .._model.findings import Finding
 from .._model.notes import FOLDERS, Note
 from .._model.suggestions import Vocabulary
-
-MIN_WORDS = 20
 
 
 def unique_ids(base: Base) -> Iterator[Finding]:
@@ -75,6 +74,6 @@ def review_dates(base: Base) -> Iterator[Finding]:
 
 def stubs(base: Base) -> Iterator[Finding]:
     for note in base.notes:
-        if note.body.word_count < MIN_WORDS and not note.is_damaged:
+        if note.body.is_stub and not note.is_damaged:
             message = f"the note has fewer than {MIN_WORDS} words"
             yield note.finding("stub", 1, message, "Finish it, or merge it into another.")

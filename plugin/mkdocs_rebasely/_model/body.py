@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import islice, takewhile
+from itertools import accumulate, islice, takewhile
 
 from .nodes import (
     Blocks,
@@ -26,6 +26,7 @@ from .nodes import (
 from .plain_text import Passage, Phrase
 from .span import Span
 
+MIN_WORDS = 20
 MAX_LISTED_HEADINGS = 1000
 """In a page's contents and in the search. Material takes quadratic time over the contents."""
 _UNSPACED = re.compile("[\u3040-\u9fff]")
@@ -169,14 +170,16 @@ class Body:
                 yield (leaf.code,)
 
     @cached_property
-    def word_count(self) -> int:
-        """The words of all but its headings."""
-        blocks = (leaf for leaf in leaves(self.blocks) if not isinstance(leaf, Heading))
-        text = " ".join(
-            each.code if isinstance(each, CodeBlock) else Passage(inlines_of(each)).text for each in blocks
-        )
-        # Chinese and Japanese have no spaces; a word there is about two characters.
-        return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
+    def is_stub(self) -> bool:
+        """Whether it has fewer than `MIN_WORDS` words outside its headings."""
+        counts = (_word_count(leaf) for leaf in leaves(self.blocks) if not isinstance(leaf, Heading))
+        return all(total < MIN_WORDS for total in accumulate(counts))
+
+
+def _word_count(leaf: Leaf) -> float:
+    text = leaf.code if isinstance(leaf, CodeBlock) else Passage(inlines_of(leaf)).text
+    # Chinese and Japanese have no spaces; a word there is about two characters.
+    return len(text.split()) + len(_UNSPACED.findall(text)) / 2
 
 
 def _has_words(node: Paragraph | Styled | Link) -> bool:

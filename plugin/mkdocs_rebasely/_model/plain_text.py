@@ -100,10 +100,12 @@ class Passage:
     @cached_property
     def _text_without_code(self) -> str:
         """Capitals stand in for code, whose signs end no sentence though it may start one."""
-        characters = list(self.text)
+        pieces: list[str] = []
+        cursor = 0
         for start, end in self._code:
-            characters[start:end] = "X" * (end - start)
-        return "".join(characters)
+            pieces += self.text[cursor:start], "X" * (end - start)
+            cursor = end
+        return "".join(pieces) + self.text[cursor:]
 
     def _word_end(self, start: int, limit: int) -> int:
         space = self.text.rfind(" ", start, limit)

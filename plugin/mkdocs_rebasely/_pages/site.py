@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Group, Note, SitePage
 from .._model.resolver import FileTarget
+from .elements import Page
 from .forge import Forge
 from .images import image_address
 from .note_graph import NoteGraph
@@ -28,6 +29,8 @@ class Site:
     outline: Outline
     findings: Sequence[Finding]
     forges: Mapping[Base, Forge]
+    note_pages: dict[Note, Page] = field(default_factory=dict, init=False)
+    """Those made so far. A build writes each three times: as HTML, as Markdown and into llms-full.txt."""
 
     @property
     def knowledge(self) -> Knowledge:

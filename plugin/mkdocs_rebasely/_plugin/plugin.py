@@ -22,6 +22,7 @@ from .._read.gc_tuning import collect_rarely
 from .._read.options import parse_options
 from .._write.assets import SCRIPT, STYLESHEET, THEME
 from .._write.html.templates import COMPILED_TEMPLATES
+from .._write.html.tuning import tune
 from .build import Build
 from .dirty import undo_dirty
 from .host import search_plugins
@@ -35,6 +36,7 @@ from .search import index_files, take_over_box, uses_our_search
 from .server import LiveServer, will_live_reload
 from .site_dir import refuse_to_clean_sources
 from .sources import SiteSources
+from .translations import remember_translations
 
 
 class RebaselyPlugin(BasePlugin[LegacyConfig]):
@@ -164,8 +166,10 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     def _add_templates(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         env.loader = ChoiceLoader([*filter(None, [env.loader]), FileSystemLoader(THEME)])
         env.bytecode_cache = env.bytecode_cache or COMPILED_TEMPLATES
-        # Jinja's own is a ChainMap, which it walks slowly at each of a page's dozens of includes.
-        env.make_globals = lambda d: {**env.globals, **d} if d else env.globals  # type: ignore[method-assign]
+        tune(env)
+        remember_translations(env, config)
+        # The theme's indentation is half of the navigation's size.
+        env.filters["rebasely_unindented"] = lambda html: " ".join(html.split())
         if build := self._build:
             env.globals["rebasely_sidebar"] = lambda *parts: build.navigation.material_sidebar(*parts)
             if self._has_our_search:

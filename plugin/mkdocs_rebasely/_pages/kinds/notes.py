@@ -52,6 +52,12 @@ _MAX_REPLACED_PREVIEWS = 3
 
 
 def note_page(site: Site, base: Base, note: Note) -> Page:
+    if note not in site.note_pages:
+        site.note_pages[note] = _note_page(site, base, note)
+    return site.note_pages[note]
+
+
+def _note_page(site: Site, base: Base, note: Note) -> Page:
     banners = [_superseded_banner(site.knowledge, note)] if note.is_superseded else []
     if (freshness := base.freshness(note)) and freshness.state == "stale":
         banners.append(_stale_banner(site, base, note, freshness))

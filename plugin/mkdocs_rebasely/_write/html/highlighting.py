@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from pygments.lexers import get_all_lexers
@@ -32,6 +32,9 @@ class Highlighter:
         # Which settings there are depends on the version of pymdown-extensions.
         known = {name: value for name, value in (known | {"md": None}).items() if name in parameters}
         self._highlight: Any = Highlight(**known)
+        # Pygments would walk its list of lexers for each block. The language is always named, never guessed.
+        lexer = cache(partial(self._highlight.get_lexer, ""))
+        self._highlight.get_lexer = lambda code, *arguments: lexer(*arguments)
         self._css_class = settings.get("css_class", "highlight")
 
     def __call__(self, block: CodeBlock, number: int) -> str:

@@ -1,12 +1,12 @@
 """Renders pages from the templates in theme_overrides/rebasely, or from the user's own of the same names."""
 
 import re
-from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from traceback import extract_tb
-from typing import Any, get_args
+from typing import get_args
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.bccache import Bucket, BytecodeCache
@@ -29,6 +29,7 @@ from ..links import PageLinks
 from .elements import ElementWriter, Macros
 from .nodes import NodeWriter
 from .small_map import NEIGHBOURS_SHOWN, small_map
+from .tuning import tune
 
 _MACRO_FILES = ("parts", "map-parts", "filter", "diagram")
 
@@ -70,16 +71,10 @@ class RenderedPage:
     """The level, anchor and text of each, all as plain text."""
 
 
-class _Templates(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
-        # Jinja's own is a ChainMap, which it walks slowly at every render, import and include.
-        return {**self.globals, **(d or {})}
-
-
 class PageRenderer:
     def __init__(self, site: Site, theme: ThemeSettings) -> None:
         self.site, self.theme = site, theme
-        self._templates = _Templates(
+        self._templates = Environment(
             loader=FileSystemLoader([*theme.template_folders, THEME]),
             autoescape=True,
             trim_blocks=True,
@@ -88,6 +83,7 @@ class PageRenderer:
             bytecode_cache=COMPILED_TEMPLATES,
             undefined=StrictUndefined,
         )
+        tune(self._templates)
         self._templates.globals |= {
             "theme": theme,
             "engine": site.outline.options.diagrams,

@@ -23,6 +23,7 @@ def escape(text: str) -> str:
     return guard_lines(escape_inline(text).strip())
 
 
+@lru_cache(maxsize=1 << 16)
 def escape_inline(text: str) -> str:
     """Text that shows as typed within a line."""
     return _SYNTAX.sub(lambda match: _literal(match[0]), _BLANKS.sub(" ", text))
