@@ -78,9 +78,13 @@ def test_too_many_notes_are_refused_unread(repo, monkeypatch):
     assert [each.rule for each in repo.findings()] == ["limit"]
 
 
-def test_text_nested_too_deep_to_parse_is_refused_not_dropped(repo):
-    assert repo.note("deep", ">" * 90 + " text").findings() == []
-    assert [each.rule for each in repo.note("deep", ">" * 5000 + " text").findings()] == ["limit"]
+@pytest.mark.parametrize(
+    "deepest", [">" * 100, "- " * 50, "> 1. " * 33 + ">"], ids=["quotes", "lists", "both"]
+)
+def test_text_nested_too_deep_to_parse_is_refused_not_dropped(repo, deepest):
+    assert [each.rule for each in repo.note("deep", f"{deepest} # [[gone]]").findings()] == ["missing-note"]
+    for more in (">", "- ", ">" * 5000):
+        assert [each.rule for each in repo.note("deep", f"{deepest}{more} text").findings()] == ["limit"]
 
 
 def test_a_line_of_brackets_stays_text(repo):

@@ -305,4 +305,4 @@ def test_any_text_can_be_written_in_every_way_and_no_comment_comes_out():
 
 
 def test_deep_nesting_does_not_overflow_the_stack():
-    assert "deep" in written("> " * 90 + "**" * 1000 + "deep" + "**" * 1000)
+    assert "deep" in written("> " * 100 + "**" * 1000 + "deep" + "**" * 1000)

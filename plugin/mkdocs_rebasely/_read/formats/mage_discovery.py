@@ -39,7 +39,7 @@ def find_unmarked_mage(root: Path, _: bool) -> Place | None:
 
 
 def suggest_mage(folders: Sequence[Path]) -> str:
-    is_there = any((each / "mage/notes").is_dir() for each in folders)
+    is_there = any(os.path.isdir(each / "mage/notes") for each in folders)
     return "mage/ whose metadata.json is missing or has no `schema`" if is_there else ""
 
 

@@ -1,5 +1,6 @@
 """The `notes` format: a folder of linked notes, as Foam or Obsidian keeps one."""
 
+import os
 import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
@@ -53,7 +54,7 @@ NOTES = Format(
     sought="Markdown file",
     advice="Set `root` to the folder that holds the notes.",
     suggest=lambda folders: (
-        "vault that is there" if any((each / SETTINGS).is_dir() for each in folders) else ""
+        "vault that is there" if any(os.path.isdir(each / SETTINGS) for each in folders) else ""
     ),
     is_plain_folder=True,
 )

@@ -21,6 +21,14 @@ from .paragraphs import callout, html_block, split_paragraph
 from .positions import Positions
 from .syntax import MAX_NESTING
 
+_LEVELS = {
+    "blockquote_open": 1,
+    "alert_open": 1,
+    "admonition_open": 1,
+    "bullet_list_open": 2,
+    "ordered_list_open": 2,
+}
+
 
 class TreeBuilder:
     def __init__(self, source: str, first_line: int, tokens: Sequence[Token], syntax: Syntax) -> None:
@@ -78,10 +86,9 @@ class TreeBuilder:
 
     def _block(self, token: Token, following: Iterator[Token]) -> nodes.Block | None:
         span = self._positions.of_block(token)
-        if token.level >= MAX_NESTING - 2:
-            raise past_limit(
-                "the nesting of lists and quotes", f"{MAX_NESTING} levels", "Flatten it.", span.line
-            )
+        if token.level + _LEVELS.get(token.type, 0) > MAX_NESTING:
+            limit = f"{MAX_NESTING} levels, where a list counts as two"
+            raise past_limit("the nesting of lists and quotes", limit, "Flatten it.", span.line)
         match token.type:
             case "math_block":
                 return nodes.CodeBlock("math", token.content, span)

@@ -37,7 +37,9 @@ _MASKED_PIPE = "\ufdd0"
 
 @cache
 def parser(syntax: Syntax) -> MarkdownIt:
-    md = MarkdownIt("commonmark", {"html": syntax.is_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING})
+    # markdown-it drops what lies too deep in silence, so its limit must lie beyond ours.
+    options = {"html": syntax.is_site_page, "xhtmlOut": False, "maxNesting": MAX_NESTING + 3}
+    md = MarkdownIt("commonmark", options)
     md.use(gfm_plugin)
     md.options["inline_definitions"] = True
     md.core.ruler.disable("footnote_tail")
