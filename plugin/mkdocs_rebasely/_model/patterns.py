@@ -60,7 +60,8 @@ class Pattern:
         """Whether the path fits, whether or not this is an exclusion."""
         if self._plain_part not in path or not path.startswith(self.prefix):
             return False
-        rest = self.glob[len(self.prefix) :]
+        if not (rest := self.glob[len(self.prefix) :]):
+            return path == self.glob or path.startswith(f"{self.glob}/")
         return rest == "**" or _automaton(self.glob).accepts(path)
 
 

@@ -53,9 +53,10 @@ def load(
     # Reports on several bases need one root that all of them can be named from.
     root = trees[0].root if not located[0].name else options.root or options.folder
     with ThreadPoolExecutor(1) as pool:
-        # Git lists the history while files are parsed. If it fails, `read_history` meets that again.
+        # Git lists commits and edits while files are parsed. If it fails, `read_history` meets that again.
         for tree in {each.top: each for each in trees if each.git and Scope.NOTES in scope}.values():
             pool.submit(cached_log, tree, cache)
+            pool.submit(getattr, tree.repository, "touched")
         read = [
             _read_with_code(*each, root, options, cache, scope) for each in zip(trees, located, strict=True)
         ]

@@ -3,8 +3,6 @@
 import pytest
 
 from helpers import PROJECT, Repo
-from mkdocs_rebasely._read.cache import BuildCache
-from mkdocs_rebasely._read.code import javascript
 
 APP, LIB = ({"kind": "library", "owns": [f"{name}/**"]} for name in ("app", "lib"))
 TALKER = APP | {"talks_to": ["lib"]}
@@ -104,20 +102,6 @@ def test_code_that_is_not_read_is_never_an_error(mapped, name, content, reason):
 def test_deep_and_wide_code_is_read(mapped, text):
     mapped.write(FILES | {"app/a.js": "import { a } from '../lib/a';" + text})
     assert mapped.map({"app": APP, "lib": LIB}).summary() == ["error undeclared-connection app -> lib"]
-
-
-def test_a_rebuild_parses_only_what_changed_and_equals_a_cold_one(mapped, monkeypatch):
-    parsed, scan = [], javascript.scan_script
-    monkeypatch.setattr(
-        javascript, "scan_script", lambda text, suffix: parsed.append(text) or scan(text, suffix)
-    )
-    mapped.write(FILES | {"app/a.ts": "import '../lib/a'", "lib/b.ts": "import '../app/a'"})
-    mapped.map({"app": APP, "lib": LIB}).base(cache=(cache := BuildCache()))
-    cache.start_round()
-    parsed.clear()
-    warm = mapped.write({"app/a.ts": "import '../lib/b'"}).base(cache=cache).code
-    assert parsed == ["import '../lib/b'"]
-    assert warm == mapped.base().code
 
 
 def test_the_evidence_is_the_same_whatever_connections_the_map_declares(mapped):

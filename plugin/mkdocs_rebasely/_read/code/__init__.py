@@ -7,6 +7,7 @@ from ..._model.architecture import Architecture
 from ..._model.code import CodeFacts, Unscanned
 from ..._model.findings import Severity
 from ..cache import BuildCache
+from ..recording_tree import RecordingTree
 from ..tree import Tree
 from .compose import read_services
 from .deployment import Deployment
@@ -32,6 +33,20 @@ def read_code(
 
     Without `has_places`, the evidence is only as much as the checks need, which takes less parsing.
     """
+
+    def read() -> tuple[RecordingTree, CodeFacts]:
+        recording = RecordingTree(tree)
+        return recording, _read(recording, architecture, wrangler, cache, has_places)
+
+    # Most saves change only a note. Components are equal by identity, so the key has them as text.
+    components = repr(architecture.components)
+    key = (read_code, tree.files.prefix, architecture.path, components, *wrangler, has_places)
+    return cache.get_while(key, read, lambda last: last[0].agrees_with(tree))[1]
+
+
+def _read(
+    tree: Tree, architecture: Architecture, wrangler: Sequence[str], cache: BuildCache, has_places: bool
+) -> CodeFacts:
     components = architecture.components.values()
     if not components:
         return CodeFacts()

@@ -11,6 +11,7 @@ from .python import PYTHON
 from .rust import RUST
 
 LANGUAGES = [JAVASCRIPT, PYTHON, GO, RUST]
+_BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in each.names}
 
 # Code that is reported as unscanned, unless a language above takes its suffix. Shell, SQL, styles and
 # the like are left out: a few such files hide no connection.
@@ -53,8 +54,7 @@ _ASIDE = re.compile(
 
 
 def language_of(path: str) -> Language | None:
-    suffix = extension(path)
-    return next((each for each in LANGUAGES if suffix in each.names), None)
+    return _BY_SUFFIX.get(extension(path))
 
 
 def language_name(path: str) -> str:
