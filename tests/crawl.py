@@ -2,9 +2,21 @@
 
 import json
 import re
+from html.parser import HTMLParser
 from urllib.parse import unquote, urljoin, urlsplit
 
-from bs4 import BeautifulSoup
+
+class _Page(HTMLParser):
+    """The anchors and the links of a page. Building its whole tree would take several times as long."""
+
+    def __init__(self, content):
+        super().__init__()
+        self.ids, self.links = {""}, set()
+        self.feed(content.decode())
+
+    def handle_starttag(self, tag, attributes):
+        self.ids.update(value for name, value in attributes if name == "id")
+        self.links.update(value or "" for name, value in attributes if name in ("href", "src"))
 
 
 def files_of(site):
@@ -16,16 +28,12 @@ def files_of(site):
 def dead_links(site):
     files = files_of(site)
     pages = {
-        name: BeautifulSoup(content, "html.parser")
+        name: _Page(content)
         for name, content in files.items()
         if name.endswith(".html") and name != "404.html"
     }
-    ids = {name: {"", *(tag["id"] for tag in page.select("[id]"))} for name, page in pages.items()}
-    links = [
-        (name, tag.get("href") or tag.get("src"))
-        for name, page in pages.items()
-        for tag in page.select("[href], [src]")
-    ]
+    ids = {name: page.ids for name, page in pages.items()}
+    links = [(name, link) for name, page in pages.items() for link in sorted(page.links)]
     if "search/search_index.json" in files:
         links += [("", doc["location"]) for doc in json.loads(files["search/search_index.json"])["docs"]]
     assert len(links) > 100

@@ -95,14 +95,14 @@ class Repo:
         )
         return Result(done.returncode, done.stdout, done.stderr)
 
-    def _script(self, program, *arguments, cwd=None, env=None):
+    def _script(self, program, *arguments, cwd=None, env=None, is_limited=False):
         # Python and some libraries read the environment as they start, which a fork has done already.
-        if env:
+        if any(not name.startswith("GIT_TEST_") for name in env or ()):
+            assert not is_limited
             result = self.run(PROGRAMS / program, *arguments, cwd=cwd, env=env)
         else:
-            result = Result(
-                *run_forked(program, arguments, self.root / (cwd or ""), os.environ | ENVIRONMENT | _WIDE)
-            )
+            folder, environment = self.root / (cwd or ""), os.environ | ENVIRONMENT | _WIDE | (env or {})
+            result = Result(*run_forked(program, arguments, folder, environment, is_limited))
         assert "Traceback" not in result.output, result.output
         return result
 
@@ -131,6 +131,10 @@ class Repo:
 
     def cli(self, *arguments, **keywords):
         return self._script("mkdocs-rebasely", *arguments, **keywords)
+
+    def limited(self, program, *arguments, env=None):
+        """Runs either program as a user whom the permissions of files bind. They don't bind root."""
+        return self._script(program, *arguments, env=env, is_limited=True)
 
     def knowledge(self, **options):
         """The model, read in this process."""

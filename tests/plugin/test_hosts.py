@@ -1,6 +1,7 @@
 """The sample builds under `--strict` in the set-ups that people already have."""
 
 import shutil
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -42,13 +43,9 @@ def repo(tmp_path):
 @pytest.mark.parametrize("name", SET_UPS)
 def test_nothing_is_missing(repo, name):
     repo.configure(**SET_UPS[name])
-    result = repo.run(
-        PROGRAMS / ("properdocs" if name == "properdocs" else "mkdocs"),
-        "build",
-        "--strict",
-        "-f",
-        "mkdocs.yml",
-    )
+    # ProperDocs redirects the imports of MkDocs, so it needs a process that has imported nothing.
+    run = partial(repo.run, PROGRAMS / name) if name == "properdocs" else repo.mkdocs
+    result = run("build", "--strict", "-f", "mkdocs.yml")
     assert result.code == 0, result.output
 
     def page(url):

@@ -5,25 +5,17 @@ import os
 
 import pytest
 
-from helpers import PROGRAMS, Repo, places
+from helpers import Repo, places
 from mkdocs_rebasely._pages.images import image_content
 from mkdocs_rebasely._project import Project
 from mkdocs_rebasely._read.options import parse_options
 
 pytestmark = pytest.mark.slow
 
-# Without these two capabilities, root is held to the permissions of its own files.
-LIMITED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 REFUSED = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
 CHECK_AND_BUILD = pytest.mark.parametrize(
     "command", [("mkdocs-rebasely", "check"), ("mkdocs", "build", "--strict")], ids=["check", "build"]
 )
-
-
-def run_limited(repo, program, *arguments, env=None):
-    result = repo.run(*LIMITED, PROGRAMS / program, *arguments, env=env)
-    assert "Traceback" not in result.output, result.output
-    return result
 
 
 def findings_of(result, rule):
@@ -83,9 +75,9 @@ def test_a_closed_folder_is_one_error(repo, state, mode):
     for folder in ("data", ".rebasely/kb/.trash"):
         (repo.root / folder).chmod(0)
     env = REFUSED if state == "refused" else {}
-    assert run_limited(repo, "mkdocs-rebasely", "check", env=env).code == 0
+    assert repo.limited("mkdocs-rebasely", "check", env=env).code == 0
     (repo.root / ".rebasely/kb").chmod(mode)
-    result = run_limited(repo, "mkdocs-rebasely", "check", "--format=json", env=env)
+    result = repo.limited("mkdocs-rebasely", "check", "--format=json", env=env)
     found = findings_of(result, "unreadable")
     assert result.code == 1 and len(found) == 1
     assert found[0]["path"].startswith(".rebasely/kb") and "Permission denied" in found[0]["message"]
@@ -108,7 +100,7 @@ def test_any_closed_folder_on_the_way_names_the_permission(repo, options, path, 
     repo.write({path: "# A\n"}).configure(options).commit()
     for folder in (repo.root / path).parents[: path.count("/")]:
         folder.chmod(0)
-        result = run_limited(repo, *command)
+        result = repo.limited(*command)
         folder.chmod(0o755)
         assert result.code != 0 and "unreadable" in result.output and "Permission denied" in result.output, (
             folder
@@ -120,7 +112,7 @@ def test_closed_folders_that_no_base_reads_fail_nothing(repo, command):
     repo.note("a").write({"wiki/a.md": "# A\n"})
     repo.configure({"format": "notes", "root": "wiki"}).commit()
     (repo.root / ".rebasely").chmod(0)
-    result = run_limited(repo, *command)
+    result = repo.limited(*command)
     assert result.code == 0, result.output
 
 
@@ -132,7 +124,7 @@ def test_a_note_that_is_a_link_into_a_closed_folder_is_unreadable(repo, state):
         repo.commit()
     (repo.root / "shared").chmod(0)
     env = REFUSED if state == "refused" else {}
-    result = run_limited(repo, "mkdocs-rebasely", "check", "--format=json", env=env)
+    result = repo.limited("mkdocs-rebasely", "check", "--format=json", env=env)
     (found,) = findings_of(result, "unreadable")
     assert result.code == 1
     assert found["path"] == ".rebasely/kb/guides/b.md" and "Permission denied" in found["message"]
@@ -141,8 +133,8 @@ def test_a_note_that_is_a_link_into_a_closed_folder_is_unreadable(repo, state):
 def test_a_closed_folder_fails_a_build_and_shows_on_a_lenient_one(repo):
     repo.note("a").configure().commit()
     (repo.root / ".rebasely/kb").chmod(0)
-    assert run_limited(repo, "mkdocs", "build").code != 0
-    assert run_limited(repo.configure({"fail_on_error": False}), "mkdocs", "build").code == 0
+    assert repo.limited("mkdocs", "build").code != 0
+    assert repo.configure({"fail_on_error": False}).limited("mkdocs", "build").code == 0
     assert "Permission denied" in repo.page("kb/").get_text()
 
 
@@ -151,7 +143,7 @@ def test_an_unreadable_image_is_one_warning(repo, name):
     repo.note("a", f"![Chart](/{name})").write({name: "x"}).configure()
     (repo.root / name).chmod(0)
     for command in (["mkdocs", "build"], ["mkdocs-rebasely", "export", "../out"]):
-        result = run_limited(repo, *command)
+        result = repo.limited(*command)
         assert result.code == 0, result.output
         assert result.output.count("the image can't be opened: Permission denied") == 1
     assert not repo.page("kb/guides/a/").find("img", alt="Chart").get("src")
