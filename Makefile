@@ -22,7 +22,7 @@ test: .venv/dev.stamp npm
 	$(BIN)/python hatch_build.py --tests
 	sh scripts/ensure.sh chromium
 	$(BIN)/python -m compileall -q plugin
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -119,7 +119,8 @@ def _tab() -> Iterator[Page]:
     """A tab of a new browser, with nothing cached, that can reach only the loopback address."""
     with sync_playwright() as playwright:
         rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[rules]).new_page()
+        program = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        page = playwright.chromium.launch(executable_path=program, args=[rules]).new_page()
         page.set_default_timeout(PATIENCE * 1000)
         yield page
 

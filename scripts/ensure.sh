@@ -36,9 +36,9 @@ ensure_chromium() {
         echo "CHROMIUM is set to $CHROMIUM, which is not a program. Correct it or unset it." >&2
         return 1
     fi
-    have chromium || have chromium-browser || have google-chrome && return
+    have chromium-headless-shell || have chromium || have chromium-browser || have google-chrome && return
     # Ubuntu has no such package, only a stand-in for a snap, which does not run in a container.
-    grep -qs '^ID=debian' /etc/os-release && apt_install chromium && have chromium && return
+    grep -qs '^ID=debian' /etc/os-release && apt_install chromium-headless-shell && return
     as_root true && have apt-get && with_deps=--with-deps
     python -m playwright install ${with_deps:-} chromium && return
     echo "Could not install Chromium. Install it, or set CHROMIUM to its path." >&2

@@ -79,7 +79,9 @@ def shoot_tutorial(browser: Browser, folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
+            executable_path=os.environ.get("CHROMIUM")
+            or shutil.which("chromium")
+            or shutil.which("chromium-headless-shell")
         )
         shoot(browser, build(Path(scratch, "sample")))
         shoot_tutorial(browser, Path(scratch, "tutorial"))

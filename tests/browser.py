@@ -33,7 +33,10 @@ DISABLED_FEATURES = (
 # Not for the session: while Playwright runs, no other test can start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    installed = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    # The first has no windows, which makes it the quickest.
+    installed = map(
+        shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    )
     path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
