@@ -96,8 +96,9 @@ class Repo:
         return Result(done.returncode, done.stdout, done.stderr)
 
     def _script(self, program, *arguments, cwd=None, env=None, is_limited=False):
-        # Python and some libraries read the environment as they start, which a fork has done already.
-        if any(not name.startswith("GIT_TEST_") for name in env or ()):
+        # A fork has read the environment and imported MkDocs already. Only git reads `GIT_TEST_` variables,
+        # but Python or a library may read any other as it starts, and ProperDocs redirects those imports.
+        if program == "properdocs" or any(not name.startswith("GIT_TEST_") for name in env or ()):
             assert not is_limited
             result = self.run(PROGRAMS / program, *arguments, cwd=cwd, env=env)
         else:
@@ -118,8 +119,8 @@ class Repo:
         self.git("commit", "--quiet", "--allow-empty", "--message", message, env=dates)
         return self.git("rev-parse", "HEAD")
 
-    def mkdocs(self, *arguments, **keywords):
-        return self._script("mkdocs", *arguments, **keywords)
+    def mkdocs(self, *arguments, program="mkdocs", **keywords):
+        return self._script(program, *arguments, **keywords)
 
     def build(self, *flags):
         """A build that must pass; strict unless other flags are given."""
@@ -133,7 +134,7 @@ class Repo:
         return self._script("mkdocs-rebasely", *arguments, **keywords)
 
     def limited(self, program, *arguments, env=None):
-        """Runs either program as a user whom the permissions of files bind. They don't bind root."""
+        """Runs `mkdocs` or `mkdocs-rebasely` so that file permissions apply to it, even as root."""
         return self._script(program, *arguments, env=env, is_limited=True)
 
     def knowledge(self, **options):

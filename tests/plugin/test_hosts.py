@@ -1,13 +1,12 @@
 """The sample builds under `--strict` in the set-ups that people already have."""
 
 import shutil
-from functools import partial
 from xml.etree import ElementTree
 
 import pytest
 
 from crawl import dead_links
-from helpers import PROGRAMS, PROJECT, Repo, text_of
+from helpers import PROJECT, Repo, text_of
 
 NOTE = "kb/guides/first/"
 MATERIAL = [
@@ -43,9 +42,8 @@ def repo(tmp_path):
 @pytest.mark.parametrize("name", SET_UPS)
 def test_nothing_is_missing(repo, name):
     repo.configure(**SET_UPS[name])
-    # ProperDocs redirects the imports of MkDocs, so it needs a process that has imported nothing.
-    run = partial(repo.run, PROGRAMS / name) if name == "properdocs" else repo.mkdocs
-    result = run("build", "--strict", "-f", "mkdocs.yml")
+    program = "properdocs" if name == "properdocs" else "mkdocs"
+    result = repo.mkdocs("build", "--strict", "-f", "mkdocs.yml", program=program)
     assert result.code == 0, result.output
 
     def page(url):

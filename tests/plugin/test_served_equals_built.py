@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from helpers import PROGRAMS, Repo
+from helpers import Repo
 from serving import free_port, serving
 
 NOTES = [f"n{n:02}" for n in range(40)]
@@ -163,9 +163,7 @@ def comparable(name, content):
 
 
 def cold_build(repo, program="mkdocs"):
-    # ProperDocs redirects the imports of MkDocs, so it needs a process that has imported nothing.
-    run = repo.mkdocs if program == "mkdocs" else partial(repo.run, PROGRAMS / program)
-    result = run("build", "-f", "mkdocs.yml")
+    result = repo.mkdocs("build", "-f", "mkdocs.yml", program=program)
     assert result.code == 0, result.output
     paths = {path.relative_to(repo.site).as_posix(): path for path in repo.site.rglob("*") if path.is_file()}
     return {name: comparable(name, path.read_bytes()) for name, path in paths.items()}

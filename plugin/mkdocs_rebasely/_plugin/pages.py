@@ -61,8 +61,7 @@ class GeneratedPage(Page):
     def __init__(self, entry: PageEntry, renderer: PageRenderer, config: MkDocsConfig, name: str) -> None:
         """`name` is what `nav:` and other pages' links call it, if not its address."""
         file = GeneratedFile.of(config, name or entry.address, b"")
-        style = renderer.theme.style
-        file.dest_uri, file.url = style.file(entry.address), style.url(entry.address) or "./"
+        file.dest_uri = renderer.theme.style.file(entry.address)
         # Plugins such as mkdocs-rss-plugin take a page's dates from its source, and fail if it has none.
         file.abs_src_path = (
             f"{entry.base.root}/{entry.source}" if entry.base and entry.source else config.config_file_path

@@ -32,13 +32,14 @@ def read_code(
     """Scans the owned files. `wrangler` names the configs to read, in place of a search for them.
 
     Without `has_places`, the evidence is only as much as the checks need, which takes less parsing.
+    The last result is used again while the map and the files are unchanged, as after most saves.
     """
 
     def read() -> tuple[RecordingTree, CodeFacts]:
         recording = RecordingTree(tree)
         return recording, _read(recording, architecture, wrangler, cache, has_places)
 
-    # Most saves change only a note. Components are equal by identity, so the key has them as text.
+    # Each reading makes new components, which never equal the last ones, so the key has their text.
     components = repr(architecture.components)
     key = (read_code, tree.files.prefix, architecture.path, components, *wrangler, has_places)
     return cache.get_while(key, read, lambda last: last[0].agrees_with(tree))[1]
