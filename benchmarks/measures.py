@@ -1,7 +1,7 @@
 """Each measure gives rows of the table."""
 
-import shutil
 import statistics
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +13,10 @@ from large_repositories import growth
 from playwright.sync_api import Error, Page, sync_playwright
 from running import PATIENCE, PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
 from workbench import Size, Workbench, progress
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+
+from chromium import launch_chromium
 
 
 def _within(measure: str, value: float, limit: float, unit: str, source: str = "") -> Row:
@@ -118,9 +122,7 @@ def _save(bench: Workbench, size: Size, builder: str = "") -> float:
 def _tab() -> Iterator[Page]:
     """A tab of a new browser, with nothing cached, that can reach only the loopback address."""
     with sync_playwright() as playwright:
-        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        program = shutil.which("chromium") or shutil.which("chromium-headless-shell")
-        page = playwright.chromium.launch(executable_path=program, args=[rules]).new_page()
+        page = launch_chromium(playwright).new_page()
         page.set_default_timeout(PATIENCE * 1000)
         yield page
 

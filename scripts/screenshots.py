@@ -12,7 +12,8 @@ from playwright.sync_api import Browser, sync_playwright
 PROJECT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(PROJECT / "tests"))
 
-from recipes.tutorial import PICTURES, follow  # noqa: E402 (the path must be set first)
+from chromium import launch_chromium  # noqa: E402 (the path must be set first)
+from recipes.tutorial import PICTURES, follow  # noqa: E402
 
 SHOTS = {
     "note": ("kb/concepts/fan-out.html", "light", 880),
@@ -78,10 +79,6 @@ def shoot_tutorial(browser: Browser, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM")
-            or shutil.which("chromium")
-            or shutil.which("chromium-headless-shell")
-        )
+        browser = launch_chromium(playwright)
         shoot(browser, build(Path(scratch, "sample")))
         shoot_tutorial(browser, Path(scratch, "tutorial"))

@@ -4,8 +4,6 @@
 logs an error, throws, or asks for anything but a file or a folder given to `serve`.
 """
 
-import os
-import shutil
 import sys
 import threading
 from contextlib import ExitStack
@@ -16,37 +14,29 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from chromium import launch_chromium
+
 AXE = Path(sys.prefix, "share", "axe-core.js")
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-
-# A full Chromium spends over a second on the address bar of each new window. The switch replaces
-# Playwright's own, so the rest repeats those of its features that reach the network or upset tests.
-DISABLED_FEATURES = (
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
-    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,HttpsUpgrades,"
-    "HttpsFirstBalancedModeAutoEnable,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
-    "PaintHolding,ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect"
-)
 
 
 # Not for the session: while Playwright runs, no other test can start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    # The first has no windows, which makes it the quickest.
-    installed = map(
-        shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    )
-    path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=[f"--disable-features={DISABLED_FEATURES}"]
-        )
+        yield launch_chromium(playwright)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
+
+    def end_headers(self):
+        # Libraries never change, and the browser keeps their compiled code. A test may build the rest again.
+        is_library = "/vendor/" in self.path or ".min." in self.path
+        self.send_header("Cache-Control", "max-age=3600" if is_library else "no-store")
+        super().end_headers()
 
 
 class Servers(ExitStack):
@@ -84,9 +74,9 @@ def new_page(browser, serve, complaints):
     def is_outside(url):
         return not url.startswith(("file:", "data:", "blob:", *serve.addresses.values()))
 
-    def refuse(route):
-        complaints.append(f"outside request: {route.request.url}")
-        route.abort()
+    def on_request(request):
+        if is_outside(request.url):
+            complaints.append(f"outside request: {request.url}")
 
     def on_console(message):
         if message.type == "error":
@@ -96,7 +86,7 @@ def new_page(browser, serve, complaints):
         context = browser.new_context(**DESKTOP | {"reduced_motion": "reduce"} | options)
         stack.callback(context.close)
         context.set_default_timeout(20_000)
-        context.route(is_outside, refuse)
+        context.on("request", on_request)
         context.on("console", on_console)
         context.on("weberror", lambda event: complaints.append(f"thrown: {event.error.stack or event.error}"))
         return context.new_page()
