@@ -87,6 +87,7 @@ class Project:
         with zipfile.ZipFile(path) as wheel:
             names = wheel.namelist()
             assert "mkdocs_rebasely/theme_overrides/libraries.json" in names
+            assert "mkdocs_rebasely/skills/rebasely/SKILL.md" in names
             return {name.removeprefix(prefix): wheel.read(name) for name in names if name.startswith(prefix)}
 
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,26 @@ def test_the_editor_settings_name_schemas_and_files_that_exist(clone):
         name = address.removeprefix("https://docs.example.com/")
         assert (clone.site / name).read_bytes() == (installed.parent / name).read_bytes()
         assert list(clone.root.glob(pattern))
+
+
+def test_the_skill_is_copied_and_each_command_that_it_names_works(clone):
+    assert shell(clone, fence(".claude/skills")).code == 0
+    skill = (clone.root / ".claude/skills/rebasely/SKILL.md").read_text("utf-8")
+    assert yaml.safe_load(skill.split("---")[1]).keys() == {"name", "description"}
+    examples = {
+        "PATH...": "src/retry/index.ts",
+        "src/part/**": "src/retry/**",
+        "OLD-ID": "0004-payloads-in-r2",
+        "OLD": "note:intake",
+        "NEW": "arrival",
+        "ID": "retry-schedule",
+    }
+    commands = re.findall(r"`mkdocs-rebasely (.+?)`", skill)
+    assert len(commands) > 8
+    # Until it is reviewed, `mv` would refuse to edit the stale note.
+    for command in sorted(commands, key=lambda each: each.startswith("mv")):
+        result = clone.cli(*(examples.get(word, word) for word in shlex.split(command)))
+        assert result.code == 0, (command, result.output)
 
 
 def test_the_clients_settings_start_the_server(sample):
