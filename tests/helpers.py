@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 from bs4 import BeautifulSoup
 
-from forking import run_forked
+import forking
 from mkdocs_rebasely._check import run_checks
 from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._read.load import load
@@ -96,14 +96,8 @@ class Repo:
         return Result(done.returncode, done.stdout, done.stderr)
 
     def _script(self, program, *arguments, cwd=None, env=None, is_limited=False):
-        # A fork has read the environment and imported MkDocs already. Only git reads `GIT_TEST_` variables,
-        # but Python or a library may read any other as it starts, and ProperDocs redirects those imports.
-        if program == "properdocs" or any(not name.startswith("GIT_TEST_") for name in env or ()):
-            assert not is_limited
-            result = self.run(PROGRAMS / program, *arguments, cwd=cwd, env=env)
-        else:
-            folder, environment = self.root / (cwd or ""), os.environ | ENVIRONMENT | _WIDE | (env or {})
-            result = Result(*run_forked(program, arguments, folder, environment, is_limited))
+        folder, environment = self.root / (cwd or ""), os.environ | ENVIRONMENT | _WIDE | (env or {})
+        result = Result(*forking.run(program, arguments, folder, environment, is_limited))
         assert "Traceback" not in result.output, result.output
         return result
 

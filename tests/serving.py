@@ -1,15 +1,15 @@
 """A real `mkdocs serve` on the loopback address."""
 
+import os
 import signal
 import socket
-import subprocess
 import time
 from contextlib import contextmanager
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
-from helpers import PROGRAMS
+from forking import start
 
 PATIENCE = 60
 _OPENER = build_opener(ProxyHandler({}))
@@ -70,21 +70,18 @@ class Server:
 def serving(repo, *flags, program="mkdocs", port=0, path="", log=None):
     port, log = port or free_port(), log or repo.root.parent / "serve.log"
     flags = flags if "--no-livereload" in flags else ["--livereload", *flags]
-    command = [PROGRAMS / program, "serve", "-f", "mkdocs.yml", "--dev-addr", f"127.0.0.1:{port}", *flags]
-    with (
-        log.open("w") as output,
-        subprocess.Popen(command, cwd=repo.root, stdout=output, stderr=output) as process,
-    ):
-        try:
-            server = Server(f"http://127.0.0.1:{port}/{path}", log)
-            server.until(lambda: process.poll() is None and not server.fetch("")[0])
-            assert process.poll() is None, server.log
-            yield server
-            assert "Traceback" not in server.log, server.log
-        finally:
+    arguments = ["serve", "-f", "mkdocs.yml", "--dev-addr", f"127.0.0.1:{port}", *flags]
+    log.write_text("")
+    process = start(program, arguments, repo.root, dict(os.environ), dict.fromkeys((1, 2), log))
+    try:
+        server = Server(f"http://127.0.0.1:{port}/{path}", log)
+        server.until(lambda: process.is_alive() and not server.fetch("")[0])
+        assert process.is_alive(), server.log
+        yield server
+        assert "Traceback" not in server.log, server.log
+    finally:
+        if process.is_alive():
             # Interrupted, MkDocs removes its temporary folder.
-            process.send_signal(signal.SIGINT)
-            try:
-                process.wait(10)
-            except subprocess.TimeoutExpired:
-                process.kill()
+            os.kill(process.pid, signal.SIGINT)
+        process.join(10)
+        process.kill()
