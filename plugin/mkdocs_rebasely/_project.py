@@ -1,8 +1,9 @@
 """The steps from the user's options to a checked site, for the plugin, the command line and MCP alike."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from ._check import run_checks
 from ._model.findings import Finding
@@ -19,8 +20,7 @@ from ._read.cache import BuildCache
 from ._read.load import load
 
 
-@dataclass(frozen=True, slots=True)
-class Project:
+class Project(Struct, frozen=True):
     """The knowledge bases that one set of options names."""
 
     options: Options

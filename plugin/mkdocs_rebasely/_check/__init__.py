@@ -1,7 +1,8 @@
 """Checks: small functions from the model to findings."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from .._model.base import Base
 from .._model.findings import Finding, Severity

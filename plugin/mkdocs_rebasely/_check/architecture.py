@@ -1,7 +1,8 @@
 """Checks that connections, views and flows name what the map holds."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from .._model.architecture import Architecture, Flow
 from .._model.findings import Finding

@@ -1,7 +1,8 @@
 """Reports the notes whose code has changed since they were last edited or reviewed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from .._model.base import Base
 from .._model.findings import Finding

@@ -3,12 +3,12 @@
 import io
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec.structs import replace
 
 from .._model.findings import UsageError
 from .._model.scope import Scope

@@ -1,6 +1,6 @@
 """The `diff` command, which prints what the working tree changes against a revision."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from .._model.findings import MAP_GAPS, Severity, UsageError
 from .._model.scope import Scope

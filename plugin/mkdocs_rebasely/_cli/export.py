@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from tempfile import gettempdir
 from zlib import crc32
 
 from filelock import FileLock
+from msgspec.structs import replace
 
 from .._model.files import relative_path
 from .._model.findings import Severity, UsageError

@@ -1,7 +1,8 @@
 """The `new` command, which starts a note."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from .._edit.new_note import NoteRequest, plan_note
 from .._edit.new_record import plan_record

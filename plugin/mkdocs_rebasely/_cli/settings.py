@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
@@ -18,8 +20,7 @@ from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import folders_upwards
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True, dict=True):
     """The options of a command, and where they came from."""
 
     options: Options

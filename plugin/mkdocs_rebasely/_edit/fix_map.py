@@ -3,7 +3,8 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from .._check.code import find_undeclared
 from .._init.draft import DraftMap, free_name

@@ -4,8 +4,9 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from .._model.architecture import Component, Flow, View
 from .._model.base import Base
@@ -17,8 +18,7 @@ from .._model.suggestions import Vocabulary
 _KIND = re.compile(r"(note|component|view|flow):")
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     kind: str
     name: str
     """For a note, the last part of its id."""

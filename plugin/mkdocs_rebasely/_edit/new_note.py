@@ -1,7 +1,8 @@
 """Plans a new note in a .rebasely folder."""
 
 import posixpath
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from .._init.rendering import render
 from .._model.base import Base
@@ -26,8 +27,7 @@ from .source_file import SourceFile
 from .yaml_editor import YamlEditor
 
 
-@dataclass(frozen=True, slots=True)
-class NoteRequest:
+class NoteRequest(Struct, frozen=True):
     type: str
     title: str
     describes: tuple[str, ...]

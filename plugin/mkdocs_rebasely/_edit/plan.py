@@ -1,23 +1,23 @@
 """The changes that a command is about to make."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from .._model.findings import UsageError
 from .source_file import SourceFile
 
 
-@dataclass(slots=True)
-class EditPlan:
+class EditPlan(Struct):
     """Files are known by their real paths, so that one reached through a symbolic link stays a link."""
 
-    before: dict[Path, bytes] = field(default_factory=dict)
-    after: dict[Path, SourceFile] = field(default_factory=dict)
+    before: dict[Path, bytes] = {}
+    after: dict[Path, SourceFile] = {}
     """A file that is only in `before` is deleted."""
-    done: list[str] = field(default_factory=list)
+    done: list[str] = []
     """What it changes, in sentences."""
-    left: list[str] = field(default_factory=list)
+    left: list[str] = []
     """What it leaves alone, and why."""
 
     def read(self, path: Path) -> SourceFile:

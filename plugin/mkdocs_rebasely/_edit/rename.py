@@ -4,8 +4,9 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from .._model.architecture import Component
 from .._model.base import Base
@@ -27,8 +28,7 @@ from .source_file import Edit
 from .yaml_editor import Keys, Renamed, YamlEditor
 
 
-@dataclass(frozen=True, slots=True)
-class Renamer:
+class Renamer(Struct, frozen=True):
     plan: EditPlan
     knowledge: Knowledge
     old: Named

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Container
-from dataclasses import dataclass, field
 from itertools import chain, count
+
+from msgspec import Struct
 
 from .._model.architecture import Architecture, Component, Connection
 from .._model.files import FileSet
@@ -16,17 +17,16 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 MAX_NAME_LENGTH = 60
 
 
-@dataclass(eq=False)
-class DraftComponent:
+class DraftComponent(Struct, eq=False):
     name: str
     kind: str
     description: str = ""
     binding: str = ""
     via: str = ""
     """What to call a connection through its binding, where its kind says too little."""
-    bound_in: dict[str, "DraftComponent"] = field(default_factory=dict)
+    bound_in: dict[str, "DraftComponent"] = {}
     """The Workers that bind it, by the folders of their configs."""
-    talks_to: dict["DraftComponent", str] = field(default_factory=dict)
+    talks_to: dict["DraftComponent", str] = {}
     split_from: "DraftComponent | None" = None
     """Where its files go back to, if its connections don't justify a component."""
 

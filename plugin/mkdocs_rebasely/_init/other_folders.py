@@ -3,7 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from .._model.findings import UsageError
 from .._model.options import BaseOptions
@@ -14,8 +15,7 @@ from .draft import free_name
 _VAULT_SETTINGS = (".obsidian", ".foam")
 
 
-@dataclass(frozen=True, slots=True)
-class OtherFolder:
+class OtherFolder(Struct, frozen=True):
     name: str
     """For its entry in `bases`."""
     format: str

@@ -2,8 +2,9 @@
 
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from .._model.files import relative_path
 from .._model.findings import Finding, UsageError
@@ -29,12 +30,11 @@ from .system import draft_system
 _SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
 
 
-@dataclass(slots=True)
-class InitPlan:
-    files: dict[str, str] = field(default_factory=dict)
+class InitPlan(Struct):
+    files: dict[str, str] = {}
     """Each path from the root, with its text."""
-    remarks: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    remarks: list[str] = []
+    findings: list[Finding] = []
     system: DraftMap | None = None
     """The map, if it is among the files."""
     site_file: str = "mkdocs.yml"
@@ -43,7 +43,7 @@ class InitPlan:
     prefix: str = ""
     addition: tuple[str, list[str]] | None = None
     """What an existing mkdocs.yml lacks, and where."""
-    base_options: list[str] = field(default_factory=list)
+    base_options: list[str] = []
     """The lines that name a base in another format."""
 
     @property

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from .._model.code import Binding, WranglerConfig
 from .._read.code.paths import folder_of, join
@@ -16,8 +17,7 @@ _BUILT = re.compile(r"(?:^|/)(?:dist|build|out|\.[^/.][^/]*)/")
 _FRAMEWORK_FOLDERS = ("src", "app", "pages", "functions", "server")
 
 
-@dataclass(frozen=True, eq=False)
-class Worker:
+class Worker(Struct, frozen=True, eq=False):
     """A Worker with the configs of its environments."""
 
     component: DraftComponent

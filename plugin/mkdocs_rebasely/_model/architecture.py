@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .findings import Finding
 from .patterns import Pattern
@@ -20,8 +22,7 @@ CLASS_KINDS = ("durable-object", "container")
 """The kinds that a Worker exports as a class."""
 
 
-@dataclass(frozen=True, slots=True)
-class Connection:
+class Connection(Struct, frozen=True):
     source: str
     target: str
     via: str
@@ -33,8 +34,7 @@ class Connection:
         return bool(_NETWORK.search(self.via))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Component:
+class Component(Struct, frozen=True, eq=False):
     name: str
     path: str
     line: int
@@ -54,8 +54,7 @@ class Component:
         return Finding(rule, self.path, line, self.name, message, hint, component=self.name)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class View:
+class View(Struct, frozen=True, eq=False):
     name: str
     path: str
     description: str
@@ -63,16 +62,14 @@ class View:
     """Each name, with its line."""
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     source: str
     target: str
     label: str
     line: int
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Flow:
+class Flow(Struct, frozen=True, eq=False):
     name: str
     path: str
     title: str
@@ -88,8 +85,7 @@ class Flow:
         return tuple(dict.fromkeys(name for step in self.steps for name in (step.source, step.target)))
 
 
-@dataclass(frozen=True, eq=False)
-class Architecture:
+class Architecture(Struct, frozen=True, eq=False, dict=True):
     path: str
     """The path of system.yaml, even if there is none."""
     components: Mapping[str, Component]

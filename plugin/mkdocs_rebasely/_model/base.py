@@ -3,9 +3,10 @@
 import posixpath
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+
+from msgspec import Struct
 
 from .architecture import Architecture, Component
 from .changes import Changes
@@ -19,8 +20,7 @@ from .notes import Note, Notebook
 from .workflows import Workflow
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """Where the repository is hosted, as far as git knows."""
 
     url: str = ""
@@ -28,8 +28,7 @@ class Origin:
     branch: str = ""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Base:
+class Base(Struct, frozen=True, eq=False):
     name: str
     """Empty unless it is one of `bases`."""
     format: FormatRules
@@ -40,12 +39,12 @@ class Base:
     notebook: Notebook | None = None
     architecture: Architecture | None = None
     workflows: tuple[Workflow, ...] = ()
-    history: History = field(default_factory=History)
-    code: CodeFacts = field(default_factory=CodeFacts)
-    line_counts: Mapping[str, int] = field(default_factory=dict)
+    history: History = History()
+    code: CodeFacts = CodeFacts()
+    line_counts: Mapping[str, int] = {}
     """The length of each file that a note links to by line."""
-    moves: Moves = field(default_factory=Moves)
-    origin: Origin = field(default_factory=Origin)
+    moves: Moves = Moves()
+    origin: Origin = Origin()
     findings: tuple[Finding, ...] = ()
     """Those about the folder as a whole."""
     changes: Changes | None = None

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice, takewhile
+
+from msgspec import Struct
 
 from .nodes import (
     Blocks,
@@ -33,27 +34,26 @@ _UNSPACED = re.compile("[\u3040-\u9fff]")
 _RECORD_FIELD = re.compile(r"(date|status):|\W*$", re.IGNORECASE)
 
 
-@dataclass(frozen=True, eq=False)
-class Body:
+class Body(Struct, frozen=True, eq=False, dict=True):
     source: str = ""
     """The Markdown as it is written."""
     first_line: int = 1
     """The line of the file on which the source starts."""
     blocks: Blocks = ()
-    anchors: Mapping[str, Heading] = field(default_factory=dict)
+    anchors: Mapping[str, Heading] = {}
     """Every heading by its anchor, in order."""
     links: tuple[Link, ...] = ()
     """The links and images that stay within the repository."""
     web_links: tuple[Link, ...] = ()
-    embeds: Mapping[Link, Paragraph] = field(default_factory=dict)
+    embeds: Mapping[Link, Paragraph] = {}
     """The links that ask for their targets to be shown, each with the paragraph that it fills."""
     hidden: tuple[Span, ...] = ()
     """What a reader doesn't see: comments, link definitions, and footnotes that nothing refers to."""
-    definitions: Mapping[str, str] = field(default_factory=dict)
+    definitions: Mapping[str, str] = {}
     """The path that each line like `[name]: path.md` gives, by its name."""
     open_fence: str = ""
     """The backticks or tildes of a code block that the text ends in without closing it."""
-    places: Mapping[str, Blocks] = field(default_factory=dict)
+    places: Mapping[str, Blocks] = {}
     """The block that each `Anchor` names."""
     properties: tuple[tuple[str, Inlines], ...] = ()
     """The frontmatter that a vault shows, by label. Its links are among `links`."""

@@ -1,8 +1,9 @@
 """What the working tree changes in one base, compared with an earlier commit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
 
 from .architecture import Component, Flow, Step, View
 from .files import FileSet
@@ -13,8 +14,7 @@ T = TypeVar("T")
 StepMark = Literal["unchanged", "added", "removed", "rerouted", "relabelled", "moved"]
 
 
-@dataclass(frozen=True, slots=True)
-class FieldEdit:
+class FieldEdit(Struct, frozen=True):
     """A field with another value."""
 
     field: str
@@ -22,8 +22,7 @@ class FieldEdit:
     new: str
 
 
-@dataclass(frozen=True)
-class Versions(Generic[T]):
+class Versions(Struct, Generic[T], frozen=True):
     """One thing before and after. At least one of the two exists."""
 
     old: T | None
@@ -41,8 +40,7 @@ class Versions(Generic[T]):
         return "added" if self.old is None else "removed" if self.new is None else ""
 
 
-@dataclass(frozen=True)
-class Difference(Versions[T]):
+class Difference(Versions[T], frozen=True):
     edits: tuple[FieldEdit, ...] = ()
 
     @property
@@ -50,15 +48,13 @@ class Difference(Versions[T]):
         return self.presence or "changed"
 
 
-@dataclass(frozen=True)
-class StepChange(Versions[Step]):
+class StepChange(Versions[Step], frozen=True):
     mark: StepMark
     old_number: int | None
     new_number: int | None
 
 
-@dataclass(frozen=True)
-class FlowChange(Difference[Flow]):
+class FlowChange(Difference[Flow], frozen=True):
     steps: tuple[StepChange, ...] = ()
     """Every step in its new order, with the removed ones where they stood."""
 
@@ -67,8 +63,7 @@ class FlowChange(Difference[Flow]):
         return [step for step in self.steps if step.mark != "unchanged"]
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(Struct, frozen=True):
     """All the connections from one component to another."""
 
     source: str
@@ -76,8 +71,7 @@ class Route:
     via: str
 
 
-@dataclass(frozen=True)
-class NoteChange(Versions[Note]):
+class NoteChange(Versions[Note], frozen=True):
     is_edited: bool = False
     is_status_only: bool = False
     """Nothing about it changed but its status and successor, and `Changes.decisions` says so."""
@@ -93,22 +87,19 @@ class NoteChange(Versions[Note]):
         return self.old.path if self.old and self.new and self.old.route != self.new.route else ""
 
 
-@dataclass(frozen=True, slots=True)
-class StatusChange:
+class StatusChange(Struct, frozen=True):
     note: Note
     old: str
     """Its former effective status."""
 
 
-@dataclass(frozen=True, slots=True)
-class UntouchedConcept:
+class UntouchedConcept(Struct, frozen=True):
     note: Note
     paths: tuple[str, ...]
     """The files that it describes and that were added, changed or deleted."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Changes:
+class Changes(Struct, frozen=True, eq=False):
     revision: str
     """As the user named it."""
     merge_base: str

@@ -1,9 +1,10 @@
 """What the code and the wrangler configs say about the map."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
+
+from msgspec import Struct
 
 from .findings import Finding
 
@@ -36,8 +37,7 @@ class EvidenceKind(Enum):
     """An indirect sign, for a pair of components that has no other."""
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     """A place that shows one component using another."""
 
     source: str
@@ -54,8 +54,7 @@ class Evidence:
     Empty where the place only supports a connection."""
 
 
-@dataclass(frozen=True, slots=True)
-class Binding:
+class Binding(Struct, frozen=True):
     """One binding in a wrangler config."""
 
     name: str
@@ -84,8 +83,7 @@ class Binding:
         return kind in (self.kind, "external") or (kind, self.kind) == ("durable-object", "container")
 
 
-@dataclass(frozen=True, slots=True)
-class WranglerConfig:
+class WranglerConfig(Struct, frozen=True):
     """One file, with all its environments taken together."""
 
     path: str
@@ -103,8 +101,7 @@ class WranglerConfig:
     """The settings as they were parsed: those at the top, then those of each `env`."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnmappedBinding:
+class UnmappedBinding(Struct, frozen=True):
     """A binding that no component has, with the first place that reads it."""
 
     binding: Binding
@@ -113,20 +110,18 @@ class UnmappedBinding:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class Unscanned:
+class Unscanned(Struct, frozen=True):
     path: str
     reason: str
     """Completes "it ...", as in "is written in Rust"."""
 
 
-@dataclass(frozen=True, slots=True)
-class CodeFacts:
+class CodeFacts(Struct, frozen=True):
     """All that reading the code and the configs of one base found."""
 
     evidence: tuple[Evidence, ...] = ()
     """The most telling first, for each pair of components. Not every place is listed."""
-    owners: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    owners: Mapping[str, tuple[str, ...]] = {}
     """The components that own each owned file, in the order of the map."""
     tests: frozenset[str] = frozenset()
     """The owned files that are tests."""
@@ -137,13 +132,13 @@ class CodeFacts:
     """The names of the languages that can be read."""
     scanned: frozenset[str] = frozenset()
     """The components with code that was read."""
-    unscanned: Mapping[str, tuple[Unscanned, ...]] = field(default_factory=dict)
+    unscanned: Mapping[str, tuple[Unscanned, ...]] = {}
     """The code that was not read, by component."""
     unresolved: frozenset[str] = frozenset()
     """The components whose imports depend on a manifest, such as tsconfig.json, that could not be read."""
     unmapped: tuple[UnmappedBinding, ...] = ()
-    unowned: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    unowned: Mapping[str, Sequence[str]] = {}
     """The source files that no component owns, by their package or folder."""
-    technologies: Mapping[str, str] = field(default_factory=dict)
+    technologies: Mapping[str, str] = {}
     """The main language or the image of each component, where that can be told."""
     findings: tuple[Finding, ...] = ()

@@ -1,7 +1,8 @@
 """Says what each embed shows, or why it shows nothing."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from .architecture import Architecture, Flow, View
 from .base import Base
@@ -15,16 +16,14 @@ from .resolver import FileTarget, Target
 MAX_DEPTH = 3
 
 
-@dataclass(frozen=True, slots=True)
-class NoteSection:
+class NoteSection(Struct, frozen=True):
     note: Note
     heading: Heading | None
     """None for the whole note, and for one named block."""
     blocks: Blocks
 
 
-@dataclass(frozen=True, slots=True)
-class MapPart:
+class MapPart(Struct, frozen=True):
     base: Base
     subject: Architecture | View | Flow
 

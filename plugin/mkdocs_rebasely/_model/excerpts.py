@@ -1,6 +1,6 @@
 """The pieces of files that notes embed, or link to by a symbol."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from .findings import Severity
 from .nodes import Link
@@ -8,8 +8,7 @@ from .nodes import Link
 MAX_EMBEDDED_LINES = 500
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(Struct, frozen=True):
     first_line: int
     last_line: int
     code: str
@@ -22,8 +21,7 @@ class Excerpt:
         return f"L{self.first_line}" + (f"-L{self.last_line}" if self.last_line > self.first_line else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Refusal:
+class Refusal(Struct, frozen=True):
     """Why the target of a link is not shown, as the parts of a finding."""
 
     rule: str

@@ -1,7 +1,9 @@
 """What a check reports, and how serious each rule is unless the user says otherwise."""
 
-from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Severity(StrEnum):
@@ -61,8 +63,7 @@ MAP_GAPS = ("unmapped-binding", "unowned-code")
 """The rules that report what the map lacks."""
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """One thing that is wrong, where it is, and what to do about it."""
 
     rule: str

@@ -1,7 +1,8 @@
 """How the checks, the resolver and the pages treat a base, which depends on its folder format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from .findings import RULES, Severity
 
@@ -9,8 +10,7 @@ LENIENT_LEVELS = dict.fromkeys(RULES.keys() - {"unreadable", "limit", "url-clash
 """Notes that were written for another tool fail a build only if they can't be published."""
 
 
-@dataclass(frozen=True, slots=True)
-class Syntax:
+class Syntax(Struct, frozen=True):
     """What a format's Markdown has besides GitHub's own, `[[links]]` and math."""
 
     has_html: bool = False
@@ -26,8 +26,7 @@ class Syntax:
 GITHUB = Syntax()
 
 
-@dataclass(frozen=True, slots=True)
-class FormatHints:
+class FormatHints(Struct, frozen=True):
     """Advice in a format's own terms, so that a hint never names a key that the format doesn't have."""
 
     described: str = "the code that it describes"
@@ -40,8 +39,7 @@ class FormatHints:
     add_note: str = "Add a note"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class FormatRules:
+class FormatRules(Struct, frozen=True, eq=False):
     """The part of a format that outlasts reading. The defaults suit a plain folder of linked notes."""
 
     name: str

@@ -1,22 +1,21 @@
 """What git history says about the notes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
+
+from msgspec import Struct
 
 from .findings import Finding
 
 
-@dataclass(frozen=True, slots=True)
-class Commit:
+class Commit(Struct, frozen=True):
     sha: str
     day: date
     subject: str
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """A commit that counts against a note."""
 
     commit: Commit
@@ -24,8 +23,7 @@ class Change:
     """The described files that it changed or deleted."""
 
 
-@dataclass(frozen=True, slots=True)
-class FileChange:
+class FileChange(Struct, frozen=True):
     """The net change to one described file, or to the described symbols in it."""
 
     path: str
@@ -41,8 +39,7 @@ class FileChange:
     """It has a new path, and no change to its logic."""
 
 
-@dataclass(frozen=True, slots=True)
-class VanishedName:
+class VanishedName(Struct, frozen=True):
     """A name or path in a note's backticks that its code had at the last review, and no code has now."""
 
     name: str
@@ -53,8 +50,7 @@ class VanishedName:
     is_inherited: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(Struct, frozen=True):
     """A record that someone checked a note against its code."""
 
     path: str
@@ -62,8 +58,7 @@ class Review:
     day: date
 
 
-@dataclass(frozen=True, slots=True)
-class Freshness:
+class Freshness(Struct, frozen=True):
     """Whether the code that a note describes has changed since its last edit."""
 
     state: Literal["fresh", "stale", "unknown"]
@@ -86,14 +81,13 @@ class Freshness:
         return [each for each in self.files if each.minor_because]
 
 
-@dataclass(frozen=True, slots=True)
-class History:
-    freshness: Mapping[str, Freshness] = field(default_factory=dict)
+class History(Struct, frozen=True):
+    freshness: Mapping[str, Freshness] = {}
     """By the path of each note that describes code."""
-    last_edits: Mapping[str, Commit] = field(default_factory=dict)
+    last_edits: Mapping[str, Commit] = {}
     """By a note's path, where its last edit is committed and known."""
     findings: tuple[Finding, ...] = ()
-    reviews: Mapping[str, tuple[Review, ...]] = field(default_factory=dict)
+    reviews: Mapping[str, tuple[Review, ...]] = {}
     """By a note's path, the latest last."""
     exists: bool = True
     """False outside git, and before the first commit."""

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .base import Base
 from .excerpts import Excerpt, Refusal
@@ -17,8 +19,7 @@ from .resolver import Resolver, Target, wiki_text
 Source = Note | SitePage
 
 
-@dataclass(frozen=True, slots=True)
-class Backlink:
+class Backlink(Struct, frozen=True):
     source: Source
     link: Link
 
@@ -27,17 +28,15 @@ class Backlink:
         return self.source.body.sentences.get(self.link, ())
 
 
-@dataclass(frozen=True, eq=False)
-class Knowledge:
+class Knowledge(Struct, frozen=True, eq=False, dict=True):
     root: Path
     """What the paths in a report are relative to."""
     bases: tuple[Base, ...]
     site_pages: tuple[SitePage, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Those that belong to no base."""
-    excerpts: Mapping[Link, Excerpt | Refusal] = field(default_factory=dict)
+    excerpts: Mapping[Link, Excerpt | Refusal] = {}
     """The code that each embed shows, and the lines of each symbol that a link names."""
-    _summaries: dict[Note, str] = field(default_factory=dict, init=False)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -108,6 +107,10 @@ class Knowledge:
         targets = self._targets[source]
         words = (part if isinstance(part, str) else wiki_text(part, targets.get(part)) for part in phrase)
         return "".join(words).strip()
+
+    @cached_property
+    def _summaries(self) -> dict[Note, str]:
+        return {}
 
     def summary(self, note: Note) -> str:
         """The start of its first paragraph, as plain text."""

@@ -1,18 +1,18 @@
 """Where git saw the files go that a base still names by their old paths."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from .patterns import Pattern
 
 _ADVICE = "Git saw it move there, and `mkdocs-rebasely check --fix` follows it."
 
 
-@dataclass(frozen=True, slots=True)
-class Moves:
-    globs: Mapping[str, str] = field(default_factory=dict)
+class Moves(Struct, frozen=True):
+    globs: Mapping[str, str] = {}
     """What has taken the place of each glob that matches nothing now."""
-    paths: Mapping[str, str] = field(default_factory=dict)
+    paths: Mapping[str, str] = {}
     """Where each missing file or folder is that a note links to."""
 
     def followed(self, pattern: Pattern) -> Pattern | None:

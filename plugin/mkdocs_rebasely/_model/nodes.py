@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from .span import Span
 
@@ -15,49 +16,42 @@ Attributes = tuple[tuple[str, str], ...]
 """Those of an HTML element, already found safe."""
 
 
-@dataclass(frozen=True, slots=True)
-class Code:
+class Code(Struct, frozen=True):
     text: str
     span: Span = NOWHERE
 
 
-@dataclass(frozen=True, slots=True)
-class Styled:
+class Styled(Struct, frozen=True):
     tag: str
     """`em`, `strong` or `s`; in formats that allow HTML, any of its safe tags."""
     children: "Inlines"
     attributes: Attributes = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Math:
+class Math(Struct, frozen=True):
     """A formula within a line. One in a block of its own is a `CodeBlock`."""
 
     tex: str
     is_display: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Anchor:
+class Anchor(Struct, frozen=True):
     """A place that links can lead to: `^name` at the end of a block, or `<a name>`."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class LineBreak:
+class LineBreak(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class FootnoteReference:
+class FootnoteReference(Struct, frozen=True):
     number: int
     repeat: int
     """How many references to the same footnote come before this one."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Link:
+class Link(Struct, frozen=True, eq=False):
     """A `[[link]]`, a Markdown link or an image."""
 
     kind: Literal["wiki", "link", "image"]
@@ -96,8 +90,7 @@ Inline = str | Code | Math | Anchor | Styled | LineBreak | FootnoteReference | L
 Inlines = tuple[Inline, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     children: Inlines
     span: Span
     embed: Link | None = None
@@ -106,8 +99,7 @@ class Paragraph:
     """It is text between HTML tags, and no paragraph of its own."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Heading:
+class Heading(Struct, frozen=True, eq=False):
     level: int
     text: str
     anchor: str
@@ -117,14 +109,12 @@ class Heading:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     cells: tuple[Inlines, ...]
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Struct, frozen=True):
     children: tuple[Row, ...]
     """The first row is the header."""
     alignments: tuple[str, ...]
@@ -132,8 +122,7 @@ class Table:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class CodeBlock:
+class CodeBlock(Struct, frozen=True):
     language: str
     code: str
     span: Span = NOWHERE
@@ -147,13 +136,11 @@ class CodeBlock:
         return self.language.lower() == "math"
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Struct, frozen=True):
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Quote:
+class Quote(Struct, frozen=True):
     children: "Blocks"
     alert: str
     """The kind of a GitHub alert, such as `warning`. It is empty for a plain quotation."""
@@ -164,8 +151,7 @@ class Quote:
     """How a callout that can be folded starts."""
 
 
-@dataclass(frozen=True, slots=True)
-class HtmlBlock:
+class HtmlBlock(Struct, frozen=True):
     """A safe element such as `<details>`, with the blocks between its tags."""
 
     tag: str
@@ -174,16 +160,14 @@ class HtmlBlock:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Struct, frozen=True):
     children: "Blocks"
     is_done: bool | None
     """Whether its task is ticked, or None if it is no task."""
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class List:
+class List(Struct, frozen=True):
     children: tuple[Item, ...]
     start: int | None
     """The first number, or None for bullets."""
@@ -191,15 +175,13 @@ class List:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Footnote:
+class Footnote(Struct, frozen=True):
     children: "Blocks"
     number: int
     reference_count: int
 
 
-@dataclass(frozen=True, slots=True)
-class Footnotes:
+class Footnotes(Struct, frozen=True):
     children: tuple[Footnote, ...]
 
 

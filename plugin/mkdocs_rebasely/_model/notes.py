@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+
+from msgspec import Struct
 
 from .body import Body
 from .findings import Finding
@@ -16,8 +17,7 @@ from .status import MARKED, SUPERSEDED, is_in_force
 FOLDERS = {"concept": "concepts", "guide": "guides", "decision": "decisions"}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Note:
+class Note(Struct, frozen=True, eq=False):
     id: str
     path: str
     type: str
@@ -50,7 +50,7 @@ class Note:
     tags: tuple[str, ...] = ()
     details: tuple[tuple[str, str], ...] = ()
     """Further labels and values for its header, in formats that have them."""
-    lines: Mapping[str, int] = field(default_factory=dict)
+    lines: Mapping[str, int] = {}
     """The line of each frontmatter key, by the name that .rebasely has for it."""
     is_damaged: bool = False
     """Its file or frontmatter could not be read, so what it lacks proves nothing."""
@@ -88,8 +88,7 @@ class Note:
         return Finding(rule, self.path, line, self.id, message, hint)
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(Struct, frozen=True):
     """A list of notes with a page of its own."""
 
     route: str
@@ -97,8 +96,7 @@ class Group:
     is_decision_log: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Notebook:
+class Notebook(Struct, frozen=True):
     """The notes of one base."""
 
     folder: str
@@ -122,8 +120,7 @@ class Notebook:
         return (self.index, *self.notes) if self.index else self.notes
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class SitePage:
+class SitePage(Struct, frozen=True, eq=False):
     """One of the site's ordinary pages."""
 
     uri: str

@@ -1,8 +1,10 @@
 """The user's settings, the same for every entry point."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .findings import Severity
 from .patterns import Pattern
@@ -11,8 +13,7 @@ STALE_ON = ("any", "code", "significant")
 """The values of `stale_on`, the strictest first."""
 
 
-@dataclass(frozen=True, slots=True)
-class HiddenPages:
+class HiddenPages(Struct, frozen=True):
     """What `exclude_docs` and `draft_docs` in mkdocs.yml hold back."""
 
     docs_dir: Path
@@ -21,8 +22,7 @@ class HiddenPages:
     """Takes a path within `docs_dir`, or the address of one of our pages."""
 
 
-@dataclass(frozen=True, slots=True)
-class BaseOptions:
+class BaseOptions(Struct, frozen=True):
     root: Path | None = None
     """Without one, the base is searched for upwards."""
     name: str = ""
@@ -34,8 +34,7 @@ class BaseOptions:
     hidden: HiddenPages | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Exemption:
+class Exemption(Struct, frozen=True):
     """An `ignore` entry. A finding must fit every part that is given."""
 
     rule: str = ""
@@ -43,13 +42,12 @@ class Exemption:
     subject: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
+class Options(Struct, frozen=True):
     folder: Path
     """The folder of mkdocs.yml, or else the working directory."""
     root: Path | None = None
     bases: tuple[BaseOptions, ...] = (BaseOptions(),)
-    checks: Mapping[str, Severity] = field(default_factory=dict)
+    checks: Mapping[str, Severity] = {}
     ignore: tuple[Exemption, ...] = ()
     prefix: str = ""
     wrangler: tuple[str, ...] = ()

@@ -6,8 +6,9 @@ braces can make matching slow.
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+
+from msgspec import Struct
 
 _TOKEN = re.compile(r"(?:(?<![^/{,])\*\*+/)+|\*\*+|.", re.DOTALL)
 _SYMBOL = re.compile(r"^[^!].*\.[a-zA-Z]{1,6}#((?!\d)[\w$#.:]+)$")
@@ -18,8 +19,7 @@ _SPECIAL = re.compile(r"[*?{]")
 _Position = tuple[int, bool]
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(Struct, frozen=True, dict=True):
     text: str
     line: int = 1
 

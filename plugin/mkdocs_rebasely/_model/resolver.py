@@ -3,8 +3,10 @@
 import posixpath
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .base import Base
 from .files import relative_path
@@ -17,8 +19,7 @@ _MAX_RIVALS = 4
 _ENDINGS = (".md", "/index.md", "/README.md")
 
 
-@dataclass(frozen=True, slots=True)
-class FileTarget:
+class FileTarget(Struct, frozen=True):
     base: Base
     path: str
     is_folder: bool

@@ -1,19 +1,17 @@
 """The outline of a workflow. It holds no commands, variables or secrets."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from .findings import Finding
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(Struct, frozen=True):
     id: str
     name: str
     needs: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Workflow:
+class Workflow(Struct, frozen=True):
     path: str
     name: str
     triggers: tuple[str, ...] = ()

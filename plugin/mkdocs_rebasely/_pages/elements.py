@@ -4,9 +4,10 @@ To add an element, give it a macro of its name in the templates and a case in `_
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal
+
+from msgspec import Struct
 
 from .._model.embeds import NoteSection
 from .._model.knowledge import Backlink
@@ -17,15 +18,13 @@ from .diagrams import Diagram
 # Within a line.
 
 
-@dataclass(frozen=True, slots=True)
-class PageLink:
+class PageLink(Struct, frozen=True):
     key: Hashable
     """What the outline's addresses know the page by. None gives plain text."""
     text: Inline
 
 
-@dataclass(frozen=True, slots=True)
-class NoteLink:
+class NoteLink(Struct, frozen=True):
     """A link that shows the note's title, and whether it is superseded."""
 
     note: Note
@@ -35,15 +34,13 @@ class NoteLink:
     heading: Heading | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class ForgeLink:
+class ForgeLink(Struct, frozen=True):
     url: str
     """Empty where the forge is not known, which gives plain text."""
     text: "Inline | Day"
 
 
-@dataclass(frozen=True, slots=True)
-class SourceLink:
+class SourceLink(Struct, frozen=True):
     """The file that a page comes from. A site offers to edit it, and Markdown names it."""
 
     path: str
@@ -51,51 +48,43 @@ class SourceLink:
     edit_url: str
 
 
-@dataclass(frozen=True, slots=True)
-class Missing:
+class Missing(Struct, frozen=True):
     """The name of something that does not exist."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Badge:
+class Badge(Struct, frozen=True):
     kind: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Day:
+class Day(Struct, frozen=True):
     day: date
 
 
-@dataclass(frozen=True, slots=True)
-class TypeDot:
+class TypeDot(Struct, frozen=True):
     """A dot in the colour that the maps of notes give a type."""
 
     hue: int | None
     """None gives the hollow dot of a superseded note."""
 
 
-@dataclass(frozen=True, slots=True)
-class ComponentKind:
+class ComponentKind(Struct, frozen=True):
     kind: str
 
 
-@dataclass(frozen=True, slots=True)
-class Meter:
+class Meter(Struct, frozen=True):
     percent: int
 
 
-@dataclass(frozen=True, slots=True)
-class Detail:
+class Detail(Struct, frozen=True):
     """Lesser text that follows the main text of an entry."""
 
     children: "Text"
 
 
-@dataclass(frozen=True, slots=True)
-class Folded:
+class Folded(Struct, frozen=True):
     """Text that a site shows only when its summary is opened."""
 
     summary: str
@@ -122,29 +111,25 @@ Text = Sequence[Piece]
 # Blocks.
 
 
-@dataclass(frozen=True, slots=True)
-class Prose:
+class Prose(Struct, frozen=True):
     text: Text
     is_lead: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class NoteText:
+class NoteText(Struct, frozen=True):
     """A note's own text, below its title."""
 
     note: Note
 
 
-@dataclass(frozen=True, slots=True)
-class Embedded:
+class Embedded(Struct, frozen=True):
     """What an embed shows, under a caption that links to where it comes from."""
 
     caption: Text
     content: "CodeBlock | NoteSection | Figure"
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
+class Fact(Struct, frozen=True):
     label: str
     value: Text
     """A fact with no value is not shown."""
@@ -152,20 +137,17 @@ class Fact:
     anchor: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Facts:
+class Facts(Struct, frozen=True):
     facts: Sequence[Fact]
 
 
-@dataclass(frozen=True, slots=True)
-class Entries:
+class Entries(Struct, frozen=True):
     items: Sequence[Text]
     style: Literal["notes", "findings", ""] = "notes"
     """Cards, findings, or a plain list."""
 
 
-@dataclass(frozen=True, slots=True)
-class Column:
+class Column(Struct, frozen=True):
     title: str
     is_labelled: bool = False
     """On a phone, where a row is a card, its cells need the title."""
@@ -175,8 +157,7 @@ class Column:
     """The filter looks for words in it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(Struct, frozen=True):
     """A table of things."""
 
     columns: Sequence[Column]
@@ -192,8 +173,7 @@ class Listing:
         return [(n, each) for n, each in columns if not each.is_optional or any(row[n] for row in self.rows)]
 
 
-@dataclass(frozen=True, slots=True)
-class NoteList:
+class NoteList(Struct, frozen=True):
     """A table of notes with filters. With a legend, it is drawn as a map too."""
 
     listing: Listing
@@ -201,8 +181,7 @@ class NoteList:
     legend: Sequence[Text] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class ChangedStep:
+class ChangedStep(Struct, frozen=True):
     """One step of a changed flow."""
 
     number: int | None
@@ -213,37 +192,32 @@ class ChangedStep:
     anchor: str
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
+class Figure(Struct, frozen=True):
     diagram: Diagram
     steps: Sequence[ChangedStep] = ()
     list_title: str = ""
     """The heading of the list that says the same in Markdown."""
 
 
-@dataclass(frozen=True, slots=True)
-class Switcher:
+class Switcher(Struct, frozen=True):
     """The buttons that lead from one view of the map to the others."""
 
     links: Sequence[PageLink]
     current: Hashable
 
 
-@dataclass(frozen=True, slots=True)
-class Tallies:
+class Tallies(Struct, frozen=True):
     """Large counts at the top of a page: each with its label, its kind and the anchor of its section."""
 
     counts: Sequence[tuple[int, str, str, str]]
 
 
-@dataclass(frozen=True, slots=True)
-class Backlinks:
+class Backlinks(Struct, frozen=True):
     note: Note
     shown: Sequence[Backlink]
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     """A heading with what stands under it."""
 
     title: str
@@ -255,8 +229,7 @@ class Section:
     badge: Badge | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Banner:
+class Banner(Struct, frozen=True):
     kind: Literal["superseded", "stale", "outdated", "problems"]
     title: str
     blocks: "Elements"
@@ -280,8 +253,7 @@ Element = (
 Elements = Sequence[Element]
 
 
-@dataclass(frozen=True, slots=True)
-class Sidebar:
+class Sidebar(Struct, frozen=True):
     """The column beside a note, with its neighbours and backlinks."""
 
     backlinks: Backlinks
@@ -290,8 +262,7 @@ class Sidebar:
     note_map: Hashable
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     blocks: Elements
     banners: Sequence[Banner] = ()
     note: Note | None = None

@@ -1,9 +1,10 @@
 """Addresses of files and commits on the forge: the site that hosts the repository."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
+
+from msgspec import Struct
 
 from .._model.base import Base
 from .._model.nodes import Link
@@ -70,8 +71,7 @@ _BITBUCKET_SERVER = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Forge:
+class Forge(Struct, frozen=True):
     """Where a base's repository is hosted. Each method gives an empty address where that is not known."""
 
     base: Base

@@ -1,8 +1,9 @@
 """Chooses the forge and the branch of each base by the settings in mkdocs.yml."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from .._model.base import Base
 from .forge import Forge
@@ -11,8 +12,7 @@ _MKDOCS_DEFAULT_EDIT_URIS = ("edit/master/docs/", "src/default/docs/")
 _BRANCH_AND_PATH = re.compile(r"(?:^|/)(?:_?edit|blob|tree|src(?:/branch)?)/([^?{]+)")
 
 
-@dataclass(frozen=True, slots=True)
-class Hosting:
+class Hosting(Struct, frozen=True):
     """What mkdocs.yml says about its repository."""
 
     folder: Path

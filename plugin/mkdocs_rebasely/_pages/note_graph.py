@@ -1,9 +1,10 @@
 """The notes as a graph: what the map of notes and each note's small map are drawn from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, zip_longest
+
+from msgspec import Struct
 
 from .._model.knowledge import Knowledge
 from .._model.notes import FOLDERS, Note
@@ -11,8 +12,7 @@ from .._model.notes import FOLDERS, Note
 _HUES = 9
 
 
-@dataclass(frozen=True, eq=False)
-class NoteGraph:
+class NoteGraph(Struct, frozen=True, eq=False, dict=True):
     """The links between notes. An index is left out, since it links to every note."""
 
     knowledge: Knowledge

@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from .._model.architecture import Architecture, Component, Flow, View
 from .._model.base import Base
@@ -22,8 +23,7 @@ MODEL_SCHEMA = "rebasely.schema.json"
 Subject = Note | Group | Component | View | Flow | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class PageEntry:
+class PageEntry(Struct, frozen=True, eq=False):
     """One page in the outline. `make_page` gives what it says."""
 
     address: str
@@ -37,8 +37,7 @@ class PageEntry:
     """What the navigation calls it, if not its title."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class NavSection:
+class NavSection(Struct, frozen=True, eq=False):
     title: str
     route: str
     """What a `nav:` entry calls it, less the closing slash."""
@@ -51,8 +50,7 @@ class NavSection:
             yield from item.pages() if isinstance(item, NavSection) else [item]
 
 
-@dataclass(eq=False)
-class Outline:
+class Outline(Struct, eq=False):
     """Every page of a site, with its address and its place in the navigation.
 
     `addresses` knows a page by its subject, or else by its base and the name of its kind.
@@ -61,8 +59,8 @@ class Outline:
     knowledge: Knowledge
     options: Options
     addresses: Addresses = field(default_factory=Addresses)
-    pages: list[PageEntry] = field(default_factory=list)
-    sections: list[NavSection] = field(default_factory=list)
+    pages: list[PageEntry] = []
+    sections: list[NavSection] = []
 
     def __post_init__(self) -> None:
         bases = self.knowledge.bases

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
+
+from msgspec import Struct
 
 from .._model.architecture import Component, Connection, Flow, View
 from .._model.base import Base
@@ -24,12 +25,11 @@ K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
-class Site:
+class Site(Struct, frozen=True, eq=False, dict=True):
     outline: Outline
     findings: Sequence[Finding]
     forges: Mapping[Base, Forge]
-    note_pages: dict[Note, Page] = field(default_factory=dict, init=False)
+    note_pages: dict[Note, Page] = {}
     """Those made so far. A build writes each three times: as HTML, as Markdown and into llms-full.txt."""
 
     @property

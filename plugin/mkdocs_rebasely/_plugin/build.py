@@ -1,7 +1,6 @@
 """Our part of one MkDocs build: the checked site, and the files and navigation that it adds."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.utils import write_file
+from msgspec.structs import replace
 
 from .._model.findings import Finding, UsageError
 from .._model.knowledge import Knowledge

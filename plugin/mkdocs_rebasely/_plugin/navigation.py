@@ -1,7 +1,6 @@
 """Puts our sections into the site's navigation, and keeps what each page shows of them small."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,6 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
+from msgspec import Struct
 
 from .._pages.outline import NavSection, Outline, PageEntry
 from .nav_frames import NavFrames
@@ -24,15 +24,13 @@ WINDOW = 12
 """How many entries of a longer list they show."""
 
 
-@dataclass(frozen=True, slots=True)
-class _LongList:
+class _LongList(Struct, frozen=True):
     section: Section
     lead: Page
     members: Sequence[Page]
 
 
-@dataclass(frozen=True, slots=True)
-class _Slot:
+class _Slot(Struct, frozen=True):
     """A place where the user's navigation names a page or section of ours, perhaps with a title."""
 
     name: str

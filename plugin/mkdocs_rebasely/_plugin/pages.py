@@ -1,7 +1,6 @@
 """Our pages and files in the form that MkDocs takes. Its Markdown never sees them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -14,6 +13,7 @@ from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import TableOfContents, get_toc
+from msgspec.structs import replace
 
 from .._model.findings import UsageError
 from .._model.notes import Note

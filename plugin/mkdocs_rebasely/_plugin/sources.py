@@ -2,11 +2,11 @@
 
 import mimetypes
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
+from msgspec import Struct
 
 from .._model.base import Base
 from .._model.files import FileSet, relative_path
@@ -47,8 +47,7 @@ def referenced_files(base: Base, site: Site) -> Iterator[str]:
         yield from (each.path for each in files if each.base is base and not each.is_folder)
 
 
-@dataclass(frozen=True)
-class SiteSources:
+class SiteSources(Struct, frozen=True, dict=True):
     """The sources of a served site, as last read. `build` is None if no base could be read."""
 
     options: Options

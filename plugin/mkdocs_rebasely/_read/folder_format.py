@@ -1,8 +1,10 @@
 """The record that describes a folder format. `formats.FORMATS` lists them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .._model.base import Base
 from .._model.files import relative_path
@@ -16,8 +18,7 @@ Place = tuple[Path, str]
 """A base's root, and the folder of its notes within that."""
 
 
-@dataclass(frozen=True, slots=True)
-class BaseSource:
+class BaseSource(Struct, frozen=True):
     """What a format reads a base from."""
 
     tree: Tree
@@ -43,8 +44,7 @@ class BaseSource:
         return replace(self.base, notebook=notebook)
 
 
-@dataclass(frozen=True, slots=True)
-class Format:
+class Format(Struct, frozen=True):
     """All that is particular to one way of keeping notes in a folder."""
 
     rules: FormatRules

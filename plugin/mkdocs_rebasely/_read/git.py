@@ -4,11 +4,12 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
 from threading import Lock
 from typing import Any
+
+from msgspec import Struct
 
 SYMBOLIC_LINK, SUBMODULE = "120000", "160000"
 
@@ -33,8 +34,7 @@ class GitMissingError(GitError):
     """There is no git program that can be run."""
 
 
-@dataclass(frozen=True, slots=True)
-class Git:
+class Git(Struct, frozen=True):
     """Git in one repository. A method that needs its answer raises `GitError`."""
 
     top: Path

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import cache as memoize
 from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
 
 from .._model.base import Base
 from .._model.files import relative_path

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from .._model.findings import Finding, Severity
 
@@ -22,13 +23,12 @@ def past_limit(what: str, limit: str, hint: str, line: int = 1) -> UnreadableErr
     return UnreadableError(line, f"{what} is past the limit of {limit}", hint, "limit")
 
 
-@dataclass(slots=True)
-class Problems:
+class Problems(Struct):
     """The findings about one file, or about one component of system.yaml."""
 
     path: str
     subject: str
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Finding] = []
     """Where they go. Several files may share a list."""
     component: str = ""
     shape_rule: str = "unreadable"

@@ -1,11 +1,11 @@
 """Reads mkdocs.yml without MkDocs, and so without running any of it."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import mergedeep
 import yaml
+from msgspec import Struct
 from pathspec import GitIgnoreSpec
 from yaml_env_tag import construct_env_tag
 
@@ -17,8 +17,7 @@ from .text import decode
 from .yaml_nodes import explain_yaml_error
 
 
-@dataclass(frozen=True, slots=True)
-class SiteConfig:
+class SiteConfig(Struct, frozen=True):
     """The settings of a mkdocs.yml."""
 
     file: Path

@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from .._model.span import Span
 from .problems import Problems, UnreadableError, past_limit
@@ -21,8 +21,7 @@ _LAYOUT = re.compile(r"^[ \xa0-]*+(?:[\w-]++:[ \xa0]+)?", re.MULTILINE)
 _NUMBER_SIGN = re.compile(r"[ \t]+#\d")
 
 
-@dataclass(slots=True)
-class _Node:
+class _Node(Struct):
     span: Span
     """It takes in quotes, brackets, a tag and an anchor. An alias yields the very node that it names."""
 
@@ -31,7 +30,6 @@ class _Node:
         return self.span.line
 
 
-@dataclass(slots=True)
 class Scalar(_Node):
     text: str = ""
     """Empty for YAML's null."""
@@ -41,16 +39,14 @@ class Scalar(_Node):
     """Why it can't be what its author meant."""
 
 
-@dataclass(slots=True)
 class Items(_Node):
     items: list["Node"]
 
 
-@dataclass(slots=True)
 class Table(_Node):
-    values: dict[str, "Node"] = field(default_factory=dict)
-    key_spans: dict[str, Span] = field(default_factory=dict)
-    strays: list[Scalar] = field(default_factory=list)
+    values: dict[str, "Node"] = {}
+    key_spans: dict[str, Span] = {}
+    strays: list[Scalar] = []
     """Text within braces that is no `key: value`: the rest of a value that a comma cut short."""
 
 

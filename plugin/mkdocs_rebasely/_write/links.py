@@ -1,9 +1,10 @@
 """Gives the address of each link that one page or file makes."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from .._model.architecture import Architecture
 from .._model.excerpts import Excerpt
@@ -14,8 +15,7 @@ from .._pages.addresses import UrlStyle, relative_url
 from .._pages.site import Site
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class PageLinks:
+class PageLinks(Struct, frozen=True, eq=False):
     site: Site
     address: str
     """That of the page or file, from which relative links start."""
@@ -27,7 +27,7 @@ class PageLinks:
     """The addresses of the site's HTML pages."""
     site_url: str = ""
     """With it, links are absolute. It ends in a slash."""
-    _hrefs: dict[Hashable, str] = field(default_factory=dict)
+    _hrefs: dict[Hashable, str] = {}
 
     def to(self, address: str, *, is_file: bool = False) -> str:
         """The link to an address of the site. `is_file` keeps a `.md` as it is."""

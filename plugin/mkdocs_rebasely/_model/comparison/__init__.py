@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
+
+from msgspec import Struct
 
 from ..architecture import Architecture, Component, Flow, View
 from ..base import Base
@@ -19,8 +20,7 @@ T = TypeVar("T")
 Named = TypeVar("Named", Flow, View)
 
 
-@dataclass(frozen=True, eq=False)
-class Snapshot:
+class Snapshot(Struct, frozen=True, eq=False, dict=True):
     base: Base
     texts: Mapping[str, str]
     """The whole file of each note by its path, or nothing where it can't be read."""

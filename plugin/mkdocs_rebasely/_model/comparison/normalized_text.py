@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from html import escape
+
+from msgspec import Struct
 
 from ..nodes import (
     Block,
@@ -32,20 +33,18 @@ _ANY_FIELD = re.compile(r"\s*\w[\w -]{0,30}:\s")
 _SUCCESSOR = re.compile(r"\W*(?:super[sc]eded|replaced|amended)[ _-]by\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class NormalizedText:
+class NormalizedText(Struct, frozen=True):
     text: str
     """Its words and their styles, with no white space, and without the targets of `links`."""
     links: tuple[Link, ...]
     """Those that stay within the repository."""
 
 
-@dataclass(slots=True)
-class _Line:
+class _Line(Struct):
     plain: str = ""
     marked: str = ""
     """The same with tags for its styles and links, only to be compared."""
-    links: list[Link] = field(default_factory=list)
+    links: list[Link] = []
 
     def add(self, text: str, tag: str = "") -> None:
         self.plain += text

@@ -1,8 +1,10 @@
 """Turns the model into diagrams: Mermaid source, and what a page needs to say the same in text."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model.architecture import Architecture, Component, Flow
 from ..._model.workflows import Workflow
@@ -13,8 +15,7 @@ _UNKNOWN = replace(style_of(""), name="Not in system.yaml")
 _LEGEND_ORDER = {style: index for index, style in enumerate([ACTOR, *NODE_STYLES.values()])}
 
 
-@dataclass(frozen=True, slots=True)
-class Diagram:
+class Diagram(Struct, frozen=True):
     type: Literal["map", "flow", "jobs", "fence"]
     title: str
     source: str

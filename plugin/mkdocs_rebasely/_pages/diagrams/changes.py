@@ -1,7 +1,8 @@
 """Draws a changed flow and a changed map. Every mark is a word as well as a colour."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from ..._model.architecture import Architecture, Component, Flow
 from ..._model.base import Base
@@ -22,8 +23,7 @@ _COLOURS = {
 _MAX_WHOLE_MAP = 15
 
 
-@dataclass(frozen=True, slots=True)
-class _ChangedMap(Diagram):
+class _ChangedMap(Diagram, frozen=True):
     @property
     def legend(self) -> list[NodeStyle]:
         """No legend, because a colour here stands for a mark that each shape spells out."""

@@ -1,10 +1,9 @@
 """The name, colour and Mermaid shape of each kind of component. The templates have the icons."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class NodeStyle:
+class NodeStyle(Struct, frozen=True):
     kind: str
     name: str
     colour: str

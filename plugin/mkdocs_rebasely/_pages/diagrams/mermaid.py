@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from ..._model.architecture import Component
 from .kinds import ACTOR, NodeStyle
@@ -20,8 +21,7 @@ _EXTRA_SPACE = re.compile(r"(?<![^ ]) | $")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(Struct, frozen=True):
     id: str
     """Made up, because real names collide with Mermaid's keywords."""
     name: str
@@ -34,8 +34,7 @@ class Node:
     is_focus: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Edge:
+class Edge(Struct, frozen=True):
     source: Node
     target: Node
     label: str = ""

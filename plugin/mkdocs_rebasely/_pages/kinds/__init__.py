@@ -1,8 +1,9 @@
 """One function for each kind of page. The templates and the Markdown writer both take its result."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ..elements import Page
 from ..outline import PageEntry

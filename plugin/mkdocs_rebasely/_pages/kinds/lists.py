@@ -1,7 +1,8 @@
 """The pages that list notes: a base's overview, its lists, the map of notes, and the list of bases."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.nodes import Styled

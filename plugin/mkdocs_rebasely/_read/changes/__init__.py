@@ -1,6 +1,6 @@
 """Reads a base as it was at the merge base, and compares the working tree with it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.changes import Changes, UntouchedConcept

@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from .language import Grammar
@@ -21,8 +21,7 @@ _STRING_CONTENT = ("string_content", "string_fragment")
 Line = tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class CodeSyntax:
+class CodeSyntax(Struct, frozen=True):
     """A text with its layout and comments taken out."""
 
     tree: tuple[str, ...] | None
@@ -33,8 +32,7 @@ class CodeSyntax:
     """How many of those tokens come before the end of each block, which shows a statement that left one."""
 
 
-@dataclass(frozen=True, slots=True)
-class TokenDifference:
+class TokenDifference(Struct, frozen=True):
     changed: int
     """How many tokens were added, removed or replaced. Moving one within its hunk does not count."""
     size: int

@@ -5,9 +5,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from dotenv import dotenv_values
+from msgspec import Struct
 
 from ..._model.findings import Finding, Severity
 from ..problems import Problems, UnreadableError
@@ -23,8 +23,7 @@ _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?-([^{}]*)|:?\?[^{}]*)?\}")
 _BASE_IMAGE = re.compile(r"^FROM\s+(?:--\S+\s+)*(\S+)", re.IGNORECASE | re.MULTILINE)
 
 
-@dataclass(slots=True)
-class Service:
+class Service(Struct):
     """All that the compose files say about one name."""
 
     name: str
@@ -32,7 +31,7 @@ class Service:
     """Less its registry and tag. For a service that is built, it is the one that it is built on."""
     context: str = ""
     dockerfile: str = ""
-    depends_on: dict[str, tuple[str, int]] = field(default_factory=dict)
+    depends_on: dict[str, tuple[str, int]] = {}
     """Each other service, with the file and the line that name it."""
     folder: str = ""
     """Where its code is. It is empty for a service that is not built."""

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from ..._model.architecture import CLASS_KINDS, Architecture
 from ..._model.code import Evidence, EvidenceKind, binding_via

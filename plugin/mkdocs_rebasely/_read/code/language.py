@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from .manifests import Manifests
@@ -48,13 +48,12 @@ class Read(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class Scan:
+class Scan(Struct, frozen=True):
     """All that parsing one file finds. It depends on nothing but the file's text and suffix."""
 
     imports: tuple[Import, ...] = ()
     reads: tuple[Read, ...] = ()
-    exports: Mapping[str, int] = field(default_factory=dict)
+    exports: Mapping[str, int] = {}
     """The values that the file itself defines and exports, each with its line."""
     exported_types: frozenset[str] = frozenset()
     loopbacks: tuple[Read, ...] = ()
@@ -102,8 +101,7 @@ class ImportResolver(ABC):
         return ()
 
 
-@dataclass(frozen=True, slots=True)
-class Grammar:
+class Grammar(Struct, frozen=True):
     """A language's tree-sitter grammar, and the types of node that symbols and comparing code go by."""
 
     parse: Callable[[str, str], Node | None]
@@ -122,8 +120,7 @@ class Grammar:
     """The definitions that only add members to another, as Rust's `impl` does."""
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(Struct, frozen=True, eq=False):
     names: Mapping[str, str]
     """What it or its dialect is called, by each of its suffixes in lower case and without the dot."""
     scan: Callable[[str, str], Scan]

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.findings import Finding, Severity

@@ -6,9 +6,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model.format import Syntax
 from ..._model.notes import Note
@@ -29,8 +31,7 @@ _PRIVATE = re.compile(
 )
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     """A note that is still being read, with its frontmatter."""
 
     note: Note

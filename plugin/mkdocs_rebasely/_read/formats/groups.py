@@ -3,7 +3,8 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.notes import Group, Note, Notebook
 from ..note_files import reading_order

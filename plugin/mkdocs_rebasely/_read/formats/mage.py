@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.files import FileSet

@@ -3,8 +3,9 @@
 import os
 import posixpath
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.findings import Severity

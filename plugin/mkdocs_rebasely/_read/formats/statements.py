@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model.body import Body
 from ..._model.nodes import (
@@ -34,8 +36,7 @@ _COLUMN_NAMES = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(Struct, frozen=True):
     line: int
     text: str
     """Plain text, without what is struck out. Each link stands in it as `LINK_MARK`."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from urllib.parse import unquote
+
+from msgspec.structs import replace
 
 from ..._model.nodes import Link
 from ..._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, UNKNOWN, read_status

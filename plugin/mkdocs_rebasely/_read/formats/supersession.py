@@ -4,8 +4,10 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.nodes import Link
@@ -36,8 +38,7 @@ _REFERENCE = re.compile(
 _MAX_VERBS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """A note's statement that it replaces another, or is replaced by it."""
 
     line: int

@@ -1,7 +1,8 @@
 """Reads from git when each note was last edited, and whether its code has changed since."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.findings import Finding
 from ..._model.history import Freshness, History, Review

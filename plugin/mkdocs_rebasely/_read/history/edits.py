@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ..git import Git, GitError
 from ..tree import WorkTree
@@ -14,13 +15,12 @@ _HASH_FILTERED = ("-c", "core.autocrlf=input", "hash-object")
 _HASH_RAW = ("hash-object", "--no-filters")
 
 
-@dataclass(slots=True)
-class Edits:
+class Edits(Struct):
     """The commits that last wrote a note."""
 
-    commits: set[int] = field(default_factory=set)
+    commits: set[int] = set()
     """More than one where branches that each edited the note were merged."""
-    doubtful: set[int] = field(default_factory=set)
+    doubtful: set[int] = set()
     """Merges that may have edited it as well."""
 
 

@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cache, partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model.files import FileSet
 from ..._model.history import Change, FileChange, Freshness
@@ -22,8 +24,7 @@ MAX_COMPARED_FILES = 200
 Weighed = list[tuple[Revision, Weight]]
 
 
-@dataclass(frozen=True, slots=True)
-class Refiner:
+class Refiner(Struct, frozen=True):
     """Reads the changes under the notes of one base that the format calls stale."""
 
     log: Log

@@ -1,9 +1,10 @@
 """Decides how much the change to one file matters to one note."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from difflib import unified_diff
 from functools import partial
+
+from msgspec import Struct
 
 from ..._model.options import STALE_ON
 from ..cache import BuildCache
@@ -21,8 +22,7 @@ MAX_COMPARED_BYTES = MIB
 _NOTHING = TokenDifference(0, 0, frozenset(), {})
 
 
-@dataclass(frozen=True, slots=True)
-class Weight:
+class Weight(Struct, frozen=True):
     counts_up_to: str
     """The most lenient `stale_on` under which the change counts."""
     reason: str = ""

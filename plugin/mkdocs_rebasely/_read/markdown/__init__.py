@@ -1,7 +1,8 @@
 """Parses Markdown, once, into the tree that everything else reads."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.body import Body
 from ..._model.format import GITHUB, Syntax

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import cast
 from urllib.parse import unquote
 
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
+from msgspec.structs import replace
 
 from ..._model import nodes
 from ..._model.body import Body, anchor_for, former_anchor_for

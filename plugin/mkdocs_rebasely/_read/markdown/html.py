@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from html import unescape
 from typing import TypeVar
@@ -10,6 +9,7 @@ from typing import TypeVar
 from markdown_it.common.html_re import HTML_TAG_RE
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from msgspec import Struct
 
 from ..._model.nodes import Attributes
 from ..._model.span import Span
@@ -46,8 +46,7 @@ _MAX_TAG_LENGTH = 10_000
 _NAME = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)(?=[\s/>])")
 
 
-@dataclass(frozen=True, slots=True)
-class Tag:
+class Tag(Struct, frozen=True):
     name: str
     is_end: bool
     attributes: Attributes

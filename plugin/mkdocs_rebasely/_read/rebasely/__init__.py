@@ -1,8 +1,9 @@
 """The `rebasely` format: a .rebasely folder, each of whose parts may still be in .duragit."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.findings import Finding

@@ -1,7 +1,8 @@
 """Reads a flow, within the format's limits."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.architecture import Flow, Step
 from ..fields import Fields

@@ -3,7 +3,8 @@
 import posixpath
 import re
 import unicodedata
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..._model.body import Body
 from ..._model.findings import Finding, Severity

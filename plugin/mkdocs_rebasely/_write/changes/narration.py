@@ -1,8 +1,9 @@
 """Says what a change does, in sections that the terminal and a pull request comment share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from ..._model.architecture import Step
 from ..._model.base import Base
@@ -22,15 +23,13 @@ Item = tuple[str, str]
 """A mark, and what it is about."""
 
 
-@dataclass(frozen=True, slots=True)
-class Topic:
+class Topic(Struct, frozen=True):
     title: str
     entries: Sequence[Item]
     draw: Callable[[], Diagram] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Narrator:
+class Narrator(Struct, frozen=True):
     """Puts one base's changes into words. `name` and `prose` quote each piece of the user's text."""
 
     base: Base

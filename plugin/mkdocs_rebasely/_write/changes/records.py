@@ -1,8 +1,9 @@
 """A change as JSON values."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from ..._model.architecture import Step
 from ..._model.base import Base

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from traceback import extract_tb
@@ -10,6 +9,7 @@ from typing import get_args
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.bccache import Bucket, BytecodeCache
+from msgspec import Struct
 
 from ..._model.findings import UsageError
 from ..._model.knowledge import Knowledge
@@ -50,8 +50,7 @@ class _CompiledTemplates(BytecodeCache):
 COMPILED_TEMPLATES = _CompiledTemplates()
 
 
-@dataclass(frozen=True, slots=True)
-class ThemeSettings:
+class ThemeSettings(Struct, frozen=True):
     """What mkdocs.yml and its theme decide about how our pages are written."""
 
     style: UrlStyle
@@ -62,8 +61,7 @@ class ThemeSettings:
     has_edit_button: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class RenderedPage:
+class RenderedPage(Struct, frozen=True):
     content: str
     sidebar: str
     """Empty for a page that has none."""

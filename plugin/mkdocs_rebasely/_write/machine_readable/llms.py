@@ -1,8 +1,10 @@
 """llms.txt and llms-full.txt, by the convention of llmstxt.org."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import zip_longest
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model.nodes import Code
 from ..._model.notes import Note
@@ -32,8 +34,7 @@ _ADVICE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class _Entry:
+class _Entry(Struct, frozen=True):
     title: str
     href: str
     mark: str = ""

@@ -6,10 +6,11 @@ differently.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from html import escape as escape_html
 
 from markdown.extensions.toc import slugify
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model import nodes
 from ..._model.body import anchor_for
@@ -40,8 +41,7 @@ EmbedWriter = Callable[[Source, Link], str]
 """Writes what an embed shows, or nothing if it is to stay a link."""
 
 
-@dataclass(frozen=True, slots=True)
-class NodeWriter:
+class NodeWriter(Struct, frozen=True):
     links: PageLinks
     note: Note | None = None
     """The note that the nodes come from, which its links are looked up in."""

@@ -1,7 +1,8 @@
 """Writes a page as Markdown: for an export, which another host renders, or for a program to read."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..._model.embeds import NoteSection
 from ..._model.knowledge import Backlink, Source
@@ -32,8 +33,7 @@ from .syntax import (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class PageWriter:
+class PageWriter(Struct, frozen=True):
     links: PageLinks
 
     @property

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..._model.architecture import Component, Flow, View
 from ..._model.knowledge import Knowledge
@@ -15,16 +16,14 @@ UNSEARCHED = ("backlinks", "components", "views", "flows")
 """The kinds of page that only repeat others."""
 
 
-@dataclass(frozen=True, slots=True)
-class DocumentSection:
+class DocumentSection(Struct, frozen=True):
     anchor: str
     title: str
     """Empty for what stands above the first heading."""
     blocks: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(Struct, frozen=True):
     key: str
     """The address of a page of ours, or the URL of another."""
     title: str

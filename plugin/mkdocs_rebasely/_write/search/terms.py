@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+
+from msgspec import Struct
 
 MAX_QUERY_LENGTH = 1000
 MAX_TERMS = 32
@@ -27,8 +28,7 @@ _OPERATOR = re.compile(r"[-=<>!&|?+*:.%^~/]{2,}")
 _ENDING = re.compile(rf"(?<=...)(?:{'|'.join(ENDINGS)})$")
 
 
-@dataclass(frozen=True, slots=True)
-class QueryTerm:
+class QueryTerm(Struct, frozen=True):
     text: str
     stem: str
     """All the terms that it matches start with this."""

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from html import escape
 from types import SimpleNamespace
+
+from msgspec.structs import replace
 
 from ..._model.knowledge import Knowledge
 from ..._model.notes import Note

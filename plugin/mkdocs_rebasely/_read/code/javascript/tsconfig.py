@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import Any
+
+from msgspec import Struct
 
 from ...._model.patterns import Pattern
 from ..manifests import Manifests
@@ -15,8 +16,7 @@ from .packages import Packages
 from .paths import match_alias
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class TsProject:
+class TsProject(Struct, frozen=True, eq=False):
     """What a tsconfig.json or jsconfig.json says about imports."""
 
     configs: tuple[str, ...] = ()

@@ -1,8 +1,9 @@
 """Follows Rust's paths through the trees of modules. Files are named from the top of the repository."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
+
+from msgspec import Struct
 
 from ..language import ImplicitUse, Import, ImportResolver, Resolved, Scanner, Use
 from ..manifests import Manifests
@@ -13,15 +14,14 @@ from .scanner import INLINE
 _DECLARATIONS = (Use.SUBMODULE, Use.TEST_SUBMODULE)
 
 
-@dataclass(eq=False)
-class _Module:
+class _Module(Struct, eq=False):
     file: str
     folder: str
     """Where the files of its submodules are."""
     is_test: bool
     """Only tests, examples or benchmarks have it."""
     parent: "_Module | None" = None
-    children: dict[str, "_Module"] = field(default_factory=dict)
+    children: dict[str, "_Module"] = {}
 
     @property
     def root(self) -> "_Module":
