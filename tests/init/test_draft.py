@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import PROJECT, Repo
-from mkdocs_rebasely._write.yaml_text import scalar
+from mkdocs_rebasely._model.yaml_text import scalar
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """Checks the map against the code: the files that it owns, its bindings and its connections."""
 
-import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -13,6 +11,7 @@ from .._model.findings import Finding, Severity
 from .._model.patterns import Pattern
 from .._model.suggestions import Vocabulary
 from .._model.truncate import first_few
+from .._model.yaml_text import scalar
 
 MAX_NAMED_CONFIGS = 3
 OR_FIX = ", or run `mkdocs-rebasely check --fix`."
@@ -133,7 +132,7 @@ def _undeclared_connections(architecture: Architecture, code: CodeFacts) -> Iter
     for each in find_undeclared(architecture, code):
         source, subject = architecture.components[each.source], f"{each.source} -> {each.target}"
         message = f"`{each.source}` {each.description}, but does not declare that it talks to `{each.target}`"
-        entry = f"- {{ to: {_as_yaml(each.target)}, via: {each.via} }}"
+        entry = f"- {{ to: {scalar(each.target)}, via: {each.via} }}"
         hint = f"Add `{entry}` to the `talks_to` of `{each.source}` in {source.path}:{source.line}{OR_FIX}"
         yield Finding("undeclared-connection", each.path, each.line, subject, message, hint, each.source)
 
@@ -190,8 +189,3 @@ def _unscanned_code(architecture: Architecture, code: CodeFacts) -> Iterator[Fin
         message = f"{first.path} of `{name}` {first.reason}, so it is not searched for connections{more}"
         hint = f"Keep this part of its `talks_to` right by hand. Languages read: {languages}."
         yield component.finding("unscanned", component.line, message, hint)
-
-
-def _as_yaml(text: str) -> str:
-    is_plain = re.fullmatch(r"\w[\w./-]*", text)
-    return text if is_plain else json.dumps(text, ensure_ascii=False)

@@ -13,10 +13,10 @@ from .._edit.rename import Renamer
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
+from .._model.yaml_text import scalar
 from .._pages.outline import Outline
 from .._read.text import decode
 from .._write.report import printable
-from .._write.yaml_text import scalar
 from .files import write_plan
 from .output import echo
 from .settings import Settings

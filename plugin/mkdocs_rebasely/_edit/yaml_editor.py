@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from .._model.span import Span
+from .._model.yaml_text import scalar
 from .._read.fields import fold_key
 from .._read.frontmatter import header_of
 from .._read.problems import Problems, UnreadableError
 from .._read.yaml_nodes import Items, Node, Scalar, Table, parse_yaml
-from .._write.yaml_text import scalar
 from .source_file import Edit, SourceFile, point
 
 Keys = Sequence[str]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from .._model.files import relative_path
 from .._model.findings import Finding, UsageError
 from .._model.options import Options
+from .._model.yaml_text import scalar
 from .._read.code.languages import is_test
 from .._read.code.paths import ancestors
 from .._read.code.wrangler import is_sample
@@ -18,7 +19,6 @@ from .._read.rebasely import FOLDER_NAMES, REBASELY
 from .._read.rebasely.architecture import MAX_COMPONENTS
 from .._read.site_config import SiteConfig, read_site_config
 from .._read.tree import WorkTree
-from .._write.yaml_text import scalar
 from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes

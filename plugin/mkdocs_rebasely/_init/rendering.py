@@ -2,7 +2,7 @@
 
 import jinja2
 
-from .._write.yaml_text import scalar
+from .._model.yaml_text import scalar
 
 
 def render(name: str, /, **values: object) -> str:

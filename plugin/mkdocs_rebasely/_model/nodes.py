@@ -77,13 +77,17 @@ class Link(Struct, frozen=True, eq=False):
 
     @property
     def lines(self) -> tuple[int, int] | None:
-        """The first and last line that a fragment such as `L10-L20` names."""
-        match = re.fullmatch(r"L([0-9]{1,9})(?:C\d+)?(?:-L?([0-9]{1,9})(?:C\d+)?)?", self.fragment)
-        return (int(match[1]), max(int(match[1]), int(match[2] or 0))) if match else None
+        return line_range(self.fragment)
 
     @property
     def written_target(self) -> str:
         return f"{self.target}#{self.fragment}" if self.fragment else self.target
+
+
+def line_range(fragment: str) -> tuple[int, int] | None:
+    """The first and last line that a fragment such as `L10-L20` names."""
+    match = re.fullmatch(r"L([0-9]{1,9})(?:C\d+)?(?:-L?([0-9]{1,9})(?:C\d+)?)?", fragment)
+    return (int(match[1]), max(int(match[1]), int(match[2] or 0))) if match else None
 
 
 Inline = str | Code | Math | Anchor | Styled | LineBreak | FootnoteReference | Link

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 from msgspec import Struct
 
 from .._model.base import Base
-from .._model.nodes import Link
+from .._model.nodes import line_range
 
 
 class _Layout(NamedTuple):
@@ -99,7 +99,7 @@ class Forge(Struct, frozen=True):
         """The page of a file or folder. A fragment such as `L10-L20` takes the forge's own form."""
         layout = self.layout
         address = self._address((self.base.files.is_folder(path) and layout.folder) or layout.file, path)
-        if address and layout.line and (lines := Link("link", path, fragment, "", 1).lines):
+        if address and layout.line and (lines := line_range(fragment)):
             first, last = lines
             form = layout.line if first == last else layout.lines
             return address + form.format(first=first, last=last, after=last + 1)
