@@ -14,10 +14,6 @@ _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH, _CAPABILITY_VERSION_3, _PR_CAPBSET_DROP
 
 
 def run(script, command, folder, environment, streams, templates, is_limited):
-    # GitPython looks for git as it is imported.
-    if environment["PATH"] != os.environ["PATH"]:
-        for name in [each for each in sys.modules if each.partition(".")[0] == "git"]:
-            del sys.modules[name]
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
@@ -28,8 +24,8 @@ def run(script, command, folder, environment, streams, templates, is_limited):
     COMPILED_TEMPLATES.dump_bytecode = on_disk.dump_bytecode
     if is_limited:
         _obey_permissions()
-    # ProperDocs redirects the imports of MkDocs, and Python reads its seed as it starts.
-    if command[0] == "properdocs" or "PYTHONHASHSEED" in environment:
+    # ProperDocs redirects the imports of MkDocs, which a fork has done already.
+    if command[0] == "properdocs":
         os.execv(Path(sys.executable).with_name(command[0]), command)
     sys.argv = command
     script.load()()

@@ -1,7 +1,7 @@
 """Runs a console script in a fork of a process that has imported it already.
 
-Starting up is most of what a small command or build costs. The tests of releases, and the shell scripts of
-recipes, start each program in the usual way.
+Starting up is most of what a small command or build costs. The tests in `released/`, and the
+manual's shell scripts, start each program in the usual way.
 """
 
 import multiprocessing.forkserver
@@ -30,7 +30,10 @@ def _context():
 
 
 def start(program, arguments, folder, environment, streams, is_limited=False):
-    """`streams` has a file to append to for each descriptor. A limited run obeys permissions, even as root."""
+    """The running process. `streams` maps descriptors 1 and 2 to the files that its output is appended to.
+
+    With `is_limited`, file permissions apply to it even as root.
+    """
     command, templates = [program, *map(str, arguments)], _templates_folder().name
     process = _context().Process(
         target=forked.run,

@@ -96,8 +96,14 @@ class Repo:
         return Result(done.returncode, done.stdout, done.stderr)
 
     def _script(self, program, *arguments, cwd=None, env=None, is_limited=False):
-        folder, environment = self.root / (cwd or ""), os.environ | ENVIRONMENT | _WIDE | (env or {})
-        result = Result(*forking.run(program, arguments, folder, environment, is_limited))
+        # A fork has done its imports already. Only git reads `GIT_TEST_` variables, but Python or a library
+        # may read any other as it starts.
+        if any(not name.startswith("GIT_TEST_") for name in env or ()):
+            assert not is_limited
+            result = self.run(PROGRAMS / program, *arguments, cwd=cwd, env=env)
+        else:
+            folder, environment = self.root / (cwd or ""), os.environ | ENVIRONMENT | _WIDE | (env or {})
+            result = Result(*forking.run(program, arguments, folder, environment, is_limited))
         assert "Traceback" not in result.output, result.output
         return result
 
