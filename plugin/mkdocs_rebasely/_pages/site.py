@@ -29,8 +29,11 @@ class Site(Struct, frozen=True, eq=False, dict=True):
     outline: Outline
     findings: Sequence[Finding]
     forges: Mapping[Base, Forge]
-    note_pages: dict[Note, Page] = {}
-    """Those made so far. A build writes each three times: as HTML, as Markdown and into llms-full.txt."""
+
+    @cached_property
+    def note_pages(self) -> dict[Note, Page]:
+        """Those made so far. A build writes each three times: as HTML, as Markdown and into llms-full.txt."""
+        return {}
 
     @property
     def knowledge(self) -> Knowledge:
