@@ -83,8 +83,7 @@ def test_the_skill_is_copied_and_each_command_that_it_names_works(clone):
     }
     commands = re.findall(r"`mkdocs-rebasely (.+?)`", skill)
     assert len(commands) > 8
-    # Until it is reviewed, `mv` would refuse to edit the stale note.
-    for command in sorted(commands, key=lambda each: each.startswith("mv")):
+    for command in commands:
         result = clone.cli(*(examples.get(word, word) for word in shlex.split(command)))
         assert result.code == 0, (command, result.output)
 
