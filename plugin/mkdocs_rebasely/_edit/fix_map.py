@@ -15,7 +15,7 @@ from .._model.knowledge import Knowledge
 from .._model.scope import Scope
 from .._project import Project
 from .._read.code import read_code
-from .._read.code.paths import folder_of
+from .._read.code.files.paths import folder_of
 from .._read.load import wrangler_paths
 from .._read.rebasely.architecture import read_architecture
 from .._read.tree import WorkTree

@@ -4,8 +4,8 @@ import re
 
 from .._model.architecture import CLASS_KINDS
 from .._model.code import Binding
-from .._read.code.paths import folder_of, join, nearest
-from .._read.code.settings import table, texts
+from .._read.code.files.paths import folder_of, join, nearest
+from .._read.code.files.settings import table, texts
 from .draft import DraftComponent, DraftMap
 from .inventory import RepoInventory
 from .workers import Worker

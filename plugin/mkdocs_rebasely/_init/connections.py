@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from .._check.code import find_undeclared, find_unused
 from .._model.architecture import CLASS_KINDS
 from .._model.code import CodeFacts, Evidence, EvidenceKind, binding_via
+from .._read.code.files.paths import ancestors, folder_of
 from .._read.code.languages import is_test
-from .._read.code.paths import ancestors, folder_of
 from .draft import DraftComponent, DraftMap
 from .inventory import RepoInventory
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from .._model.architecture import Architecture, Component, Connection
 from .._model.files import FileSet
 from .._model.patterns import Pattern, is_spellable
-from .._read.code.paths import ancestors
+from .._read.code.files.paths import ancestors
 from .rendering import render
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")

@@ -6,13 +6,13 @@ from .._model.architecture import Architecture
 from .._model.code import CodeFacts
 from .._read.cache import BuildCache
 from .._read.code import read_code
-from .._read.code.compose import read_services
+from .._read.code.deployment.compose import read_services
+from .._read.code.deployment.wrangler import is_sample, read_configs
+from .._read.code.files.manifests import Manifests
+from .._read.code.files.paths import ancestors, join
+from .._read.code.files.settings import Table, entries_of, table, texts
+from .._read.code.index.sources import Sources
 from .._read.code.languages import is_product_code, is_test, package_folders
-from .._read.code.manifests import Manifests
-from .._read.code.paths import ancestors, join
-from .._read.code.settings import Table, entries_of, table, texts
-from .._read.code.sources import Sources
-from .._read.code.wrangler import is_sample, read_configs
 from .._read.tree import WorkTree
 
 # The manifests that give a name and a description, with the table that holds them.

@@ -4,8 +4,8 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from .._read.code.files.paths import ancestors, extension, folder_of
 from .._read.code.languages import is_shared_settings
-from .._read.code.paths import ancestors, extension, folder_of
 from .draft import DraftComponent, DraftMap, component_name
 from .inventory import RepoInventory
 

@@ -10,9 +10,9 @@ from .._model.files import relative_path
 from .._model.findings import Finding, UsageError
 from .._model.options import Options
 from .._model.yaml_text import scalar
+from .._read.code.deployment.wrangler import is_sample
+from .._read.code.files.paths import ancestors
 from .._read.code.languages import is_test
-from .._read.code.paths import ancestors
-from .._read.code.wrangler import is_sample
 from .._read.formats.mage_discovery import find_mage
 from .._read.options import parse_options
 from .._read.rebasely import FOLDER_NAMES, REBASELY

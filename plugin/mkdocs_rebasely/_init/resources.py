@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from .._model.architecture import CLASS_KINDS
 from .._model.code import Binding
-from .._read.code.paths import folder_of, join
-from .._read.code.settings import entries_of, texts
+from .._read.code.files.paths import folder_of, join
+from .._read.code.files.settings import entries_of, texts
 from .draft import DraftMap, component_name
 from .inventory import RepoInventory
 from .workers import Worker

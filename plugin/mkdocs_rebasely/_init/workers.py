@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from msgspec import Struct
 
 from .._model.code import Binding, WranglerConfig
-from .._read.code.paths import folder_of, join
-from .._read.code.settings import texts
+from .._read.code.files.paths import folder_of, join
+from .._read.code.files.settings import texts
 from .draft import DraftComponent, DraftMap
 from .inventory import RepoInventory
 

@@ -8,7 +8,7 @@ from .._model.base import Base
 from .._model.findings import Finding
 from .._model.suggestions import Vocabulary
 from .cache import BuildCache
-from .code.symbols import symbols_of
+from .code.languages.symbols import symbols_of
 from .problems import UnreadableError
 from .text import read_text
 from .tree import Tree

@@ -5,10 +5,10 @@ import json
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mkdocs_rebasely._read.code.javascript.markup import scan_markup
-from mkdocs_rebasely._read.code.javascript.scanner import scan_script
-from mkdocs_rebasely._read.code.settings import parse_settings, without_comments
-from mkdocs_rebasely._read.code.wrangler.config import parse_config
+from mkdocs_rebasely._read.code.deployment.wrangler.config import parse_config
+from mkdocs_rebasely._read.code.files.settings import parse_settings, without_comments
+from mkdocs_rebasely._read.code.languages.javascript.markup import scan_markup
+from mkdocs_rebasely._read.code.languages.javascript.scanner import scan_script
 from mkdocs_rebasely._read.problems import UnreadableError
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from mkdocs_rebasely._read.cache import BuildCache
-from mkdocs_rebasely._read.code import javascript
+from mkdocs_rebasely._read.code.languages import javascript
 
 LIB = {"kind": "library", "owns": ["lib"]}
 MAPS = [

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_rebasely._read.code.symbols import symbols_of
+from mkdocs_rebasely._read.code.languages.symbols import symbols_of
 
 TYPESCRIPT = """\
 // About the limit.

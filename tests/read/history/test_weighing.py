@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_rebasely._read.code.comparison import compare, read_syntax
+from mkdocs_rebasely._read.code.languages.comparison import compare, read_syntax
 
 PADDING = "".join(f"export function other{n}(a, b) {{ return a * {n} + b; }}\n" for n in range(40))
 SCRIPT = f"""import {{ log }} from "./log";

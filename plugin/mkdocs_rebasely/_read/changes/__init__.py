@@ -8,7 +8,7 @@ from ..._model.comparison import Snapshot, compare
 from ..._model.options import BaseOptions
 from ..._model.patterns import symbols_named
 from ..cache import BuildCache
-from ..code.symbols import only_lines, symbol_lines
+from ..code.languages.symbols import only_lines, symbol_lines
 from ..formats import read_base
 from ..git import GitError
 from ..problems import UnreadableError

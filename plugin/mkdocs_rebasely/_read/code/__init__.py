@@ -9,16 +9,16 @@ from ..._model.findings import Severity
 from ..cache import BuildCache
 from ..recording_tree import RecordingTree
 from ..tree import Tree
-from .compose import read_services
-from .deployment import Deployment
+from .deployment.compose import read_services
+from .deployment.services import dependencies, match_services, technologies
+from .deployment.workers import Deployment
+from .deployment.wrangler import read_configs
 from .evidence import EvidenceFinder
 from .gaps import unmapped_bindings, unowned_code
-from .import_graph import ImportGraph
+from .index.import_graph import ImportGraph
+from .index.owners import Owners
+from .index.sources import Sources
 from .languages import LANGUAGES, is_code, is_test
-from .owners import Owners
-from .services import dependencies, match_services, technologies
-from .sources import Sources
-from .wrangler import read_configs
 
 
 def read_code(

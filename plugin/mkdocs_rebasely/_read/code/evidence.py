@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from ..._model.architecture import CLASS_KINDS, Architecture
 from ..._model.code import Evidence, EvidenceKind, binding_via
-from .deployment import Deployment
-from .import_graph import ImportGraph
-from .language import Import, Read, Use
+from .deployment.workers import Deployment
+from .index.import_graph import ImportGraph
+from .index.owners import Owners
+from .index.sources import Sources
 from .languages import is_declaration, is_test
-from .owners import Owners
-from .sources import Sources
+from .languages.language import Import, Read, Use
 
 MAX_PLACES = 5
 """Of those that show one connection."""

@@ -5,12 +5,12 @@ from collections import defaultdict
 from ..._model.code import UnmappedBinding
 from ..._model.patterns import is_spellable
 from ..tree import Tree
-from .deployment import Deployment
+from .deployment.workers import Deployment
+from .files.manifests import Manifests
+from .files.paths import ancestors, folder_of, nested_bases
+from .index.owners import Owners
+from .index.sources import Sources
 from .languages import is_product_code, is_shared_settings, is_test, package_folders
-from .manifests import Manifests
-from .owners import Owners
-from .paths import ancestors, folder_of, nested_bases
-from .sources import Sources
 
 
 def unmapped_bindings(

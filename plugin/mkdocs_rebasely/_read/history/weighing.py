@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from ..._model.options import STALE_ON
 from ..cache import BuildCache
-from ..code.comparison import CodeSyntax, TokenDifference, compare, read_syntax
-from ..code.file_roles import is_lock_file, is_manifest, is_style_or_asset, is_version_bump
+from ..code.files.file_roles import is_lock_file, is_manifest, is_style_or_asset, is_version_bump
 from ..code.languages import is_test
-from ..code.symbols import only_lines, symbol_lines
+from ..code.languages.comparison import CodeSyntax, TokenDifference, compare, read_syntax
+from ..code.languages.symbols import only_lines, symbol_lines
 from ..git import GitError
 from ..text import MIB, decode
 from .log import Version

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from ...._model.architecture import CLASS_KINDS
-from ...._model.code import Binding, WranglerConfig
-from ...problems import UnreadableError
-from ..paths import folder_of, join
-from ..settings import Table, entries_of, parse_settings, table, tables, texts, without_comments
+from ....._model.architecture import CLASS_KINDS
+from ....._model.code import Binding, WranglerConfig
+from ....problems import UnreadableError
+from ...files.paths import folder_of, join
+from ...files.settings import Table, entries_of, parse_settings, table, tables, texts, without_comments
 
 # For each list of bindings: the kind of component, the key of its name, and those of what it reaches.
 _SECTIONS = {

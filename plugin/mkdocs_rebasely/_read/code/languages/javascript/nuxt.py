@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cached_property
 
+from ...files.paths import has_test_name, join
 from ..language import ImplicitUse, Resolved, Scanner
-from ..paths import has_test_name, join
 
 _WORD = re.compile(r"(?<=<)[a-z][\w]*(?:-\w+)+|[\w$]+")
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")

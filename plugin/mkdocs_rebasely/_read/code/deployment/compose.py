@@ -9,13 +9,13 @@ from contextlib import suppress
 from dotenv import dotenv_values
 from msgspec import Struct
 
-from ..._model.findings import Finding, Severity
-from ..problems import Problems, UnreadableError
-from ..text import read_text
-from ..tree import Tree
-from ..yaml_nodes import Items, Node, Scalar, Table, parse_yaml
-from .languages import is_aside, is_test
-from .paths import folder_of, is_installed, join
+from ...._model.findings import Finding, Severity
+from ...problems import Problems, UnreadableError
+from ...text import read_text
+from ...tree import Tree
+from ...yaml_nodes import Items, Node, Scalar, Table, parse_yaml
+from ..files.paths import folder_of, is_installed, join
+from ..languages import is_auxiliary_code, is_test
 
 _NAME = re.compile(r"(?:^|/)(?:docker-)?compose(?:[._-][^/]*)?\.ya?ml$", re.IGNORECASE)
 _FOR_TESTS = re.compile(r"[._-](?:tests?|e2e|ci)(?:[._-][^/]*)?\.ya?ml$", re.IGNORECASE)
@@ -44,7 +44,7 @@ def read_services(tree: Tree) -> tuple[dict[str, Service], list[Finding]]:
     paths = (each for each in tree.files.paths if "ompose" in each and _NAME.search(each))
     # The main file has the shortest name, and the others add to it.
     for path in sorted(paths, key=lambda each: (each.count("/"), len(each))):
-        if not (is_test(path) or is_aside(path) or is_installed(path) or _FOR_TESTS.search(path)):
+        if not (is_test(path) or is_auxiliary_code(path) or is_installed(path) or _FOR_TESTS.search(path)):
             try:
                 _read_file(tree, path, services)
             except UnreadableError as error:

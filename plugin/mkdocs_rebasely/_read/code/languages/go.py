@@ -8,11 +8,11 @@ from functools import cache
 import tree_sitter
 import tree_sitter_go
 
+from ..files.manifests import Manifests
+from ..files.paths import ancestors, folder_of, join
+from ..files.settings import Table
 from .language import Grammar, ImplicitUse, Import, ImportResolver, Language, Resolved, Scan, Scanner, Use
-from .manifests import Manifests
 from .parsing import ParsedCode, field_text, line_of, parts_of
-from .paths import ancestors, folder_of, join
-from .settings import Table
 
 _GRAMMAR = tree_sitter.Language(tree_sitter_go.language())
 # By custom no build has these tags, so such a file is a generator or a list of tools.

@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from ...._model.patterns import Pattern, covers
-from ...fields import Fields
-from ...problems import Problems
-from ...yaml_nodes import parse_yaml
-from ..manifests import Manifests
-from ..paths import ancestors, join
-from ..settings import Table, table, texts
+from ....._model.patterns import Pattern, covers
+from ....fields import Fields
+from ....problems import Problems
+from ....yaml_nodes import parse_yaml
+from ...files.manifests import Manifests
+from ...files.paths import ancestors, join
+from ...files.settings import Table, table, texts
 
 
 class Workspaces:

@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from ..._model.architecture import Architecture
-from ..._model.code import Evidence, EvidenceKind
-from ..._model.files import FileSet
+from ...._model.architecture import Architecture
+from ...._model.code import Evidence, EvidenceKind
+from ...._model.files import FileSet
+from ..index.owners import Owners
+from ..languages import is_product_code, language_name
 from .compose import Service
-from .languages import is_product_code, language_name
-from .owners import Owners
 
 
 def match_services(

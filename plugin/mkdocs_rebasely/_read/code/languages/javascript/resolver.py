@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
+from ...files.manifests import Manifests
+from ...files.paths import folder_of, join
 from ..language import ImplicitUse, Import, ImportResolver, Resolved, Scanner
-from ..manifests import Manifests
-from ..paths import folder_of, join
 from .nuxt import NuxtApp, is_nuxt
 from .packages import Packages
 from .paths import find_module

@@ -8,10 +8,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...._model.patterns import Pattern
-from ..manifests import Manifests
-from ..paths import ancestors, folder_of, join
-from ..settings import table, tables, texts
+from ....._model.patterns import Pattern
+from ...files.manifests import Manifests
+from ...files.paths import ancestors, folder_of, join
+from ...files.settings import table, tables, texts
 from .packages import Packages
 from .paths import match_alias
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from tree_sitter import Node
 
+from ..files.paths import extension
+from . import language_of
 from .language import Grammar, UnscannableError
-from .languages import language_of
 from .parsing import line_of
-from .paths import extension
 
 MAX_DEPTH = 5
 

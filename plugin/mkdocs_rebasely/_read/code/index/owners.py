@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from ..._model.architecture import Architecture
-from ..._model.files import FileSet
-from .language import Resolved
-from .languages import is_code, is_test, language_of
+from ...._model.architecture import Architecture
+from ...._model.files import FileSet
+from ..languages import is_code, is_test, language_of
+from ..languages.language import Resolved
 
 
 class Owners:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from ..._model.architecture import CLASS_KINDS, Architecture, Component
-from ..._model.code import Binding, Evidence, EvidenceKind, WranglerConfig
-from .languages import is_test
-from .owners import Owners
-from .paths import ancestors, folder_of
-from .sources import Sources
+from ...._model.architecture import CLASS_KINDS, Architecture, Component
+from ...._model.code import Binding, Evidence, EvidenceKind, WranglerConfig
+from ..files.paths import ancestors, folder_of
+from ..index.owners import Owners
+from ..index.sources import Sources
+from ..languages import is_test
 from .wrangler import is_sample
 
 # The components that a binding may lead to, each with what that requires (see `Evidence.requires`).

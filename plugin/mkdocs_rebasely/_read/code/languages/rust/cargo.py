@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..manifests import Manifests
-from ..paths import ancestors, join
-from ..settings import Table, table, tables, texts
+from ...files.manifests import Manifests
+from ...files.paths import ancestors, join
+from ...files.settings import Table, table, tables, texts
 
 _SECTIONS = ("dev-dependencies", "build-dependencies", "dependencies")
 # Where Cargo finds a target without being told.

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
+from ...files.manifests import Manifests
+from ...files.paths import ancestors, folder_of, has_test_name, is_installed, join, nearest
+from ...files.settings import table, texts
 from ..language import Resolved
-from ..manifests import Manifests
-from ..paths import ancestors, folder_of, has_test_name, is_installed, join, nearest
-from ..settings import table, texts
 from .paths import DECLARATION_SUFFIXES, find_module, match_alias
 from .workspaces import Workspaces, satisfies
 

@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from ..._model.findings import Finding, Severity
-from ..tree import Tree
-from .language import ImplicitUse, Import, ImportResolver, Resolved, Scan, Use
-from .languages import language_of
-from .manifests import Manifests
+from ...._model.findings import Finding, Severity
+from ...tree import Tree
+from ..files.manifests import Manifests
+from ..languages import language_of
+from ..languages.language import ImplicitUse, Import, ImportResolver, Resolved, Scan, Use
 from .sources import Sources
 
 MAX_RE_EXPORT_DEPTH = 20

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from ..files.paths import extension, has_test_name, is_installed
 from .go import GO
 from .javascript import JAVASCRIPT
 from .language import Language
-from .paths import extension, has_test_name, is_installed
 from .python import PYTHON
 from .rust import RUST
 
@@ -44,7 +44,7 @@ OTHER_LANGUAGES = {
     "zig": "Zig",
 }
 _SHARED_SETTINGS = re.compile(r"(?:^|-)(?:eslint|prettier|typescript|tailwind|jest|vitest)-config|tsconfig")
-_ASIDE = re.compile(
+_AUXILIARY = re.compile(
     r"^(?:docs?|site|bench(?:marks?)?|patches|hack|script|(?:[^/]*[-_])?(?:scripts|tools|tests?))/"
     r"|(?:^|/)(?:\.[^/]*|examples?|samples?|benches|scripts|public|static|vendor|third[-_]party|dist|venv|migrations)/"
     r"|^(?:build|out|target|coverage)/"
@@ -79,12 +79,12 @@ def is_test(path: str) -> bool:
 
 def is_product_code(path: str) -> bool:
     """Whether a file is source code that belongs on a map: no test, example, script or tool's settings."""
-    return is_code(path) and not is_test(path) and not is_aside(path)
+    return is_code(path) and not is_test(path) and not is_auxiliary_code(path)
 
 
-def is_aside(path: str) -> bool:
+def is_auxiliary_code(path: str) -> bool:
     """Whether a file's place or name shows it to be an example, a script, a tool's settings or the like."""
-    return bool(_ASIDE.search(path))
+    return bool(_AUXILIARY.search(path))
 
 
 def is_shared_settings(package_name: str) -> bool:

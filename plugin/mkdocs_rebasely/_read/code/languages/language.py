@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from tree_sitter import Node
 
-from .manifests import Manifests
+from ..files.manifests import Manifests
 
 
 class Use(Enum):

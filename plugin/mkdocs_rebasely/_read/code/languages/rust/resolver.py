@@ -5,9 +5,9 @@ from functools import cache
 
 from msgspec import Struct
 
+from ...files.manifests import Manifests
+from ...files.paths import folder_of, join
 from ..language import ImplicitUse, Import, ImportResolver, Resolved, Scanner, Use
-from ..manifests import Manifests
-from ..paths import folder_of, join
 from .cargo import Cargo
 from .scanner import INLINE
 

@@ -4,9 +4,9 @@ import sys
 from collections import defaultdict
 from functools import cache, cached_property
 
+from ...files.manifests import Manifests
+from ...files.paths import ancestors, folder_of, has_test_name, is_installed, join
 from ..language import Import, ImportResolver, Resolved, Scanner, Use
-from ..manifests import Manifests
-from ..paths import ancestors, folder_of, has_test_name, is_installed, join
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
