@@ -12,16 +12,10 @@ from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 from msgspec import Struct
 
+from .._pages.long_lists import folded_lists, shown_around
 from .._pages.outline import NavSection, Outline, PageEntry
 from .nav_frames import NavFrames
 from .pages import HOME, GeneratedFile, GeneratedPage
-
-MAX_ALWAYS_SHOWN = 48
-"""How many entries of our lists every page may carry."""
-MAX_SHOWN_WHOLE = 36
-"""The longest list that its own pages show whole."""
-WINDOW = 12
-"""How many entries of a longer list they show."""
 
 
 class _LongList(Struct, frozen=True):
@@ -122,9 +116,8 @@ class SiteNavigation:
         self._unfolded, position = self._positions.get(page.file.src_uri if page else "", (None, 0))
         if self._unfolded:
             members = self._unfolded.members
-            size = WINDOW if len(members) > MAX_SHOWN_WHOLE else len(members)
-            start = max(min(position - size // 2, len(members) - size), 0)
-            self._unfolded.section.children = [self._unfolded.lead, *members[start : start + size]]
+            shown = members[shown_around(position, len(members))]
+            self._unfolded.section.children = [self._unfolded.lead, *shown]
 
     def material_sidebar(self, page: Page, whole: Callable[[], str], own_entry: Callable[[], str]) -> str:
         # The user's own templates may put anything of the page there.
@@ -148,14 +141,12 @@ class SiteNavigation:
         return [section] if children else []
 
     def _fold(self) -> None:
-        """Cuts long lists down to their lead. The shortest stay whole, as far as the allowance goes."""
-        allowance = MAX_ALWAYS_SHOWN
-        for each in sorted(self._lists, key=lambda each: len(each.members)):
-            allowance -= len(each.members)
-            if allowance < 0 or len(each.members) > MAX_SHOWN_WHOLE:
-                each.section.children = [each.lead]
-                for position, page in enumerate((each.lead, *each.members), -1):
-                    self._positions[page.file.src_uri] = (each, position)
+        """Cuts the long lists down to their lead."""
+        for number in folded_lists([len(long_list.members) for long_list in self._lists]):
+            folded = self._lists[number]
+            folded.section.children = [folded.lead]
+            for position, page in enumerate((folded.lead, *folded.members), -1):
+                self._positions[page.file.src_uri] = (folded, position)
 
 
 def _sections(items: Sequence[NavSection | PageEntry]) -> Iterator[NavSection]:

@@ -20,22 +20,21 @@ from .._model.options import Options
 from .._read.cache import BuildCache
 from .._read.gc_tuning import collect_rarely
 from .._read.options import parse_options
+from .._sources.site_dir import refuse_to_clean_sources
 from .._write.assets import SCRIPT, STYLESHEET, THEME
+from .._write.html.notice import with_notice
 from .._write.html.templates import COMPILED_TEMPLATES
 from .._write.html.tuning import tune
 from .build import Build
 from .dirty import undo_dirty
 from .host import search_plugins
 from .mermaid2 import arrange_mermaid2
-from .notice import with_notice
-from .on_request import OnRequest
 from .pages import GeneratedPage
 from .progress import Progress
 from .reporting import report, report_failure
 from .search import index_files, take_over_box, uses_our_search
-from .server import LiveServer, will_live_reload
-from .site_dir import refuse_to_clean_sources
-from .sources import SiteSources
+from .serve.on_request import OnRequest
+from .serve.server import LiveServer, will_live_reload
 from .translations import remember_translations
 
 
@@ -90,7 +89,10 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self._build = self._on_request = None
         build = Build(self._options, config, self._cache, is_serving=self._is_serving)
         if self._read(build):
-            refuse_to_clean_sources(Path(config.site_dir), build.site)
+            try:
+                refuse_to_clean_sources(Path(config.site_dir), build.site)
+            except UsageError as error:
+                raise PluginError(str(error)) from error
             config.markdown_extensions.append(build.wiki_links)  # type: ignore[arg-type]
             self._build = build
             if self._is_live and not _is_multilingual(config):
@@ -112,7 +114,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
             report_failure(failure, config, is_serving=self._is_serving)
         if self._build:
             report(self._build, is_serving=self._is_serving)
-        self._server.follow(SiteSources(self._options, config, self._build), self._failures)
+        self._server.follow(self._options, config, self._build, self._failures)
 
     def _refresh(self) -> bool:
         """Brings a served site up to date without MkDocs, and says whether that was possible."""

@@ -4,20 +4,19 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mkdocs.exceptions import PluginError
-
 from .._model.files import relative_path
+from .._model.findings import UsageError
 from .._pages.site import Site
 from .._read.rebasely import FOLDER_NAMES, PARTS
 from .._write.assets import STYLESHEET
 from .._write.report import printable
-from .sources import knowledge_files, referenced_files
+from .files import knowledge_files, referenced_files
 
 
 def refuse_to_clean_sources(site_dir: Path, site: Site) -> None:
-    """Raises `PluginError` if a build would delete or overwrite what a base is made from."""
+    """Raises `UsageError` if a build would delete or overwrite what a base is made from."""
     if site_dir.is_dir() and (source := next(_sources_in(site_dir.resolve(), site), None)):
-        raise PluginError(
+        raise UsageError(
             f"A build empties its `site_dir`, {printable(str(site_dir))}, and would delete "
             f"{printable(relative_path(source, site.knowledge.root))}, a source of the knowledge base. "
             "Set `site_dir` (or `-d`) to a folder of its own, such as `site`, and have git ignore it."
@@ -34,7 +33,8 @@ def _sources_in(folder: Path, site: Site) -> Iterator[Path]:
     # An earlier build's files may fit a pattern, if git does not ignore them.
     is_built_site = (folder / STYLESHEET).is_file()
     for base in bases:
-        if base.files.is_folder(relative_path(folder, base.root)) or base.top.is_relative_to(folder):
+        is_listed = folder.is_relative_to(base.top) and base.files.is_folder(relative_path(folder, base.root))
+        if is_listed or base.top.is_relative_to(folder):
             paths = [*knowledge_files(base), *(() if is_built_site else referenced_files(base, site))]
             real = ((base.root / path).resolve() for path in paths if path in base.files)
             yield from (path for path in real if path.is_relative_to(folder))

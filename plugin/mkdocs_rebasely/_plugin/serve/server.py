@@ -16,14 +16,15 @@ import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 
-from .._model.findings import Severity
-from .._pages.addresses import digest
-from .._write.report import as_text, printable
-from .log import log
-from .notice import with_notice
+from ..._model.findings import Severity
+from ..._model.options import Options
+from ..._pages.addresses import digest
+from ..._write.html.notice import with_notice
+from ..._write.report import as_text, printable
+from ..build import Build
+from ..log import log
 from .on_request import OnRequest, OutdatedError
-from .sources import SiteSources
-from .watching import Watcher
+from .rebuilds import Rebuilds
 
 _SECONDS_OF_QUIET_BEFORE_A_BUILD = 0.02
 _BLANK_PAGE = '<!doctype html><html lang="en"><meta charset="utf-8"><title>{}</title><body></body></html>'
@@ -46,7 +47,8 @@ class LiveServer:
         self._lock = threading.Lock()
         """Held while the site is built or a file is rendered."""
         self._background_lock = threading.Lock()
-        self.watcher = Watcher(self._lock)
+        self._rebuilds = Rebuilds(self._lock)
+        self.watcher = self._rebuilds.watcher
         self._site: OnRequest | None = None
         self._version = 0
         self._written: set[str] = set()
@@ -54,11 +56,14 @@ class LiveServer:
         """What is wrong in the knowledge bases, which may be why a page is missing."""
         self._build_errors: list[str] = []
 
-    def follow(self, sources: SiteSources, failures: list[str]) -> None:
-        """Takes note of the bases as they were just read."""
-        findings = sources.build.site.findings if sources.build else ()
-        self._errors = [*failures, *(as_text(each) for each in findings if each.severity is Severity.ERROR)]
-        self.sources, self._root = sources, Path(sources.config.site_dir)
+    def follow(
+        self, options: Options, config: MkDocsConfig, build: Build | None, failures: list[str]
+    ) -> None:
+        """Takes note of the bases as they were just read. `build` is None if none could be."""
+        findings = build.site.findings if build else ()
+        errors = [as_text(finding) for finding in findings if finding.severity is Severity.ERROR]
+        self._errors, self._root = [*failures, *errors], Path(config.site_dir)
+        self._rebuilds.follow(options, config, build)
 
     def offer(self, site: OnRequest | None) -> None:
         """Takes over after a MkDocs build. Without `site`, that build has written every file."""
@@ -73,13 +78,7 @@ class LiveServer:
         self._mkdocs_app: WSGIApplication = server.get_app()  # type: ignore[assignment]
         server.builder, server.build_delay = self._build, _SECONDS_OF_QUIET_BEFORE_A_BUILD
         server.set_app(self._answer)
-        # MkDocs would build the whole site for a note in docs_dir, so we watch that folder in its place.
-        if config.config_file_path and self.sources.has_notes_in_docs_dir:
-            server.unwatch(config.docs_dir)
-        # MkDocs adds these only afterwards, and the watcher has to know them.
-        for path in config.watch:
-            server.watch(path)
-        self.watcher.start(server, lambda: self.sources)
+        self._rebuilds.start(server, config)
 
     def _build(self) -> None:
         """Never raises, since MkDocs would then hold every request until the next build."""
@@ -91,8 +90,8 @@ class LiveServer:
         with self._lock:
             self._version += 1
             self._discard(self._written)
-            needs_mkdocs = self.watcher.needs_mkdocs.is_set()
-            self.watcher.needs_mkdocs.clear()
+            needs_mkdocs = self._rebuilds.needs_mkdocs.is_set()
+            self._rebuilds.needs_mkdocs.clear()
             self._written, self._build_errors = set(), []
             for logger in loggers:
                 logger.addHandler(messages)

@@ -16,11 +16,11 @@ from mkdocs.commands.build import get_context
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
-from .._write.search.files import FOLDER as SEARCH_FOLDER
-from .build import Build
-from .host import search_plugins
-from .pages import GeneratedPage
-from .search import index_files
+from ..._write.search.files import FOLDER as SEARCH_FOLDER
+from ..build import Build
+from ..host import search_plugins
+from ..pages import GeneratedPage
+from ..search import index_files
 
 _SEARCH_INDEX = "search/search_index.json"
 _WORD = re.compile(r"""[^\s/'"()<>\[\]#?]+""")
