@@ -1,7 +1,6 @@
 """Decides how much the change to one file matters to one note."""
 
 from collections.abc import Callable, Collection
-from difflib import unified_diff
 from functools import partial
 
 from msgspec import Struct
@@ -9,6 +8,7 @@ from msgspec import Struct
 from ..._model.options import STALE_ON
 from ..cache import BuildCache
 from ..code.files.file_roles import is_lock_file, is_manifest, is_style_or_asset, is_version_bump
+from ..code.files.line_diff import unified_diff
 from ..code.languages import is_test
 from ..code.languages.comparison import CodeSyntax, TokenDifference, compare, read_syntax
 from ..code.languages.symbols import only_lines, symbol_lines
@@ -64,7 +64,7 @@ class Weigher:
         old, new = (
             label(each.path) if exists(each) else "/dev/null" for each in (revision.old, revision.new)
         )
-        return "\n".join(unified_diff(sides[0], sides[1], old, new, lineterm=""))
+        return "\n".join(unified_diff(sides[0], sides[1], old, new))
 
     def text(self, version: Version) -> str | None:
         """None for a file that is not text, is too large to compare, or is missing from the clone."""

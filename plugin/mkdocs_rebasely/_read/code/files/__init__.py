@@ -1,1 +1,1 @@
-"""Paths, settings files and what a file's name says about it. Nothing here depends on a language."""
+"""Paths, settings files, line diffs and the roles of files: all that needs no knowledge of a language."""

@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from msgspec import Struct
 from tree_sitter import Node
 
+from ..files.line_diff import LineMatcher
 from .language import Grammar
 from .symbols import parse
 
@@ -92,7 +92,7 @@ def compare(old: CodeSyntax, new: CodeSyntax) -> TokenDifference:
     changed = 0
     words: set[str] = set()
     replaced: dict[str, set[str]] = defaultdict(set)
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, old.lines, new.lines).get_opcodes():
+    for tag, start, end, new_start, new_end in LineMatcher(old.lines, new.lines).get_opcodes():
         if tag == "equal":
             continue
         before = [token for line in old.lines[start:end] for token in line]
