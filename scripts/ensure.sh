@@ -31,12 +31,8 @@ ensure_npm() {
 }
 
 ensure_chromium() {
-    if [ -n "${CHROMIUM:-}" ]; then
-        have "$CHROMIUM" && return
-        echo "CHROMIUM is set to $CHROMIUM, which is not a program. Correct it or unset it." >&2
-        return 1
-    fi
-    have chromium-headless-shell || have chromium || have chromium-browser || have google-chrome && return
+    found=$(python "$(dirname "$0")/../tests/chromium.py")
+    [ -n "$found" ] && return
     # Ubuntu has no such package, only a stand-in for a snap, which does not run in a container.
     grep -qs '^ID=debian' /etc/os-release && apt_install chromium-headless-shell && return
     as_root true && have apt-get && with_deps=--with-deps

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -79,8 +80,10 @@ def new_page(browser, serve, complaints):
             complaints.append(f"outside request: {request.url}")
 
     def on_console(message):
-        if message.type == "error":
-            complaints.append(f"console: {message.text} ({message.location.get('url')})")
+        url = message.location.get("url", "")
+        # A full Chromium asks any server for this file of its own accord, where a page names no icon.
+        if message.type == "error" and urlsplit(url).path != "/favicon.ico":
+            complaints.append(f"console: {message.text} ({url})")
 
     def make(**options):
         context = browser.new_context(**DESKTOP | {"reduced_motion": "reduce"} | options)

@@ -1,7 +1,11 @@
-"""Starts Chromium for the tests, the benchmark and the manual's pictures."""
+"""Finds and starts Chromium for the tests, the benchmark and the manual's pictures.
+
+As a script it prints the program that it finds, or nothing. scripts/ensure.sh asks it whether to install one.
+"""
 
 import os
 import shutil
+import sys
 
 # The first has no windows, which makes it the quickest.
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -17,8 +21,27 @@ _DISABLED_FEATURES = (
 )
 
 
+class ChromiumError(Exception):
+    """CHROMIUM names no program."""
+
+
+def find_chromium():
+    """The program that CHROMIUM names, or else the first on PATH. None leaves the choice to Playwright."""
+    if named := os.environ.get("CHROMIUM"):
+        if path := shutil.which(named):
+            return path
+        raise ChromiumError(f"CHROMIUM is set to {named}, which is not a program. Correct it or unset it.")
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+
+
 def launch_chromium(playwright):
-    """A browser that can reach only files and the loopback address. Playwright's own is the last choice."""
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    """A browser that can reach only files and the loopback address."""
     flags = [f"--disable-features={_DISABLED_FEATURES}", *_LOOPBACK_ONLY]
-    return playwright.chromium.launch(executable_path=path, args=flags)
+    return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+
+
+if __name__ == "__main__":
+    try:
+        print(find_chromium() or "")
+    except ChromiumError as error:
+        sys.exit(str(error))
