@@ -78,7 +78,7 @@ const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 const ACCENT = new RegExp(`[${SEARCH.accents}]`, "g");
 
-/** The marks that tell パ from バ are no accents, and stay. */
+/** Removes accents. The marks that tell パ from バ are not accents, and stay. */
 const withoutAccents = (text) => text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
 
 const lowerCase = (text) => text.toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");

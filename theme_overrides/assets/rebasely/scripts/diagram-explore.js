@@ -63,9 +63,9 @@ function createLights(figure, svg, graph, { nodes, edges }, viewer, signal) {
   let resting = [[]];
 
   function light(chosen, id) {
-    for (const each of all(svg, ".rb-is-lit")) each.classList.remove("rb-is-lit");
+    for (const shape of all(svg, ".rb-is-lit")) shape.classList.remove("rb-is-lit");
     const lit = chosen.flatMap(({ ends, parts }) => [...parts, ...ends.map((end) => nodes.get(end))]);
-    for (const each of [...lit, nodes.get(id)]) each?.classList.add("rb-is-lit");
+    for (const shape of [...lit, nodes.get(id)]) shape?.classList.add("rb-is-lit");
     svg.classList.toggle("rb-is-dimmed", lit.length > 0 || id !== undefined);
   }
 
@@ -99,9 +99,9 @@ function createLights(figure, svg, graph, { nodes, edges }, viewer, signal) {
 
 const edgesOf = (edges, id) => edges.filter(({ ends }) => ends.includes(id));
 
-/** Beside its target, on the side where it hides least of what is lit. */
+/** Puts the card beside its target, on the side where it hides least of what is lit. */
 function placeCard(card, target, lit) {
-  const [box, room, ...obstacles] = [target, card.parentNode, ...lit].map((e) => e.getBoundingClientRect());
+  const [box, room, ...obstacles] = [target, card.parentNode, ...lit].map((shape) => shape.getBoundingClientRect());
   const { offsetWidth: width, offsetHeight: height } = card;
   const [x, y] = centreOf(target);
   const shared = (start, size, from, to) => Math.max(0, Math.min(start + size, to) - Math.max(start, from));
@@ -114,8 +114,9 @@ function placeCard(card, target, lit) {
     .map(([wantedLeft, wantedTop]) => {
       const left = clamp(wantedLeft, room.left + 4, room.right - width - 4);
       const top = clamp(wantedTop, 64, innerHeight - height);
-      const hide = (sum, e) => sum + shared(left, width, e.left, e.right) * shared(top, height, e.top, e.bottom);
-      return { left, top, hidden: obstacles.reduce(hide, 0) };
+      const addHiddenArea = (sum, obstacle) =>
+        sum + shared(left, width, obstacle.left, obstacle.right) * shared(top, height, obstacle.top, obstacle.bottom);
+      return { left, top, hidden: obstacles.reduce(addHiddenArea, 0) };
     })
     .sort((a, b) => a.hidden - b.hidden);
   card.style.translate = `${best.left - room.left}px ${best.top - room.top}px`;

@@ -25,7 +25,7 @@ function createFinder(figure, graph, { nodes, edges }, viewer, light, say, redra
     if (toggle) toggle.disabled = !id;
     if (isNarrowed && id !== figure.dataset.around && (id || !box.value.trim())) return redraw(id);
     light(id && !isNarrowed ? edgesOf(edges, id) : [], isNarrowed ? undefined : id);
-    for (const [each, group] of nodes) group.classList.toggle("rb-is-found", each === id);
+    for (const [nodeId, group] of nodes) group.classList.toggle("rb-is-found", nodeId === id);
     if (!id) return say(box.value.trim() ? "No such component" : "");
     const count = neighboursOf(graph, id).size - 1;
     say(`${graph.nodes[id].name}: ${count} neighbour${count === 1 ? "" : "s"}`);
@@ -64,7 +64,7 @@ function sourceAround(source, graph, id) {
     const ids = line.replace(/"[^"]*"/g, "").match(/\bn\d+\b/g) ?? [];
     // Such a line names a connection by its position, which no longer holds.
     if (line.trim().startsWith("linkStyle")) return false;
-    return ids.length > 1 ? ids.includes(id) : ids.every((each) => near.has(each));
+    return ids.length > 1 ? ids.includes(id) : ids.every((nodeId) => near.has(nodeId));
   };
   return source.split("\n").filter(isKept).join("\n");
 }

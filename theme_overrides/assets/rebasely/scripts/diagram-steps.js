@@ -17,13 +17,13 @@ function createStepper(figure, svg, { edges, heads }, viewer, light, say, signal
       delete layout.dataset.stepping;
       return say(`${count} step${count === 1 ? "" : "s"}`);
     }
-    const [ends, label] = [...item.children].map((each) => each.textContent);
+    const [ends, label] = [...item.children].map((child) => child.textContent);
     say(`${numberOf(item) ? `${numberOf(item)} of ${count}, ` : ""}${ends}: ${label}`);
     item.setAttribute("aria-current", "step");
     keepInSight(item, edges[step].parts[0]);
   }
 
-  /** The stylesheet cuts the drawing and the list to the window's height, and each then scrolls by itself. */
+  /** Scrolls a step into view, in the drawing and in the list. The stylesheet lets each scroll by itself. */
   function keepInSight(item, line) {
     const isBeside = list.getBoundingClientRect().top < frame.getBoundingClientRect().bottom - 1;
     layout.dataset.stepping = isBeside ? "beside" : "below";
@@ -43,7 +43,7 @@ function createStepper(figure, svg, { edges, heads }, viewer, light, say, signal
   view.addEventListener("scroll", holdHeads);
   items.forEach((item, index) => {
     const choose = (event) => event.target.closest("a") || goTo(index === step ? -1 : index);
-    for (const each of [item, ...edges[index].parts]) each.addEventListener("click", choose);
+    for (const target of [item, ...edges[index].parts]) target.addEventListener("click", choose);
   });
   for (const link of all(figure, ".rb-diagram__marks a")) {
     link.addEventListener("click", (event) => {

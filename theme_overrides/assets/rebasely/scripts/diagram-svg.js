@@ -17,7 +17,7 @@ MERMAID_SETTINGS.secure = [
   ...["secure", "maxTextSize", "maxEdges", "darkMode", "fontFamily", "imageLabels"],
 ];
 
-/** The spacing is tighter than Mermaid's own, to suit a column of text. Our labels come already wrapped. */
+/** Mermaid's settings for a drawing. The spacing is tighter than Mermaid's own, to suit a column of text. */
 const settingsFor = (isOurs, width) => ({
   ...MERMAID_SETTINGS,
   ...(isOurs && { maxTextSize: 5e6, maxEdges: 1e5 }),
@@ -27,6 +27,7 @@ const settingsFor = (isOurs, width) => ({
     minNodeWidth: 68,
     padding: 13,
     diagramPadding: 4,
+    // Our labels come already wrapped.
     wrappingWidth: isOurs ? 9999 : 200,
   },
   sequence: { mirrorActors: !isOurs, width: 84, height: 44, actorMargin: 12, diagramMarginX: 4 },
@@ -52,12 +53,12 @@ async function drawSvg(source, type, width) {
 
 const sizeOf = (svg) => svg.viewBox.baseVal;
 
-/** Of such a map a part tells little, so it opens as a whole. */
+/** Whether a map has so many components that it opens as an overview. */
 const isLarge = (svg) => all(svg, "g.node").length > 20;
 
 const overviewHeight = () => innerHeight * 0.72;
 
-/** Mermaid's strict mode comes first, but this doesn't rely on it. Nothing may run, fetch or restyle the page. */
+/** Removes whatever could run, fetch or restyle the page, without relying on Mermaid's strict mode. */
 function sanitizeSvg(DOMPurify, markup) {
   const purifier = DOMPurify(window);
   purifier.addHook("uponSanitizeAttribute", (node, attribute) => {
@@ -77,7 +78,7 @@ function sanitizeSvg(DOMPurify, markup) {
   return fragment.querySelector("svg");
 }
 
-/** A fence that picks a fill rarely picks the text's colour too, and the page's may not show on it. */
+/** Makes text black or white on a fill that a fence picks, where the page's own colour may not show. */
 function contrastWithFills(svg) {
   for (const group of all(svg, ".node, .cluster")) {
     const fill = group.querySelector("[fill]:not(text, g)")?.getAttribute("fill") ?? "";
@@ -111,14 +112,14 @@ function downloadSvg(svg, title, background) {
   const copies = [copy, ...all(copy, "*")];
   [svg, ...all(svg, "*")].forEach((original, index) => {
     const style = getComputedStyle(original);
-    const each = copies[index];
-    if (each.localName === "style") return each.remove();
-    for (const { name, value } of [...each.attributes]) {
-      if (value.includes("var(--") && !/^(data|aria)-/.test(name)) each.removeAttribute(name);
+    const clone = copies[index];
+    if (clone.localName === "style") return clone.remove();
+    for (const { name, value } of [...clone.attributes]) {
+      if (value.includes("var(--") && !/^(data|aria)-/.test(name)) clone.removeAttribute(name);
     }
-    each.removeAttribute("style");
-    for (const name of PAINTS) each.setAttribute(name, plain(style.getPropertyValue(name)));
-    for (const name of COPIED_STYLES) each.style.setProperty(name, style.getPropertyValue(name));
+    clone.removeAttribute("style");
+    for (const name of PAINTS) clone.setAttribute(name, plain(style.getPropertyValue(name)));
+    for (const name of COPIED_STYLES) clone.style.setProperty(name, style.getPropertyValue(name));
   });
   svg.setAttribute("class", classes);
   const { x, y, width, height } = sizeOf(svg);

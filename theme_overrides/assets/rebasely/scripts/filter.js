@@ -52,7 +52,7 @@ function setUpFilter(list, rows, noteMap, signal) {
     if (words.length) texts ??= rows.map(textOf);
     matches = [...rows.keys()].filter(
       (index) =>
-        chosen.every((menu) => valuesOf(rows[index], menu).some((each) => isSame(each, menu.value))) &&
+        chosen.every((menu) => valuesOf(rows[index], menu).some((value) => isSame(value, menu.value))) &&
         words.every((word) => texts[index].includes(word)),
     );
     show(ROWS_AT_A_TIME);

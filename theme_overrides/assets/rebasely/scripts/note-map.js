@@ -103,7 +103,7 @@ function createNoteMap(frame, rows, signal) {
     // A finger can't hover, so its first tap shows the note instead.
     const node = under(event, isTouch ? 20 : 8);
     if (!node || (isTouch && node !== chosen)) choose(node);
-    else if (event.ctrlKey || event.metaKey) open(node.link.href);
+    else if (event.ctrlKey || event.metaKey) window.open(node.link.href);
     else navigate(node.link.href);
   };
 
@@ -115,7 +115,7 @@ function createNoteMap(frame, rows, signal) {
   });
   resizes.observe(canvas);
   const palettes = new MutationObserver(redraw);
-  for (const each of [document.documentElement, document.body]) palettes.observe(each, { attributes: true });
+  for (const themed of [document.documentElement, document.body]) palettes.observe(themed, { attributes: true });
   signal.addEventListener("abort", () => [resizes, palettes].forEach((observer) => observer.disconnect()));
 
   function goTo(index) {

@@ -37,7 +37,7 @@ function setUpSearch(box, features, translations) {
     const highlights = features.includes("search.highlight") && query.trim();
     const resultsFrom = async (numbers, start) => {
       const documents = await Promise.all(numbers.slice(start, start + RESULTS_AT_A_TIME).map(searchDocument));
-      return documents.map((each) => searchResult(each, terms, highlights));
+      return documents.map((found) => searchResult(found, terms, highlights));
     };
     const fail = (error) => {
       if (!isCurrent()) return;
@@ -160,7 +160,7 @@ function highlightPage(query) {
   if (!terms.length || !content) return;
   const [walker, texts] = [document.createTreeWalker(content, NodeFilter.SHOW_TEXT), []];
   while (walker.nextNode()) texts.push(walker.currentNode);
-  for (const text of texts.filter((each) => !each.parentElement.closest("script, style, svg, .rb-diagram__frame"))) {
+  for (const text of texts.filter((node) => !node.parentElement.closest("script, style, svg, .rb-diagram__frame"))) {
     const nodes = marked(text.data, terms, { "data-md-highlight": "" });
     if (nodes.length > 1) text.replaceWith(...nodes);
   }

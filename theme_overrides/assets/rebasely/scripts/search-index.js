@@ -76,7 +76,7 @@ async function searchIndex(query) {
   }
   const scores = new Map([...found].map(([number, [sum, count]]) => [number, sum * count * (index.boosts[number] ?? 1)]));
   for (const number of exact.weights.keys()) scores.set(number, (scores.get(number) ?? 0) + EXACT);
-  return { numbers: ranked(scores, index.successors), completions: results.map((each) => each.completion) };
+  return { numbers: ranked(scores, index.successors), completions: results.map((result) => result.completion) };
 }
 
 /** By score, except that superseded notes follow the one in force, which takes their best place. */

@@ -18,7 +18,7 @@ function searchResult({ url, title, type, status, sections }, terms, highlights)
     { class: "md-search-result__article md-typeset" },
     element("div", { class: "md-search-result__icon md-icon" }),
     element("h1", {}, ...marked(title, terms)),
-    ...(facts.length ? [element("p", { class: "rb-result__facts" }, ...facts.flatMap((each) => [each, " "]))] : []),
+    ...(facts.length ? [element("p", { class: "rb-result__facts" }, ...facts.flatMap((fact) => [fact, " "]))] : []),
     element("p", {}, ...marked(text, terms)),
   );
   const link = element("a", { href, class: "md-search-result__link", tabindex: -1 }, article);
@@ -29,10 +29,10 @@ function searchResult({ url, title, type, status, sections }, terms, highlights)
 function bestPassage(sections, terms) {
   let best = { anchor: "", heading: "", text: "", start: 0, count: -1 };
   for (const [anchor, heading, ...blocks] of sections) {
-    const inHeading = matchesIn(heading, terms).flatMap((each) => each.terms);
+    const inHeading = matchesIn(heading, terms).flatMap((match) => match.terms);
     for (const text of blocks.length || !inHeading.length ? blocks : [""]) {
       const matches = matchesIn(text, terms);
-      const count = new Set([...inHeading, ...matches.flatMap((each) => each.terms)]).size + 0.5 * !!inHeading.length;
+      const count = new Set([...inHeading, ...matches.flatMap((match) => match.terms)]).size + 0.5 * !!inHeading.length;
       const place = count ? { anchor, heading } : { anchor: "", heading: "" };
       if (count > best.count) best = { ...place, text, start: densest(matches), count };
     }
@@ -43,8 +43,8 @@ function bestPassage(sections, terms) {
 /** Where the stretch with the most different terms starts. */
 function densest(matches) {
   const variety = ({ start }, index) => {
-    const near = matches.slice(index, index + 20).filter((each) => each.end < start + SNIPPET_LENGTH - SNIPPET_LEAD_IN);
-    return new Set(near.flatMap((each) => each.terms)).size;
+    const near = matches.slice(index, index + 20).filter((match) => match.end < start + SNIPPET_LENGTH - SNIPPET_LEAD_IN);
+    return new Set(near.flatMap((match) => match.terms)).size;
   };
   const varieties = matches.slice(0, 1000).map(variety);
   return matches[varieties.indexOf(Math.max(...varieties))]?.start ?? 0;

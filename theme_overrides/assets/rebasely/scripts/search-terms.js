@@ -35,7 +35,7 @@ function queryTerms(query) {
     const parts = [];
     for (const [, unspaced, word] of chunk.matchAll(WORD)) {
       if (unspaced) {
-        for (const each of twos(unspaced, Math.max(unspaced.length - 1, 1))) want(each, each.length === 1);
+        for (const pair of twos(unspaced, Math.max(unspaced.length - 1, 1))) want(pair, pair.length === 1);
       } else {
         const text = lowerCase(word);
         want(text, [...text].length > 2, text.replace(ENDING, ""));
