@@ -87,7 +87,6 @@ class Project:
         with zipfile.ZipFile(path) as wheel:
             names = wheel.namelist()
             assert "mkdocs_rebasely/theme_overrides/libraries.json" in names
-            assert "mkdocs_rebasely/skills/rebasely/SKILL.md" in names
             return {name.removeprefix(prefix): wheel.read(name) for name in names if name.startswith(prefix)}
 
 
@@ -112,6 +111,14 @@ def test_release_wheel_holds_the_real_libraries_but_not_the_tests_own(tmp_path):
     assert set(shipped) == {*files, *(f"{name}.LICENSE.txt" for name in for_sites)}
     assert {name: integrity(shipped[name]) for name in files} == files
     assert b"MIT" in shipped["mermaid.LICENSE.txt"]
+
+
+def test_the_wheel_holds_the_skill(project):
+    assert project.build().returncode == 0
+    [path] = project.root.glob("dist/*.whl")
+    skill = "mkdocs_rebasely/skills/rebasely/SKILL.md"
+    with zipfile.ZipFile(path) as wheel:
+        assert wheel.read(skill) == (ROOT / "plugin" / skill).read_bytes()
 
 
 def test_sdist_builds_the_wheel(project, tmp_path):

@@ -81,8 +81,8 @@ def test_the_skill_is_copied_and_each_command_that_it_names_works(clone):
         "NEW": "arrival",
         "ID": "retry-schedule",
     }
-    commands = re.findall(r"`mkdocs-rebasely (.+?)`", skill)
-    assert len(commands) > 8
+    commands = re.findall(r"`mkdocs-rebasely\s([^`]+)`", skill)
+    assert len(commands) == skill.count("mkdocs-rebasely") > 8
     for command in commands:
         result = clone.cli(*(examples.get(word, word) for word in shlex.split(command)))
         assert result.code == 0, (command, result.output)
