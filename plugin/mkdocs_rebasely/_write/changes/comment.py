@@ -6,9 +6,9 @@ from enum import IntEnum
 
 from ..._model.base import Base
 from ..._model.findings import Finding
-from ..._pages.kinds.changes import NO_CHANGE
+from ..._pages.kinds.change_wording import NO_CHANGE
 from ..report import printable
-from .narration import Narrator
+from .narration import Narrator, wording_of
 
 # GitHub takes 65,536 characters. Counting bytes is safe however it counts, and leaves room for a footer.
 _MAX_BYTES = 64_000
@@ -31,7 +31,7 @@ class _Need(IntEnum):
 def changes_as_markdown(bases: Iterable[Base], findings: Sequence[Finding], gaps: Sequence[Finding]) -> str:
     pieces = [piece for base in bases for piece in _pieces(base, findings, gaps)]
     kept, room, is_full = set(), _MAX_BYTES, False
-    for index, (need, text) in sorted(enumerate(pieces), key=lambda each: each[1][0]):
+    for need, index, text in sorted((need, index, text) for index, (need, text) in enumerate(pieces)):
         size = len(text.encode())
         # Text stops where it first runs out, or an entry could land under another's heading.
         is_full = is_full or (size > room and need is not _Need.DIAGRAM)
@@ -43,23 +43,24 @@ def changes_as_markdown(bases: Iterable[Base], findings: Sequence[Finding], gaps
 
 
 def _pieces(base: Base, findings: Sequence[Finding], gaps: Sequence[Finding]) -> Iterator[tuple[_Need, str]]:
-    assert base.changes
-    narrator = Narrator(base, base.changes, _literal, _literal, base.changed_gaps(gaps))
+    """The parts of one base's comment, in order, each with how much it is needed."""
+    narrator = Narrator(wording_of(base, gaps), _literal, _literal)
     yield _Need.FINDING, f"\n## {narrator.heading()}\n\n"
-    for index, finding in enumerate(each for each in findings if each.base == base.name):
+    for index, finding in enumerate(finding for finding in findings if finding.base == base.name):
         # The words of this rule hold nothing of the user's.
         place = _literal(f"{finding.path}:{finding.line}")
         text = f"- **{finding.severity}** `{finding.rule}` {place}: {finding.message}. {finding.hint}\n"
         yield _Need.FINDING if index < _FIRST_ENTRIES else _Need.LATER_ENTRY, text
-    if narrator.is_empty:
+    if narrator.wording.is_empty:
         yield _Need.OUTLINE, f"{NO_CHANGE}\n"
-    for section in narrator.sections():
-        yield _Need.OUTLINE, f"\n### {section.title}\n\n"
-        diagram = section.draw() if section.draw else None
+    for topic in narrator.topics():
+        yield _Need.OUTLINE, f"\n### {topic.title}\n\n"
+        diagram = topic.draw() if topic.draw else None
         if diagram and 0 < len(diagram.source) < _MAX_SOURCE_LENGTH and len(diagram.edges) < _MAX_EDGES:
             yield _Need.DIAGRAM, f"```mermaid\n{diagram.source}```\n\n"
-        for index, (mark, text) in enumerate(section.entries):
-            line = f"- **{mark}** {text}\n" if mark else f"- {text}\n"
+        for index, entry in enumerate(topic.entries):
+            text = narrator.line(entry.words)
+            line = f"- **{entry.mark}** {text}\n" if entry.mark else f"- {text}\n"
             yield _Need.OUTLINE if index < _FIRST_ENTRIES else _Need.LATER_ENTRY, line
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from ..._model.architecture import Step
 from ..._model.base import Base
-from ..._model.changes import Difference
+from ..._model.changes import Difference, FlowChange
 from ..._model.findings import Finding
 from ..._model.notes import Note
 from ..records import Record, freshness_record
@@ -17,7 +17,7 @@ from ..report import as_json
 def changes_as_json(bases: Iterable[Base], findings: Sequence[Finding], gaps: Sequence[Finding]) -> Record:
     return {
         "bases": [_base(base) | {"map_lacks": list(map(as_json, base.changed_gaps(gaps)))} for base in bases],
-        "findings": [as_json(each) for each in findings],
+        "findings": [as_json(finding) for finding in findings],
     }
 
 
@@ -37,53 +37,57 @@ def _base(base: Base) -> Record:
         "name": base.name or None,
         "revision": changes.revision,
         "merge_base": changes.merge_base,
-        "flows": [
-            {"name": each.latest.name, "title": each.latest.title, "path": path(each.latest.path)}
-            | _difference(each)
-            | {
-                "steps": [
-                    {
-                        "change": step.mark,
-                        "old": _step(step.old, step.old_number),
-                        "new": _step(step.new, step.new_number),
-                    }
-                    for step in each.steps
-                ]
-            }
-            for each in changes.flows
-        ],
+        "flows": [_flow(flow, base) for flow in changes.flows],
         "components": [
-            {"name": each.latest.name, "kind": each.latest.kind} | _difference(each)
-            for each in changes.components
+            {"name": change.latest.name, "kind": change.latest.kind} | _difference(change)
+            for change in changes.components
         ],
         "connections": [
-            {"from": each.latest.source, "to": each.latest.target, "via": each.latest.via} | _difference(each)
-            for each in changes.connections
+            {"from": change.latest.source, "to": change.latest.target, "via": change.latest.via}
+            | _difference(change)
+            for change in changes.connections
         ],
-        "views": [{"name": each.latest.name} | _difference(each) for each in changes.views],
+        "views": [{"name": change.latest.name} | _difference(change) for change in changes.views],
         "notes": [
-            note(each.latest) | {"change": each.mark, "old_path": path(each.old.path) if each.old else None}
-            for each in changes.notes
+            note(change.latest)
+            | {"change": change.mark, "old_path": path(change.old.path) if change.old else None}
+            for change in changes.notes
         ],
         "decisions": [
-            note(each.note)
+            note(change.note)
             | {
-                "old_status": each.old or None,
-                "status": each.note.effective_status or None,
-                "superseded_by": each.note.superseded_by or None,
+                "old_status": change.old or None,
+                "status": change.note.effective_status or None,
+                "superseded_by": change.note.superseded_by or None,
             }
-            for each in changes.decisions
+            for change in changes.decisions
         ],
         "untouched_concepts": [
-            note(each.note) | {"files": list(map(path, each.paths))} | freshness_record(each.note, base)
-            for each in changes.untouched_concepts
+            note(concept.note)
+            | {"files": list(map(path, concept.paths))}
+            | freshness_record(concept.note, base)
+            for concept in changes.untouched_concepts
         ],
         "not_compared": list(map(path, changes.not_compared)),
     }
 
 
+def _flow(change: FlowChange, base: Base) -> Record:
+    flow = change.latest
+    steps = [
+        {
+            "change": step.mark,
+            "old": _step(step.old, step.old_number),
+            "new": _step(step.new, step.new_number),
+        }
+        for step in change.steps
+    ]
+    names = {"name": flow.name, "title": flow.title, "path": base.reported_path(flow.path)}
+    return names | _difference(change) | {"steps": steps}
+
+
 def _difference(difference: Difference[Any]) -> Record:
-    return {"change": difference.mark, "edits": [asdict(each) for each in difference.edits]}
+    return {"change": difference.mark, "edits": [asdict(edit) for edit in difference.edits]}
 
 
 def _step(step: Step | None, number: int | None) -> Record | None:
