@@ -27,11 +27,13 @@ DEFAULT_TIMEOUT_SECONDS = 120
 
 
 class FetchError(Exception):
-    """A library could not be had as pinned."""
+    """A library could not be fetched, or does not match its checksum."""
 
 
 @dataclass(frozen=True)
 class Library:
+    """One entry of libraries.json: a file of an npm package, with its checksum."""
+
     name: str
     package: str
     version: str
@@ -71,7 +73,7 @@ def refresh(*, with_test_libraries: bool = False) -> list[str]:
     wanted = [library for library in libraries if with_test_libraries or not library.tests_only]
     missing = [library for library in wanted if not library.is_in_place()]
 
-    # The wheel takes the whole folder, so whatever no pin vouches for has to go.
+    # The wheel takes the whole folder, so any file that matches no pin is removed.
     verified = {
         path for library in wanted if library not in missing for path in (library.path, library.licence_path)
     }
@@ -144,7 +146,7 @@ def read_member(archive: Path, path: str) -> bytes:
 
 
 def get_build_hook() -> type:
-    """Hatchling's way in. The import waits until here so that the script runs without it."""
+    """The hook that Hatchling runs. It is imported only here, so that the script runs without it."""
     from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
     class BrowserLibraries(BuildHookInterface):  # type: ignore[type-arg]  # its arity varies by release

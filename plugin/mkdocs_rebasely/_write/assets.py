@@ -50,10 +50,12 @@ def library_address(name: str) -> str:
 
 
 def _vendored(name: str) -> str:
+    """The path of our copy of a library, in the theme and in the site."""
     return f"{_FOLDER}/vendor/{name}{Path(_pins()[name]['file']).suffix}"
 
 
 def _pins() -> dict[str, dict[str, str]]:
+    """The entries of libraries.json that sites use, by name."""
     pins = json.loads((THEME / "libraries.json").read_text("utf-8-sig"))
     return {name: pin for name, pin in pins.items() if not pin.get("tests_only")}
 
@@ -72,6 +74,7 @@ def _script() -> str:
 
 
 def _joined(folder: str, *, first: str) -> str:
+    """The files of a folder as one text: `first`, then the others by name."""
     paths = (THEME / _FOLDER / folder).glob(f"*{Path(first).suffix}")
     ordered = sorted(paths, key=lambda path: (path.name != first, path.name))
     return "\n".join(path.read_text("utf-8") for path in ordered)

@@ -30,13 +30,14 @@ def note_record(note: Note, base: Base) -> Record:
 
 def freshness_record(note: Note, base: Base) -> Record:
     freshness, (reviewed, reviewer) = base.freshness(note), base.last_review(note)
+    minor_changes = freshness.minor_changes if freshness else ()
     return {
         "state": base.state(note),
         "reviewed": reviewed.isoformat() if reviewed else None,
         "reviewed_by": reviewer or None,
         "minor_changes": [
-            {"path": base.reported_path(each.path), "reason": each.minor_because}
-            for each in (freshness.minor_changes if freshness else ())
+            {"path": base.reported_path(change.path), "reason": change.minor_because}
+            for change in minor_changes
         ],
     }
 
@@ -45,11 +46,12 @@ def note_details(note: Note, knowledge: Knowledge) -> Record:
     """The record of a note, without its text and links. Other notes are named by their ids."""
     base = knowledge.base_of[note]
     freshness, edited = base.freshness(note), base.history.last_edits.get(note.path)
+    changes = freshness.changes if freshness else ()
     return {
         **note_record(note, base),
         "in_force": note.is_in_force,
         **succession_record(note, knowledge),
-        "replaces": [note_id(each, knowledge) for each in knowledge.predecessors.get(note, ())],
+        "replaces": [note_id(predecessor, knowledge) for predecessor in knowledge.predecessors.get(note, ())],
         "number": note.number or None,
         "component": base.qualified(note.component) if note.component else None,
         "describes": [pattern.text for pattern in note.describes],
@@ -57,7 +59,7 @@ def note_details(note: Note, knowledge: Knowledge) -> Record:
         "commits_behind": freshness.change_count if freshness else 0,
         "changes": [
             {**_commit_record(change.commit), "paths": [base.reported_path(path) for path in change.paths]}
-            for change in (freshness.changes if freshness else ())
+            for change in changes
         ],
         "details": dict(note.details),
     }
@@ -69,25 +71,25 @@ def review_record(note: Note, knowledge: Knowledge, *, with_diffs: bool) -> Reco
     freshness = base.freshness(note)
     files, vanished = (freshness.files, freshness.vanished) if freshness else ((), ())
     return note_details(note, knowledge) | {
-        "touched_names": sorted({name for each in files for name in each.names}),
+        "touched_names": sorted({name for file in files for name in file.names}),
         "vanished_names": [
             {
-                "name": each.name,
-                "line": each.line,
-                "commit": each.commit.sha,
-                "new_name": each.new_name or None,
+                "name": mention.name,
+                "line": mention.line,
+                "commit": mention.commit.sha,
+                "new_name": mention.new_name or None,
             }
-            for each in vanished
+            for mention in vanished
         ],
         "files": [
             {
-                "path": base.reported_path(each.path),
-                "minor_because": each.minor_because or None,
-                "changed_tokens": each.size,
-                "names": list(each.names),
-                **({"diff": each.diff} if with_diffs else {}),
+                "path": base.reported_path(file.path),
+                "minor_because": file.minor_because or None,
+                "changed_tokens": file.size,
+                "names": list(file.names),
+                **({"diff": file.diff} if with_diffs else {}),
             }
-            for each in files
+            for file in files
         ],
     }
 
@@ -135,8 +137,8 @@ def connection_record(connection: Connection, evidence: Iterable[Evidence], base
         "to": base.qualified(connection.target),
         "via": connection.via,
         "evidence": [
-            {"path": base.reported_path(each.path), "line": each.line, "description": each.description}
-            for each in evidence
+            {"path": base.reported_path(place.path), "line": place.line, "description": place.description}
+            for place in evidence
         ],
     }
 
@@ -160,7 +162,7 @@ def flow_record(flow: Flow, base: Base) -> Record:
         "description": flow.description,
         "actors": list(flow.actors),
         "steps": [
-            {"from": named(each.source), "to": named(each.target), "label": each.label} for each in flow.steps
+            {"from": named(step.source), "to": named(step.target), "label": step.label} for step in flow.steps
         ],
         "path": base.reported_path(flow.path),
     }

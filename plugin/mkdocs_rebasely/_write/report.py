@@ -31,12 +31,18 @@ def without_housekeeping(findings: Sequence[Finding], named: Collection[str]) ->
 
     The text counts them and says how to list them. It is empty if there are none.
     """
-    quiet = [each for each in _HOUSEKEEPING if each not in named]
-    counts = Counter(each.rule for each in findings if each.rule in quiet and each.severity is Severity.INFO)
+    quiet_rules = set(_HOUSEKEEPING).difference(named)
+    shown: list[Finding] = []
+    counts: Counter[str] = Counter()
+    for finding in findings:
+        if finding.rule in quiet_rules and finding.severity is Severity.INFO:
+            counts[finding.rule] += 1
+        else:
+            shown.append(finding)
     amounts = ", ".join(f"{count:,} {rule}" for rule, count in sorted(counts.items()))
     flags = " ".join(f"--check {rule}=info" for rule in sorted(counts))
     text = f"Notices not shown: {amounts}. To list them: mkdocs-rebasely check {flags}" if counts else ""
-    return [each for each in findings if each.rule not in counts or each.severity is not Severity.INFO], text
+    return shown, text
 
 
 def as_json(finding: Finding) -> dict[str, str | int]:
@@ -56,7 +62,7 @@ def as_annotation(finding: Finding, root: PurePath) -> str:
     path_from_top = posixpath.normpath(f"{root.as_posix()}/{finding.path}")
     command = "notice" if finding.severity is Severity.INFO else finding.severity.value
     file = printable(_encoded(path_from_top, "%\r\n:,"))
-    message = "%0A".join(printable(_encoded(each, "%\r\n")) for each in (finding.message, finding.hint))
+    message = "%0A".join(printable(_encoded(text, "%\r\n")) for text in (finding.message, finding.hint))
     return f"::{command} file={file},line={finding.line},title={finding.rule}::{message}"
 
 

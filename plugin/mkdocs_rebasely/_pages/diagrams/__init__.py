@@ -35,10 +35,10 @@ class Diagram(Struct, frozen=True):
 
     def linked_source(self, href: Callable[[Component], str]) -> str:
         """The source with a link from each component to its page. A sequence diagram can have none."""
-        linked = () if self.type == "flow" else self.nodes
-        return self.source + "".join(
-            write_link(node, href(node.component)) for node in linked if node.component
-        )
+        if self.type == "flow":
+            return self.source
+        links = (write_link(node, href(node.component)) for node in self.nodes if node.component)
+        return self.source + "".join(links)
 
     def graph(self, href: Callable[[Component], str]) -> dict[str, object]:
         """What the page's script needs to colour, link and describe the drawing."""
@@ -74,15 +74,17 @@ def component_map(
         for index, name in enumerate(known)
     }
     edges = (
-        Edge(nodes[name], nodes[each.target], each.via)
+        Edge(nodes[name], nodes[connection.target], connection.via)
         for name in nodes
-        for each in architecture.outgoing(name)
-        if each.target in nodes and (not focus or focus in (name, each.target))
+        for connection in architecture.outgoing(name)
+        if connection.target in nodes and (not focus or focus in (name, connection.target))
     )
     return draw("map", title, nodes.values(), edges)
 
 
 def sequence(flow: Flow, architecture: Architecture, unlinked: Collection[str] = ()) -> Diagram:
+    """A flow as a sequence diagram. The components in `unlinked` get no link to their pages."""
+
     def participant(id: str, name: str) -> Node:
         if name in architecture.components:
             node = _component(id, name, architecture)

@@ -31,9 +31,9 @@ class _ChangedMap(Diagram, frozen=True):
 
 
 def changed_flow(base: Base, changes: Changes, change: FlowChange) -> Diagram:
-    flow, versions = change.latest, [each for each in (change.old, change.new) if each]
-    actors = tuple(actor for each in versions for actor in each.actors)
-    merged = Flow(flow.name, flow.path, flow.title, "", actors, tuple(each.latest for each in change.steps))
+    flow, versions = change.latest, [version for version in (change.old, change.new) if version]
+    actors = tuple(actor for version in versions for actor in version.actors)
+    merged = Flow(flow.name, flow.path, flow.title, "", actors, tuple(step.latest for step in change.steps))
     # A removed component is drawn, but has no page.
     removed = changes.old_components.keys() - base.components.keys()
     plain = sequence(merged, Architecture("", _components(base, changes)), unlinked=removed)
@@ -48,8 +48,8 @@ def changed_flow(base: Base, changes: Changes, change: FlowChange) -> Diagram:
 def changed_map(base: Base, changes: Changes) -> Diagram:
     """The map with its changes marked. Of a large map, only the components involved are drawn."""
     components = _components(base, changes)
-    marks = {each.latest.name: each.mark for each in changes.components}
-    changed = {(each.latest.source, each.latest.target): each for each in changes.connections}
+    marks = {change.latest.name: change.mark for change in changes.components}
+    changed = {(change.latest.source, change.latest.target): change for change in changes.connections}
     involved = {*marks, *(name for ends in changed for name in ends)}
     shown = (name for name in components if name in involved or len(components) <= _MAX_WHOLE_MAP)
     nodes = {
@@ -58,11 +58,11 @@ def changed_map(base: Base, changes: Changes) -> Diagram:
     }
     current = base.architecture.connections if base.architecture else ()
     routes = [
-        (each.source, each.target, each.via, "")
-        for each in current
-        if (each.source, each.target) not in changed
+        (connection.source, connection.target, connection.via, "")
+        for connection in current
+        if (connection.source, connection.target) not in changed
     ]
-    routes += [(*ends, each.latest.via, each.mark) for ends, each in changed.items()]
+    routes += [(*ends, change.latest.via, change.mark) for ends, change in changed.items()]
     edges: list[Edge] = []
     styles = []
     for source, target, via, mark in routes:

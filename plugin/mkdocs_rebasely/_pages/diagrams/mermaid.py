@@ -23,7 +23,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 class Node(Struct, frozen=True):
     id: str
-    """Made up, because real names collide with Mermaid's keywords."""
+    """Such as `n1`. It is made up, because real names collide with Mermaid's keywords."""
     name: str
     style: NodeStyle
     caption: str = ""

@@ -1,4 +1,4 @@
-"""What an agent is told. It works in the repository, so links lead to paths there."""
+"""The answers of the MCP tools. An agent works in the repository, so links lead to paths there."""
 
 from ..._model.architecture import Architecture, Component, View
 from ..._model.base import Base
@@ -15,12 +15,12 @@ from ..records import Record
 
 def note_entry(note: Note, knowledge: Knowledge) -> Record:
     """A note as a list shows it."""
-    if not note.is_superseded:
-        return records.note_record(note, knowledge.base_of[note])
-    return records.note_record(note, knowledge.base_of[note]) | records.succession_record(note, knowledge)
+    record = records.note_record(note, knowledge.base_of[note])
+    return record | records.succession_record(note, knowledge) if note.is_superseded else record
 
 
 def note_answer(note: Note, site: Site) -> Record:
+    """A note in full, with its text, links and backlinks."""
     knowledge, links = site.knowledge, PageLinks(site, "", "repository")
 
     def link(written: Link, target: Target) -> Record:
@@ -31,20 +31,18 @@ def note_answer(note: Note, site: Site) -> Record:
         )
         return records.link_record(written, target, knowledge) | about
 
-    def source(each: Source) -> Record:
-        return (
-            note_entry(each, knowledge)
-            if isinstance(each, Note)
-            else {"title": each.title, "path": each.path}
-        )
+    def source(page: Source) -> Record:
+        if isinstance(page, Note):
+            return note_entry(page, knowledge)
+        return {"title": page.title, "path": page.path}
 
     return {
         **records.note_details(note, knowledge),
         "text": PageWriter(links).note_text(note),
-        "links": [link(*each) for each in knowledge.targets(note).items()],
+        "links": [link(written, target) for written, target in knowledge.targets(note).items()],
         "backlinks": [
-            source(each.source) | {"sentence": knowledge.plain(each.sentence, each.source)}
-            for each in knowledge.backlinks(note)
+            source(backlink.source) | {"sentence": knowledge.plain(backlink.sentence, backlink.source)}
+            for backlink in knowledge.backlinks(note)
         ],
     }
 
@@ -52,13 +50,14 @@ def note_answer(note: Note, site: Site) -> Record:
 def architecture_answer(site: Site, chosen: tuple[Base, Component | View] | None) -> Record:
     """The whole architecture, one view, or one component with its neighbours."""
     answer: Record = {"components": [], "connections": [], "views": [], "flows": []}
-    for base in [chosen[0]] if chosen else site.knowledge.bases:
+    bases, subject = ([chosen[0]], chosen[1]) if chosen else (site.knowledge.bases, None)
+    for base in bases:
         if base.architecture:
-            _add(answer, site, base, base.architecture, chosen[1] if chosen else None)
+            _add_architecture(answer, site, base, base.architecture, subject)
     return answer
 
 
-def _add(
+def _add_architecture(
     answer: Record, site: Site, base: Base, whole: Architecture, subject: Component | View | None
 ) -> None:
     names, connections = list(whole.components), list(whole.connections)
@@ -66,14 +65,21 @@ def _add(
     if isinstance(subject, View):
         names, views = [name for name in subject.components if name in whole.components], [subject]
         connections = [
-            each for each in connections if {each.source, each.target} <= subject.components.keys()
+            connection
+            for connection in connections
+            if {connection.source, connection.target} <= subject.components.keys()
         ]
-        flows = [each for each in flows if set(each.participants) <= {*names, *each.actors}]
+        flows = [flow for flow in flows if set(flow.participants) <= {*names, *flow.actors}]
     elif subject:
-        connections = [each for each in connections if subject.name in (each.source, each.target)]
-        names = [subject.name, *(name for each in connections for name in (each.source, each.target))]
+        connections = [
+            connection for connection in connections if subject.name in (connection.source, connection.target)
+        ]
+        names = [
+            subject.name,
+            *(name for connection in connections for name in (connection.source, connection.target)),
+        ]
         views, flows = site.views_with(base, subject), site.flows_through(base, subject)
-        answer["notes"] = [records.note_id(each, site.knowledge) for each in site.notes_about(base, subject)]
+        answer["notes"] = [records.note_id(note, site.knowledge) for note in site.notes_about(base, subject)]
     answer["components"] += (
         records.component_record(whole.components[name], base) for name in dict.fromkeys(names)
     )
@@ -83,5 +89,5 @@ def _add(
         if not isinstance(subject, Component):
             del record["evidence"]
         answer["connections"].append(record)
-    answer["views"] += (records.view_record(each, base) for each in views)
-    answer["flows"] += (records.flow_record(each, base) for each in flows)
+    answer["views"] += (records.view_record(view, base) for view in views)
+    answer["flows"] += (records.flow_record(flow, base) for flow in flows)

@@ -25,20 +25,21 @@ def context_record(knowledge: Knowledge, path: str) -> Record:
         target for note in notes if note.type != "decision" for _, target in knowledge.linked_notes(note)
     )
     latest = (knowledge.chain_ends.get(note, note) for note in (*notes, *linked) if note.type == "decision")
-    for key, found in (("notes", (each for each in notes if each.type != "decision")), ("decisions", latest)):
+    for key, found in (("notes", (note for note in notes if note.type != "decision")), ("decisions", latest)):
         current = (note for note in dict.fromkeys(found) if note.is_in_force)
         record[key] = [note_record(note, knowledge.base_of[note]) for note in current]
     return record
 
 
 def _add_architecture(record: Record, base: Base, files: Sequence[str]) -> set[str]:
+    """Adds the components that own the files, and their flows. Returns the components' names."""
     if not base.architecture:
         return set()
-    owners = [each for each in base.components.values() if _touches(each.owns, files)]
-    names = {each.name for each in owners}
+    owners = [owner for owner in base.components.values() if _touches(owner.owns, files)]
+    names = {owner.name for owner in owners}
     record["components"] += [
-        {"name": base.qualified(each.name), "kind": each.kind, "description": each.description}
-        for each in owners
+        {"name": base.qualified(owner.name), "kind": owner.kind, "description": owner.description}
+        for owner in owners
     ]
     record["flows"] += [
         {"name": base.qualified(flow.name), "title": flow.title, "path": base.reported_path(flow.path)}
@@ -54,11 +55,13 @@ def _notes_about(knowledge: Knowledge, base: Base, files: Sequence[str], owners:
     yield from (note for note in base.notes if _touches(note.describes, files))
     for note in base.notes:
         if any(
-            isinstance(each, FileTarget) and each.path in wanted for each in knowledge.targets(note).values()
+            isinstance(target, FileTarget) and target.path in wanted
+            for target in knowledge.targets(note).values()
         ):
             yield note
     yield from (note for note in base.notes if note.component in owners)
 
 
 def _touches(patterns: Sequence[Pattern], files: Sequence[str]) -> bool:
+    """Whether the patterns cover any of the files."""
     return bool(patterns) and any(covers(patterns, path) for path in files if not path.startswith("../"))

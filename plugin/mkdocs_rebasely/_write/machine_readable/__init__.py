@@ -19,7 +19,7 @@ def machine_readable_files(
     site: Site, *, name: str, description: str, url: str, style: UrlStyle
 ) -> dict[str, Callable[[], bytes]]:
     """A function that writes each file, by its destination. Links are relative without the site's `url`."""
-    index, full, model = (site.outline.folder(None, each) for each in (LLMS_INDEX, LLMS_FULL, MODEL))
+    index, full, model = (site.outline.folder(None, file) for file in (LLMS_INDEX, LLMS_FULL, MODEL))
 
     @cache
     def links_in(folder: str) -> PageLinks:

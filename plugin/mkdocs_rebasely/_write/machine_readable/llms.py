@@ -54,7 +54,7 @@ def index_text(links: PageLinks, name: str, description: str, *, full: str, mode
         _Entry("The model as JSON", links.to(model), "Notes, links, components and findings."),
         _Entry("Everything in one file", links.to(full), f"The full text of every note ({count:,} in all)."),
     ]
-    ending = [each.line(with_summary=False) for each in closing]
+    ending = [entry.line(with_summary=False) for entry in closing]
     frame = blocks(opening, *(f"## {title}\n\n" for title in _SECTIONS), *ending)
     room = (
         _MAX_LINES - opening.count("\n") - 1 - 3 * len(_SECTIONS) - len(ending),
@@ -65,13 +65,12 @@ def index_text(links: PageLinks, name: str, description: str, *, full: str, mode
     if sum(map(len, lines.values())) < min(sum(map(len, entries.values())), room[0]):
         lines = _fitted(entries, *room, with_summary=False)
     lines[_OPTIONAL] += ending
-    return (
-        blocks(opening, *(f"## {title}\n\n" + "\n".join(each) for title, each in lines.items() if each))
-        + "\n"
-    )
+    sections = (f"## {title}\n\n" + "\n".join(listed) for title, listed in lines.items() if listed)
+    return blocks(opening, *sections) + "\n"
 
 
 def full_text(links: PageLinks, name: str, description: str) -> str:
+    """The text of llms-full.txt: the notes in force, the maps, and then the other notes."""
     site, writer = links.site, PageWriter(links)
 
     def notes(*, in_force: bool) -> Iterator[str]:
@@ -116,7 +115,7 @@ def _entries(links: PageLinks) -> dict[str, list[_Entry]]:
     """The entries of each section. The notes that most others link to come first."""
     knowledge = links.site.knowledge
     entries: dict[str, list[_Entry]] = {title: [] for title in _SECTIONS}
-    for note in sorted(knowledge.base_of, key=lambda each: -len(knowledge.backlinks(each))):
+    for note in sorted(knowledge.base_of, key=lambda note: -len(knowledge.backlinks(note))):
         base = knowledge.base_of[note]
         listed = entries[_IN_FORCE.get(note.type, _OTHER) if note.is_in_force else _OPTIONAL]
         if len(listed) < _MAX_LINES:
@@ -129,14 +128,15 @@ def _entries(links: PageLinks) -> dict[str, list[_Entry]]:
             entries[_ARCHITECTURE] += [
                 _Entry(f"{prefix}System map", links.href((base, "architecture")), summary=summary),
                 *(
-                    _Entry(prefix + each.title, links.href(each), summary=each.description)
-                    for each in architecture.flows
+                    _Entry(prefix + flow.title, links.href(flow), summary=flow.description)
+                    for flow in architecture.flows
                 ),
             ]
     return entries
 
 
 def _mark(links: PageLinks, note: Note) -> str:
+    """A warning that a note is superseded, not in force or stale. Empty for any other note."""
     knowledge = links.site.knowledge
     if successor := knowledge.successors.get(note):
         return f"Superseded by {shortened(successor.title, 120)}."
@@ -149,10 +149,10 @@ def _fitted(
     entries: Mapping[str, Sequence[_Entry]], most_lines: int, most_bytes: int, *, with_summary: bool
 ) -> dict[str, list[str]]:
     """The lines that fit. The sections take turns, so that a long one crowds out no other."""
-    rounds = zip_longest(*([(title, each) for each in entries[title]] for title in _SECTIONS[:-1]))
+    rounds = zip_longest(*([(title, entry) for entry in entries[title]] for title in _SECTIONS[:-1]))
     queue = [
         *(turn for turns in rounds for turn in turns if turn),
-        *((_OPTIONAL, each) for each in entries[_OPTIONAL]),
+        *((_OPTIONAL, entry) for entry in entries[_OPTIONAL]),
     ]
     lines: dict[str, list[str]] = {title: [] for title in _SECTIONS}
     for title, entry in queue[:most_lines]:

@@ -25,8 +25,10 @@ def model_json(links: PageLinks, name: str, description: str) -> str:
         "bases": [_base(links, base) for base in bases],
         "notes": [_note(links, note) for note in links.site.knowledge.base_of],
         **{part: [] for part in ("components", "connections", "views", "flows")},
-        "workflows": [records.workflow_record(each, base) for base in bases for each in base.workflows],
-        "findings": [_finding(links, each) for each in links.site.findings],
+        "workflows": [
+            records.workflow_record(workflow, base) for base in bases for workflow in base.workflows
+        ],
+        "findings": [_finding(links, finding) for finding in links.site.findings],
     }
     for base in bases:
         _add_architecture(model, links, base)
@@ -44,18 +46,20 @@ def _base(links: PageLinks, base: Base) -> Record:
 
 def _note(links: PageLinks, note: Note) -> Record:
     knowledge = links.site.knowledge
-    sources = (each.source for each in knowledge.backlinks(note))
+    sources = (backlink.source for backlink in knowledge.backlinks(note))
     return {
         **records.note_details(note, knowledge),
         "url": links.to(links.site.outline.addresses[note]),
         "markdown_url": links.href(note),
         "summary": links.site.knowledge.summary(note),
         "headings": [
-            {"level": each.level, "text": each.text, "anchor": each.anchor}
-            for each in note.body.anchors.values()
+            {"level": heading.level, "text": heading.text, "anchor": heading.anchor}
+            for heading in note.body.anchors.values()
         ],
-        "links": [records.link_record(*each, knowledge) for each in knowledge.targets(note).items()],
-        "backlinks": [records.note_id(each, knowledge) for each in sources if isinstance(each, Note)],
+        "links": [
+            records.link_record(link, target, knowledge) for link, target in knowledge.targets(note).items()
+        ],
+        "backlinks": [records.note_id(source, knowledge) for source in sources if isinstance(source, Note)],
         "text": PageWriter(links).note_text(note),
     }
 
@@ -65,17 +69,17 @@ def _add_architecture(model: Record, links: PageLinks, base: Base) -> None:
         return
     components = architecture.components.values()
     model["components"] += (
-        records.component_record(each, base) | {"url": links.href(each)} for each in components
+        records.component_record(component, base) | {"url": links.href(component)} for component in components
     )
     model["connections"] += (
-        records.connection_record(each, links.site.evidence_for(base, each), base)
-        for each in architecture.connections
+        records.connection_record(connection, links.site.evidence_for(base, connection), base)
+        for connection in architecture.connections
     )
     model["views"] += (
-        records.view_record(each, base) | {"url": links.href(each)} for each in architecture.views
+        records.view_record(view, base) | {"url": links.href(view)} for view in architecture.views
     )
     model["flows"] += (
-        records.flow_record(each, base) | {"url": links.href(each)} for each in architecture.flows
+        records.flow_record(flow, base) | {"url": links.href(flow)} for flow in architecture.flows
     )
 
 
