@@ -1,4 +1,4 @@
-"""Records a release: `cd tests && ../.venv/bin/python -m released.record CHECKOUT VERSION`.
+"""Records a release: `cd tests && ../.venv/bin/python -m released.record CHECKOUT NAME`.
 
 CHECKOUT is a checkout of the release, installed into its own `.venv` with the `mcp` extra.
 """
@@ -8,19 +8,26 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from released.editing import store_folder
+from released.observers import OBSERVERS
 from released.repositories import Repository
-from released.surface import OBSERVERS, export_sample
+from released.surface import export_sample
 
 
-def record(checkout, version):
-    recording = Path(__file__).parent / "recordings" / version
+def record(checkout, recording_name):
+    recording = Path(__file__).parent / "recordings" / recording_name
     # A recording is a promise, so an existing one is never written over.
     recording.mkdir(parents=True)
     with TemporaryDirectory() as scratch:
+
+        def empty_repository(name):
+            return Repository(Path(scratch, name), checkout, checkout / ".venv/bin")
+
+        store_folder(empty_repository("folder"), recording / "folder")
         for name, observe in OBSERVERS.items():
-            facts = set(observe(Repository(Path(scratch, name), checkout, checkout / ".venv/bin")))
-            (recording / f"{name}.txt").write_text("".join(f"{each}\n" for each in sorted(facts)), "utf-8")
-        repository = Repository(Path(scratch, "export"), checkout, checkout / ".venv/bin")
+            facts = sorted(set(observe(empty_repository(name))))
+            (recording / f"{name}.txt").write_text("".join(f"{fact}\n" for fact in facts), "utf-8")
+        repository = empty_repository("export")
         export_sample(repository)
         shutil.copytree(repository.root / "out", recording / "export")
 

@@ -129,6 +129,13 @@ def add_sample(repository):
     repository.commit("2026-12-20")
 
 
+def add_two_stale_notes(repository):
+    """The sample, in which `signatures` has gone stale as well as `retry-schedule`."""
+    add_sample(repository)
+    repository.edit("src/signing/index.ts", "export ", "export const VERSION = 2;\nexport ")
+    repository.commit("2026-12-21")
+
+
 def change_sample(repository):
     """Uncommitted changes of every kind that `diff` shows, awkward names, and errors."""
     kb, architecture = ".rebasely/kb", ".rebasely/architecture"

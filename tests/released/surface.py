@@ -190,6 +190,10 @@ def templates(repository):
 
 def flags(repository):
     commands = ["", "check", "kb check", "arch check", "kb list", "context", "diff", "export", "init", "mcp"]
+    yield from flag_facts(repository, *commands)
+
+
+def flag_facts(repository, *commands):
     for command in commands:
         usage = repository.must_run("mkdocs-rebasely", *command.split(), "--help")
         for line in re.findall(r"(?m)^  (-\S.*?)(?:  |$)", usage):
@@ -280,6 +284,11 @@ def mcp_tools(repository):
         ("arch.get", {"component": "mailbox"}),
         ("arch.get", {"component": "nothing"}),
     ]
+    yield from mcp_facts(repository, calls)
+
+
+def mcp_facts(repository, calls):
+    """The tools with their arguments, and the shape of the answer to each call."""
 
     async def session(flags, calls):
         program = str(repository.programs / "mkdocs-rebasely")
@@ -324,27 +333,6 @@ def packaging(repository):
         for arguments in ([], ["--check", "stale=info"]):
             code = repository.run(*shlex.split(hook["entry"]), *arguments).returncode
             yield f"stale: the hook {hook['id']} with {arguments} exits {code}"
-
-
-OBSERVERS = {
-    **{
-        observer.__name__: observer
-        for observer in (
-            sample,
-            changed_sample,
-            prefix_and_flat_urls,
-            several_bases,
-            templates,
-            flags,
-            commands,
-            options,
-            init,
-            mcp_tools,
-            packaging,
-        )
-    },
-    **{f"format_{name}": partial(other_format, name) for name in FORMATS},
-}
 
 
 def export_sample(repository):

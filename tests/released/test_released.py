@@ -1,15 +1,23 @@
 """Whatever a release offered still works. Additions pass; a removal or a change of name or shape fails."""
 
+import json
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
-from released.repositories import Repository, add_sample
-from released.surface import OBSERVERS, files_in
+from released.editing import REVIEWED_NOTES
+from released.observers import OBSERVERS
+from released.repositories import Repository, add_sample, add_two_stale_notes
+from released.surface import files_in
 
 RECORDINGS = Path(__file__).with_name("recordings")
+# 0.1.0 gave a heading with an emoji name or a sign such as `²` an anchor that GitHub does not give it.
+# Since 0.2.0 such a heading has only GitHub's anchor, so a link works the same in both places.
+SECOND_ANCHORS = re.compile(r"(site|export): (\w+/)?kb/guides/headings(/index\.html|\.md)#(-launch|area-m²)")
 
 
 def short_name(path):
@@ -21,12 +29,53 @@ def repository(tmp_path):
     return Repository(tmp_path / "repository", Path(__file__).parents[2], Path(sys.executable).parent)
 
 
-@pytest.mark.parametrize("recording", sorted(RECORDINGS.glob("*/*.txt")), ids=short_name)
-def test_every_recorded_fact_still_holds(repository, recording):
-    recorded = set(recording.read_text("utf-8").splitlines())
-    lost = sorted(recorded - set(OBSERVERS[recording.stem](repository)))
-    assert recorded
+@pytest.mark.parametrize("observer", sorted({path.stem for path in RECORDINGS.glob("*/*.txt")}))
+def test_every_recorded_fact_still_holds(repository, observer):
+    observed = set(OBSERVERS[observer](repository))
+    lost = []
+    for recording in sorted(RECORDINGS.glob(f"*/{observer}.txt")):
+        recorded = recording.read_text("utf-8").splitlines()
+        assert recorded
+        demanded = {fact for fact in recorded if not SECOND_ANCHORS.fullmatch(fact)}
+        lost += [f"{recording.parent.name}: {fact}" for fact in sorted(demanded - observed)]
     assert not lost, "No longer true:\n" + "\n".join(lost)
+
+
+@pytest.mark.parametrize("folder", sorted(RECORDINGS.glob("*/folder")), ids=short_name)
+def test_a_released_folder_is_read_and_its_reviews_clear_their_notes(repository, folder):
+    def notes():
+        listed = json.loads(repository.must_run("mkdocs-rebasely", "kb", "list", "--format", "json"))
+        return {note["id"]: note for note in listed["notes"]}
+
+    def stale_notes():
+        return {id for id, note in notes().items() if note["state"] == "stale"}
+
+    reviews = {
+        path.parent.name: yaml.safe_load(path.read_text("utf-8"))
+        for path in files_in(folder / ".rebasely-reviews").values()
+    }
+    day = max(review["date"] for review in reviews.values())
+    add_two_stale_notes(repository)
+    shutil.rmtree(repository.root / ".rebasely")
+    shutil.copytree(folder / ".rebasely", repository.root / ".rebasely")
+    repository.commit(day)
+    assert {note["path"] for note in notes().values()} >= {
+        name for name in files_in(folder) if re.fullmatch(r"\.rebasely/kb/\w+/.+\.md", name)
+    }
+    assert stale_notes() == set(reviews) == set(REVIEWED_NOTES)
+
+    shutil.copytree(folder / ".rebasely-reviews", repository.root / ".rebasely-reviews")
+    assert stale_notes() == set()
+    repository.commit(day)
+    repository.must_run("mkdocs-rebasely", "check")
+    committed = notes()
+    for id, review in reviews.items():
+        shown = [committed[id][field] for field in ("state", "reviewed", "reviewed_by")]
+        assert shown == ["fresh", str(review["date"]), review["reviewer"]]
+
+    repository.edit("src/signing/index.ts", "VERSION = 2", "VERSION = 3")
+    repository.commit(day)
+    assert stale_notes() == {"signatures"}
 
 
 @pytest.mark.parametrize("export", sorted(RECORDINGS.glob("*/export")), ids=short_name)
