@@ -5,7 +5,7 @@ set -eu
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
-# Never waits for a password: where root is not to be had, the caller has another way.
+# Never waits for a password: without root it fails, and the caller tries another way.
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else have sudo && sudo -n "$@"; fi
 }

@@ -35,7 +35,7 @@ theme:
 
 
 def build(root: Path) -> Path:
-    """The sample, with a history of its own in which one note's code has moved on."""
+    """Builds the sample, with a history in which one note has gone stale. Returns the site's folder."""
     shutil.copytree(PROJECT / "sample_repo", root)
     (root / "docs").mkdir(exist_ok=True)
     (root / "mkdocs.yml").write_text(CONFIG)

@@ -79,7 +79,7 @@ def test_an_invalid_past_builds_and_text_stays_text(repo):
     page = repo.page("changes/").select_one(".rb-changes")
     assert not page.select("img")
     assert page.get_text().count(text) == 7
-    assert text_of(page.select_one("#not-compared ~ ul")) == SYSTEM
+    assert text_of(page.select_one("#not-compared ~ ul")) == f"{SYSTEM} invalid before or now"
 
 
 @pytest.mark.parametrize("options", [{}, {"color_scheme": "dark"}, PHONE], ids=["light", "dark", "phone"])
