@@ -32,12 +32,14 @@ def gate(bench: Workbench) -> Iterator[Row]:
     output = subprocess.run(
         [*commands["significant"], "--format=json"], cwd=folder, capture_output=True
     ).stdout
-    if not (stale := sum(each["rule"] == "stale" for each in json.loads(output)["findings"])):
+    if not (stale := sum(finding["rule"] == "stale" for finding in json.loads(output)["findings"])):
         raise MeasureError("no note went stale")
-    rounds = [{name: timed(each, folder).wall for name, each in commands.items()} for _ in range(bench.runs)]
-    seconds = {name: statistics.median(each[name] for each in rounds) for name in commands}
+    rounds = [
+        {name: timed(command, folder).wall for name, command in commands.items()} for _ in range(bench.runs)
+    ]
+    seconds = {name: statistics.median(times[name] for times in rounds) for name in commands}
     what = f"`check`, {size.notes:,} notes of which {stale} are stale, {size.commits:,} commits"
-    yield from (Row(f"{what}, {name}", f"{each:.2f} s") for name, each in seconds.items())
+    yield from (Row(f"{what}, {name}", f"{median:.2f} s") for name, median in seconds.items())
     ratio = seconds["significant"] / seconds["any"]
     yield Row("the same, `significant` against `any`", f"{ratio:.2f} times", "1.5 times", ratio <= 1.5)
 

@@ -97,11 +97,13 @@ class Writer:
     def source(self, number: int) -> str:
         """Each part uses the next, and one of the stores."""
         used = [number + PARTS] if number % PARTS == PARTS - 1 else [number + 1, number + PARTS]
-        used = [each for each in used if each < self.sources]
-        lines = [f'import {{ handle{each} }} from "../part-{each % PARTS}/module-{each}";' for each in used]
+        used = [module for module in used if module < self.sources]
+        lines = [
+            f'import {{ handle{module} }} from "../part-{module % PARTS}/module-{module}";' for module in used
+        ]
         lines += [
             f"\nexport async function handle{number}(key: string, env: Env): Promise<unknown> {{",
-            *(f"  await handle{each}(key, env);" for each in used),
+            *(f"  await handle{module}(key, env);" for module in used),
             f"  return env.{store_of(number % PARTS).upper()}.get(key);\n}}",
         ]
         for helper in range(12):
@@ -124,7 +126,7 @@ class Writer:
         yield from ((f".rebasely/architecture/flows/flow-{n}.yaml", self.flow(n)) for n in range(FLOWS))
 
     def flow(self, number: int) -> str:
-        names = ["browser", "api", *(f"part-{each}" for each in range(number + 2))]
+        names = ["browser", "api", *(f"part-{part}" for part in range(number + 2))]
         steps = (
             f"  - {{ from: {a}, to: {b}, label: {self.words(3)} }}\n" for a, b in itertools.pairwise(names)
         )
@@ -160,7 +162,7 @@ def history(writer: Writer, commits: int) -> Iterator[bytes]:
             yield b"from :%d\nmerge :%d\n" % (number - 2, number - 1)
         elif number > 1:
             count = writer.chance.randint(1, 3)
-            paths = [source_path(each) for each in writer.chance.sample(range(writer.sources), count)]
+            paths = [source_path(module) for module in writer.chance.sample(range(writer.sources), count)]
             changed = {path: f"{files[path]}// Revision {number}\n" for path in paths}
             if number % 5 == 1:
                 path = f".rebasely/{note_route(writer.chance.randrange(writer.notes))}.md"

@@ -28,30 +28,32 @@ def concept(name: str, describes: str, successor: str) -> str:
 def project(top: str, files: int) -> Files:
     """Source files in folders, and a note that describes each folder."""
     folders = [f"{top}/area-{n // 30}/part-{n}" for n in range(max(files // FILES_IN_A_FOLDER, 1))]
-    found = {f"{each}/m{n}.ts": "export {};\n" for each in folders for n in range(FILES_IN_A_FOLDER)}
+    contents = {f"{folder}/m{n}.ts": "export {};\n" for folder in folders for n in range(FILES_IN_A_FOLDER)}
     for number, folder in enumerate(folders):
         name, successor = f"{top}-{number}", f"{top}-{(number + 1) % len(folders)}"
-        found[f".rebasely/kb/concepts/{top}/{name}.md"] = concept(name, f"{folder}/**", successor)
-    return found
+        contents[f".rebasely/kb/concepts/{top}/{name}.md"] = concept(name, f"{folder}/**", successor)
+    return contents
 
 
 def services() -> Files:
-    """Each is a base with ten notes, a map and forty source files. bases-N.yml names the first N."""
-    found, roots = {}, [f"services/s{number}" for number in range(BASES)]
+    """The files of bases with ten notes, a map and forty source files each. bases-N.yml names the first N."""
+    contents, roots = {}, [f"services/s{number}" for number in range(BASES)]
     for root in roots:
-        found[f"{root}/.rebasely/architecture/system.yaml"] = (
+        contents[f"{root}/.rebasely/architecture/system.yaml"] = (
             "components:\n  app: {kind: library, owns: [src/app/**], talks_to: [{to: lib, via: import}]}\n"
             "  lib: {kind: library, owns: [src/lib/**]}\n"
         )
         for n in range(20):
-            found[f"{root}/src/app/m{n}.ts"] = f'import {{ f }} from "../lib/m{n}";\nf();\n'
-            found[f"{root}/src/lib/m{n}.ts"] = f"export const f = () => '{root} {n}';\n"
+            contents[f"{root}/src/app/m{n}.ts"] = f'import {{ f }} from "../lib/m{n}";\nf();\n'
+            contents[f"{root}/src/lib/m{n}.ts"] = f"export const f = () => '{root} {n}';\n"
         for n in range(10):
             name, successor = f"{Path(root).name}-{n}", f"{Path(root).name}-{(n + 1) % 10}"
-            found[f"{root}/.rebasely/kb/concepts/{name}.md"] = concept(name, f"src/*/m{n}.ts", successor)
+            contents[f"{root}/.rebasely/kb/concepts/{name}.md"] = concept(name, f"src/*/m{n}.ts", successor)
     for count in (BASES // 10, BASES):
-        found[f"bases-{count}.yml"] = f"site_name: Bases\nplugins:\n- rebasely:\n    bases: {roots[:count]}\n"
-    return found
+        contents[f"bases-{count}.yml"] = (
+            f"site_name: Bases\nplugins:\n- rebasely:\n    bases: {roots[:count]}\n"
+        )
+    return contents
 
 
 def branch(name: str, files: Files, marks: range, chance: random.Random) -> Iterator[bytes]:
@@ -63,7 +65,7 @@ def branch(name: str, files: Files, marks: range, chance: random.Random) -> Iter
             yield b"from :%d\nmerge :%d\n" % (mark - 2, mark - 1)
         elif place:
             changed = {
-                each: f"{files[each]}\n// {mark}\n" for each in chance.sample(paths, chance.randint(1, 3))
+                path: f"{files[path]}\n// {mark}\n" for path in chance.sample(paths, chance.randint(1, 3))
             }
             changed = {path: text for path, text in changed.items() if not path.endswith((".yaml", ".yml"))}
         for path, text in changed.items():

@@ -21,7 +21,7 @@ def growth(bench: Workbench) -> Iterator[Row]:
     yield from _compare(bench, f"CPU of `check`, {BASES} bases against {BASES // 10}", few, many, "cpu", 4)
     commits = bench.notes * 200
     for shape, what in (("long", f"over {commits // 4:,} files"), ("merged", "in two histories merged once")):
-        small, large = ((_repository(bench, shape, each), "") for each in (commits // 10, commits))
+        small, large = ((_repository(bench, shape, count), "") for count in (commits // 10, commits))
         name = f"memory of `check`, {commits:,} commits {what}, against a tenth"
         yield from _compare(bench, name, small, large, "megabytes", 10)
 
@@ -30,7 +30,7 @@ def _compare(bench: Workbench, name: str, small: Case, large: Case, cost: str, l
     unit = "s" if cost == "cpu" else "MB"
     for builder in dict.fromkeys(["", bench.against]):
         programs = revision.install(builder, bench.folder) if builder else PROGRAMS
-        low, high = (_median(programs, each, cost, bench.runs) for each in (small, large))
+        low, high = (_median(programs, case, cost, bench.runs) for case in (small, large))
         result = f"{high / low:.1f} times ({high:,.2f} {unit} against {low:,.2f} {unit})"
         if builder:
             yield Row(f"{name}, at {builder}", result)

@@ -113,7 +113,7 @@ def _save(bench: Workbench, size: Size, builder: str = "") -> float:
         raise MeasureError(f"the saved text never showed: {error.message}") from error
     finally:
         path.write_text(original)
-    listed = ", ".join(f"{each:.2f}" for each in times)
+    listed = ", ".join(f"{seconds:.2f}" for seconds in times)
     progress(f"Saves among {size.notes:,} notes with {builder or 'mkdocs-rebasely'} took {listed} s")
     return statistics.median(times)
 
@@ -170,16 +170,17 @@ def _first_result(address: str) -> tuple[float, int]:
         page.locator("[data-md-component=search-query]").focus()
         page.keyboard.type("note")
         # By the page's own clock, which starts with the navigation and has none of the driver's delays.
-        found = page.wait_for_function(
+        result = page.wait_for_function(
             """() => document.querySelector(".md-search-result__link mark") && [
                 performance.now() / 1000,
                 performance.getEntriesByType("resource")
-                    .reduce((sum, each) => sum + each.name.includes("/search/") * each.decodedBodySize, 0),
+                    .reduce((sum, file) => sum + file.name.includes("/search/") * file.decodedBodySize, 0),
             ]"""
         )
-        return tuple(found.json_value())
+        return tuple(result.json_value())
 
 
 MEASURES = {
-    each.__name__: each for each in (peers, build, scale, html, serve, commands, check, gate, growth, search)
+    measure.__name__: measure
+    for measure in (peers, build, scale, html, serve, commands, check, gate, growth, search)
 }

@@ -41,7 +41,7 @@ PEERS = {
 
 
 def install(folder: Path) -> Path:
-    """The folder of the programs."""
+    """Installs the peers unless they are there already, and gives the folder of their programs."""
     stamp, wanted = folder / "installed.txt", "\n".join(PACKAGES)
     if not stamp.exists() or stamp.read_text() != wanted:
         timed([sys.executable, "-m", "venv", folder], folder.parent)
@@ -51,6 +51,6 @@ def install(folder: Path) -> Path:
 
 
 def versions(folder: Path) -> str:
-    names = [each.partition("<")[0].replace("-", "_") for each in PACKAGES]
-    found = (path for name in names for path in folder.glob(f"lib/*/site-packages/{name}-*.dist-info"))
-    return ", ".join(path.stem.replace("-", " ").replace("_", "-") for path in found)
+    names = [package.partition("<")[0].replace("-", "_") for package in PACKAGES]
+    installed = (path for name in names for path in folder.glob(f"lib/*/site-packages/{name}-*.dist-info"))
+    return ", ".join(path.stem.replace("-", " ").replace("_", "-") for path in installed)

@@ -11,7 +11,7 @@ PROJECT = Path(__file__).resolve().parent.parent
 
 
 def install(revision: str, work: Path) -> Path:
-    """The folder of its programs. Its dependencies get the versions that the working tree has."""
+    """Installs a revision, with the working tree's versions of its dependencies. Gives its `bin` folder."""
     command = ["git", "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"]
     commit = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True, check=False).stdout.strip()
     if not commit:
@@ -21,7 +21,9 @@ def install(revision: str, work: Path) -> Path:
         timed([sys.executable, "-m", "venv", folder], work)
         source, constraints = folder / "source.tar.gz", folder / "constraints.txt"
         timed(["git", "archive", "--prefix=source/", f"--output={source}", commit], PROJECT)
-        others = (each for each in distributions() if each.name not in ("mkdocs-rebasely", "setuptools"))
-        constraints.write_text("".join(f"{each.name}=={each.version}\n" for each in others))
+        others = (
+            package for package in distributions() if package.name not in ("mkdocs-rebasely", "setuptools")
+        )
+        constraints.write_text("".join(f"{package.name}=={package.version}\n" for package in others))
         timed([folder / "bin/python", "-m", "pip", "install", "--constraint", constraints, source], folder)
     return folder / "bin"

@@ -61,8 +61,8 @@ class Workbench:
         return self._builds[size, peer]
 
     def race(self, size: Size, builders: Sequence[str]) -> None:
-        """They take turns, so that a machine whose speed drifts favours none. Ours is the empty name."""
-        rounds = [[self._build_once(size, each) for each in builders] for _ in range(self.runs)]
+        """Times the builders in turns, so that a machine whose speed drifts favours none. Ours is ""."""
+        rounds = [[self._build_once(size, builder) for builder in builders] for _ in range(self.runs)]
         for builder, costs in zip(builders, zip(*rounds, strict=True), strict=True):
             self._builds[size, builder] = _median(costs)
 

@@ -37,10 +37,14 @@ def _unmatched_patterns(architecture: Architecture, base: Base) -> Iterator[Find
         # An exclusion of nothing does no harm, and often names generated files that git ignores.
         for pattern in component.owns:
             if not pattern.is_exclusion and not files.matching(pattern):
-                places = places or Vocabulary({*files.paths, *(p.rpartition("/")[0] for p in files.paths)})
+                places = places or _files_and_folders(files)
                 message = f"`{component.name}` owns `{pattern.text}`, which matches no file"
                 hint = base.moves.hint(pattern) or _pattern_hint(pattern, files, places)
                 yield component.finding("unmatched-pattern", pattern.line, message, hint)
+
+
+def _files_and_folders(files: FileSet) -> Vocabulary:
+    return Vocabulary({*files.paths, *(path.rpartition("/")[0] for path in files.paths)})
 
 
 def _pattern_hint(pattern: Pattern, files: FileSet, places: Vocabulary) -> str:
@@ -70,7 +74,7 @@ def _shared_files(architecture: Architecture, code: CodeFacts) -> Iterator[Findi
 
 
 def _owning_pattern(patterns: tuple[Pattern, ...], path: str) -> Pattern:
-    return next(each for each in reversed(patterns) if each.matches(path))
+    return next(pattern for pattern in reversed(patterns) if pattern.matches(path))
 
 
 def _bindings(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
@@ -81,12 +85,13 @@ def _bindings(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
         for binding in config.bindings:
             by_name[binding.name].append(binding)
     known = Vocabulary(by_name)
-    for each in architecture.components.values():
-        found = by_name.get(each.binding, [])
-        if not each.binding or any(each.kind not in KINDS or binding.suits(each.kind) for binding in found):
+    for component in architecture.components.values():
+        bindings = by_name.get(component.binding, [])
+        is_bound = any(component.kind not in KINDS or binding.suits(component.kind) for binding in bindings)
+        if not component.binding or is_bound:
             continue
-        message, hint = _wrong_kind(each, found[0]) if found else _absent(each, code, known)
-        yield each.finding("binding", each.binding_line, message, hint)
+        message, hint = _wrong_kind(component, bindings[0]) if bindings else _absent(component, code, known)
+        yield component.finding("binding", component.binding_line, message, hint)
 
 
 def _wrong_kind(component: Component, binding: Binding) -> tuple[str, str]:
@@ -107,7 +112,7 @@ def _absent(component: Component, code: CodeFacts, known: Vocabulary) -> tuple[s
         hint = f"Commit a wrangler.jsonc or wrangler.toml, or {option}."
         return f"{start}, but no wrangler config was found", hint
     hint = known.hint(component.binding, f"Add the binding there, correct it here, or {option}.")
-    configs = first_few(code.configs, MAX_NAMED_CONFIGS, lambda each: each.path)
+    configs = first_few(code.configs, MAX_NAMED_CONFIGS, lambda config: config.path)
     return f"{start}, which is not in {configs}", hint
 
 
@@ -115,64 +120,70 @@ def find_undeclared(architecture: Architecture, code: CodeFacts) -> Iterator[Evi
     """The best evidence of each connection that the map must declare, and does not."""
     components = architecture.components
     names = Vocabulary(components)
-    # A misspelt target is reported once, as unknown.
-    settled = {
-        (each.source, each.target if each.target in components else names.closest(each.target))
-        for component in components.values()
-        for each in component.talks_to
-    }
-    for each in code.evidence:
-        is_new = each.requires and settled.isdisjoint((each.source, name) for name in each.requires)
-        if is_new and not components[each.source].is_damaged and not components[each.target].is_damaged:
-            settled.add((each.source, each.target))
-            yield each
+    settled: set[tuple[str, str | None]] = set()
+    for component in components.values():
+        for connection in component.talks_to:
+            # A misspelt target is reported once, as unknown.
+            is_known = connection.target in components
+            target_name = connection.target if is_known else names.closest(connection.target)
+            settled.add((connection.source, target_name))
+    for evidence in code.evidence:
+        source, target = evidence.source, evidence.target
+        is_new = evidence.requires and settled.isdisjoint((source, name) for name in evidence.requires)
+        if is_new and not components[source].is_damaged and not components[target].is_damaged:
+            settled.add((source, target))
+            yield evidence
 
 
 def _undeclared_connections(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
-    for each in find_undeclared(architecture, code):
-        source, subject = architecture.components[each.source], f"{each.source} -> {each.target}"
-        message = f"`{each.source}` {each.description}, but does not declare that it talks to `{each.target}`"
-        entry = f"- {{ to: {scalar(each.target)}, via: {each.via} }}"
-        hint = f"Add `{entry}` to the `talks_to` of `{each.source}` in {source.path}:{source.line}{OR_FIX}"
-        yield Finding("undeclared-connection", each.path, each.line, subject, message, hint, each.source)
+    for evidence in find_undeclared(architecture, code):
+        source, target = evidence.source, evidence.target
+        component, subject = architecture.components[source], f"{source} -> {target}"
+        message = f"`{source}` {evidence.description}, but does not declare that it talks to `{target}`"
+        entry = f"- {{ to: {scalar(target)}, via: {evidence.via} }}"
+        hint = f"Add `{entry}` to the `talks_to` of `{source}` in {component.path}:{component.line}{OR_FIX}"
+        yield Finding("undeclared-connection", evidence.path, evidence.line, subject, message, hint, source)
 
 
 def find_unused(architecture: Architecture, code: CodeFacts) -> Iterator[Connection]:
     """The declared connections that the code could show, and does not."""
-    settled = {(each.source, each.target) for each in code.evidence}
-    for each in architecture.connections:
-        source, target = architecture.components[each.source], architecture.components[each.target]
-        is_new = source is not target and (each.source, each.target) not in settled
+    settled = {(evidence.source, evidence.target) for evidence in code.evidence}
+    for connection in architecture.connections:
+        source = architecture.components[connection.source]
+        target = architecture.components[connection.target]
+        is_new = source is not target and (connection.source, connection.target) not in settled
         if is_new and _could_be_seen(source, target, code):
-            settled.add((each.source, each.target))
-            yield each
+            settled.add((connection.source, connection.target))
+            yield connection
 
 
 def _unused_connections(
     architecture: Architecture, code: CodeFacts, faults: list[Finding]
 ) -> Iterator[Finding]:
-    """`faults` are the patterns and bindings that were not found, and so may hide a connection."""
-    missing_files = {each.component for each in faults if each.rule == "unmatched-pattern"}
-    faulty = {each.component for each in faults}
-    for each in find_unused(architecture, code):
-        if each.source in missing_files or each.target in faulty:
+    """Reports the unused connections, but none that a missing pattern or binding in `faults` may hide."""
+    missing_files = {fault.component for fault in faults if fault.rule == "unmatched-pattern"}
+    faulty = {fault.component for fault in faults}
+    for connection in find_unused(architecture, code):
+        source, target = connection.source, connection.target
+        if source in missing_files or target in faulty:
             continue
-        path, subject = architecture.components[each.source].path, f"{each.source} -> {each.target}"
-        message = f"`{each.source}` declares that it talks to `{each.target}`, but its code does not show it"
+        path, subject = architecture.components[source].path, f"{source} -> {target}"
+        message = f"`{source}` declares that it talks to `{target}`, but its code does not show it"
         hint = "Remove the entry. If they talk over the network, say so with a `via` such as `http`."
-        if unscanned := code.unscanned.get(each.source):
+        if unscanned := code.unscanned.get(source):
             hint = f"Remove the entry, unless it is in code such as {unscanned[0].path}."
-        entries = (e for e in architecture.outgoing(each.source) if e.target == each.target)
+        entries = (entry for entry in architecture.outgoing(source) if entry.target == target)
         if is_over_network := any(entry.is_over_network for entry in entries):
             hint = (
                 "A call over the network leaves no import, so it is taken on trust. Remove it once it ends."
             )
         level = Severity.INFO if unscanned or is_over_network else None
-        yield Finding("unused-connection", path, each.line, subject, message, hint, each.source, level)
+        yield Finding("unused-connection", path, connection.line, subject, message, hint, source, level)
 
 
 def _could_be_seen(source: Component, target: Component, code: CodeFacts) -> bool:
-    if any(each.is_damaged or each.kind == "external" or each.kind not in KINDS for each in (source, target)):
+    """Whether a connection between two components would show in the code that was read."""
+    if any(end.is_damaged or end.kind == "external" or end.kind not in KINDS for end in (source, target)):
         return False
     if source.name not in code.scanned or source.name in code.unresolved:
         return False
@@ -185,7 +196,7 @@ def _unscanned_code(architecture: Architecture, code: CodeFacts) -> Iterator[Fin
     languages = ", ".join(code.languages)
     for name, (first, *others) in code.unscanned.items():
         component = architecture.components[name]
-        more = f" (likewise {first_few(others, 1, lambda each: each.path)})" if others else ""
+        more = f" (likewise {first_few(others, 1, lambda file: file.path)})" if others else ""
         message = f"{first.path} of `{name}` {first.reason}, so it is not searched for connections{more}"
         hint = f"Keep this part of its `talks_to` right by hand. Languages read: {languages}."
         yield component.finding("unscanned", component.line, message, hint)

@@ -17,19 +17,25 @@ MAX_NAMED_FILES = 3
 def unmapped_bindings(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
     # A misspelt binding is reported once, as such.
     configured = Vocabulary(binding.name for config in code.configs for binding in config.bindings)
-    meant = {configured.closest(each.binding) for each in architecture.components.values() if each.binding}
-    for each in (each for each in code.unmapped if each.binding.name not in meant):
-        name, place = each.binding.name, f"{each.binding.path}:{each.binding.line}"
-        message = f"`{each.reader}` reads the binding `{name}` of {place}, which no component has"
-        entry = f"`kind: {each.binding.component_kind}` and `binding: {name}`"
+    meant = {
+        configured.closest(component.binding)
+        for component in architecture.components.values()
+        if component.binding
+    }
+    for unmapped in code.unmapped:
+        if unmapped.binding.name in meant:
+            continue
+        name, place = unmapped.binding.name, f"{unmapped.binding.path}:{unmapped.binding.line}"
+        message = f"`{unmapped.reader}` reads the binding `{name}` of {place}, which no component has"
+        entry = f"`kind: {unmapped.binding.component_kind}` and `binding: {name}`"
         hint = f"Add a component with {entry} to {architecture.path}{OR_FIX}"
-        yield Finding("unmapped-binding", each.path, each.line, name, message, hint, each.reader)
+        yield Finding("unmapped-binding", unmapped.path, unmapped.line, name, message, hint, unmapped.reader)
 
 
 def unowned_code(architecture: Architecture, code: CodeFacts, moves: Moves) -> Iterator[Finding]:
     # Code that has moved is reported once, at the pattern that has lost it.
-    owned = (pattern for each in architecture.components.values() for pattern in each.owns)
-    moved = [each for each in map(moves.followed, owned) if each and not each.is_exclusion]
+    owned = (pattern for component in architecture.components.values() for pattern in component.owns)
+    moved = [pattern for pattern in map(moves.followed, owned) if pattern and not pattern.is_exclusion]
     for folder, unowned in code.unowned.items():
         if not (paths := [path for path in unowned if not covers(moved, path)]):
             continue

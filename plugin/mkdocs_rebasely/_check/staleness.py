@@ -30,25 +30,26 @@ def stale_notes(base: Base) -> Iterator[Finding]:
         hint = f"See the change with `{command}`. Then update the note or, if it holds, run `{command} --ok`."
         if level := freshness.would_pass_under:
             hint += f" The change is minor: `stale_on: {level}` in mkdocs.yml passes over such changes."
-        finding = note.finding(
-            "stale", note.line_of("describes"), message, hint + _INHERITED * freshness.is_inherited
-        )
+        if freshness.is_inherited:
+            hint += _INHERITED
+        finding = note.finding("stale", note.line_of("describes"), message, hint)
         yield replace(finding, is_inherited=freshness.is_inherited)
 
 
 def vanished_names(base: Base) -> Iterator[Finding]:
     for note in base.notes_with_index:
-        for each in freshness.vanished if (freshness := base.freshness(note)) else ():
-            message = (
-                f"`{each.name}` is no longer in the code, since {each.commit.sha[:7]} ({each.commit.day})"
-            )
-            hint = (
-                f"It is now `{each.new_name}`. Write that in the note."
-                if each.new_name
-                else "Correct the note."
-            )
-            finding = note.finding("vanished-name", each.line, message, hint + _INHERITED * each.is_inherited)
-            yield replace(finding, is_inherited=each.is_inherited)
+        if not (freshness := base.freshness(note)):
+            continue
+        for vanished in freshness.vanished:
+            commit = vanished.commit
+            message = f"`{vanished.name}` is no longer in the code, since {commit.sha[:7]} ({commit.day})"
+            hint = "Correct the note."
+            if vanished.new_name:
+                hint = f"It is now `{vanished.new_name}`. Write that in the note."
+            if vanished.is_inherited:
+                hint += _INHERITED
+            finding = note.finding("vanished-name", vanished.line, message, hint)
+            yield replace(finding, is_inherited=vanished.is_inherited)
 
 
 def _describe(change: Change) -> str:

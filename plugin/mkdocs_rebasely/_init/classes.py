@@ -1,9 +1,10 @@
 """Durable Objects and containers, with the files that define them."""
 
 import re
+from collections.abc import Iterator
 
 from .._model.architecture import CLASS_KINDS
-from .._model.code import Binding
+from .._model.code import Binding, WranglerConfig
 from .._read.code.files.paths import folder_of, join, nearest
 from .._read.code.files.settings import table, texts
 from .draft import DraftComponent, DraftMap
@@ -12,7 +13,8 @@ from .workers import Worker
 
 
 def add_classes(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> None:
-    by_name = {name: each for each in workers for config in each.configs for name in config.names}
+    """Adds a component for each class that a Worker defines or binds."""
+    by_name = {name: worker for worker in workers for config in worker.configs for name in config.names}
 
     def host(worker: Worker, binding: Binding) -> Worker | str:
         """The Worker that defines the class of a binding; only its name, if it is in another repository."""
@@ -20,28 +22,30 @@ def add_classes(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> 
 
     classes: dict[tuple[Worker | str, str], DraftComponent] = {}
     for worker in workers:
-        listed = _class_bindings(worker)
-        borrowed = {each.resource for each in listed if host(worker, each) != worker}
-        kinds = dict.fromkeys((each.resource for each in listed), "durable-object")
+        bindings = _class_bindings(worker)
+        hosted_elsewhere = {binding.resource for binding in bindings if host(worker, binding) != worker}
+        kinds = dict.fromkeys((binding.resource for binding in bindings), "durable-object")
         kinds |= {name: "container" for config in worker.configs for name in sorted(config.containers)}
         unbound = sorted({name for config in worker.configs for name in config.classes} - kinds.keys())
-        for name in (each for each in (*kinds, *unbound) if each not in borrowed):
+        for name in (*kinds, *unbound):
+            if name in hosted_elsewhere:
+                continue
             # Old migrations name classes that are long gone.
             if (path := _defining_file(repo, worker, name)) or name in kinds:
                 kind = kinds.get(name, "durable-object")
                 classes[worker, name] = _add_class(repo, draft, worker, name, kind, path)
     for worker in workers:
-        for each in _class_bindings(worker):
-            if (key := (host(worker, each), each.resource)) not in classes:
-                about = f"The class {each.resource} of the Worker {each.service}."
-                classes[key] = draft.add(each.kind, each.resource, description=about)
-            if each.suits(classes[key].kind):
-                classes[key].binding = classes[key].binding or each.name
-            classes[key].bound_in[folder_of(each.path)] = worker.component
+        for binding in _class_bindings(worker):
+            if (key := (host(worker, binding), binding.resource)) not in classes:
+                description = f"The class {binding.resource} of the Worker {binding.service}."
+                classes[key] = draft.add(binding.kind, binding.resource, description=description)
+            if binding.suits(classes[key].kind):
+                classes[key].binding = classes[key].binding or binding.name
+            classes[key].bound_in[folder_of(binding.path)] = worker.component
 
 
 def _class_bindings(worker: Worker) -> list[Binding]:
-    return [each for each in worker.bindings if each.kind in CLASS_KINDS and each.resource]
+    return [binding for binding in worker.bindings if binding.kind in CLASS_KINDS and binding.resource]
 
 
 def _add_class(
@@ -51,24 +55,36 @@ def _add_class(
     component = draft.add(kind, name, f"{worker.component.name}-{name}", description=f"The class {name}.")
     if path and not draft.claim(component, path):
         component.description = f"The class {name}, in {path}."
-    for config in worker.configs if kind == "container" else ():
-        attached = [table(each.get(name)).get("container") for each in repo.settings(config.path, "exports")]
-        listed = repo.settings(config.path, "containers")
-        ours = (each for each in listed if each.get("class_name") == name or each.get("name", "") in attached)
-        for typed in (typed for each in ours for typed in texts(each.get("image"))):
-            image = join(folder_of(config.path), typed)
-            if image in repo.files and draft.claim(component, image):
-                folder = folder_of(image)
-                is_its_own = folder != "." and not (worker.entry or config.path).startswith(f"{folder}/")
-                for each in (".",) if is_its_own else ("container", "container_src", "container-src"):
-                    draft.claim(component, join(folder, each))
+    if kind == "container":
+        for config in worker.configs:
+            for image in _images(repo, config, name):
+                if image in repo.files and draft.claim(component, image):
+                    for folder in _build_folders(image, worker.entry or config.path):
+                        draft.claim(component, folder)
     return component
+
+
+def _images(repo: RepoInventory, config: WranglerConfig, class_name: str) -> Iterator[str]:
+    """The `image` of each container of a class, as a path from the root."""
+    exports = repo.settings(config.path, "exports")
+    attached = [table(export.get(class_name)).get("container") for export in exports]
+    for container in repo.settings(config.path, "containers"):
+        if container.get("class_name") == class_name or container.get("name", "") in attached:
+            yield from (join(folder_of(config.path), image) for image in texts(container.get("image")))
+
+
+def _build_folders(dockerfile: str, worker_file: str) -> list[str]:
+    """Where an image's code may be: its Dockerfile's folder, unless that holds the Worker too."""
+    folder = folder_of(dockerfile)
+    if folder != "." and not worker_file.startswith(f"{folder}/"):
+        return [folder]
+    return [join(folder, name) for name in ("container", "container_src", "container-src")]
 
 
 def _defining_file(repo: RepoInventory, worker: Worker, name: str) -> str:
     """The file nearest to a Worker that defines and exports a class, if there is one."""
     imports = repo.sources.scan(worker.entry).imports
-    name = next((each.name for each in imports if each.exported_as == name), name)
+    name = next((imported.name for imported in imports if imported.exported_as == name), name)
     definition = re.compile(rf"(?:class|struct)[ \t]+{re.escape(name)}(?![\w$])")
     exporting = (path for path in repo.code if name in repo.sources.scan(path).exports)
     paths = [path for path in exporting if definition.search(repo.sources.text(path))]

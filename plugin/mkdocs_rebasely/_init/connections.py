@@ -24,8 +24,8 @@ def connect(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> None:
     components, architecture = draft.components, draft.architecture()
     for unused in find_unused(architecture, code):
         del components[unused.source].talks_to[components[unused.target]]
-    for each in find_undeclared(architecture, code):
-        components[each.source].talks_to[components[each.target]] = each.via
+    for evidence in find_undeclared(architecture, code):
+        components[evidence.source].talks_to[components[evidence.target]] = evidence.via
 
 
 def _declare(draft: DraftMap, links: list[_Link]) -> None:
@@ -33,39 +33,42 @@ def _declare(draft: DraftMap, links: list[_Link]) -> None:
     for source, target, via in sorted(links, key=lambda link: link[2] == "import"):
         if via != "types":
             source.talks_to.setdefault(target, via)
-    reached = {target for each in draft.components.values() for target in each.talks_to}
-    alone = set(draft.unconnected())
+    reached = {target for component in draft.components.values() for target in component.talks_to}
+    unconnected = set(draft.unconnected())
     for source, target, via in links:
-        if source in alone or target in alone:
+        if source in unconnected or target in unconnected:
             source.talks_to.setdefault(target, via)
     # Where no code shows who uses a binding, its Worker does, unless the check objects.
-    for each in draft.components.values():
-        for worker in each.bound_in.values() if each not in reached else ():
-            worker.talks_to.setdefault(each, each.via or binding_via(each.kind))
+    for component in draft.components.values():
+        if component not in reached:
+            for worker in component.bound_in.values():
+                worker.talks_to.setdefault(component, component.via or binding_via(component.kind))
 
 
 def _links(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> Iterator[_Link]:
+    """The connections that the code shows, apart from guesses and those of tests."""
     by_binding = defaultdict(list)
     for component in draft.components.values():
         by_binding[component.binding].append(component)
     folders = {folder_of(config.path) for config in repo.configs}
-    for each in code.evidence:
-        source, target = draft.components[each.source], draft.components[each.target]
+    for evidence in code.evidence:
+        source, target = draft.components[evidence.source], draft.components[evidence.target]
         # The draft has each queue deliver to its consumer already.
-        if each.kind in (EvidenceKind.QUEUE_CONSUMER, EvidenceKind.GUESS) or is_test(each.path):
+        if evidence.kind in (EvidenceKind.QUEUE_CONSUMER, EvidenceKind.GUESS) or is_test(evidence.path):
             continue
-        if each.kind not in (EvidenceKind.BINDING, EvidenceKind.CONFIG):
-            yield source, target, _via_of_import(each, source, target)
+        if evidence.kind not in (EvidenceKind.BINDING, EvidenceKind.CONFIG):
+            yield source, target, _via_of_import(evidence, source, target)
             continue
-        folder = next((folder for folder in ancestors(each.path) if folder in folders), None)
+        folder = next((folder for folder in ancestors(evidence.path) if folder in folders), None)
         candidates = by_binding[target.binding] if target.binding else [target]
         if len(candidates) > 1 and folder:
             meant = [other for other in candidates if folder in other.bound_in]
         else:
             # Two stores with the same placeholder for an id look like one under two names.
             may_be_another = target.kind == "kv" and len(candidates) == len(target.bound_in) == 1
-            meant = [] if may_be_another and not each.requires else [target]
-        yield from ((source, other, other.via or each.via) for other in meant[:1] if other is not source)
+            meant = [] if may_be_another and not evidence.requires else [target]
+        if meant and meant[0] is not source:
+            yield source, meant[0], meant[0].via or evidence.via
 
 
 def _via_of_import(evidence: Evidence, source: DraftComponent, target: DraftComponent) -> str:
@@ -76,13 +79,13 @@ def _via_of_import(evidence: Evidence, source: DraftComponent, target: DraftComp
 
 
 def needless_splits(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> set[DraftComponent]:
-    """What should rejoin the component that it was split from.
+    """The components that should rejoin the one that they were split from.
 
-    That is a file that few use, a folder with no connection, and in a crowded map a folder in two cycles.
+    Those are a file that few use, a folder with no connection, and in a crowded map a folder in two cycles.
     """
     pairs = {(source, target) for source, target, via in _links(repo, draft, code) if via != "types"}
     users = Counter(target for _, target in pairs)
-    connected = {each for pair in pairs for each in pair}
+    connected = {end for pair in pairs for end in pair}
     mutual = Counter(source for source, target in pairs if (target, source) in pairs)
 
     def is_useful(component: DraftComponent, path: str) -> bool:
@@ -90,4 +93,8 @@ def needless_splits(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> se
             return users[component] > 1
         return component in connected and (len(pairs) <= MAX_CONNECTIONS or mutual[component] < 2)
 
-    return {each for path, each in draft.claims.items() if each.split_from and not is_useful(each, path)}
+    return {
+        component
+        for path, component in draft.claims.items()
+        if component.split_from and not is_useful(component, path)
+    }

@@ -5,7 +5,7 @@ from .inventory import RepoInventory
 
 
 def add_containers(repo: RepoInventory, draft: DraftMap) -> DraftComponent | None:
-    """Adds one for each service that is no Worker. Returns the one that is built from the root, if any."""
+    """Adds a container for each service that is no Worker. Returns the one built from the root, if any."""
     main = None
     for service in repo.services.values():
         owner = draft.claims.get(service.folder)

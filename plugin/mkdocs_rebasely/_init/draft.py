@@ -35,7 +35,7 @@ class DraftMap:
     def __init__(self, files: FileSet) -> None:
         self.components: dict[str, DraftComponent] = {}
         self.claims: dict[str, DraftComponent] = {}
-        """Files and folders. The innermost claim on a file decides."""
+        """The owner of each claimed file or folder. The innermost claim on a file decides."""
         self.unread: set[str] = set()
         """The names of the components with code that was not read."""
         self._files = files
@@ -58,9 +58,13 @@ class DraftMap:
         return self.claims.get(path) or self._outer_owner(path)
 
     def remove(self, removed: set[DraftComponent]) -> None:
-        self.components = {name: each for name, each in self.components.items() if each not in removed}
-        owners = {path: each.split_from if each in removed else each for path, each in self.claims.items()}
-        self.claims = {path: each for path, each in owners.items() if each and each not in removed}
+        self.components = {
+            name: component for name, component in self.components.items() if component not in removed
+        }
+        owners = {
+            path: owner.split_from if owner in removed else owner for path, owner in self.claims.items()
+        }
+        self.claims = {path: owner for path, owner in owners.items() if owner and owner not in removed}
 
     def patterns(self) -> dict[DraftComponent, list[str]]:
         """The `owns` of each component."""
@@ -79,27 +83,33 @@ class DraftMap:
         return render("system.yaml", components=self.components.values(), owns=self.patterns())
 
     def unconnected(self) -> list[DraftComponent]:
-        reached = {target for each in self.components.values() for target in each.talks_to}
-        return [each for each in self.components.values() if not each.talks_to and each not in reached]
+        reached = {target for component in self.components.values() for target in component.talks_to}
+        return [
+            component
+            for component in self.components.values()
+            if not component.talks_to and component not in reached
+        ]
 
     def architecture(self) -> Architecture:
         """The draft as the checks would read it from a file."""
         patterns, components = self.patterns(), {}
-        for name, each in self.components.items():
-            owns = tuple(map(Pattern, patterns.get(each, ())))
-            talks_to = tuple(Connection(name, target.name, via, 1) for target, via in each.talks_to.items())
-            components[name] = Component(name, "", 1, each.kind, "", each.binding, 1, owns, talks_to)
+        for name, drafted in self.components.items():
+            owns = tuple(map(Pattern, patterns.get(drafted, ())))
+            talks_to = tuple(
+                Connection(name, target.name, via, 1) for target, via in drafted.talks_to.items()
+            )
+            components[name] = Component(name, "", 1, drafted.kind, "", drafted.binding, 1, owns, talks_to)
         return Architecture("", components)
 
     def _outer_owner(self, path: str) -> DraftComponent | None:
-        return next((self.claims[each] for each in ancestors(path) if each in self.claims), None)
+        return next((self.claims[folder] for folder in ancestors(path) if folder in self.claims), None)
 
 
 def free_name(taken: Container[str], kind: str, *names: str) -> str:
     """The first of the names that is free, or else the first with its kind or a number after it."""
-    wanted = [each for each in map(component_name, names) if each] or [kind]
+    wanted = [name for name in map(component_name, names) if name] or [kind]
     choices = chain(wanted, [f"{wanted[0]}-{kind}"], (f"{wanted[0]}-{number}" for number in count(2)))
-    return next(each for each in choices if each not in taken)
+    return next(name for name in choices if name not in taken)
 
 
 def component_name(name: str) -> str:

@@ -25,9 +25,9 @@ class RepoInventory:
         self._wrangler, self._cache = wrangler, BuildCache()
         self.sources, self._manifests = Sources(tree, self._cache), Manifests(tree)
         configs, self.findings = read_configs(tree, wrangler)
-        configs = [each for each in configs if not any(map(is_test, (each.path, *each.entries)))]
+        configs = [config for config in configs if not any(map(is_test, (config.path, *config.entries)))]
         # Some repositories commit only a wrangler.toml.example.
-        self.configs = [each for each in configs if not is_sample(each.path)] or configs
+        self.configs = [config for config in configs if not is_sample(config.path)] or configs
         self.code = list(filter(is_product_code, self.files.paths))
         """The source files, less tests, tools, examples and the settings of tools."""
         self.services, _ = read_services(tree)
@@ -37,20 +37,21 @@ class RepoInventory:
         return read_code(self.tree, architecture, self._wrangler, self._cache)
 
     def package_of(self, path: str) -> str:
-        return next((each for each in ancestors(path) if each in self.packages), ".")
+        return next((folder for folder in ancestors(path) if folder in self.packages), ".")
 
     def name(self, folder: str = ".") -> str:
         """The name of a package, less its scope, or else that of its folder."""
         declared = self._metadata(folder, "name").rpartition("/")[2].strip()
-        is_telling = declared not in ("", "root", "monorepo", "workspace")
-        return declared if is_telling else (self.tree.root / folder).name
+        is_meaningful = declared not in ("", "root", "monorepo", "workspace")
+        return declared if is_meaningful else (self.tree.root / folder).name
 
     def description(self, folder: str = ".") -> str:
         return " ".join(self._metadata(folder, "description").split())
 
     def settings(self, path: str, section: str) -> list[Table]:
         """The entries of a section of a wrangler config, in all its environments."""
-        return entries_of(next(each.environments for each in self.configs if each.path == path), section)
+        config = next(config for config in self.configs if config.path == path)
+        return entries_of(config.environments, section)
 
     def _metadata(self, folder: str, key: str) -> str:
         for name, section in _METADATA.items():

@@ -17,7 +17,10 @@ MIN_SHARE = 0.03
 
 
 def add_libraries(repo: RepoInventory, draft: DraftMap, main: DraftComponent | None) -> None:
-    """`main` is the Worker or the container that is built from the root, if there is one."""
+    """Adds a library for each package, and divides the code that is in none.
+
+    `main` is the Worker or the container that is built from the root, if there is one.
+    """
     by_package = defaultdict(list)
     for path in repo.code:
         by_package[repo.package_of(path)].append(path)
@@ -34,7 +37,8 @@ def add_libraries(repo: RepoInventory, draft: DraftMap, main: DraftComponent | N
 
 def remove_empty_libraries(repo: RepoInventory, draft: DraftMap) -> None:
     owners = {draft.owner(path) for path in repo.code}
-    draft.remove({each for each in draft.components.values() if each.kind == "library"} - owners)
+    libraries = {component for component in draft.components.values() if component.kind == "library"}
+    draft.remove(libraries - owners)
 
 
 class _Root:
@@ -58,8 +62,8 @@ class _Root:
         self._above_workers = {folder for path in deployed for folder in ancestors(path)}
         self._main = main or draft.add("library", repo.name(), description=repo.description())
         if not self._above_workers:
-            free = (each for each in self._children["."] if each not in draft.claims)
-            for folder in self._by_size(free)[:1]:
+            unclaimed = (folder for folder in self._children["."] if folder not in draft.claims)
+            for folder in self._by_size(unclaimed)[:1]:
                 draft.claim(self._main, folder)
 
     def divide(self) -> None:
@@ -93,21 +97,21 @@ class _Root:
         while parent not in self._holders and len(self._children[parent]) == 1:
             (parent,) = self._children[parent]
         # A folder of nothing but folders is no component by itself, so even its small ones stand alone.
-        stays = parent in self._holders or self._main.kind != "library"
-        least = max(2, self._sizes[parent] * MIN_SHARE) if stays else 1
+        parent_stays = parent in self._holders or self._main.kind != "library"
+        min_files = max(2, self._sizes[parent] * MIN_SHARE) if parent_stays else 1
         folders = [
-            each
-            for each in self._children[parent]
-            if self._sizes[each] >= least
-            and posixpath.basename(each) not in _NEVER_SPLIT
-            and each not in self._draft.claims
+            folder
+            for folder in self._children[parent]
+            if self._sizes[folder] >= min_files
+            and posixpath.basename(folder) not in _NEVER_SPLIT
+            and folder not in self._draft.claims
         ]
         for folder in sorted(self._by_size(folders)[:MAX_SPLITS]):
             component = self._add(folder, posixpath.basename(folder))
-            component.split_from = self._main if stays else None
+            component.split_from = self._main if parent_stays else None
 
     def _by_size(self, folders: Iterable[str]) -> list[str]:
-        return sorted(folders, key=lambda each: -self._sizes[each])
+        return sorted(folders, key=lambda folder: -self._sizes[folder])
 
     def _add(self, path: str, name: str) -> DraftComponent:
         component = self._draft.add("library", name, path)

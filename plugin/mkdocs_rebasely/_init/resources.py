@@ -35,6 +35,7 @@ _Uses = list[tuple[Worker, Binding]]
 
 
 def add_resources(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -> None:
+    """Adds a component for each resource that the Workers bind, and for each queue that they consume."""
     groups = _group(workers)
     names = Counter(component_name(uses[0][1].name) for uses in groups)
     queues = {}
@@ -50,8 +51,9 @@ def add_resources(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -
             component.bound_in[folder_of(binding.path)] = worker.component
             if binding.kind == "queue":
                 queues[binding.resource] = component
-            for folder in _migrations(repo, binding) if binding.kind == "d1" else ():
-                draft.claim(component, folder)
+            if binding.kind == "d1":
+                for folder in _migrations(repo, binding):
+                    draft.claim(component, folder)
     for worker in workers:
         for name in (name for config in worker.configs for name in config.consumed_queues):
             if name not in queues:
@@ -61,19 +63,19 @@ def add_resources(repo: RepoInventory, draft: DraftMap, workers: list[Worker]) -
 
 def _group(workers: list[Worker]) -> list[_Uses]:
     """The bindings of each resource: those of one name in a Worker, and of one resource in several."""
-    ours = {name for worker in workers for config in worker.configs for name in config.names}
+    worker_names = {name for worker in workers for config in worker.configs for name in config.names}
     groups: list[_Uses] = []
     by_identity: dict[tuple[str, str], _Uses] = {}
     for worker in workers:
         by_name: dict[tuple[str, str], _Uses] = {}
-        for each in worker.bindings:
-            is_on_the_map = each.kind in CLASS_KINDS or each.service in ours
-            if not is_on_the_map and not each.is_setting:
-                by_name.setdefault((each.section, each.name), []).append((worker, each))
+        for binding in worker.bindings:
+            is_on_the_map = binding.kind in CLASS_KINDS or binding.service in worker_names
+            if not is_on_the_map and not binding.is_setting:
+                by_name.setdefault((binding.section, binding.name), []).append((worker, binding))
         for uses in by_name.values():
-            identities = [(each.section, name) for _, each in uses if (name := _identity(each))]
-            known = (by_identity[each] for each in identities if each in by_identity)
-            if group := next((each for each in known if each[-1][0] is not worker), None):
+            identities = [(binding.section, name) for _, binding in uses if (name := _identity(binding))]
+            known = (by_identity[identity] for identity in identities if identity in by_identity)
+            if group := next((other for other in known if other[-1][0] is not worker), None):
                 group += uses
             else:
                 groups.append(group := uses)
@@ -96,7 +98,7 @@ def _about(repo: RepoInventory, uses: _Uses) -> tuple[str, str]:
         return "service", f"The Worker {binding.service}, which is not in this repository."
     if binding.kind == "external":
         return _FAMILIES.get(_family(repo, binding), ("binding", ""))
-    has_one_name = _identity(binding) and len({each.resource for _, each in uses}) == 1
+    has_one_name = _identity(binding) and len({other.resource for _, other in uses}) == 1
     store = _STORES.get(binding.kind)
     return "", f"The {store} {binding.resource}." if store and has_one_name else ""
 
@@ -105,7 +107,7 @@ def _family(repo: RepoInventory, binding: Binding) -> str:
     """The section of a binding. Rate limiters are still often listed under `unsafe`."""
     limiter = {"name": binding.name, "type": "ratelimit"}
     entries = entries_of(repo.settings(binding.path, "unsafe"), "bindings")
-    return "ratelimits" if any(limiter.items() <= each.items() for each in entries) else binding.section
+    return "ratelimits" if any(limiter.items() <= entry.items() for entry in entries) else binding.section
 
 
 def _migrations(repo: RepoInventory, binding: Binding) -> Iterator[str]:

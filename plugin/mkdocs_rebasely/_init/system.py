@@ -23,12 +23,13 @@ def draft_system(repo: RepoInventory) -> tuple[DraftMap, list[Finding]]:
     add_classes(repo, draft, workers)
     add_resources(repo, draft, workers)
     from_root = add_containers(repo, draft)
-    add_libraries(repo, draft, next((each.component for each in workers if each.home == "."), from_root))
+    main = next((worker.component for worker in workers if worker.home == "."), from_root)
+    add_libraries(repo, draft, main)
     draft.remove(needless_splits(repo, draft, repo.read_code(draft.architecture())))
     remove_empty_libraries(repo, draft)
     # Sorted before connecting, as the checks choose among components with one binding by their order.
-    components = sorted(draft.components.values(), key=lambda each: _ORDER.index(each.kind))
-    draft.components = {each.name: each for each in components}
+    components = sorted(draft.components.values(), key=lambda component: _ORDER.index(component.kind))
+    draft.components = {component.name: component for component in components}
     connect(repo, draft, code := repo.read_code(draft.architecture()))
     draft.unread = set(code.unscanned)
     return draft, list(dict.fromkeys((*repo.findings, *code.findings)))

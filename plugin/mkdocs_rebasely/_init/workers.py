@@ -33,13 +33,14 @@ class Worker(Struct, frozen=True, eq=False):
 
 
 def add_workers(repo: RepoInventory, draft: DraftMap) -> list[Worker]:
+    """Adds a component for each Worker, which claims the Worker's code."""
     # Configs with one entry are environments of one Worker.
     by_entry = defaultdict(list)
     for config in repo.configs:
         by_entry[config.entries[0] if config.entries else folder_of(config.path)].append(config)
     workers = [_worker(repo, draft, configs) for configs in by_entry.values()]
-    homes = Counter(each.home for each in workers)
-    entry_folders = Counter(folder_of(each.entry) for each in workers if each.entry)
+    homes = Counter(worker.home for worker in workers)
+    entry_folders = Counter(folder_of(worker.entry) for worker in workers if worker.entry)
     for worker in workers:
         is_alone = homes[worker.home] == 1
         worker.component.description = repo.description(worker.home) if is_alone else ""
@@ -57,7 +58,7 @@ def add_workers(repo: RepoInventory, draft: DraftMap) -> list[Worker]:
 
 def _worker(repo: RepoInventory, draft: DraftMap, configs: list[WranglerConfig]) -> Worker:
     first = configs[0]
-    entry = next((each for each in first.entries if each in repo.files and not _BUILT.search(each)), "")
+    entry = next((path for path in first.entries if path in repo.files and not _BUILT.search(path)), "")
     entry = "" if entry.startswith("../") else entry
     home, folder = repo.package_of(entry or first.path), folder_of(first.path)
     if len(folder) > len(home) and (not entry or entry.startswith(f"{folder}/")):
@@ -71,7 +72,7 @@ def _framework_folders(repo: RepoInventory, worker: Worker) -> list[str]:
     """The folders that a framework builds into the Worker, with no import that could be followed."""
     if worker.entry:
         roots = (join(worker.home, f"app/root.{suffix}") for suffix in ("tsx", "jsx"))
-        return ["app"] if any(each in repo.files for each in roots) else []
+        return ["app"] if any(path in repo.files for path in roots) else []
     config = worker.configs[0]
     assets = [] if config.entries else repo.settings(config.path, "assets")
-    return [*_FRAMEWORK_FOLDERS, *(folder for each in assets for folder in texts(each.get("directory")))]
+    return [*_FRAMEWORK_FOLDERS, *(folder for entry in assets for folder in texts(entry.get("directory")))]

@@ -30,7 +30,7 @@ class Connection(Struct, frozen=True):
 
     @property
     def is_over_network(self) -> bool:
-        """Such a connection leaves no trace in the imports."""
+        """Whether `via` names a network protocol. Such a connection leaves no trace in the imports."""
         return bool(_NETWORK.search(self.via))
 
 
@@ -98,8 +98,8 @@ class Architecture(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def connections(self) -> tuple[Connection, ...]:
         """The connections whose target exists."""
-        declared = (each for component in self.components.values() for each in component.talks_to)
-        return tuple(each for each in declared if each.target in self.components)
+        declared = (connection for component in self.components.values() for connection in component.talks_to)
+        return tuple(connection for connection in declared if connection.target in self.components)
 
     @cached_property
     def _by_target(self) -> Mapping[str, list[Connection]]:
@@ -109,23 +109,28 @@ class Architecture(Struct, frozen=True, eq=False, dict=True):
         return by_target
 
     def with_technologies(self, technologies: Mapping[str, str]) -> "Architecture":
-        named = self.components.items()
-        return replace(
-            self, components={n: replace(each, technology=technologies.get(n, "")) for n, each in named}
-        )
+        components = {
+            name: replace(component, technology=technologies.get(name, ""))
+            for name, component in self.components.items()
+        }
+        return replace(self, components=components)
 
     def why_not_drawn(self, names: Iterable[str]) -> str:
         """Why a map of these components is too large to draw, or nothing if it is not."""
         shown = self.components.keys() & set(names)
-        lines = sum(each.target in shown for name in shown for each in self.outgoing(name))
+        connections = sum(connection.target in shown for name in shown for connection in self.outgoing(name))
         if len(shown) > MAX_DRAWN_COMPONENTS:
             return f"it has {len(shown):,} components, and at most {MAX_DRAWN_COMPONENTS} are drawn"
-        if lines > MAX_DRAWN_CONNECTIONS:
-            return f"it has {lines:,} connections, and at most {MAX_DRAWN_CONNECTIONS:,} are drawn"
+        if connections > MAX_DRAWN_CONNECTIONS:
+            return f"it has {connections:,} connections, and at most {MAX_DRAWN_CONNECTIONS:,} are drawn"
         return ""
 
     def outgoing(self, name: str) -> list[Connection]:
-        return [each for each in self.components[name].talks_to if each.target in self.components]
+        return [
+            connection
+            for connection in self.components[name].talks_to
+            if connection.target in self.components
+        ]
 
     def incoming(self, name: str) -> list[Connection]:
         return self._by_target.get(name, [])

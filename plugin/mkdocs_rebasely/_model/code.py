@@ -80,6 +80,7 @@ class Binding(Struct, frozen=True):
         return self.section in _SETTINGS
 
     def suits(self, kind: str) -> bool:
+        """Whether a component of this kind may have the binding."""
         return kind in (self.kind, "external") or (kind, self.kind) == ("durable-object", "container")
 
 
@@ -111,6 +112,8 @@ class UnmappedBinding(Struct, frozen=True):
 
 
 class Unscanned(Struct, frozen=True):
+    """A source file that could not be searched for connections."""
+
     path: str
     reason: str
     """Completes "it ...", as in "is written in Rust"."""
@@ -120,7 +123,7 @@ class CodeFacts(Struct, frozen=True):
     """All that reading the code and the configs of one base found."""
 
     evidence: tuple[Evidence, ...] = ()
-    """The most telling first, for each pair of components. Not every place is listed."""
+    """The places that show connections, the strongest first for each pair. Not every place is listed."""
     owners: Mapping[str, tuple[str, ...]] = {}
     """The components that own each owned file, in the order of the map."""
     tests: frozenset[str] = frozenset()

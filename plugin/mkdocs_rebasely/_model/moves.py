@@ -21,9 +21,9 @@ class Moves(Struct, frozen=True):
             return None
         # `src/` is written for `src/**`, and stays so.
         glob = glob.removesuffix("**") if pattern.text.endswith("/") else glob
-        return Pattern(
-            "!" * pattern.is_exclusion + glob + (pattern.symbol and f"#{pattern.symbol}"), pattern.line
-        )
+        sign = "!" if pattern.is_exclusion else ""
+        symbol = f"#{pattern.symbol}" if pattern.symbol else ""
+        return Pattern(sign + glob + symbol, pattern.line)
 
     def hint(self, pattern: Pattern) -> str:
         return moved_hint(moved.text) if (moved := self.followed(pattern)) else ""

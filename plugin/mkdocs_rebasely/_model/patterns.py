@@ -30,16 +30,13 @@ class Pattern(Struct, frozen=True, dict=True):
     @cached_property
     def symbol(self) -> str:
         """The function, class or the like that a pattern such as `src/a.ts#retry` names in its files."""
-        return found[1].replace("::", ".") if (found := _SYMBOL.search(self.text)) else ""
+        return match[1].replace("::", ".") if (match := _SYMBOL.search(self.text)) else ""
 
     @cached_property
     def glob(self) -> str:
         """The pattern less its `!`, its symbol and a leading `./` or `/`, with slashes for backslashes."""
-        path = (
-            self.text[: found.start(1) - 1]
-            if (found := _SYMBOL.search(self.text))
-            else self.text.removeprefix("!")
-        )
+        match = _SYMBOL.search(self.text)
+        path = self.text[: match.start(1) - 1] if match else self.text.removeprefix("!")
         glob = re.sub(r"\\(?=[\[\]()])", "", path).replace("\\", "/")
         glob = re.sub(r"^(\.?/)+", "", re.sub(r"//+", "/", glob))
         if glob in ("", "."):
@@ -72,12 +69,16 @@ def is_spellable(path: str) -> bool:
 
 def covers(patterns: Sequence[Pattern], path: str) -> bool:
     """Whether a list takes in the path. The last match decides, as in .gitignore."""
-    return next((not each.is_exclusion for each in reversed(patterns) if each.matches(path)), False)
+    return next((not pattern.is_exclusion for pattern in reversed(patterns) if pattern.matches(path)), False)
 
 
 def symbols_named(patterns: Sequence[Pattern], *paths: str) -> tuple[str, ...]:
     """The symbols that a list names in a file, by any of its paths; none if it takes in all of it."""
-    named = [each.symbol for each in patterns if not each.is_exclusion and any(map(each.matches, paths))]
+    named = [
+        pattern.symbol
+        for pattern in patterns
+        if not pattern.is_exclusion and any(map(pattern.matches, paths))
+    ]
     return tuple(named) if all(named) else ()
 
 
@@ -153,8 +154,8 @@ def _brace_jumps(tokens: list[str]) -> dict[int, list[int]]:
             open_groups[-1].append(index)
         elif token == "}" and open_groups:
             opening, *commas = open_groups.pop()
-            jumps[opening] = [each + 1 for each in (opening, *commas)]
-            jumps.update({each: [index + 1] for each in (*commas, index)})
+            jumps[opening] = [separator + 1 for separator in (opening, *commas)]
+            jumps.update({separator: [index + 1] for separator in (*commas, index)})
     return jumps
 
 

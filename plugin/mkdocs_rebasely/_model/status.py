@@ -8,18 +8,18 @@ SUPERSEDED = "superseded"
 PARTLY_SUPERSEDED = "partly superseded"
 ARCHIVED = "archived"
 UNKNOWN = "unknown"
-"""That of a decision whose status can't be read. It is not in force."""
+"""The status of a decision whose own can't be read. Such a decision is not in force."""
 STATUSES = ("accepted", "proposed", "draft", "rejected", "deprecated", SUPERSEDED)
 """The statuses of a decision in every format."""
 MAGE_STATUSES = ("active", ARCHIVED, "stale-suspect")
 LIFE_CYCLE = ("draft", "proposed", "accepted", PARTLY_SUPERSEDED, "rejected", "deprecated", SUPERSEDED)
 """The order in which a decision can pass through them."""
 ORDINARY = ("", "accepted", "active")
-"""A list or a link need not point these out."""
+"""The statuses that a list or a link need not point out."""
 NOT_ACCEPTED = ("proposed", "draft", "pending", "rejected")
 RETIRED = ("deprecated", "replaced", ARCHIVED)
 MARKED = (SUPERSEDED, "rejected", *RETIRED)
-"""Every link to such a note says so."""
+"""The statuses that every link to a note shows."""
 
 _IN_FORCE = "accepted|active|adopted|agreed|amended|approved|decided|implemented|part(?:ial)?ly|stale-suspect"
 _STARTS_IN_FORCE = re.compile(rf"$|(?:{_IN_FORCE})\b", re.IGNORECASE)

@@ -17,7 +17,7 @@ class Vocabulary:
 
     @cached_property
     def _words(self) -> dict[str, str]:
-        """Most vocabularies are never asked, so the words are not even listed until then."""
+        """The words by their folded form. They are listed at the first look-up, which most never get."""
         return {word.casefold()[:_MAX_COMPARED_LENGTH]: word for word in self._given}
 
     @cached_property

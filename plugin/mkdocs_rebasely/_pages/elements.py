@@ -170,7 +170,11 @@ class Listing(Struct, frozen=True):
     def shown(self) -> list[tuple[int, Column]]:
         """The columns to show, with their positions."""
         columns = enumerate(self.columns)
-        return [(n, each) for n, each in columns if not each.is_optional or any(row[n] for row in self.rows)]
+        return [
+            (index, column)
+            for index, column in columns
+            if not column.is_optional or any(row[index] for row in self.rows)
+        ]
 
 
 class NoteList(Struct, frozen=True):

@@ -91,7 +91,7 @@ class Forge(Struct, frozen=True):
             address = f"{site}/{owner}/repos/{name}"
         address = re.sub(r"(/repos/[^/]+)/browse$", r"\1", address)
         site = address.partition("//")[2]
-        layout = next((each for start, each in _LAYOUTS.items() if re.match(start, site)), _GITHUB)
+        layout = next((layout for start, layout in _LAYOUTS.items() if re.match(start, site)), _GITHUB)
         is_web = parts.scheme in ("http", "https")
         return cls(base, address if is_web else "", branch or base.origin.branch or "main", layout)
 

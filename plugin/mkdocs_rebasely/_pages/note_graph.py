@@ -32,12 +32,12 @@ class NoteGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _incoming_only(self) -> Mapping[Note, Sequence[Note]]:
-        found: dict[Note, list[Note]] = {note: [] for note in self.outgoing}
+        sources: dict[Note, list[Note]] = {note: [] for note in self.outgoing}
         for note, targets in self.outgoing.items():
             for target in targets:
                 if note not in self.outgoing[target]:
-                    found[target].append(note)
-        return found
+                    sources[target].append(note)
+        return sources
 
     @cached_property
     def hues(self) -> Mapping[str, int]:
@@ -51,7 +51,7 @@ class NoteGraph(Struct, frozen=True, eq=False, dict=True):
     def neighbours(self, note: Note, most: int) -> list[Note]:
         """Some notes that this one links to and some that link to it, taken in turn."""
         pairs = islice(zip_longest(self.outgoing[note], self._incoming_only[note]), most)
-        return [each for pair in pairs for each in pair if each][:most]
+        return [neighbour for pair in pairs for neighbour in pair if neighbour][:most]
 
     def are_linked(self, one: Note, other: Note) -> bool:
         return other in self.outgoing[one] or one in self.outgoing[other]

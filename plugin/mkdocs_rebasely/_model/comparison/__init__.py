@@ -21,6 +21,8 @@ Named = TypeVar("Named", Flow, View)
 
 
 class Snapshot(Struct, frozen=True, eq=False, dict=True):
+    """One version of a base, with the text of its notes."""
+
     base: Base
     texts: Mapping[str, str]
     """The whole file of each note by its path, or nothing where it can't be read."""
@@ -31,7 +33,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def invalid_paths(self) -> set[str]:
-        return {each.path for each in self.architecture.findings if each.severity is Severity.ERROR}
+        return {finding.path for finding in self.architecture.findings if finding.severity is Severity.ERROR}
 
 
 def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge_base: str) -> Changes:
@@ -60,7 +62,7 @@ def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge
         components=_differences(components, _component_fields),
         connections=_differences(routes, lambda route: {"via": route.via}),
         views=_differences(views, _view_fields),
-        notes=tuple(each for each in notes if each.mark),
+        notes=tuple(change for change in notes if change.mark),
         decisions=tuple(status_changes(notes)),
         untouched_concepts=tuple(untouched_concepts(old.base, new.base, notes, changed)),
         not_compared=tuple(sorted(path for path in not_compared if path in changed)),
@@ -70,7 +72,7 @@ def compare(old: Snapshot, new: Snapshot, changed: FileSet, revision: str, merge
 
 
 def _named(items: Iterable[Named]) -> dict[str, Named]:
-    return {each.name: each for each in items}
+    return {item.name: item for item in items}
 
 
 def _pairs(old: Mapping[K, T], new: Mapping[K, T]) -> Iterator[tuple[T | None, T | None]]:
@@ -81,10 +83,10 @@ def _pairs(old: Mapping[K, T], new: Mapping[K, T]) -> Iterator[tuple[T | None, T
 def _differences(
     pairs: Iterable[tuple[T | None, T | None]], fields: Callable[[T], Mapping[str, str]]
 ) -> tuple[Difference[T], ...]:
-    found = (
+    differences = (
         Difference(old, new, _edits(fields(old), fields(new)) if old and new else ()) for old, new in pairs
     )
-    return tuple(each for each in found if each.presence or each.edits)
+    return tuple(difference for difference in differences if difference.presence or difference.edits)
 
 
 def _edits(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[FieldEdit, ...]:
@@ -106,13 +108,13 @@ def _view_fields(view: View) -> dict[str, str]:
 
 
 def _component_fields(component: Component) -> dict[str, str]:
-    owns = [each.text for each in component.owns]
+    owns = [pattern.text for pattern in component.owns]
     return {
         "kind": component.kind,
         "description": component.description,
         "binding": component.binding,
         # Their order matters only where one takes files away.
-        "owns": ", ".join(owns if any(each.is_exclusion for each in component.owns) else sorted(owns)),
+        "owns": ", ".join(owns if any(pattern.is_exclusion for pattern in component.owns) else sorted(owns)),
     }
 
 
@@ -125,12 +127,14 @@ def _doubtful_components(old: Architecture, new: Architecture) -> set[str]:
 
 
 def _components(architecture: Architecture, doubtful: Collection[str]) -> dict[str, Component]:
-    return {name: each for name, each in architecture.components.items() if name not in doubtful}
+    return {name: component for name, component in architecture.components.items() if name not in doubtful}
 
 
 def _routes(architecture: Architecture, doubtful: Collection[str]) -> dict[tuple[str, str], Route]:
     vias = defaultdict(list)
-    for each in architecture.connections:
-        if each.source not in doubtful:
-            vias[each.source, each.target].append(each.via)
-    return {ends: Route(*ends, ", ".join(sorted(filter(None, each)))) for ends, each in vias.items()}
+    for connection in architecture.connections:
+        if connection.source not in doubtful:
+            vias[connection.source, connection.target].append(connection.via)
+    return {
+        ends: Route(*ends, ", ".join(sorted(filter(None, route_vias)))) for ends, route_vias in vias.items()
+    }

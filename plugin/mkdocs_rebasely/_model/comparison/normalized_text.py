@@ -61,8 +61,10 @@ def normalized_text(note: Note, *, keeps_status_in_text: bool) -> NormalizedText
         # A clash of numbers is mended by giving one decision another.
         title[0].marked = re.sub(r"^(\D{0,5})\d+", r"\1", title[0].marked)
     blocks = _blocks(note.body.below_title)
-    rest = _without_status(blocks) if keeps_status_in_text else (line for _, each in blocks for line in each)
-    lines = [*title, *rest]
+    if keeps_status_in_text:
+        lines = [*title, *_without_status(blocks)]
+    else:
+        lines = [*title, *(line for _, block_lines in blocks for line in block_lines)]
     text = "".join("".join(line.marked for line in lines).split())
     return NormalizedText(text, tuple(link for line in lines for link in line.links if not link.url))
 
@@ -90,7 +92,8 @@ def _lines(inlines: Inlines) -> list[_Line]:
             match node:
                 case str() | LineBreak():
                     for index, text in enumerate((node if isinstance(node, str) else "\n").split("\n")):
-                        lines.extend([_Line()] if index else [])
+                        if index:
+                            lines.append(_Line())
                         lines[-1].add(text)
                 case Code():
                     lines[-1].add(node.text, "code")
@@ -121,13 +124,17 @@ def _without_status(blocks: Iterable[_Block]) -> Iterator[_Line]:
             heading = _STATUS_HEADING.match(plain)
             is_top, is_about_status = False, bool(heading)
             holds_status = bool(heading and heading[1] and heading.end() == len(plain))
-            yield from () if heading else lines
+            if not heading:
+                yield from lines
         elif holds_status:
             holds_status = False
         elif is_about_status and (has_link or starts_with_status(plain)):
             pass
         elif not (_SUCCESSOR.match(plain) and (has_link or is_top)):
-            yield from _without_status_fields(lines) if is_top or is_about_status else lines
+            if is_top or is_about_status:
+                yield from _without_status_fields(lines)
+            else:
+                yield from lines
 
 
 def _without_status_fields(lines: Iterable[_Line]) -> Iterator[_Line]:

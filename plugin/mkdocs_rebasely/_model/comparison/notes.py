@@ -22,26 +22,31 @@ def pair_notes(
 ) -> Iterator[NoteChange]:
     """Pairs each note with its earlier self, whether or not it has changed."""
     origins: dict[Note, Note] = {}
-    left = dict.fromkeys(old.notes_with_index)
+    unpaired = dict.fromkeys(old.notes_with_index)
     for identity in _IDENTITIES:
+        if not unpaired:
+            break
         waiting: dict[str, deque[Note]] = defaultdict(deque)
-        for note in left:
+        for note in unpaired:
             waiting[identity(note)].append(note)
-        for note in new.notes_with_index if left else ():
+        for note in new.notes_with_index:
             if note not in origins and (key := identity(note)) and waiting[key]:
                 origins[note] = waiting[key].popleft()
-                del left[origins[note]]
+                del unpaired[origins[note]]
     for note in new.notes_with_index:
         origin, text = origins.get(note), new_texts[note.path]
         is_edited = origin is not None and old_texts[origin.path] != text
         yield NoteChange(origin, note, is_edited, bool(origin and _is_status_only(origin, note, new)))
-    yield from (NoteChange(note, None) for note in left)
+    yield from (NoteChange(note, None) for note in unpaired)
 
 
 def _is_status_only(old: Note, new: Note, base: Base) -> bool:
+    """Whether a decision changed in nothing but its status."""
+
     def rest(note: Note) -> object:
         text = normalized_text(note, keeps_status_in_text=base.format.has_status_in_text)
-        links, patterns = [e.written_target for e in text.links], [e.text for e in note.describes]
+        links = [link.written_target for link in text.links]
+        patterns = [pattern.text for pattern in note.describes]
         return note.route, note.owners, note.component, patterns, text.text, links
 
     return _has_new_status(old, new) and rest(old) == rest(new)
@@ -62,7 +67,8 @@ def status_changes(pairs: Iterable[NoteChange]) -> Iterator[StatusChange]:
 def untouched_concepts(
     old: Base, new: Base, pairs: Iterable[NoteChange], changed: FileSet
 ) -> Iterator[UntouchedConcept]:
-    written = {each.new for each in pairs if each.presence or each.is_edited}
+    """The notes that stayed as they were while code that they describe changed."""
+    written = {pair.new for pair in pairs if pair.presence or pair.is_edited}
     note_paths = {note.path for base in (old, new) for note in base.notes_with_index}
     for note in new.notes:
         paths = () if note in written else changed.select(note.describes)

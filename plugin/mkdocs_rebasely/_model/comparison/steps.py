@@ -18,12 +18,12 @@ def diff_steps(old: Sequence[Step], new: Sequence[Step]) -> tuple[StepChange, ..
     # Out of order, the same participants alone don't make it the same step.
     for key in (_content, _label):
         taken = set(origins.values())
-        left = [index for index in range(len(old)) if index not in taken]
+        unpaired = [index for index in range(len(old)) if index not in taken]
         for index, step in enumerate(new):
-            origin = next((each for each in left if key(old[each]) == key(step)), None)
+            origin = next((old_index for old_index in unpaired if key(old[old_index]) == key(step)), None)
             if index not in origins and origin is not None:
                 origins[index] = origin
-                left.remove(origin)
+                unpaired.remove(origin)
 
     removed = sorted(set(range(len(old))) - set(origins.values()))
     changes = []

@@ -71,7 +71,10 @@ def flow_page(site: Site, base: Base, flow: Flow) -> Page:
 def component_page(site: Site, base: Base, component: Component) -> Page:
     architecture, name = _architecture(base), component.name
     outgoing, incoming = architecture.outgoing(name), architecture.incoming(name)
-    neighbours = [*(each.source for each in incoming), name, *(each.target for each in outgoing)]
+    talks_to = [(connection.target, connection) for connection in outgoing]
+    used_by = [(connection.source, connection) for connection in incoming]
+    neighbours = [*(source for source, _ in used_by), name, *(target for target, _ in talks_to)]
+    notes = [note_card(site, base, note) for note in site.notes_about(base, component)]
     facts = [
         Fact("Kind", [ComponentKind(component.kind)]),
         Fact("Technology", text(component.technology)),
@@ -85,13 +88,9 @@ def component_page(site: Site, base: Base, component: Component) -> Page:
         _lead(component.description),
         Facts(facts),
         Figure(component_map(architecture, neighbours, title=f"Neighbours of {name}", focus=name)),
-        *section(
-            "Talks to", "talks-to", _connections(site, base, [(each.target, each) for each in outgoing])
-        ),
-        *section("Used by", "used-by", _connections(site, base, [(each.source, each) for each in incoming])),
-        *section(
-            "Notes", "notes", Entries([note_card(site, base, n) for n in site.notes_about(base, component)])
-        ),
+        *section("Talks to", "talks-to", _connections(site, base, talks_to)),
+        *section("Used by", "used-by", _connections(site, base, used_by)),
+        *section("Notes", "notes", Entries(notes)),
         *section("Views", "views", _cards(site.views_with(base, component))),
         *section("Flows", "flows", _cards(site.flows_through(base, component))),
     )
@@ -115,22 +114,22 @@ def _architecture(base: Base) -> Architecture:
 
 
 def _page(site: Site, base: Base, *blocks: Element) -> Page:
-    links = [PageLink(each, each.name) for each in site.components_with_missing_files[base]]
-    said = [
+    links = [PageLink(component, component.name) for component in site.components_with_missing_files[base]]
+    message = [
         "Paths owned by ",
         *first_pieces(links, _MAX_NAMED_IN_BANNER, ", "),
         " are gone from the repository.",
     ]
-    return Page(blocks, [Banner("outdated", "The map may be out of date", [Prose(said)])] if links else [])
+    return Page(blocks, [Banner("outdated", "The map may be out of date", [Prose(message)])] if links else [])
 
 
 def _shown_in(site: Site, subject: View | Flow) -> Elements:
     """The notes and pages that embed it."""
     cards = [
-        note_card(site, site.knowledge.base_of[each], each)
-        if isinstance(each, Note)
-        else [PageLink(each, each.title)]
-        for each in site.embeds.sources_showing(subject)
+        note_card(site, site.knowledge.base_of[source], source)
+        if isinstance(source, Note)
+        else [PageLink(source, source.title)]
+        for source in site.embeds.sources_showing(subject)
     ]
     return section("Shown in", "shown-in", Entries(cards))
 
@@ -153,12 +152,11 @@ def _map(site: Site, base: Base, names: Iterable[str], title: str) -> Elements:
 
 
 def _cards(subjects: Iterable[View | Flow]) -> Entries:
-    return Entries(
-        [
-            [PageLink(each, each.title if isinstance(each, Flow) else each.name), *detail(each.description)]
-            for each in subjects
-        ]
-    )
+    cards: list[Text] = []
+    for subject in subjects:
+        title = subject.title if isinstance(subject, Flow) else subject.name
+        cards.append([PageLink(subject, title), *detail(subject.description)])
+    return Entries(cards)
 
 
 def _component_table(site: Site, base: Base, names: Iterable[str]) -> Listing:
@@ -179,8 +177,9 @@ def _connections(site: Site, base: Base, connections: Iterable[tuple[str, Connec
 
     def row(other: Component, connection: Connection) -> Sequence[Text]:
         places: list[Piece] = []
-        for each in site.evidence_for(base, connection)[:_MAX_EVIDENCE]:
-            places += file_link(site, base, each.path, each.line), Detail(with_code(each.description)), " "
+        for evidence in site.evidence_for(base, connection)[:_MAX_EVIDENCE]:
+            link = file_link(site, base, evidence.path, evidence.line)
+            places += link, Detail(with_code(evidence.description)), " "
         return (
             [PageLink(other, other.name), Detail([ComponentKind(other.kind)])],
             text(connection.via),
@@ -188,4 +187,4 @@ def _connections(site: Site, base: Base, connections: Iterable[tuple[str, Connec
         )
 
     columns = (Column("Component"), Column("Via", is_labelled=True), Column("In the code"))
-    return Listing(columns, [row(base.components[name], each) for name, each in connections])
+    return Listing(columns, [row(base.components[name], connection) for name, connection in connections])

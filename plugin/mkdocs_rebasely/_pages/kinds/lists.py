@@ -38,9 +38,10 @@ def notebook_page(site: Site, base: Base, index: Note | None) -> Page:
     """The index, then the notes list by list."""
     page = note_page(site, base, index) if index else Page([])
     sections = []
-    for number, group in enumerate(base.notebook.groups if base.notebook else (), 1):
+    groups = base.notebook.groups if base.notebook else ()
+    for number, group in enumerate(groups, 1):
         notes = site.notes_in(base, group)
-        blocks: list[Element] = [Entries([note_card(site, base, each) for each in notes[:_MAX_CARDS]])]
+        blocks: list[Element] = [Entries([note_card(site, base, note) for note in notes[:_MAX_CARDS]])]
         if len(notes) > _MAX_CARDS:
             blocks.append(
                 Prose([PageLink((base, group), f"All {plural(len(notes), 'note')} in {group.title}")])
@@ -62,7 +63,7 @@ def note_map_page(site: Site, base: Base, _: None) -> Page:
         (
             note_card(site, base, note),
             [TypeDot(graph.hues[note.type]), note.type.capitalize()],
-            text(" · ".join(each.title for each in graph.outgoing[note])),
+            text(" · ".join(target.title for target in graph.outgoing[note])),
         )
         for note in notes
     ]
@@ -73,7 +74,9 @@ def note_map_page(site: Site, base: Base, _: None) -> Page:
     ]
     columns = (Column("Note"), Column("Type"), Column("Links to", is_labelled=True, is_filtered=False))
     types = sorted({note.type for note in notes})
-    legend: list[Text] = [[TypeDot(graph.hues[each]), each.capitalize() or "Note"] for each in types]
+    legend: list[Text] = [
+        [TypeDot(graph.hues[note_type]), note_type.capitalize() or "Note"] for note_type in types
+    ]
     if any(note.is_superseded for note in notes):
         legend.append([TypeDot(None), "Superseded"])
     return Page([NoteList(Listing(columns, rows, "links", attributes), ("type", *_FILTERS), legend)])
@@ -130,7 +133,7 @@ def _number_length(note: Note) -> int:
 
 
 def _filter_attributes(base: Base, note: Note) -> dict[str, str]:
-    """Several values for one filter have a line each."""
+    """The attributes of a note's row that the filters read. Several values have a line each."""
     values = (
         note.id,
         note.effective_status,

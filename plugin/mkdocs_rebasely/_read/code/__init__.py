@@ -39,7 +39,7 @@ def read_code(
         recording = RecordingTree(tree)
         return recording, _read(recording, architecture, wrangler, cache, has_places)
 
-    # Each reading makes new components, which never equal the last ones, so the key has their text.
+    # Every reading makes new components, which never equal the last ones, so the key has their text.
     components = repr(architecture.components)
     key = (read_code, tree.files.prefix, architecture.path, components, *wrangler, has_places)
     return cache.get_while(key, read, lambda last: last[0].agrees_with(tree))[1]
@@ -51,7 +51,9 @@ def _read(
     components = architecture.components.values()
     if not components:
         return CodeFacts()
-    uses_wrangler = bool(wrangler) or any(each.binding or each.kind == "worker" for each in components)
+    uses_wrangler = bool(wrangler) or any(
+        component.binding or component.kind == "worker" for component in components
+    )
     configs, findings = read_configs(tree, wrangler, architecture.path) if uses_wrangler else ([], [])
     services, compose_findings = read_services(tree)
     owners, sources = Owners(tree.files, architecture), Sources(tree, cache)
@@ -62,7 +64,7 @@ def _read(
     configured = (*deployment.evidence(), *dependencies(services, matched))
     evidence = tuple(finder.find(configured, has_places=has_places))
     unreadable = {path: graph.unreadable_manifests(path) for path in owners.by_file}
-    manifest_findings = {each.path: each for listed in unreadable.values() for each in listed}
+    manifest_findings = {finding.path: finding for of_file in unreadable.values() for finding in of_file}
     scanned: set[str] = set()
     unscanned = defaultdict(list)
     for path, names in owners.by_file.items():
@@ -72,19 +74,19 @@ def _read(
             for name in names:
                 unscanned[name].append(Unscanned(path, sources.refused[path]))
     # What could not be read of a damaged entry may be the very binding or pattern.
-    is_sound = not any(each.is_damaged for each in components)
+    is_intact = not any(component.is_damaged for component in components)
     return CodeFacts(
         evidence=evidence,
         owners=owners.by_file,
         tests=frozenset(filter(is_test, owners.by_file)),
         configs=tuple(configs),
-        lacks_a_config=any(each.severity is Severity.ERROR for each in findings),
-        languages=tuple(dict.fromkeys(name for each in LANGUAGES for name in each.names.values())),
+        lacks_a_config=any(finding.severity is Severity.ERROR for finding in findings),
+        languages=tuple(dict.fromkeys(name for language in LANGUAGES for name in language.names.values())),
         scanned=frozenset(scanned),
         unscanned={name: tuple(files) for name, files in unscanned.items()},
         unresolved=frozenset(name for path in unreadable if unreadable[path] for name in owners.of(path)),
-        unmapped=unmapped_bindings(deployment, owners, sources) if is_sound else (),
-        unowned=unowned_code(tree, owners) if is_sound else {},
+        unmapped=unmapped_bindings(deployment, owners, sources) if is_intact else (),
+        unowned=unowned_code(tree, owners) if is_intact else {},
         technologies=technologies(services, matched, owners),
         findings=(*findings, *compose_findings, *manifest_findings.values()),
     )

@@ -16,10 +16,12 @@ from .languages import is_declaration, is_test
 from .languages.language import Import, Read, Use
 
 MAX_PLACES = 5
-"""Of those that show one connection."""
+"""How many places in the code are kept for one connection."""
 
 
 class EvidenceFinder:
+    """Searches the owned files for imports and reads of bindings that lead to other components."""
+
     def __init__(
         self,
         architecture: Architecture,
@@ -29,7 +31,7 @@ class EvidenceFinder:
         deployment: Deployment,
     ) -> None:
         self._components = architecture.components
-        self._bound = [each for each in self._components.values() if each.binding]
+        self._bound = [component for component in self._components.values() if component.binding]
         self._owners, self._sources, self._graph, self._deployment = owners, sources, graph, deployment
 
     def find(self, configured: Iterable[Evidence], *, has_places: bool) -> Iterator[Evidence]:
@@ -37,30 +39,33 @@ class EvidenceFinder:
 
         Without `has_places`, a connection that the map declares may get only the first place that shows it.
         """
-        found, files, shown = list(configured), defaultdict(list), defaultdict(set)
+        evidence, files, shown = list(configured), defaultdict(list), defaultdict(set)
         for path, owners in self._owners.by_file.items():
-            for owner in owners if self._sources.text(path) else ():
-                files[owner].append(path)
-        for each in found:
-            shown[each.source].add(each.target)
+            if self._sources.text(path):
+                for owner in owners:
+                    files[owner].append(path)
+        for place in evidence:
+            shown[place.source].add(place.target)
         for source, paths in files.items():
-            found += self._of_component(source, paths, shown[source] | {source}, has_places)
-        ranked = sorted((each for each in found if each.source != each.target), key=_rank)
-        for _, places in groupby(ranked, lambda each: (each.source, each.target)):
+            evidence += self._of_component(source, paths, shown[source] | {source}, has_places)
+        ranked = sorted((place for place in evidence if place.source != place.target), key=_rank)
+        for _, places in groupby(ranked, lambda place: (place.source, place.target)):
             by_file: dict[str, Evidence] = {}
-            for each in places:
-                by_file.setdefault(each.path, each)
+            for place in places:
+                by_file.setdefault(place.path, place)
             yield from list(by_file.values())[:MAX_PLACES]
 
     def _of_component(
         self, source: str, paths: list[str], shown: set[str], has_places: bool
     ) -> Iterator[Evidence]:
-        declared = {each.target for each in self._components[source].talks_to} | {source}
+        """The evidence in a component's files. Each target that it shows is added to `shown`."""
+        declared = {connection.target for connection in self._components[source].talks_to} | {source}
 
         def in_files(files: Iterable[str]) -> Iterator[Evidence]:
-            for each in (each for path in files for each in self._in_file(source, path, {source})):
-                shown.add(each.target)
-                yield each
+            for path in files:
+                for place in self._in_file(source, path, {source}):
+                    shown.add(place.target)
+                    yield place
 
         # Parsing is most of the work, and most files can only show again what others have shown.
         postponed = []
@@ -77,15 +82,15 @@ class EvidenceFinder:
             *self._may_read(source, paths, shown),
             *self._implicit_uses(source, paths, shown),
         )
-        yield from (replace(each, kind=EvidenceKind.GUESS, requires=()) for each in guesses)
+        yield from (replace(guess, kind=EvidenceKind.GUESS, requires=()) for guess in guesses)
 
     def _could_reach(self, source: str, path: str) -> set[str]:
-        """At least the components that a file requires, found without parsing it."""
+        """Every component that a file might use, found without parsing. It may name too many, not too few."""
         if (imports := self._graph.possible_imports(path)) is None:
             return {""}
         names = filter(self._sources.text(path).__contains__, self._deployment.names)
         bound = (target for name in names for target in self._deployment.reached(source, path, name))
-        return {*bound, *(owner for each in imports for owner in self._owners.of_import(each))}
+        return {*bound, *(owner for resolved in imports for owner in self._owners.of_import(resolved))}
 
     def _can_be_shown(self, name: str) -> bool:
         target = self._components.get(name)
@@ -95,16 +100,20 @@ class EvidenceFinder:
         """What a file's imports and reads show of the components that are not `known`."""
         is_a_test = is_test(path)
         can_require = len(self._owners.of(path)) == 1 and not is_a_test
-        for imported, found in self._graph.imports(path).items():
-            targets = self._owners.of_import(found)
-            for target in (each for each in targets if each not in known):
-                verb, kind, is_needed = self._describe(imported, found.path, target)
-                is_required = can_require and is_needed and found.is_certain and len(targets) == 1
-                shown = path, imported.line, kind, f"{verb} {found.path}"
-                yield Evidence(source, target, *shown, requires=targets if is_required else ())
-        for read in () if is_a_test else self._sources.scan(path).reads:
-            for each in self._binding(source, path, read, "reads", known):
-                yield each if can_require else replace(each, requires=())
+        for imported, resolved in self._graph.imports(path).items():
+            targets = self._owners.of_import(resolved)
+            for target in targets:
+                if target in known:
+                    continue
+                verb, kind, is_needed = self._describe(imported, resolved.path, target)
+                is_required = can_require and is_needed and resolved.is_certain and len(targets) == 1
+                details = path, imported.line, kind, f"{verb} {resolved.path}"
+                yield Evidence(source, target, *details, requires=targets if is_required else ())
+        if is_a_test:
+            return
+        for read in self._sources.scan(path).reads:
+            for place in self._binding(source, path, read, "reads", known):
+                yield place if can_require else replace(place, requires=())
 
     def _describe(self, imported: Import, path: str, target: str) -> tuple[str, EvidenceKind, bool]:
         """The verb and the kind of an import, and whether the importer needs the target in order to run."""
@@ -128,25 +137,25 @@ class EvidenceFinder:
     def _binding(self, source: str, path: str, read: Read, verb: str, known: set[str]) -> Iterator[Evidence]:
         for target, requires in self._deployment.reached(source, path, read.name).items():
             if target not in known:
-                words, via = f"{verb} the binding {read.name}", binding_via(self._components[target].kind)
-                yield Evidence(source, target, path, read.line, EvidenceKind.BINDING, words, via, requires)
+                details = path, read.line, EvidenceKind.BINDING, f"{verb} the binding {read.name}"
+                yield Evidence(source, target, *details, binding_via(self._components[target].kind), requires)
 
     def _through_unowned(self, source: str, paths: list[str], known: set[str]) -> Iterator[Evidence]:
         """What a component reaches by way of files that nobody owns, such as an index of re-exports."""
         waiting, seen = list(paths), set(paths)
         while waiting:
             imports = self._graph.imports(waiting.pop()).values()
-            for path in (path for each in imports for path in each.files or [each.path]):
+            for path in (path for resolved in imports for path in resolved.files or [resolved.path]):
                 if path not in seen and not self._owners.of(path):
                     seen.add(path)
                     waiting.append(path)
-                    for each in self._in_file(source, path, known):
-                        yield replace(each, description=f"uses a file that {each.description}")
+                    for place in self._in_file(source, path, known):
+                        yield replace(place, description=f"uses a file that {place.description}")
 
     def _may_read(self, source: str, paths: list[str], known: set[str]) -> Iterator[Evidence]:
         """The bindings that a component may read by a computed name, or on any other object."""
         paths = [path for path in paths if not is_test(path) and self._sources.is_readable(path)]
-        bindings = sorted({each.binding for each in self._bound if each.name not in known})
+        bindings = sorted({component.binding for component in self._bound if component.name not in known})
         reads = [(path, read) for path in paths for read in self._sources.possible_reads(path, bindings)]
         # `env[name]` may read any binding whose name the component has in a string.
         computed = (
@@ -154,8 +163,10 @@ class EvidenceFinder:
         )
         if place := next(computed, None):
             code = "".join(self._sources.text(path) for path in paths)
-            quoted = (name for name in self._deployment.names if any(q + name + q in code for q in "'\"`"))
-            reads += ((place[0], Read(name, place[1])) for name in quoted)
+            path, line = place
+            for name in self._deployment.names:
+                if any(quote + name + quote in code for quote in "'\"`"):
+                    reads.append((path, Read(name, line)))
         for path, read in reads:
             yield from self._binding(source, path, read, "may read", known)
 
@@ -163,19 +174,20 @@ class EvidenceFinder:
         """What a component may use with neither an import nor a binding."""
         for path in paths:
             uses = [
-                (self._owners.of_import(found), line, f"may use {found.path}, {reason}")
-                for found, line, reason in self._graph.implicit_uses(path)
+                (self._owners.of_import(resolved), line, f"may use {resolved.path}, {reason}")
+                for resolved, line, reason in self._graph.implicit_uses(path)
             ]
             uses += [
                 (self._deployment.exporters(name), line, f"uses its Worker's export {name}")
                 for name, line in self._sources.scan(path).loopbacks
             ]
-            for targets, line, words in uses:
-                unknown = (each for each in targets if each not in known)
-                yield from (Evidence(source, each, path, line, EvidenceKind.GUESS, words) for each in unknown)
+            for targets, line, description in uses:
+                for target in targets:
+                    if target not in known:
+                        yield Evidence(source, target, path, line, EvidenceKind.GUESS, description)
 
 
-def _rank(each: Evidence) -> tuple[object, ...]:
-    """Within a pair: what requires just this connection, then code before tests, and bindings first."""
-    strength = (not each.requires, len(each.requires), not each.requires and is_test(each.path))
-    return each.source, each.target, strength, each.via == "import", each.path, each.line
+def _rank(place: Evidence) -> tuple[object, ...]:
+    """A sort key. Within a pair: what requires just this connection, code before tests, bindings first."""
+    strength = (not place.requires, len(place.requires), not place.requires and is_test(place.path))
+    return place.source, place.target, strength, place.via == "import", place.path, place.line

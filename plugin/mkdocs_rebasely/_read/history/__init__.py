@@ -36,8 +36,9 @@ _Reviews = Mapping[str, Sequence[Review]]
 def read_history(
     tree: WorkTree, notes: Sequence[Note], cache: BuildCache, options: Options, *, keeps_diffs: bool = False
 ) -> History:
-    """Where git can't tell, a note's state is unknown, and the history has one notice that says why.
+    """The freshness, last edit and reviews of each note.
 
+    Where git can't tell, a note's state is unknown, and the history has one notice that says why.
     Raises `UsageError` if `stale_since` names nothing that can be compared with.
     """
     reviews, findings = read_reviews(tree, notes)
@@ -75,26 +76,30 @@ def _judge(
     tree: WorkTree, log: Log, notes: Sequence[Note], reviews: _Reviews, cache: BuildCache
 ) -> dict[str, Verdict]:
     """The format's verdict on each committed note, by its path."""
-    review_paths = (each.path for found in reviews.values() for each in found)
+    review_paths = (review.path for note_reviews in reviews.values() for review in note_reviews)
     versions = committed_versions(tree, log, (*(note.path for note in notes), *review_paths))
     committed = {}
-    for note in (each for each in notes if each.path in versions):
-        added = [versions.get(each.path) for each in reviews.get(note.path, ())]
+    for note in notes:
+        if note.path not in versions:
+            continue
+        added = [versions.get(review.path) for review in reviews.get(note.path, ())]
         # An uncommitted review comes after every commit, so none can count.
         describes = note.describes if all(added) else ()
         committed[note.path] = CommittedNote(
             versions[note.path], describes, note.reviewed, tuple(filter(None, added))
         )
     verdicts: dict[CommittedNote, Verdict] = cache.get((judge, log, tree.files.prefix), dict)
-    if new := [each for each in committed.values() if each not in verdicts]:
-        verdicts |= judge(log, tree.files.prefix, new)
-    return {path: verdicts[each] for path, each in committed.items()}
+    if unjudged := [note for note in committed.values() if note not in verdicts]:
+        verdicts |= judge(log, tree.files.prefix, unjudged)
+    return {path: verdicts[note] for path, note in committed.items()}
 
 
 def _commits_in(git: Git, log: Log, revision: str) -> int:
     """The commits of the head's history that a revision has too, as bits."""
     shared = git.answer("merge-base", "--all", find_merge_base(git, revision), "HEAD").split()
-    return log.graph.ancestry(n for n, commit in enumerate(log.graph.commits) if commit.sha in shared)
+    return log.graph.ancestry(
+        number for number, commit in enumerate(log.graph.commits) if commit.sha in shared
+    )
 
 
 def _refined(
@@ -103,12 +108,11 @@ def _refined(
     """The freshness of each note that the format calls stale, once its changes have been read."""
     stale = (note for note in notes if note.path in judged and judged[note.path].counted)
     results = {note: refiner.refine(note, judged[note.path]) for note in stale}
-    vanished = vanished_names(
-        git, refiner, {note: each for note, (_, each) in results.items() if note.is_in_force}
-    )
+    changes_in_force = {note: weighed for note, (_, weighed) in results.items() if note.is_in_force}
+    vanished = vanished_names(git, refiner, changes_in_force)
     return {
-        note.path: replace(each, vanished=tuple(vanished.get(note, ())))
-        for note, (each, _) in results.items()
+        note.path: replace(freshness, vanished=tuple(vanished.get(note, ())))
+        for note, (freshness, _) in results.items()
     }
 
 
@@ -119,7 +123,7 @@ def _history(
     judged: Mapping[str, Verdict],
     refined: Mapping[str, Freshness],
 ) -> History:
-    edits = {path: each.last_edit for path, each in judged.items() if each.last_edit}
+    edits = {path: verdict.last_edit for path, verdict in judged.items() if verdict.last_edit}
 
     # An uncommitted edit comes after every commit.
     describing = [note.path for note in notes if note.describes]
@@ -127,7 +131,12 @@ def _history(
     freshness |= refined
     nested = [path for path in describing if tree.files.from_top(path).startswith(tree.repository.nested)]
     freshness |= dict.fromkeys(nested, UNKNOWN)
-    cause = _SHALLOW if log.graph.cuts else _NESTED if nested else _explain(GitError(log.failure))
+    if log.graph.cuts:
+        cause = _SHALLOW
+    elif nested:
+        cause = _NESTED
+    else:
+        cause = _explain(GitError(log.failure))
     return History(freshness, edits, _notice(notes, freshness, cause))
 
 
@@ -138,6 +147,7 @@ def explain_unlisted(error: GitError) -> tuple[str, str]:
 
 
 def _explain(error: GitError) -> tuple[str, str]:
+    """The reason and the fix for a failure of git."""
     if isinstance(error, GitMissingError):
         return str(error), "Install git, and put it on the PATH."
     if "safe.directory" in str(error):
@@ -155,6 +165,7 @@ def _without_history(notes: Sequence[Note], cause: tuple[str, str]) -> History:
 def _notice(
     notes: Sequence[Note], freshness: Mapping[str, Freshness], cause: tuple[str, str]
 ) -> tuple[Finding, ...]:
+    """One finding for all the notes whose state is unknown, if there are any."""
     unknown = [note for note in notes if freshness.get(note.path, FRESH).state == "unknown"]
     if not unknown:
         return ()

@@ -39,9 +39,9 @@ class CommitFinder:
         self._of_paths = lru_cache(_MAX_KEPT_SETS)(self._find_by_paths)
 
     def commits(self, patterns: tuple[Pattern, ...]) -> Commits:
-        if any(each.is_exclusion for each in patterns):
+        if any(pattern.is_exclusion for pattern in patterns):
             return self._of_patterns(patterns)
-        return _union(self._of_patterns((Pattern(each.text),)) for each in patterns)
+        return _union(self._of_patterns((Pattern(pattern.text),)) for pattern in patterns)
 
     def _change(self, number: int, patterns: tuple[Pattern, ...]) -> Change:
         return Change(self._log.graph.commits[number], tuple(self._select(patterns, self._paths_of(number))))
@@ -52,8 +52,8 @@ class CommitFinder:
         return _union(self._of_paths(tuple(paths)) for _, paths in groups)
 
     def _find_by_paths(self, paths: tuple[str, ...]) -> Commits:
-        touches = (each for path in paths for each in self._log.by_path.get(self._files.from_top(path), ()))
-        verdicts = [(each.commit, self._log.is_own_work(each)) for each in touches]
+        touches = (touch for path in paths for touch in self._log.by_path.get(self._files.from_top(path), ()))
+        verdicts = [(touch.commit, self._log.is_own_work(touch)) for touch in touches]
         return Commits(
             as_bits(number for number, is_own_work in verdicts if is_own_work),
             as_bits(number for number, is_own_work in verdicts if is_own_work is None),
@@ -74,13 +74,13 @@ class CommitFinder:
 
     def _changed_paths(self, number: int) -> frozenset[str]:
         touches = list(filter(self._log.is_own_work, self._log.by_commit[number]))
-        paths = [each.after.path for each in touches]
-        paths += [each.before[0].path for each in touches if each.status == "R"]
+        paths = [touch.after.path for touch in touches]
+        paths += [touch.before[0].path for touch in touches if touch.status == "R"]
         return frozenset(map(self._files.from_root, paths))
 
 
 def _union(parts: Iterable[Commits]) -> Commits:
     certain = doubtful = 0
-    for each in parts:
-        certain, doubtful = certain | each.certain, doubtful | each.doubtful
+    for part in parts:
+        certain, doubtful = certain | part.certain, doubtful | part.doubtful
     return Commits(certain, doubtful)

@@ -25,7 +25,7 @@ class Edits(Struct):
 
 
 def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[str, Version]:
-    """Where the head has each file's present text. A file with an uncommitted edit is left out."""
+    """The committed version that has each file's present text. An edited file is left out."""
     repository = tree.repository
     versions: dict[str, Version] = {}
     touched: dict[str, str] = {}
@@ -43,7 +43,8 @@ def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[s
     for command in (_HASH_FILTERED, _HASH_RAW) if gone else (_HASH_FILTERED,):
         blobs = git.hash_files(touched.values(), command)
         for (path, real), blob in zip(list(touched.items()), blobs, strict=True):
-            if source := real if log.blobs.get(real) == blob else gone.get(blob):
+            source = real if log.blobs.get(real) == blob else gone.get(blob)
+            if source:
                 versions[path] = Version(source, blob)
                 del touched[path]
     tracked = {path: Version(real, log.blobs[real]) for path, real in touched.items() if real in log.blobs}
@@ -51,7 +52,10 @@ def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[s
 
 
 def _same_but_for_line_ends(git: Git, versions: Mapping[str, Version]) -> Iterator[tuple[str, Version]]:
-    """Git's hashes can't tell, since it never turns a file's LF into the CRLF that was committed."""
+    """The files that differ from their committed versions only in their line ends.
+
+    Git's hashes can't tell, since it never turns a file's LF into the CRLF that was committed.
+    """
     with git.reader() as read_object:
         for path, version in versions.items():
             with suppress(GitError, OSError):
@@ -61,14 +65,14 @@ def _same_but_for_line_ends(git: Git, versions: Mapping[str, Version]) -> Iterat
 
 
 def last_edits(log: Log, version: Version) -> Edits:
-    """Going by content passes over an edit that a merge threw away."""
+    """The commits that wrote a note's present text. An edit that a merge discarded does not count."""
     edits = Edits()
     waiting = [(version, log.graph.head)]
     visited = set()
     while waiting:
-        version, horizon = waiting.pop()
+        version, descendant = waiting.pop()
         for touch in log.by_path.get(version.path, ()):
-            if touch.after != version or touch in visited or not log.graph.reaches(horizon, touch.commit):
+            if touch.after != version or touch in visited or not log.graph.reaches(descendant, touch.commit):
                 continue
             visited.add(touch)
             if source := touch.unchanged_from:
@@ -76,7 +80,7 @@ def last_edits(log: Log, version: Version) -> Edits:
             elif is_own_work := log.is_own_work(touch):
                 edits.commits.add(touch.commit)
             else:
-                waiting += [(each, touch.commit) for each in touch.before]
+                waiting += [(parent_version, touch.commit) for parent_version in touch.before]
                 if is_own_work is None:
                     edits.doubtful.add(touch.commit)
     return edits

@@ -28,7 +28,10 @@ class _Run(NamedTuple):
 
 
 class Graph:
-    """Answers questions about ancestry and dates. It keeps no set for each commit, which is quadratic."""
+    """Answers questions about ancestry and dates.
+
+    It keeps no set of ancestors for each commit, since that would take quadratic memory.
+    """
 
     def __init__(self, commits: Sequence[Commit], parents: Sequence[Sequence[int]], cuts: list[int]) -> None:
         self.commits = commits
@@ -43,17 +46,17 @@ class Graph:
         self.after_cuts = self.since(None)
         """The commits that descend from every cut, and so can be no ancestor of a missing commit."""
         if cuts:
-            after = (each for each in range(len(commits)) if not self.cuts & ~self.ancestry([each]))
+            after = (number for number in range(len(commits)) if not self.cuts & ~self.ancestry([number]))
             self.after_cuts = as_bits(after) & ~self.cuts
 
     def ancestry(self, numbers: Iterable[int]) -> int:
         """The commits and all their ancestors."""
         runs = list(self._ancestor_ranges(numbers))
         # No two overlap, and the bits of one are 2**stop - 2**start.
-        return as_bits(each.stop for each in runs) - as_bits(each.start for each in runs)
+        return as_bits(run.stop for run in runs) - as_bits(run.start for run in runs)
 
     def reaches(self, number: int, ancestor: int) -> bool:
-        return any(ancestor in each for each in self._ancestor_ranges([number]))
+        return any(ancestor in run for run in self._ancestor_ranges([number]))
 
     def since(self, day: date | None) -> int:
         """The commits of that day and later, wherever they stand: clocks can be wrong."""
@@ -67,7 +70,7 @@ class Graph:
         while waiting:
             first, parents = self._runs[last := max(waiting)]
             yield range(first, last + 1)
-            waiting = {each for each in (*waiting, *parents) if each < first}
+            waiting = {number for number in (*waiting, *parents) if number < first}
 
 
 def _longest_runs(parents: Sequence[Iterable[int]]) -> list[_Run]:
@@ -77,14 +80,16 @@ def _longest_runs(parents: Sequence[Iterable[int]]) -> list[_Run]:
         first = number
         while first - 1 in waiting:
             first, further = runs[first - 1]
-            waiting = {each for each in (*waiting, *further) if each < first}
+            waiting = {parent for parent in (*waiting, *further) if parent < first}
         # Of the commits that a branch merged from another, the last one implies the rest.
         last = max(waiting, default=0)
-        runs.append(_Run(first, tuple(each for each in waiting if each == last or each < runs[last].first)))
+        needed = (parent for parent in waiting if parent == last or parent < runs[last].first)
+        runs.append(_Run(first, tuple(needed)))
     return runs
 
 
 def as_bits(numbers: Iterable[int]) -> int:
+    """A set of commits, from their numbers."""
     listed = list(numbers)
     bits = bytearray(max(listed, default=0) // 8 + 1)
     for number in listed:
@@ -93,6 +98,7 @@ def as_bits(numbers: Iterable[int]) -> int:
 
 
 def newest_first(bits: int) -> Iterator[int]:
+    """The numbers of the commits in a set, from the highest down."""
     while bits:
         yield (number := bits.bit_length() - 1)
         bits ^= 1 << number
@@ -110,7 +116,7 @@ def read_graph(git: Git, head: str, shallow: frozenset[str]) -> Graph:
         sha, day, parent_shas = header.split(" ", 2)
         numbers[sha] = len(commits)
         commits.append(Commit(sha, _day(day), _CONTROLS.sub(" ", subject)))
-        parents.append([numbers[each] for each in parent_shas.split()])
+        parents.append([numbers[parent] for parent in parent_shas.split()])
     with git.reader() as read_object:
         # A clone that is just deep enough lists the first commit as shallow, though it has no parent.
         cuts = [sha for sha in shallow if sha in numbers and _HAS_PARENT.match(read_object(sha))]

@@ -39,7 +39,7 @@ class Touch(NamedTuple):
     @property
     def unchanged_from(self) -> Version | None:
         """Where its content comes from, if it was only moved or given another mode."""
-        return next((each for each in self.before if each.blob == self.after.blob), None)
+        return next((version for version in self.before if version.blob == self.after.blob), None)
 
 
 class Log:
@@ -79,13 +79,13 @@ class Log:
             return True
         if touch.commit not in self._own_work:
             return None
-        blobs = ",".join(each.blob for each in touch.before), touch.after.blob
+        blobs = ",".join(version.blob for version in touch.before), touch.after.blob
         return blobs in self._own_work[touch.commit]
 
     def examine(self, merges: Iterable[int]) -> None:
         """Finds the files with lines that a merge took from neither side.
 
-        This needs the files' contents, so it is done only for merges on which a verdict hangs.
+        This needs the files' contents, so it is done only for merges on which a verdict depends.
         """
         if not (new := sorted(set(merges) - self._examined)):
             return
@@ -104,25 +104,25 @@ class Log:
 
     def _read_touches(self) -> Iterator[Touch]:
         cuts = set(newest_first(self.graph.cuts))
-        numbers = {each.sha: n for n, each in enumerate(self.graph.commits) if n not in cuts}
+        numbers = {
+            commit.sha: number for number, commit in enumerate(self.graph.commits) if number not in cuts
+        }
         # Exact renames are told from the trees alone, so a blobless clone has all that this needs.
         options = ("--root", "-c", "--combined-all-paths", "-M100%", "--ignore-submodules=none")
         listed, size = list(numbers.values()), _COMMITS_PER_PROCESS
         batches = [listed[start : start + size] for start in range(0, len(listed), size)]
         # Comparing trees is most of the work, and git does it on one core.
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            for output in pool.map(lambda each: self._diff(each, "--raw", "-z", *options), batches):
+            for output in pool.map(lambda batch: self._diff(batch, "--raw", "-z", *options), batches):
                 yield from _parse(decode_names(output), numbers)
 
 
 def cached_log(tree: WorkTree, cache: BuildCache) -> Log | None:
     """The history of a repository, or None if it has no commits. Raises `GitError`."""
     head, shallow = tree.repository.head
-    return (
-        cache.get((Log, tree.top, head, shallow), partial(Log, Git(tree.top), head, shallow))
-        if head
-        else None
-    )
+    if not head:
+        return None
+    return cache.get((Log, tree.top, head, shallow), partial(Log, Git(tree.top), head, shallow))
 
 
 def _parse(output: str, numbers: Mapping[str, int]) -> Iterator[Touch]:
@@ -134,7 +134,7 @@ def _parse(output: str, numbers: Mapping[str, int]) -> Iterator[Touch]:
             commit = numbers[field]
         elif field.startswith("::"):
             *details, blob, status = field.split(" ")
-            before = tuple(Version(next(fields), each) for each in details[-len(status) :])
+            before = tuple(Version(next(fields), parent_blob) for parent_blob in details[-len(status) :])
             yield Touch(commit, status, before, Version(next(fields), blob))
         else:
             _, _, old, blob, status = field.split(" ")

@@ -15,39 +15,54 @@ from ..tree import WorkTree
 from .log import Log, cached_log
 
 MAX_MOVES = 20
-"""Of one file."""
+"""How many moves of one file are followed."""
 _RENAMES = ("-r", "-M", "-l5000", "--diff-filter=R", "--name-status", "-z")
 
 
 def read_moves(tree: WorkTree, base: Base, cache: BuildCache) -> Moves:
-    """This costs nothing while every pattern and link finds its files."""
-    lists = (*(each.owns for each in base.components.values()), *(each.describes for each in base.notes))
-    broken = (
-        each for each in lists if not all(base.files.matching(one) for one in each if not one.is_exclusion)
-    )
-    patterns = {each.glob: each for listed in broken for each in listed if not base.files.matching(each)}
-    links = (
-        (link, note) for note in base.notes_with_index for link in note.body.links if link.kind != "wiki"
-    )
-    paths = {linked_path(*each, base) for each in links if each[0].target and not file_target(*each, base)}
+    """Where the missing files went. Git is not asked while every pattern and link finds its files."""
+    globs, paths = _unmatched_globs(base), _missing_link_targets(base)
     with suppress(GitError):
-        if (patterns or paths) and tree.git and (log := cached_log(tree, cache)):
+        if (globs or paths) and tree.git and (log := cached_log(tree, cache)):
             tracker = _Tracker(tree, tree.git, log)
-            return Moves(_found(tracker.glob, set(patterns)), _found(tracker.path, paths))
+            return Moves(_new_places(tracker.glob, globs), _new_places(tracker.path, paths))
     return Moves()
 
 
-def _found(follow: Callable[[str], str], names: set[str]) -> dict[str, str]:
+def _unmatched_globs(base: Base) -> set[str]:
+    """The globs that match no file. An exclusion counts only in a list where another pattern matches none."""
+    owned = [component.owns for component in base.components.values()]
+    described = [note.describes for note in base.notes]
+    globs: set[str] = set()
+    for patterns in (*owned, *described):
+        if not all(base.files.matching(pattern) for pattern in patterns if not pattern.is_exclusion):
+            globs.update(pattern.glob for pattern in patterns if not base.files.matching(pattern))
+    return globs
+
+
+def _missing_link_targets(base: Base) -> set[str]:
+    return {
+        linked_path(link, note, base)
+        for note in base.notes_with_index
+        for link in note.body.links
+        if link.kind != "wiki" and link.target and not file_target(link, note, base)
+    }
+
+
+def _new_places(follow: Callable[[str], str], names: set[str]) -> dict[str, str]:
     return {name: moved for name in names if (moved := follow(name))}
 
 
 class _Tracker:
+    """Follows files and folders through the renames that git finds. An empty path means "not found"."""
+
     def __init__(self, tree: WorkTree, git: Git, log: Log) -> None:
         self._tree, self._git, self._log = tree, git, log
         self._former = log.files.seen_from(tree.files.prefix)
         self._renames_in = cache(self._read_renames)
 
     def glob(self, glob: str) -> str:
+        """A glob as it should read now that its files have moved."""
         pattern = Pattern(f"/{glob}")
         if pattern.prefix == glob:
             start, moved = glob, self.path(glob)
@@ -57,9 +72,9 @@ class _Tracker:
         if not moved or moved.startswith("../") or not is_spellable(moved):
             return ""
         rest = glob.removeprefix(start).lstrip("/")
-        found = "/".join(each for each in (moved, rest) if each not in ("", "."))
+        new_glob = "/".join(part for part in (moved, rest) if part not in ("", "."))
         # A pattern for everything would take in the files of other components too.
-        return found if found != "**" and self._tree.files.matching(Pattern(found)) else ""
+        return new_glob if new_glob != "**" and self._tree.files.matching(Pattern(new_glob)) else ""
 
     def path(self, path: str) -> str:
         """Where a file or a folder is now."""
@@ -75,7 +90,7 @@ class _Tracker:
             rest, moved = "/" + path.removeprefix(f"{folder}/"), f"/{self._file(path)}"
             if moved.endswith(rest):
                 votes[moved.removesuffix(rest)[1:] or "."] += 1
-        return next((each for each, count in votes.items() if 2 * count > len(last)), "")
+        return next((destination for destination, count in votes.items() if 2 * count > len(last)), "")
 
     def _file(self, path: str) -> str:
         path = self._former.from_top(path)
@@ -89,9 +104,9 @@ class _Tracker:
         return ""
 
     def _last_commit(self, path: str) -> int:
-        """The one that deleted a file. For a file that the head still has, it is one past the head."""
+        """The commit that deleted a file. For a file that the head still has, it is one past the head."""
         touches = () if path in self._log.blobs else self._log.by_path.get(path, ())
-        return max((each.commit for each in touches), default=self._log.graph.head + 1)
+        return max((touch.commit for touch in touches), default=self._log.graph.head + 1)
 
     def _read_renames(self, number: int) -> dict[str, str]:
         if number > self._log.graph.head:
@@ -102,7 +117,7 @@ class _Tracker:
 
     @cached_property
     def _uncommitted(self) -> dict[str, str]:
-        """Git compares only the files that it tracks, so the others are matched by their content."""
+        """The uncommitted moves. Git compares only tracked files, so others are matched by content."""
         present = self._tree.files.repository_paths
         added = sorted(path for path in present - self._log.blobs.keys() if (self._tree.top / path).is_file())
         blobs = self._git.hash_files(added)

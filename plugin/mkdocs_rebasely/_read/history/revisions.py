@@ -10,7 +10,7 @@ from .log import Log, Touch, Version
 
 
 class Revision(NamedTuple):
-    """A file's way from one content to another, by an unbroken run of commits."""
+    """The net change to a file that an unbroken run of commits made."""
 
     old: Version
     new: Version
@@ -22,7 +22,7 @@ def exists(version: Version) -> bool:
 
 
 def net_revisions(log: Log, commits: int, is_described: Callable[[str], bool]) -> list[Revision]:
-    """One for each file, or more where other commits changed the file between some of these."""
+    """A revision for each described file, or several if other commits changed it in between."""
     by_end: dict[Version, tuple[Version, list[Touch]]] = {}
     for number in reversed(list(newest_first(commits))):
         for touch in _described(list(filter(log.is_own_work, log.by_commit[number])), is_described):
@@ -34,13 +34,15 @@ def net_revisions(log: Log, commits: int, is_described: Callable[[str], bool]) -
 
 def _described(touches: list[Touch], is_described: Callable[[str], bool]) -> list[Touch]:
     """What one commit did to described files, and where it added one of them again under another folder."""
-    found = [each for each in touches if is_described(each.after.path) or is_described(each.before[0].path)]
-    if deleted := {_name(each.after) for each in found if each.status == "D"}:
-        counts = Counter((each.status, _name(each.after)) for each in touches)
+    described = [
+        touch for touch in touches if is_described(touch.after.path) or is_described(touch.before[0].path)
+    ]
+    if deleted := {_name(touch.after) for touch in described if touch.status == "D"}:
+        counts = Counter((touch.status, _name(touch.after)) for touch in touches)
         moved = {name for name in deleted if counts["A", name] == counts["D", name] == 1}
-        added = (each for each in touches if each.status == "A" and _name(each.after) in moved)
-        found += [each for each in added if not is_described(each.after.path)]
-    return found
+        added = (touch for touch in touches if touch.status == "A" and _name(touch.after) in moved)
+        described += [touch for touch in added if not is_described(touch.after.path)]
+    return described
 
 
 def _name(version: Version) -> str:
@@ -48,14 +50,16 @@ def _name(version: Version) -> str:
 
 
 def _with_moves(revisions: list[Revision]) -> list[Revision]:
-    """The log knows only moves with no change. A deleted and an added file of one name are a move too."""
+    """Joins a deleted and an added file of one name into a move. The log knows only unchanged moves."""
     by_name = defaultdict(list)
-    for each in revisions:
-        if exists(each.old) != exists(each.new):
-            by_name[_name(each.new)].append(each)
+    for revision in revisions:
+        if exists(revision.old) != exists(revision.new):
+            by_name[_name(revision.new)].append(revision)
     kept = dict.fromkeys(revisions)
-    for pair in (each for each in by_name.values() if len(each) == 2):
-        added, deleted = sorted(pair, key=lambda each: exists(each.old))
+    for pair in by_name.values():
+        if len(pair) != 2:
+            continue
+        added, deleted = sorted(pair, key=lambda revision: exists(revision.old))
         if exists(added.new) and exists(deleted.old):
             del kept[added], kept[deleted]
             kept[Revision(deleted.old, added.new, deleted.touches + added.touches)] = None

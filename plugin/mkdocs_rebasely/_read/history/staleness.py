@@ -19,7 +19,7 @@ from .verdicts import MAX_CHANGES, Verdict
 from .weighing import Weigher, Weight
 
 MAX_COMPARED_FILES = 200
-"""For each note. A change to any further file counts unread."""
+"""How many files are compared for one note. A change to any further file counts without being read."""
 
 Weighed = list[tuple[Revision, Weight]]
 
@@ -39,17 +39,22 @@ class Refiner(Struct, frozen=True):
         """The note's freshness, and the changes that it was judged by."""
         weighed = self._weigh(note, verdict.counted)
         counting = [revision for revision, weight in weighed if weight.counts(self.level)]
-        is_refined = self.level != "any" or any(each.symbol for each in note.describes)
+        is_refined = self.level != "any" or any(pattern.symbol for pattern in note.describes)
         files = tuple(self._file_changes(note, weighed)) if is_refined or self.keeps_diffs else ()
         if is_refined and not counting:
-            return replace(verdict.otherwise, since=verdict.freshness.since, files=files), weighed
+            return replace(verdict.freshness_if_minor, since=verdict.freshness.since, files=files), weighed
         freshness = self._with_commits(verdict.freshness, counting) if is_refined else verdict.freshness
         passing = (level for level in STALE_ON[1:] if not any(weight.counts(level) for _, weight in weighed))
-        own, theirs = verdict.counted & ~self.inherited, verdict.counted & self.inherited
-        is_inherited = bool(theirs) and not self._counts(note, own) and self._counts(note, theirs)
-        return replace(
+        own_commits, inherited_commits = verdict.counted & ~self.inherited, verdict.counted & self.inherited
+        is_inherited = (
+            bool(inherited_commits)
+            and not self._counts(note, own_commits)
+            and self._counts(note, inherited_commits)
+        )
+        freshness = replace(
             freshness, files=files, would_pass_under=next(passing, ""), is_inherited=is_inherited
-        ), weighed
+        )
+        return freshness, weighed
 
     def _counts(self, note: Note, commits: int) -> bool:
         return any(weight.counts(self.level) for _, weight in self._weigh(note, commits))
@@ -68,19 +73,19 @@ class Refiner(Struct, frozen=True):
     def _is_described(self, patterns: Sequence[Pattern], path: str) -> bool:
         inside = self.files.from_root(path)
         # All that this history knows of a submodule's files is that it moved to another commit.
-        enters = path in self.log.submodules and any(
-            each.prefix.startswith(f"{inside}/") for each in patterns
+        is_in_submodule = path in self.log.submodules and any(
+            pattern.prefix.startswith(f"{inside}/") for pattern in patterns
         )
-        return enters or covers(patterns, inside)
+        return is_in_submodule or covers(patterns, inside)
 
     def _symbols(self, patterns: Sequence[Pattern], revision: Revision) -> tuple[str, ...]:
         return symbols_named(
-            patterns, *(self.files.from_root(each.path) for each in (revision.old, revision.new))
+            patterns, *(self.files.from_root(version.path) for version in (revision.old, revision.new))
         )
 
     def _file_changes(self, note: Note, weighed: Weighed) -> Iterator[FileChange]:
         names = backticked_words(note)
-        for revision, weight in sorted(weighed, key=lambda each: -each[1].difference.changed):
+        for revision, weight in sorted(weighed, key=lambda pair: -pair[1].difference.changed):
             symbols = self._symbols(note.describes, revision)
             yield FileChange(
                 path=self.files.from_root(revision.new.path),
@@ -93,16 +98,19 @@ class Refiner(Struct, frozen=True):
             )
 
     def _with_commits(self, freshness: Freshness, counting: Sequence[Revision]) -> Freshness:
-        """Names only the commits behind the changes that count."""
+        """The freshness with only the commits behind the changes that count."""
         paths = defaultdict(set)
-        for touch in (touch for revision in counting for touch in revision.touches):
-            paths[touch.commit].add(self.files.from_root(touch.after.path))
+        for revision in counting:
+            for touch in revision.touches:
+                paths[touch.commit].add(self.files.from_root(touch.after.path))
         newest = sorted(paths, reverse=True)[:MAX_CHANGES]
-        changes = tuple(Change(self.log.graph.commits[each], tuple(sorted(paths[each]))) for each in newest)
+        changes = tuple(
+            Change(self.log.graph.commits[number], tuple(sorted(paths[number]))) for number in newest
+        )
         return replace(freshness, changes=changes, change_count=len(paths))
 
 
 def backticked_words(note: Note) -> set[str]:
     """The names in a note's backticks, such as `Box` and `put` of `Box.put()`. A path has none."""
-    spans = (each.text for each in note.body.code_spans if re.fullmatch(r"[\w$.#:]+(?:\(.*\))?", each.text))
-    return {word for text in spans for word in re.findall(r"[\w$]+", text.partition("(")[0])}
+    texts = (span.text for span in note.body.code_spans if re.fullmatch(r"[\w$.#:]+(?:\(.*\))?", span.text))
+    return {word for text in texts for word in re.findall(r"[\w$]+", text.partition("(")[0])}

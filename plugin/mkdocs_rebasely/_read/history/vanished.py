@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from ..._model.history import VanishedName
 from ..._model.notes import Note
@@ -13,54 +12,65 @@ from .staleness import Refiner, Weighed, backticked_words
 
 _MIN_NAME_LENGTH = 3
 # Prose may speak of a name long after the code has dropped it.
-_NOT_CODE = [f":(exclude,icase)*.{each}" for each in ("md", "markdown", "mdx", "rst", "adoc")]
+_NOT_CODE = [f":(exclude,icase)*.{suffix}" for suffix in ("md", "markdown", "mdx", "rst", "adoc")]
+
+_Loss = tuple[str, Touch, str]
+"""A name or a path, the change that removed it, and what took its place if that is known."""
 
 
 def vanished_names(
     git: Git, refiner: Refiner, changed: Mapping[Note, Weighed]
 ) -> dict[Note, list[VanishedName]]:
-    """It must never be wrong, so it finds nothing where part of the code can't be searched."""
+    """The vanished names of each note. Empty if some code can't be searched."""
     suspects = {note: list(_suspects(refiner, note, weighed)) for note, weighed in changed.items()}
-    names = {each.name for found in suspects.values() for each in found}
+    names = {suspect.name for note_suspects in suspects.values() for suspect in note_suspects}
     if not names or refiner.log.submodules:
         return {}
     try:
         present = _in_code(git, names)
     except GitError:
         return {}
-    return {
-        note: list({e.name: e for e in found if e.name not in present}.values())
-        for note, found in suspects.items()
-    }
+    vanished = {}
+    for note, note_suspects in suspects.items():
+        by_name = {suspect.name: suspect for suspect in note_suspects if suspect.name not in present}
+        vanished[note] = list(by_name.values())
+    return vanished
 
 
 def _suspects(refiner: Refiner, note: Note, weighed: Weighed) -> Iterator[VanishedName]:
-    def vanished(name: str, touch: Touch, new_name: str) -> VanishedName:
-        line = next(each.span.line for each in note.body.code_spans if _has_word(each.text, name))
-        commit, is_inherited = refiner.log.graph.commits[touch.commit], refiner.inherited >> touch.commit & 1
-        return VanishedName(name, line, commit, new_name, bool(is_inherited))
+    """The names and paths that the described code has lost. Other code may still have them."""
+    for name, touch, new_name in (*_lost_names(refiner, note, weighed), *_lost_paths(refiner, note, weighed)):
+        line = next(code.span.line for code in note.body.code_spans if _has_word(code.text, name))
+        is_inherited = bool(refiner.inherited >> touch.commit & 1)
+        yield VanishedName(name, line, refiner.log.graph.commits[touch.commit], new_name, is_inherited)
 
-    for name in sorted(each for each in backticked_words(note) if len(each) >= _MIN_NAME_LENGTH):
-        losing = [
-            (revision, w.difference.replaced[name])
-            for revision, w in weighed
-            if name in w.difference.replaced
+
+def _lost_names(refiner: Refiner, note: Note, weighed: Weighed) -> Iterator[_Loss]:
+    for name in sorted(word for word in backticked_words(note) if len(word) >= _MIN_NAME_LENGTH):
+        removals = [
+            (revision, weight.difference.replaced[name])
+            for revision, weight in weighed
+            if name in weight.difference.replaced
         ]
-        touches = [touch for revision, _ in losing if (touch := _removal(refiner, revision, name))]
-        if touches and len(touches) == len(losing):
-            replacements = {each for _, found in losing for each in found} - {""}
+        touches = [touch for revision, _ in removals if (touch := _removal(refiner, revision, name))]
+        if touches and len(touches) == len(removals):
+            replacements = {token for _, tokens in removals for token in tokens} - {""}
             new_name = replacements.pop() if len(replacements) == 1 else ""
-            yield vanished(name, max(touches), new_name if new_name.replace("$", "_").isidentifier() else "")
-    for text in sorted({each.text for each in note.body.code_spans if "/" in each.text or "." in each.text}):
-        for revision in (
-            each for each, _ in weighed if exists(each.old) and f"/{each.old.path}".endswith(f"/{text}")
-        ):
-            if not any(f"/{path}".endswith(f"/{text}") for path in refiner.files.repository_paths):
-                moves = (
-                    e for e in revision.touches if e.after.path != revision.old.path or not exists(e.after)
-                )
-                new_path = refiner.files.from_root(revision.new.path) if exists(revision.new) else ""
-                yield from (vanished(text, touch, new_path) for touch in islice(moves, 1))
+            yield name, max(touches), new_name if new_name.replace("$", "_").isidentifier() else ""
+
+
+def _lost_paths(refiner: Refiner, note: Note, weighed: Weighed) -> Iterator[_Loss]:
+    for text in sorted({span.text for span in note.body.code_spans if "/" in span.text or "." in span.text}):
+        for revision, _ in weighed:
+            old, new = revision.old, revision.new
+            if not exists(old) or not f"/{old.path}".endswith(f"/{text}"):
+                continue
+            if any(f"/{path}".endswith(f"/{text}") for path in refiner.files.repository_paths):
+                continue
+            for touch in revision.touches:
+                if touch.after.path != old.path or not exists(touch.after):
+                    yield text, touch, refiner.files.from_root(new.path) if exists(new) else ""
+                    break
 
 
 def _removal(refiner: Refiner, revision: Revision, name: str) -> Touch | None:
@@ -72,7 +82,7 @@ def _removal(refiner: Refiner, revision: Revision, name: str) -> Touch | None:
 
     if has_name(revision.new):
         return None
-    return next((each for each in reversed(revision.touches) if has_name(each.before[0])), None)
+    return next((touch for touch in reversed(revision.touches) if has_name(touch.before[0])), None)
 
 
 def _has_word(text: str, name: str) -> bool:
@@ -80,7 +90,8 @@ def _has_word(text: str, name: str) -> bool:
 
 
 def _in_code(git: Git, names: set[str]) -> set[str]:
-    """The names that any file but prose has. They go in on standard input, where none can be an option."""
+    """Those of the names that occur in any file but prose."""
     search = ("--no-literal-pathspecs", "grep", "--untracked", "-I", "-h", "-F", "-f", "-", "--", *_NOT_CODE)
+    # On standard input, no name can be taken for an option.
     lines = git.run(*search, stdin="\n".join(names).encode()).decode(errors="replace")
     return {name for name in names if _has_word(lines, name)}

@@ -23,7 +23,7 @@ class CommittedNote(NamedTuple):
     describes: tuple[Pattern, ...]
     reviewed: date | None
     reviews: tuple[Version, ...]
-    """The commit that added each counts as an edit."""
+    """Its review files. The commit that added one counts as an edit."""
 
 
 class Verdict(NamedTuple):
@@ -31,18 +31,20 @@ class Verdict(NamedTuple):
     last_edit: Commit | None
     counted: int = 0
     """The commits that count against it by the format's rule, as bits."""
-    otherwise: Freshness = FRESH
-    """What it is if none of those turns out to matter."""
+    freshness_if_minor: Freshness = FRESH
+    """The note's freshness if all of those commits turn out to be minor."""
 
 
 def judge(log: Log, prefix: str, notes: Collection[CommittedNote]) -> dict[CommittedNote, Verdict]:
-    """Judges many notes together, so that one git process examines all the merges that they hang on."""
+    """The verdict on each note. They are judged together, so that one git process examines all merges."""
     graph = log.graph
     versions = {version for note in notes for version in (note.version, *note.reviews)}
     written = {version: last_edits(log, version) for version in versions}
-    log.examine(number for each in written.values() for number in each.doubtful)
-    written |= {version: last_edits(log, version) for version, each in written.items() if each.doubtful}
-    edits = {note: _joined([written[each] for each in (note.version, *note.reviews)]) for note in notes}
+    log.examine(number for own_edits in written.values() for number in own_edits.doubtful)
+    written |= {
+        version: last_edits(log, version) for version, own_edits in written.items() if own_edits.doubtful
+    }
+    edits = {note: _joined([written[version] for version in (note.version, *note.reviews)]) for note in notes}
     finder, merges = CommitFinder(log, prefix), 0
     for note in notes:
         if doubtful := finder.commits(note.describes).doubtful:
@@ -51,32 +53,36 @@ def judge(log: Log, prefix: str, notes: Collection[CommittedNote]) -> dict[Commi
         log.examine(newest_first(merges))
         finder = CommitFinder(log, prefix)
     return {
-        note: _verdict(graph, finder, note, each, _newest(graph, written[note.version].commits))
-        for note, each in edits.items()
+        note: _verdict(graph, finder, note, note_edits, _newest(graph, written[note.version].commits))
+        for note, note_edits in edits.items()
     }
 
 
 def _joined(edits: list[Edits]) -> Edits:
-    return Edits({n for each in edits for n in each.commits}, {n for each in edits for n in each.doubtful})
+    return Edits(
+        commits={number for part in edits for number in part.commits},
+        doubtful={number for part in edits for number in part.doubtful},
+    )
 
 
 def _verdict(
     graph: Graph, finder: CommitFinder, note: CommittedNote, edits: Edits, last_edit: Commit | None
 ) -> Verdict:
-    """A note is stale or fresh only if it is so whatever the missing commits and the doubtful merges did."""
+    """One note's verdict. It is unknown if missing commits or doubtful merges could change it."""
     if not note.describes:
         return Verdict(FRESH, last_edit)
     certain, doubtful = finder.commits(note.describes)
     seen = graph.ancestry(edits.commits)
     unseen = graph.since(note.reviewed) & ~seen
     proved = certain & unseen & graph.after_cuts & ~graph.ancestry(edits.doubtful)
-    otherwise = UNKNOWN if (certain | doubtful) & unseen & ~proved or graph.cuts & ~seen else FRESH
+    freshness_if_minor = UNKNOWN if (certain | doubtful) & unseen & ~proved or graph.cuts & ~seen else FRESH
     if not proved:
-        return Verdict(otherwise, last_edit)
-    found = [finder.change(each, note.describes) for each in islice(newest_first(proved), MAX_CHANGES)]
-    found.sort(key=lambda change: change.commit.day, reverse=True)
+        return Verdict(freshness_if_minor, last_edit)
+    changes = [finder.change(number, note.describes) for number in islice(newest_first(proved), MAX_CHANGES)]
+    changes.sort(key=lambda change: change.commit.day, reverse=True)
     since = graph.commits[max(edits.commits)].sha if edits.commits else ""
-    return Verdict(Freshness("stale", tuple(found), proved.bit_count(), since), last_edit, proved, otherwise)
+    stale = Freshness("stale", tuple(changes), proved.bit_count(), since)
+    return Verdict(stale, last_edit, proved, freshness_if_minor)
 
 
 def _newest(graph: Graph, numbers: set[int]) -> Commit | None:

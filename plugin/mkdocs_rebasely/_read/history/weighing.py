@@ -23,6 +23,8 @@ _NOTHING = TokenDifference(0, 0, frozenset(), {})
 
 
 class Weight(Struct, frozen=True):
+    """How much a change matters."""
+
     counts_up_to: str
     """The most lenient `stale_on` under which the change counts."""
     reason: str = ""
@@ -40,34 +42,38 @@ class Weigher:
         self._read_object, self._cache = read_object, cache
 
     def weigh(self, revision: Revision, symbols: tuple[str, ...], names: Collection[str]) -> Weight | None:
-        """None if the note describes only `symbols` of the file, and they are as they were."""
+        """The weight of a change for a note with `names` in its backticks.
+
+        None if the note describes only `symbols` of the file, and they are as they were.
+        """
         old, new = revision.old, revision.new
         weight = self._cache.get((Weight, old, new, symbols), partial(self._weigh, old, new, symbols))
         if not weight or weight.counts_up_to != "significant":
             return weight
-        found = weight.difference
-        if not found.words.isdisjoint(names):
+        difference = weight.difference
+        if not difference.words.isdisjoint(names):
             return weight
         if is_manifest(new.path):
-            return Weight("code", "dependencies", found)
-        if found.changed >= LARGE_SHARE * found.size:
+            return Weight("code", "dependencies", difference)
+        if difference.changed >= LARGE_SHARE * difference.size:
             return weight
-        return Weight("code", "small, and touches no name in the note", found)
+        return Weight("code", "small, and touches no name in the note", difference)
 
     def diff(self, revision: Revision, symbols: tuple[str, ...], label: Callable[[str], str]) -> str:
-        """The change as a unified diff. That of symbols has the lines of just those."""
+        """The change as a unified diff. If `symbols` are given, it has only their lines."""
         sides = []
         for version in (revision.old, revision.new):
             if (text := self.text(version)) is None:
                 return ""
             sides.append(only_lines(text, symbol_lines(version.path, text, symbols)))
         old, new = (
-            label(each.path) if exists(each) else "/dev/null" for each in (revision.old, revision.new)
+            label(version.path) if exists(version) else "/dev/null"
+            for version in (revision.old, revision.new)
         )
         return "\n".join(unified_diff(sides[0], sides[1], old, new))
 
     def text(self, version: Version) -> str | None:
-        """None for a file that is not text, is too large to compare, or is missing from the clone."""
+        """A version's text. None if it is binary, too large to compare, or missing from the clone."""
         try:
             content = self._read_object(version.blob) if exists(version) else b""
         except GitError:
@@ -79,11 +85,10 @@ class Weigher:
         path = new.path
         if old.blob == new.blob:
             return None if symbols else Weight("any", "moved" if old.path != path else "no net change")
-        by_name = (
-            "tests" if is_test(path) and is_test(old.path) else "a lock file" if is_lock_file(path) else ""
-        )
-        if by_name and not symbols:
-            return Weight("any", by_name)
+        if not symbols and is_test(path) and is_test(old.path):
+            return Weight("any", "tests")
+        if not symbols and is_lock_file(path):
+            return Weight("any", "a lock file")
         if is_style_or_asset(path):
             return Weight("code", "styles or assets")
         before, after = self.text(old), self.text(new)

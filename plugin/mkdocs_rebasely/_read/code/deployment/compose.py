@@ -28,7 +28,7 @@ class Service(Struct):
 
     name: str
     image: str = ""
-    """Less its registry and tag. For a service that is built, it is the one that it is built on."""
+    """The image's name, without its registry and tag. For a service that is built, it is the base image."""
     context: str = ""
     dockerfile: str = ""
     depends_on: dict[str, tuple[str, int]] = {}
@@ -41,26 +41,25 @@ def read_services(tree: Tree) -> tuple[dict[str, Service], list[Finding]]:
     """The services by name. The format asks nothing of compose files, so a fault in one is only info."""
     services: dict[str, Service] = {}
     findings = []
-    paths = (each for each in tree.files.paths if "ompose" in each and _NAME.search(each))
+    paths = (path for path in tree.files.paths if "ompose" in path and _NAME.search(path))
     # The main file has the shortest name, and the others add to it.
-    for path in sorted(paths, key=lambda each: (each.count("/"), len(each))):
+    for path in sorted(paths, key=lambda path: (path.count("/"), len(path))):
         if not (is_test(path) or is_auxiliary_code(path) or is_installed(path) or _FOR_TESTS.search(path)):
             try:
                 _read_file(tree, path, services)
             except UnreadableError as error:
                 findings.append(error.finding(path, posixpath.basename(path), Severity.INFO))
-    built = [each for each in services.values() if each.context]
+    built = [service for service in services.values() if service.context]
     for service in built:
         # Services that share one context keep their own code beside their Dockerfiles.
         is_shared = any(
-            each.context == service.context and each.dockerfile != service.dockerfile for each in built
+            other.context == service.context and other.dockerfile != service.dockerfile for other in built
         )
         service.folder = folder_of(service.dockerfile) if is_shared else service.context
         service.image = ""
         with suppress(UnreadableError):
-            service.image = _image_name(
-                "".join(_BASE_IMAGE.findall(read_text(tree, service.dockerfile))[-1:])
-            )
+            base_images = _BASE_IMAGE.findall(read_text(tree, service.dockerfile))
+            service.image = _image_name(base_images[-1]) if base_images else ""
     return services, findings
 
 
@@ -70,7 +69,7 @@ def _read_file(tree: Tree, path: str, services: dict[str, Service]) -> None:
     def text(node: Node | None) -> str:
         written = node.text if isinstance(node, Scalar) else ""
         return _VARIABLE.sub(
-            lambda found: variables.get(found[1] or found[2]) or found[3] or found[0], written
+            lambda match: variables.get(match[1] or match[2]) or match[3] or match[0], written
         )
 
     document = parse_yaml(read_text(tree, path), Problems(path, ""))
@@ -85,7 +84,7 @@ def _read_file(tree: Tree, path: str, services: dict[str, Service]) -> None:
 
 
 def _variables(tree: Tree, path: str) -> Mapping[str, str | None]:
-    """Those of a .env file that git does not ignore. The build's own environment plays no part."""
+    """The variables of a .env file that git does not ignore. The build's environment plays no part."""
     with suppress(UnreadableError):
         return dotenv_values(stream=io.StringIO(read_text(tree, path)), interpolate=False)
     return {}
@@ -100,7 +99,7 @@ def _names(node: Node | None) -> Iterator[tuple[str, int]]:
     if isinstance(node, Table):
         yield from ((name, span.line) for name, span in node.key_spans.items())
     elif isinstance(node, Items):
-        yield from ((each.text, each.line) for each in node.items if isinstance(each, Scalar))
+        yield from ((item.text, item.line) for item in node.items if isinstance(item, Scalar))
 
 
 def _image_name(image: str) -> str:

@@ -26,11 +26,12 @@ def match_services(
 
 
 def dependencies(services: Mapping[str, Service], components: Mapping[str, str]) -> Iterator[Evidence]:
+    """The evidence that `depends_on` gives. `components` has the component of each service."""
     for name, source in components.items():
         for other, place in services[name].depends_on.items():
             if target := components.get(other):
-                words = f"depends on the service {other}"
-                yield Evidence(source, target, *place, EvidenceKind.CONFIG, words, "depends_on")
+                description = f"depends on the service {other}"
+                yield Evidence(source, target, *place, EvidenceKind.CONFIG, description, "depends_on")
 
 
 def technologies(
@@ -44,7 +45,7 @@ def technologies(
     images = {
         component: services[name].image for name, component in components.items() if services[name].image
     }
-    return images | {name: each.most_common(1)[0][0] for name, each in counts.items()}
+    return images | {name: languages.most_common(1)[0][0] for name, languages in counts.items()}
 
 
 def _folded(name: str) -> str:

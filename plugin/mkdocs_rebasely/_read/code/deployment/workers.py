@@ -17,6 +17,8 @@ Targets = dict[str, tuple[str, ...]]
 
 
 class Deployment:
+    """Tells which component each Worker, binding and class of the wrangler configs stands for."""
+
     def __init__(
         self, architecture: Architecture, configs: Sequence[WranglerConfig], owners: Owners, sources: Sources
     ) -> None:
@@ -26,7 +28,7 @@ class Deployment:
         self.exporters = cache(self._exporters)
         self._folders = {folder_of(config.path) for config in configs}
         self._bindings: dict[str, dict[str, list[Binding]]] = defaultdict(lambda: defaultdict(list))
-        """By name, then by the folder of the config."""
+        """The bindings by name, then by the folder of their config."""
         for config in configs:
             for binding in config.bindings:
                 self._bindings[binding.name][folder_of(config.path)].append(binding)
@@ -35,7 +37,7 @@ class Deployment:
             if component.binding:
                 self._by_binding[component.binding].append(component)
         self.names = sorted(self._bindings.keys() | self._by_binding.keys())
-        """Of the bindings in the configs and on the map."""
+        """The names of the bindings in the configs and on the map."""
 
     def reached(self, source: str, path: str, name: str) -> Targets:
         """What a component reaches by reading a binding in one of its files."""
@@ -50,25 +52,25 @@ class Deployment:
 
     @property
     def unclaimed_names(self) -> list[str]:
-        """Of the bindings that no component has."""
+        """The names of the bindings that no component has."""
         return [name for name in self._bindings if name not in self._by_binding]
 
     def unmapped(self, path: str, name: str) -> Binding | None:
         """The store, queue, class or service that a file reads by an unclaimed name, if the map lacks it."""
-        bindings = [each for each in self._meant(path, name) if not each.is_setting]
+        bindings = [binding for binding in self._meant(path, name) if not binding.is_setting]
         return bindings[0] if bindings and not self.reached("", path, name) else None
 
     def _exporters(self, name: str) -> tuple[str, ...]:
         """The components that a class stands for, or whose code exports it."""
         files = (path for path in self._owners.by_file if name in self._sources.text(path))
         owners = (self._owners.of(path) for path in files if name in self._sources.scan(path).exports)
-        return (*self._by_resource.get(("class", name), ()), *(each for names in owners for each in names))
+        return (*self._by_resource.get(("class", name), ()), *(owner for names in owners for owner in names))
 
     def _meant(self, path: str, name: str) -> list[Binding]:
         """The bindings of a name in the config nearest to a file, or else in any."""
         by_folder = self._bindings[name]
-        nearest = next((by_folder[each] for each in ancestors(path) if each in by_folder), None)
-        return nearest or [each for listed in by_folder.values() for each in listed]
+        nearest = next((by_folder[folder] for folder in ancestors(path) if folder in by_folder), None)
+        return nearest or [binding for bindings in by_folder.values() for binding in bindings]
 
     def evidence(self) -> Iterator[Evidence]:
         """What the configs show by themselves."""
@@ -80,37 +82,42 @@ class Deployment:
 
     def _service_bindings(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
         is_deployed = not is_sample(config.path) and not any(map(is_test, config.entries))
-        for binding in (each for each in config.bindings if each.kind == "worker"):
-            shown = config.path, binding.line, EvidenceKind.CONFIG, f"has the service binding {binding.name}"
+        for binding in config.bindings:
+            if binding.kind != "worker":
+                continue
+            description = f"has the service binding {binding.name}"
+            details = config.path, binding.line, EvidenceKind.CONFIG, description
             for target, requires in self._behind(worker, binding).items():
-                yield Evidence(worker, target, *shown, "service", requires if is_deployed else ())
+                yield Evidence(worker, target, *details, "service", requires if is_deployed else ())
 
     def _consumers(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
         for service, line in config.tail_workers.items():
             if name := self._services.get(service):
-                words = f"sends its logs to {service}"
-                yield Evidence(worker, name, config.path, line, EvidenceKind.CONFIG, words, "tail")
+                description = f"sends its logs to {service}"
+                yield Evidence(worker, name, config.path, line, EvidenceKind.CONFIG, description, "tail")
         # Maps draw this arrow either way.
         for queue, line in config.consumed_queues.items():
-            shown = config.path, line, EvidenceKind.QUEUE_CONSUMER
+            details = config.path, line, EvidenceKind.QUEUE_CONSUMER
             for name in self._by_resource.get(("queue", queue), ()):
-                yield Evidence(worker, name, *shown, f"consumes the queue {queue}", "queue")
-                yield Evidence(name, worker, *shown, f"delivers the queue {queue}", "queue")
+                yield Evidence(worker, name, *details, f"consumes the queue {queue}", "queue")
+                yield Evidence(name, worker, *details, f"delivers the queue {queue}", "queue")
 
     def _hosted_classes(self, worker: str, config: WranglerConfig) -> Iterator[Evidence]:
-        """A class that the entry exports counts for its component, even where that owns no file."""
+        """The evidence of each class that a Worker's entry exports, even if its component owns no file."""
         for entry in filter(self._owners.of, config.entries):
             scan = self._sources.scan(entry)
-            exported = {**scan.exports, **{each.exported_as: each.line for each in scan.imports}}
+            exported = {**scan.exports, **{imported.exported_as: imported.line for imported in scan.imports}}
             for name in sorted(config.classes & exported.keys()):
-                shown = entry, exported[name], EvidenceKind.CONFIG, f"exports the class {name}"
+                details = entry, exported[name], EvidenceKind.CONFIG, f"exports the class {name}"
                 for target in self._by_resource.get(("class", name), ()):
-                    yield Evidence(worker, target, *shown, "rpc")
+                    yield Evidence(worker, target, *details, "rpc")
 
     def _behind(self, source: str, binding: Binding) -> Targets:
         """The components that one binding of a config stands for."""
         worker = self._services.get(binding.service)
-        named = [each for each in self._by_binding.get(binding.name, ()) if binding.suits(each.kind)]
+        named = [
+            component for component in self._by_binding.get(binding.name, ()) if binding.suits(component.kind)
+        ]
         targets: Targets = dict.fromkeys(self._by_resource.get(_resource(binding), ()), ())
         targets |= _choose(source, named, binding.resource or binding.service)
         if worker and binding.kind == "worker" and not (binding.resource and named):
@@ -120,25 +127,25 @@ class Deployment:
     @cached_property
     def _by_resource(self) -> dict[tuple[str, str], list[str]]:
         """The components that a bucket, queue or class stands for, under whatever name it is bound."""
-        found: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        components: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         for config in self._configs:
             for binding in config.bindings:
-                for component in self._by_binding.get(binding.name, ()) if binding.resource else ():
-                    if binding.suits(component.kind):
-                        found[_resource(binding)][component.name] = None
+                for component in self._by_binding.get(binding.name, ()):
+                    if binding.resource and binding.suits(component.kind):
+                        components[_resource(binding)][component.name] = None
         for component in self._components.values():
             if component.kind == "queue":
-                found["queue", component.name][component.name] = None
+                components["queue", component.name][component.name] = None
         for path, owners in self._owners.by_file.items():
             if hosts := [name for name in owners if self._components[name].kind in CLASS_KINDS]:
                 for name in self._sources.scan(path).exports.keys() & self.classes:
-                    found["class", name] |= dict.fromkeys(hosts)
-        return {resource: list(names) for resource, names in found.items()}
+                    components["class", name] |= dict.fromkeys(hosts)
+        return {resource: list(names) for resource, names in components.items()}
 
     @cached_property
     def _services(self) -> dict[str, str]:
         """The component of each Worker's name."""
-        services = {name: name for name, each in self._components.items() if each.kind == "worker"}
+        services = {name: name for name, component in self._components.items() if component.kind == "worker"}
         for config in reversed(self._configs):
             if worker := self._workers[config.path]:
                 services |= dict.fromkeys(config.names, worker)
@@ -149,7 +156,7 @@ class Deployment:
         """The component that each config deploys."""
         nearby: dict[str | None, set[str]] = defaultdict(set)
         for path, owners in self._owners.by_file.items():
-            folder = next((each for each in ancestors(path) if each in self._folders), None)
+            folder = next((ancestor for ancestor in ancestors(path) if ancestor in self._folders), None)
             nearby[folder].update(filter(self._is_worker, owners))
         return {config.path: self._worker(config, nearby[folder_of(config.path)]) for config in self._configs}
 
@@ -172,7 +179,7 @@ class Deployment:
 
 def _choose(source: str, components: list[Component], resource: str) -> Targets:
     """Chooses among components with the same binding, such as each Worker's `DB`. Any may be declared."""
-    names = tuple(each.name for each in components)
+    names = tuple(component.name for component in components)
     likeliest = max(names, key=lambda name: (name == resource, name in resource), default=None)
     return {name: names if name == likeliest and source not in names else () for name in names}
 

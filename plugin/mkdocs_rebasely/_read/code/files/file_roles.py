@@ -39,7 +39,7 @@ def is_version_bump(path: str, old: str, new: str) -> bool:
     name = posixpath.basename(path)
     if _DOCKERFILE.fullmatch(name):
         old, new = (
-            _LINE_WITH_VERSION.sub(lambda line: _VERSION.sub("", line[0]), each) for each in (old, new)
+            _LINE_WITH_VERSION.sub(lambda line: _VERSION.sub("", line[0]), text) for text in (old, new)
         )
         return old == new
     return is_manifest(path) and _VERSION.sub("", old) == _VERSION.sub("", new)

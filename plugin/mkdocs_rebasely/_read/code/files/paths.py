@@ -48,4 +48,4 @@ def is_installed(path: str) -> bool:
 
 def nested_bases(paths: Iterable[str]) -> set[str]:
     """The folders below the root that have a knowledge base of their own."""
-    return {found[1] for path in paths if "/." in path and (found := _BASE_FOLDER.match(path))}
+    return {match[1] for path in paths if "/." in path and (match := _BASE_FOLDER.match(path))}

@@ -49,11 +49,11 @@ def parse_settings(text: str, path: str) -> Table:
 def without_comments(text: str, path: str) -> str:
     """The text with spaces for its comments, so that all else keeps its line and column."""
 
-    def blank(found: re.Match[str]) -> str:
-        if not found.lastgroup:
-            return found[1] or re.sub(r".", " ", found[0])
-        line = text.count("\n", 0, found.start()) + 1
-        if found.lastgroup == "unclosed":
+    def blank(match: re.Match[str]) -> str:
+        if not match.lastgroup:
+            return match[1] or re.sub(r".", " ", match[0])
+        line = text.count("\n", 0, match.start()) + 1
+        if match.lastgroup == "unclosed":
             raise UnreadableError(line, "a comment starts here and never ends", "Close it with `*/`.")
         # tomli takes quadratic time over a key of very many parts.
         raise past_limit("the depth of this key", str(MAX_KEY_DOTS), "Nest it less deeply.", line)
@@ -66,7 +66,7 @@ def _syntax(path: str) -> str:
 
 
 def _parse_json(text: str) -> object:
-    text = _TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
+    text = _TRAILING_COMMA.sub(lambda match: match[1] or " ", text)
     value = json.loads(text, strict=False, parse_int=float) if text.strip() else {}
     # An escape such as `\ud800` is valid JSON, but no text that could be printed.
     return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
@@ -80,18 +80,19 @@ def _character_hint(character: str) -> str:
 
 def texts(value: object) -> list[str]:
     """The strings of a setting that holds one or a list of them."""
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
 def tables(value: object) -> list[Table]:
     """The tables of a setting that holds one or a list of them."""
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
 def entries_of(parents: Iterable[Table], key: str) -> list[Table]:
     """The tables under one key of several tables, such as a section in all environments."""
-    return [entry for each in parents for entry in tables(each.get(key))]
+    return [entry for parent in parents for entry in tables(parent.get(key))]
 
 
 def table(value: object) -> Table:
+    """A setting that should be a table. It is empty if the setting is anything else."""
     return value if isinstance(value, dict) else {}

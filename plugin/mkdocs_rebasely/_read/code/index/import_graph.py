@@ -15,6 +15,8 @@ MAX_RE_EXPORT_DEPTH = 20
 
 
 class ImportGraph:
+    """Resolves the imports of each file, with the resolver of its language."""
+
     def __init__(self, tree: Tree, sources: Sources) -> None:
         self._files, self._sources = tree.files, sources
         self._manifests = Manifests(tree)
@@ -28,35 +30,38 @@ class ImportGraph:
             self._imports[path] = imports = {}
             if resolver := self._resolver(path):
                 importer = self._files.from_top(path)
-                for each in self._sources.scan(path).imports:
-                    if found := resolver.resolve(importer, each):
-                        imports[each] = self._from_root(found)
+                for imported in self._sources.scan(path).imports:
+                    if resolved := resolver.resolve(importer, imported):
+                        imports[imported] = self._from_root(resolved)
         return self._imports[path]
 
     def possible_imports(self, path: str) -> list[Resolved] | None:
         """All the code that a file could need, or None if only parsing it can tell."""
         if (modules := self._sources.possible_modules(path)) is None:
             return None
-        resolver, importer = self._resolver(path), self._files.from_top(path)
-        found = (
-            (resolver.resolve(importer, Import(each, 1, Use.RUNTIME)) for each in modules) if resolver else ()
-        )
-        return [self._from_root(each) for each in found if each]
+        if not (resolver := self._resolver(path)):
+            return []
+        importer = self._files.from_top(path)
+        targets = (resolver.resolve(importer, Import(module, 1, Use.RUNTIME)) for module in modules)
+        return [self._from_root(target) for target in targets if target]
 
     def implicit_uses(self, path: str) -> Iterator[ImplicitUse]:
         if resolver := self._resolver(path):
-            for each in resolver.implicit_uses(self._files.from_top(path), self._sources.text(path)):
-                yield each._replace(target=self._from_root(each.target))
+            for use in resolver.implicit_uses(self._files.from_top(path), self._sources.text(path)):
+                yield use._replace(target=self._from_root(use.target))
 
     def unreadable_manifests(self, path: str) -> list[Finding]:
         """A finding for each settings file that a file's imports depend on, but that can't be read."""
-        findings, resolver, modules = [], self._resolver(path), self._sources.possible_modules(path)
+        resolver, modules = self._resolver(path), self._sources.possible_modules(path)
         has_imports = self._sources.scan(path).imports if modules is None else modules
-        for each in resolver.manifests_of(self._files.from_top(path)) if resolver and has_imports else ():
-            if error := self._manifests.errors.get(each):
+        if not resolver or not has_imports:
+            return []
+        findings = []
+        for manifest in resolver.manifests_of(self._files.from_top(path)):
+            if error := self._manifests.errors.get(manifest):
                 # The format asks nothing of these files, so a fault in one does not fail a build.
-                name = posixpath.basename(each)
-                findings.append(error.finding(self._files.from_root(each), name, Severity.WARNING))
+                name = posixpath.basename(manifest)
+                findings.append(error.finding(self._files.from_root(manifest), name, Severity.WARNING))
         return findings
 
     def re_exported_values(self, re_export: Import, target: str) -> list[str]:
@@ -76,15 +81,17 @@ class ImportGraph:
         # Stored before it is filled, as modules may export each other.
         self._exports[path] = exported = dict.fromkeys(scan.exported_types, False)
         exported |= dict.fromkeys(scan.exports, True)
-        for each in (each for each in scan.imports if each.use is Use.RE_EXPORT):
-            found = self.imports(path).get(each)
-            theirs = self._exports_of(found.path, depth + 1) if found else {"*": True}
-            if not each.exported_as:
-                exported |= {name: is_value for name, is_value in theirs.items() if not exported.get(name)}
-            elif each.name == "*":
-                exported[each.exported_as] = any(theirs.values())
+        for re_export in scan.imports:
+            if re_export.use is not Use.RE_EXPORT:
+                continue
+            target = self.imports(path).get(re_export)
+            available = self._exports_of(target.path, depth + 1) if target else {"*": True}
+            if not re_export.exported_as:
+                exported |= {name: is_value for name, is_value in available.items() if not exported.get(name)}
+            elif re_export.name == "*":
+                exported[re_export.exported_as] = any(available.values())
             else:
-                exported[each.exported_as] = theirs.get(each.name, True)
+                exported[re_export.exported_as] = available.get(re_export.name, True)
         return exported
 
     def _resolver(self, path: str) -> ImportResolver | None:
@@ -93,10 +100,8 @@ class ImportGraph:
     def _scan(self, repository_path: str) -> Scan:
         return self._sources.scan(self._files.from_root(repository_path))
 
-    def _from_root(self, found: Resolved) -> Resolved:
+    def _from_root(self, resolved: Resolved) -> Resolved:
+        if not self._files.prefix:
+            return resolved
         from_root = self._files.from_root
-        return (
-            Resolved(from_root(found.path), found.is_certain, tuple(map(from_root, found.files)))
-            if self._files.prefix
-            else found
-        )
+        return Resolved(from_root(resolved.path), resolved.is_certain, tuple(map(from_root, resolved.files)))

@@ -9,6 +9,8 @@ from ..languages.language import Resolved
 
 
 class Owners:
+    """Looks up the components whose `owns` covers a file."""
+
     def __init__(self, files: FileSet, architecture: Architecture) -> None:
         claims = defaultdict(list)
         for component in architecture.components.values():
@@ -21,17 +23,17 @@ class Owners:
     def is_file(self, path: str) -> bool:
         return path in self._files
 
-    def of_import(self, found: Resolved) -> tuple[str, ...]:
-        if not found.files:
-            return self.of(found.path)
-        return tuple(dict.fromkeys(name for path in found.files for name in self.by_file.get(path, ())))
+    def of_import(self, resolved: Resolved) -> tuple[str, ...]:
+        if not resolved.files:
+            return self.of(resolved.path)
+        return tuple(dict.fromkeys(name for path in resolved.files for name in self.by_file.get(path, ())))
 
     def of(self, path: str) -> tuple[str, ...]:
         """The owners of a file, or of the code in a folder."""
         if path in self.by_file or path in self._files:
             return self.by_file.get(path, ())
         if path not in self._by_folder:
-            code = (each for each in self._files.below(path) if is_code(each) and not is_test(each))
-            names = (name for each in code if language_of(each) for name in self.by_file.get(each, ()))
+            code = (file for file in self._files.below(path) if is_code(file) and not is_test(file))
+            names = (name for file in code if language_of(file) for name in self.by_file.get(file, ()))
             self._by_folder[path] = tuple(dict.fromkeys(names))
         return self._by_folder[path]

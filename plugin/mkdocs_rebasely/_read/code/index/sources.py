@@ -15,6 +15,8 @@ MAX_MIB = 6
 
 
 class Sources:
+    """The text and the scan of each source file."""
+
     def __init__(self, tree: Tree, cache: BuildCache) -> None:
         self._tree, self._cache = tree, cache
         self._scans: dict[str, Scan] = {}
@@ -44,7 +46,7 @@ class Sources:
             if isinstance(scan, str):
                 self._texts[path], self.refused[path], scan = "", scan, Scan()
             elif is_declaration(path):
-                scan = Scan(tuple(each._replace(use=Use.TYPES) for each in scan.imports))
+                scan = Scan(tuple(imported._replace(use=Use.TYPES) for imported in scan.imports))
             self._scans[path] = scan
         return self._scans[path]
 

@@ -11,7 +11,7 @@ from .python import PYTHON
 from .rust import RUST
 
 LANGUAGES = [JAVASCRIPT, PYTHON, GO, RUST]
-_BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in each.names}
+_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.names}
 
 # Code that is reported as unscanned, unless a language above takes its suffix. Shell, SQL, styles and
 # the like are left out: a few such files hide no connection.
@@ -64,7 +64,7 @@ def language_name(path: str) -> str:
 
 def is_declaration(path: str) -> bool:
     """Whether a file holds only types, as a `.d.ts` does."""
-    return any(path.endswith(each.declaration_suffixes) for each in LANGUAGES)
+    return any(path.endswith(language.declaration_suffixes) for language in LANGUAGES)
 
 
 def is_code(path: str) -> bool:
@@ -74,7 +74,7 @@ def is_code(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return has_test_name(path) or any(each.is_test(path) for each in LANGUAGES)
+    return has_test_name(path) or any(language.is_test(path) for language in LANGUAGES)
 
 
 def is_product_code(path: str) -> bool:
@@ -94,7 +94,7 @@ def is_shared_settings(package_name: str) -> bool:
 
 def package_folders(paths: Iterable[str]) -> set[str]:
     """The folders below the root that hold a manifest, such as package.json."""
-    manifests = {each.manifest for each in LANGUAGES}
+    manifests = {language.manifest for language in LANGUAGES}
     return {
-        folder for folder, _, name in (each.rpartition("/") for each in paths) if folder and name in manifests
+        folder for folder, _, name in (path.rpartition("/") for path in paths) if folder and name in manifests
     }

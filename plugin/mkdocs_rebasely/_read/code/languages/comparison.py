@@ -33,12 +33,14 @@ class CodeSyntax(Struct, frozen=True):
 
 
 class TokenDifference(Struct, frozen=True):
+    """How the tokens of two versions of a file differ."""
+
     changed: int
     """How many tokens were added, removed or replaced. Moving one within its hunk does not count."""
     size: int
-    """How many the old version had."""
+    """How many tokens the old version had."""
     words: frozenset[str]
-    """All that stand on the changed lines."""
+    """The names and numbers on the changed lines."""
     replaced: dict[str, set[str]]
     """For each removed token, what took its place. That is empty in a hunk where more has changed."""
 
@@ -65,7 +67,7 @@ def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> CodeSyn
 
 def _pieces(grammar: Grammar, root: Node) -> Iterator[tuple[int, str, bool]]:
     """The text of each leaf and the ends of each other node, with its line and whether it is logic."""
-    waiting: list[tuple[Node | tuple[int, str], bool]] = [(each, True) for each in reversed(root.children)]
+    waiting: list[tuple[Node | tuple[int, str], bool]] = [(child, True) for child in reversed(root.children)]
     while waiting:
         node, is_logic = waiting.pop()
         if isinstance(node, tuple):
@@ -79,13 +81,14 @@ def _pieces(grammar: Grammar, root: Node) -> Iterator[tuple[int, str, bool]]:
             # Formatters wrap the text of markup, and choose the quotes of a string.
             text = " ".join(text.split()) if kind == "jsx_text" else text
             text = text.rstrip("\"'") if kind == "string_start" else text
-            yield from [(line, text, is_logic)] if text else []
+            if text:
+                yield line, text, is_logic
             continue
         if kind != "parenthesized_expression":
             yield line, kind, False
             waiting.append(((line, _END_OF_BLOCK if kind.endswith("block") else ""), False))
         is_logic = is_logic and kind not in grammar.imports and kind not in grammar.annotations
-        waiting += [(each, is_logic) for each in reversed(node.children)]
+        waiting += [(child, is_logic) for child in reversed(node.children)]
 
 
 def compare(old: CodeSyntax, new: CodeSyntax) -> TokenDifference:

@@ -23,30 +23,29 @@ _WORD = re.compile(r'"([^"]*)"|`([^`]*)`|(\S+)')
 
 def scan_go(text: str) -> Scan:
     use = Use.POSSIBLE if _NEVER_BUILT.search(text) else Use.RUNTIME
-    declarations = (
-        each for each in parts_of(ParsedCode(text, _GRAMMAR).root) if each.type == "import_declaration"
-    )
-    parts = (part for each in declarations for part in parts_of(each))
-    specs = (
-        spec for each in parts for spec in (parts_of(each) if each.type == "import_spec_list" else [each])
-    )
-    return Scan(tuple(Import(field_text(each, "path")[1:-1], line_of(each), use) for each in specs))
+    specs: list[tree_sitter.Node] = []
+    for declaration in parts_of(ParsedCode(text, _GRAMMAR).root):
+        if declaration.type == "import_declaration":
+            for part in parts_of(declaration):
+                specs += parts_of(part) if part.type == "import_spec_list" else [part]
+    return Scan(tuple(Import(field_text(spec, "path")[1:-1], line_of(spec), use) for spec in specs))
 
 
 def _parse_directives(text: str, _path: str) -> Table:
     """The words of each `module`, `use` and `replace` in a go.mod or go.work."""
-    found: dict[str, list[list[str]]] = defaultdict(list)
+    directives: dict[str, list[list[str]]] = defaultdict(list)
     for verb, block, line in _DIRECTIVE.findall(re.sub(r"//.*", "", text)):
-        entries = (["".join(word) for word in _WORD.findall(each)] for each in (block or line).split("\n"))
-        found[verb] += filter(None, entries)
-    return dict(found)
+        for entry in (block or line).split("\n"):
+            if words := ["".join(groups) for groups in _WORD.findall(entry)]:
+                directives[verb].append(words)
+    return dict(directives)
 
 
 class GoResolver(ImportResolver):
     def __init__(self, manifests: Manifests, _scan: Scanner) -> None:
         self._manifests, self._modules_for = manifests, cache(self._find_modules)
         self._packages: dict[str, list[str]] = defaultdict(list)
-        for path in sorted(each for each in manifests.files if each.endswith(".go") and not _is_test(each)):
+        for path in sorted(file for file in manifests.files if file.endswith(".go") and not _is_test(file)):
             self._packages[folder_of(path)].append(path)
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
@@ -60,11 +59,13 @@ class GoResolver(ImportResolver):
 
     def manifests_of(self, importer: str) -> list[str]:
         """The nearest go.mod, and the nearest go.work."""
-        candidates = ([join(each, name) for each in ancestors(importer)] for name in ("go.mod", "go.work"))
-        found = [path for each in candidates for path in [p for p in each if p in self._manifests.files][:1]]
-        for path in found:
-            self._directives(path, "module")
-        return found
+        paths = []
+        for name in ("go.mod", "go.work"):
+            candidates = (join(folder, name) for folder in ancestors(importer))
+            if path := next(filter(self._manifests.files.__contains__, candidates), None):
+                self._directives(path, "module")  # Reading it records any error.
+                paths.append(path)
+        return paths
 
     def implicit_uses(self, importer: str, text: str) -> Iterator[ImplicitUse]:
         package = Resolved(folder := folder_of(importer), files=tuple(self._packages.get(folder, ())))
@@ -72,12 +73,16 @@ class GoResolver(ImportResolver):
 
     def _find_modules(self, manifests: tuple[str, ...]) -> dict[str, Resolved]:
         """The folder of each module, by its name. One that these files don't link to is a published copy."""
-        every = sorted(each for each in self._manifests.files if f"/{each}".endswith("/go.mod"))
-        modules = {self._name(folder_of(each)): Resolved(folder_of(each), is_certain=False) for each in every}
+        go_mods = sorted(path for path in self._manifests.files if f"/{path}".endswith("/go.mod"))
+        modules = {
+            self._name(folder_of(path)): Resolved(folder_of(path), is_certain=False) for path in go_mods
+        }
         for path in manifests:
             folder = folder_of(path)
             used = [join(folder, words[0]) for words in self._directives(path, "use")]
-            modules |= {self._name(each): Resolved(each) for each in (*used, folder)}
+            modules |= {
+                self._name(module_folder): Resolved(module_folder) for module_folder in (*used, folder)
+            }
             replaced = (words for words in self._directives(path, "replace") if words[-1].startswith("."))
             modules |= {words[0]: Resolved(join(folder, words[-1])) for words in replaced}
         return modules

@@ -29,6 +29,8 @@ class Use(Enum):
 
 
 class Import(NamedTuple):
+    """One import in a source file."""
+
     module: str
     """As it is written. Only the language's resolver interprets it."""
     line: int
@@ -71,10 +73,12 @@ class Resolved(NamedTuple):
     """A file, or a folder that stands for all the code below it."""
     is_certain: bool = True
     files: tuple[str, ...] = ()
-    """Set where the folder stands for only these, as a package of Go does."""
+    """The files that the folder stands for, if that is not all of them, as with a package of Go."""
 
 
 class ImplicitUse(NamedTuple):
+    """Code that a file may use without importing it."""
+
     target: Resolved
     line: int
     reason: str
@@ -121,18 +125,20 @@ class Grammar(Struct, frozen=True):
 
 
 class Language(Struct, frozen=True, eq=False):
+    """All that the analysis needs to know about one language."""
+
     names: Mapping[str, str]
-    """What it or its dialect is called, by each of its suffixes in lower case and without the dot."""
+    """The name of the language or dialect for each suffix, which is in lower case and has no dot."""
     scan: Callable[[str, str], Scan]
     """Parses a file, given its text and suffix. Raises `UnscannableError`."""
     resolver: Callable[[Manifests, Scanner], ImportResolver]
     is_test: Callable[[str], bool]
-    """Knows the language's own names for tests. Those that all languages share need no mention."""
+    """Whether a path is a test's by the language's own customs. `has_test_name` knows the common ones."""
     manifest: str
     """The name of the file that makes a folder a package."""
     grammar: Grammar
     declaration_suffixes: tuple[str, ...] = ()
-    """Of files that hold only types."""
+    """The suffixes of files that hold only types."""
     possible_modules: Callable[[str, str], Collection[str] | None] = lambda _text, _suffix: None
     """Given a file's text and suffix, all the modules that it could need, if that takes no parsing."""
     possible_reads: Callable[[str, str, Collection[str]], tuple[Read, ...]] | None = None

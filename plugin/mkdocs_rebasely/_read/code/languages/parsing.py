@@ -39,13 +39,14 @@ class ParsedCode:
         return chunk if self._allowance >= 0 else b""
 
     def places(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
-        return (found.start() for found in pattern.finditer(self.source))
+        """The offsets at which a pattern matches."""
+        return (match.start() for match in pattern.finditer(self.source))
 
     def mentions(self, words: Collection[bytes]) -> Iterator[int]:
         """Where the words occur. The caller may drop words as it goes."""
-        for found in _WORD.finditer(self.source):
-            if found[0] in words:
-                yield found.start()
+        for match in _WORD.finditer(self.source):
+            if match[0] in words:
+                yield match.start()
             elif not words:
                 return
 
@@ -82,4 +83,5 @@ def line_of(node: Node) -> int:
 
 
 def parts_of(node: Node | None) -> list[Node]:
-    return [each for each in node.named_children if not each.type.endswith("comment")] if node else []
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.type.endswith("comment")] if node else []

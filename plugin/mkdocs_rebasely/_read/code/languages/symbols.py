@@ -36,11 +36,13 @@ def symbols_of(path: str, text: str) -> dict[str, range] | None:
 
 def symbol_lines(path: str, text: str, symbols: Collection[str]) -> set[int] | None:
     """The lines of some symbols. None means the whole file: none is named, or it can't be parsed."""
-    found = symbols_of(path, text) if symbols else None
-    return None if found is None else {line for name in symbols for line in found.get(name, ())}
+    if not symbols or (lines_by_name := symbols_of(path, text)) is None:
+        return None
+    return {line for name in symbols for line in lines_by_name.get(name, ())}
 
 
 def only_lines(text: str, lines: set[int] | None) -> list[str]:
+    """The lines of a text with these numbers, or all of them for None."""
     numbered = enumerate(text.removesuffix("\n").split("\n") if text else [], 1)
     return [line for number, line in numbered if lines is None or number in lines]
 
@@ -49,17 +51,21 @@ def _definitions(
     grammar: Grammar, parent: Node, names: tuple[str, ...], wrapper: Node | None = None
 ) -> Iterator[tuple[str, Node]]:
     """Each definition's full name, with the outermost node that belongs to it."""
-    is_alone = sum(each.type in grammar.definitions for each in parent.named_children) == 1
+    is_alone = sum(child.type in grammar.definitions for child in parent.named_children) == 1
     for node in parent.named_children:
         if node.type in grammar.wrappers:
             yield from _definitions(grammar, node, names, wrapper or node)
         elif node.type in grammar.definitions:
-            own = (*names, grammar.name_of(node))
+            full_name = (*names, grammar.name_of(node))
             if node.type not in grammar.extensions:
-                yield ".".join(own), wrapper if wrapper and is_alone else node
+                yield ".".join(full_name), wrapper if wrapper and is_alone else node
             body = node.child_by_field_name("body") or node.child_by_field_name("value")
-            if body and len(own) < MAX_DEPTH and (node.type in grammar.scopes or body.type in grammar.scopes):
-                yield from _definitions(grammar, body, own)
+            if (
+                body
+                and len(full_name) < MAX_DEPTH
+                and (node.type in grammar.scopes or body.type in grammar.scopes)
+            ):
+                yield from _definitions(grammar, body, full_name)
         elif wrapper and node.type in grammar.scopes:
             # A Worker's handlers are the members of `export default { ... }`.
             yield from _definitions(grammar, node, (*names, "default"))

@@ -29,7 +29,7 @@ def read_configs(
     configs: list[WranglerConfig] = []
     findings: list[Finding] = []
     files = tree.files
-    paths = [files.from_root(files.from_top(each.replace("\\", "/"))) for each in named] or _search(files)
+    paths = [files.from_root(files.from_top(path.replace("\\", "/"))) for path in named] or _search(files)
     for path in dict.fromkeys(paths):
         if path not in files:
             findings.append(_missing(files, path, map_path))
@@ -48,17 +48,18 @@ def is_sample(path: str) -> bool:
 
 
 def _search(files: FileSet) -> list[str]:
+    """The paths of the base's own configs, the outermost first."""
     other_bases = nested_bases(files.paths)
     chosen: dict[tuple[str, str, str | None], tuple[int, str]] = {}
     for path in files.paths:
         folder, _, name = path.rpartition("/")
-        if "wrangler" not in name.lower() or not (found := _NAME.fullmatch(name.lower())):
+        if "wrangler" not in name.lower() or not (match := _NAME.fullmatch(name.lower())):
             continue
         is_litter = is_editor_litter(name) or ".wrangler/" in path or is_installed(path)
         if not is_litter and other_bases.isdisjoint(ancestors(path)):
             # Wrangler reads only one of the files that differ in nothing but their format.
-            key = folder, found["stem"], found["example"]
-            candidate = _PRECEDENCE.index(found["format"]), path
+            key = folder, match["stem"], match["example"]
+            candidate = _PRECEDENCE.index(match["format"]), path
             chosen[key] = min(chosen.get(key, candidate), candidate)
     paths = (path for _, path in chosen.values())
     return sorted(paths, key=lambda path: (path.count("/"), posixpath.dirname(path), len(path), path))
@@ -66,5 +67,5 @@ def _search(files: FileSet) -> list[str]:
 
 def _missing(files: FileSet, path: str, map_path: str) -> Finding:
     message = f"the `wrangler` option names `{path}`, which is not a file of the repository"
-    otherwise = "Correct the path in mkdocs.yml. A file that git ignores is not read."
-    return Finding("unreadable", map_path, 1, path, message, Vocabulary(_search(files)).hint(path, otherwise))
+    fallback = "Correct the path in mkdocs.yml. A file that git ignores is not read."
+    return Finding("unreadable", map_path, 1, path, message, Vocabulary(_search(files)).hint(path, fallback))

@@ -29,23 +29,31 @@ def parse_config(text: str, path: str) -> WranglerConfig:
     """Reads a config with all its environments taken together. Raises `UnreadableError`."""
     top, reader = parse_settings(text, path), _Reader(path, without_comments(text, path))
     labelled = reader.table(top.get("env"), "env")
-    named = {label: reader.table(each, f"env.{label}") for label, each in labelled.items()}
+    named = {label: reader.table(value, f"env.{label}") for label, value in labelled.items()}
     environments = [top, *named.values()]
     name = _text(top, "name")
-    names = [name, *(_text(each, "name") or (name and f"{name}-{label}") for label, each in named.items())]
-    exports = [
-        (name, table(each)) for given in entries_of(environments, "exports") for name, each in given.items()
+    names = [name]
+    for label, environment in named.items():
+        names.append(_text(environment, "name") or (name and f"{name}-{label}"))
+    declared = [
+        (class_name, table(export))
+        for exports in entries_of(environments, "exports")
+        for class_name, export in exports.items()
+        if _is_live_object(table(export))
     ]
-    declared = [(name, each) for name, each in exports if _is_live_object(each)]
     containers = set(_values(entries_of(environments, "containers"), "class_name"))
-    containers.update(name for name, each in declared if each.get("container"))
-    bindings = [binding for each in environments for binding in reader.bindings(each, containers)]
-    classes = {each.resource for each in bindings if each.kind in CLASS_KINDS}
+    containers.update(class_name for class_name, export in declared if export.get("container"))
+    bindings = [
+        binding for environment in environments for binding in reader.bindings(environment, containers)
+    ]
+    classes = {binding.resource for binding in bindings if binding.kind in CLASS_KINDS}
     # A Durable Object needs no binding, but always has a migration or an entry in `exports`.
     classes.update(name for name, _ in declared)
     for migration in entries_of(environments, "migrations"):
         classes.update(texts(migration.get("new_classes")), texts(migration.get("new_sqlite_classes")))
-    consumers = [entry for each in environments for entry in reader.entries(each, "queues.consumers")]
+    consumers = [
+        entry for environment in environments for entry in reader.entries(environment, "queues.consumers")
+    ]
     queues = _values(consumers, "queue")
     tails = _values(entries_of(environments, "tail_consumers"), "service")
     mains = (join(folder_of(path), main) for main in _values(environments, "main"))
@@ -63,6 +71,7 @@ def parse_config(text: str, path: str) -> WranglerConfig:
 
 
 def _is_live_object(export: Table) -> bool:
+    """Whether an entry of `exports` is a Durable Object that the Worker still has."""
     is_gone = export.get("state") in ("deleted", "renamed", "transferred")
     return export.get("type") == "durable-object" and not is_gone
 
@@ -92,7 +101,8 @@ class _Reader:
     def entries(self, environment: Table, section: str) -> list[Table]:
         outer, _, key = section.rpartition(".")
         value = (self.table(environment.get(outer), outer) if outer else environment).get(key)
-        if value is not None and not (isinstance(value, list) and all(isinstance(e, dict) for e in value)):
+        is_list_of_tables = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
+        if value is not None and not is_list_of_tables:
             raise self._wrong_shape(section, "a list of entries", f"`[[{section}]]`", "`[{ ... }]`")
         return value or []
 

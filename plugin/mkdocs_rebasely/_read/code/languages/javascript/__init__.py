@@ -29,8 +29,8 @@ _GRAMMAR = Grammar(
 
 JAVASCRIPT = Language(
     names={
-        **{each: "TypeScript" if "ts" in each else "JavaScript" for each in GRAMMARS},
-        **{each: each.capitalize() for each in ("vue", "svelte", "astro")},
+        **{suffix: "TypeScript" if "ts" in suffix else "JavaScript" for suffix in GRAMMARS},
+        **{suffix: suffix.capitalize() for suffix in ("vue", "svelte", "astro")},
     },
     scan=lambda text, suffix: (scan_script if suffix in GRAMMARS else scan_markup)(text, suffix),
     resolver=JavaScriptResolver,

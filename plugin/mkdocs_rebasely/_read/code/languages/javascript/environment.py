@@ -47,13 +47,13 @@ def find_loopbacks(script: Script) -> tuple[Read, ...]:
         written = _short_text(_unwrap(node))
         return written.endswith(".exports") and written != "module.exports"
 
-    found = []
+    reads = []
     for node, _ in script.nodes_at(script.places(_EXPORTS)):
         if node.type in _ACCESSES and is_exports(node.child_by_field_name("object")):
-            found.append(Read(_property(node), line_of(node)))
+            reads.append(Read(_property(node), line_of(node)))
         elif node.type == "variable_declarator" and is_exports(node.child_by_field_name("value")):
-            found += (Read(_word(key), line_of(key)) for key in _keys(node.named_children[0]))
-    return tuple(found)
+            reads += (Read(_word(key), line_of(key)) for key in _keys(node.named_children[0]))
+    return tuple(reads)
 
 
 class _Environment:
@@ -98,6 +98,7 @@ class _Environment:
             self._known.setdefault("env", False)
 
     def _is_held_by(self, node: Node | None) -> bool:
+        """Whether an expression gives the environment."""
         node = _unwrap(node)
         if node and node.type == "call_expression":
             node = node.child_by_field_name("function")  # `getEnv()`, and Hono's `env(c)`
@@ -138,12 +139,15 @@ def _property(node: Node) -> str:
 
 
 def _keys(pattern: Node) -> Iterator[Node]:
-    for part in parts_of(pattern) if pattern.type == "object_pattern" else ():
+    """The keys that a destructuring pattern takes from an object."""
+    if pattern.type != "object_pattern":
+        return
+    for part in parts_of(pattern):
         yield part.child_by_field_name("key") or part.child_by_field_name("left") or part
 
 
 def _is_environment_type(annotation: Node | None) -> bool:
-    """`Env`, `Cloudflare.Env` or `Pick<Env, "DB">`, but not `Context<Env>` or `{ env: Env }`."""
+    """True of `Env`, `Cloudflare.Env` or `Pick<Env, "DB">`, but not of `Context<Env>` or `{ env: Env }`."""
     written = re.sub(
         r"^:\s*(?:(?:Pick|Omit|Partial|Readonly|Required)<)?(?:\w+\.)?", "", _short_text(annotation)
     )
@@ -173,5 +177,5 @@ def _uses_of(script: Script, wanted: set[str]) -> Iterator[Read]:
             name = _word(holder) if holder.type == "identifier" else ""
             if _NAME.fullmatch(name):
                 continue  # `find_reads` has found that this name holds something else.
-            for found in wanted & {_property(node), name if name.isupper() else ""}:
-                yield Read(found, line_of(node))
+            for binding in wanted & {_property(node), name if name.isupper() else ""}:
+                yield Read(binding, line_of(node))

@@ -40,8 +40,8 @@ def _scripts(text: str, suffix: str) -> Iterator[tuple[dict[str, str], int, int]
     frontmatter = _FRONTMATTER.match(text) if suffix == "astro" else None
     if frontmatter:
         yield {}, *frontmatter.span(1)
-    for found in _COMMENT_OR_SCRIPT.finditer(text, frontmatter.end() if frontmatter else 0):
-        attributes = dict(_ATTRIBUTE.findall(found["attributes"] or ""))
+    for match in _COMMENT_OR_SCRIPT.finditer(text, frontmatter.end() if frontmatter else 0):
+        attributes = dict(_ATTRIBUTE.findall(match["attributes"] or ""))
         is_code = attributes.get("type", "module").endswith(("module", "script"))
-        if found["attributes"] is not None and is_code:
-            yield attributes, *(found.span("code") if found["code"] else (found.end(), found.end()))
+        if match["attributes"] is not None and is_code:
+            yield attributes, *(match.span("code") if match["code"] else (match.end(), match.end()))

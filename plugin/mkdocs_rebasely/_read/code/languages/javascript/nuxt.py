@@ -1,4 +1,4 @@
-"""What Nuxt provides unasked: its aliases, and the code that it imports by itself."""
+"""Nuxt's built-in aliases and auto-imports."""
 
 import re
 from collections import defaultdict
@@ -13,22 +13,22 @@ _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
 
 
 def is_nuxt(files: Set[str], package: str) -> bool:
-    return any(join(package, f"nuxt.config.{each}") in files for each in ("ts", "js", "mjs", "mts"))
+    return any(join(package, f"nuxt.config.{suffix}") in files for suffix in ("ts", "js", "mjs", "mts"))
 
 
 class NuxtApp:
-    """Paths are relative to the top of the repository."""
+    """A package that uses Nuxt. Paths are relative to the top of the repository."""
 
     def __init__(self, files: Set[str], scan: Scanner, package: str) -> None:
         self._files, self._scan, self._package = files, scan, package
         app = join(package, "app")
         self._source = (
-            app if any(each.startswith(f"{app}/") and each.endswith(".vue") for each in files) else package
+            app if any(path.startswith(f"{app}/") and path.endswith(".vue") for path in files) else package
         )
         self.aliases = {
             **dict.fromkeys(("~", "@"), self._source),
             **dict.fromkeys(("~~", "@@"), package),
-            **{f"#{each}": join(package, each) for each in ("shared", "server")},
+            **{f"#{folder}": join(package, folder) for folder in ("shared", "server")},
         }
 
     def auto_imports(self, text: str) -> Iterator[ImplicitUse]:
@@ -43,16 +43,19 @@ class NuxtApp:
     def _provided(self) -> dict[str, set[str]]:
         """The files behind each name."""
         components = f"{join(self._source, 'components')}/"
-        folders = [join(self._source, each) for each in ("composables", "utils", "stores")]
-        folders += (join(self._package, each) for each in ("shared", "server/utils"))
-        provided, starts = defaultdict(set), tuple(f"{each}/" for each in folders)
-        for path in (each for each in self._files if not has_test_name(each)):
+        folders = [join(self._source, folder) for folder in ("composables", "utils", "stores")]
+        folders += (join(self._package, folder) for folder in ("shared", "server/utils"))
+        provided, starts = defaultdict(set), tuple(f"{folder}/" for folder in folders)
+        for path in self._files:
+            if has_test_name(path):
+                continue
             if path.startswith(components):
                 names = _component_names(path.removeprefix(components))
             elif path.startswith(starts):
                 scan, stem = self._scan(path), path.rpartition("/")[2].partition(".")[0]
                 names = [
-                    stem if each == "default" else each for each in (*scan.exports, *scan.exported_types)
+                    stem if export == "default" else export
+                    for export in (*scan.exports, *scan.exported_types)
                 ]
             else:
                 continue
@@ -62,12 +65,17 @@ class NuxtApp:
 
 
 def _component_names(path: str) -> list[str]:
-    """A file's name alone, and after those of its folders, less the words with which it starts already."""
+    """The names of a component: its file's alone, and with its folders' in front, without repeated words."""
     *folders, name = path.split("/")
-    before = [each.capitalize() for each in _NAME_PART.findall(" ".join(folders))]
-    own = [
-        each[0].upper() + each[1:]
-        for each in _NAME_PART.findall(name.partition(".")[0].removesuffix("index"))
+    folder_words = [word.capitalize() for word in _NAME_PART.findall(" ".join(folders))]
+    file_words = [
+        word[0].upper() + word[1:]
+        for word in _NAME_PART.findall(name.partition(".")[0].removesuffix("index"))
     ]
-    kept = next((n for n in range(len(before)) if own[: len(before) - n] == before[n:]), len(before))
-    return ["".join(own), "".join(before[:kept] + own)]
+    kept = len(folder_words)
+    for start in range(len(folder_words)):
+        repeated = folder_words[start:]
+        if file_words[: len(repeated)] == repeated:
+            kept = start
+            break
+    return ["".join(file_words), "".join(folder_words[:kept] + file_words)]

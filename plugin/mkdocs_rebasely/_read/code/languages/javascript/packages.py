@@ -27,6 +27,8 @@ _SourceOf = Callable[[str], list[str]]
 
 
 class Packages:
+    """Finds the package that an import names, and the source file behind its entry point."""
+
     def __init__(self, manifests: Manifests) -> None:
         self._manifests, self._workspaces = manifests, Workspaces(manifests)
         self._package_folders = {
@@ -45,7 +47,7 @@ class Packages:
 
     def around(self, path: str) -> list[str]:
         """The folders of the packages that hold a file, the nearest first."""
-        return [each for each in ancestors(path) if each in self._package_folders]
+        return [folder for folder in ancestors(path) if folder in self._package_folders]
 
     def manifest(self, folder: str) -> dict[str, Any]:
         return self._manifests.read(f"{folder}/package.json".removeprefix("./"))
@@ -95,26 +97,33 @@ class Packages:
         targets = list(_mapped(table(exports), f"./{subpath}" if subpath else "."))
         if not subpath:
             targets += [
-                each for key in ("source", "module", "main", "types") for each in texts(manifest.get(key))
+                target for key in ("source", "module", "main", "types") for target in texts(manifest.get(key))
             ]
         return self._first_source(folder, [*targets, subpath or "index", f"src/{subpath or 'index'}"])
 
     def built_from(self, folder: str, output: str) -> str | None:
         """The source of a file that a build would write."""
-        sources = (join(folder, _OUTPUT.sub(each, output, count=1)) for each in ("src/", ""))
-        return next(filter(None, (find_module(self._manifests.files, each) for each in sources)), None)
+        sources = (
+            join(folder, _OUTPUT.sub(source_folder, output, count=1)) for source_folder in ("src/", "")
+        )
+        return next(filter(None, (find_module(self._manifests.files, source) for source in sources)), None)
 
     def _first_source(self, folder: str, targets: list[str]) -> str | None:
         files = self._manifests.files
-        found = [find_module(files, join(folder, each)) or self.built_from(folder, each) for each in targets]
-        return min(filter(None, found), key=lambda each: each.endswith(DECLARATION_SUFFIXES), default=None)
+        sources = [
+            find_module(files, join(folder, target)) or self.built_from(folder, target) for target in targets
+        ]
+        return min(filter(None, sources), key=lambda path: path.endswith(DECLARATION_SUFFIXES), default=None)
 
     def _resolve_private(self, importer: str, specifier: str, source_of: _SourceOf) -> Resolved | None:
+        """Resolves a specifier such as `#lib/a` by the `imports` of the nearest package.json."""
         for folder in self.around(importer)[:1]:
             targets = list(_mapped(table(self.manifest(folder).get("imports")), specifier))
-            local = [each for each in targets if each.startswith(".")]
+            local = [target for target in targets if target.startswith(".")]
             sources = [
-                posixpath.relpath(path, folder) for each in local for path in source_of(join(folder, each))
+                posixpath.relpath(path, folder)
+                for target in local
+                for path in source_of(join(folder, target))
             ]
             if path := self._first_source(folder, sources + local):
                 return Resolved(path)

@@ -25,7 +25,7 @@ class JavaScriptResolver(ImportResolver):
         self._packages = Packages(manifests)
         self._project_of = cache(TsProjects(manifests, self._packages).of)
         self._nuxt_app = cache(
-            lambda each: NuxtApp(self._files, scan, each) if is_nuxt(self._files, each) else None
+            lambda package: NuxtApp(self._files, scan, package) if is_nuxt(self._files, package) else None
         )
         self._resolved: dict[tuple[str, TsProject, str], Resolved | None] = {}
 
@@ -56,8 +56,8 @@ class JavaScriptResolver(ImportResolver):
                 return Resolved(path)
         if is_relative:
             return self._resolve_relative(join(folder_of(importer), specifier))
-        if found := self._packages.resolve(importer, specifier, project.source_of):
-            return found
+        if resolved := self._packages.resolve(importer, specifier, project.source_of):
+            return resolved
         package = self._package_of(importer)
         app = self._nuxt_app(package)
         if (
@@ -73,10 +73,10 @@ class JavaScriptResolver(ImportResolver):
 
     def _resolve_relative(self, path: str) -> Resolved | None:
         # Only here is `.json` implied: with `baseUrl`, the package `wrangler` is not wrangler.json.
-        if found := find_module(self._files, f"{path}.json"):
-            return Resolved(found)
+        if json_file := find_module(self._files, f"{path}.json"):
+            return Resolved(json_file)
         if self._packages.manifest(path):
             return Resolved(self._packages.entry(path) or path)
         package = next(iter(self._packages.around(path)), ".")
-        found = self._packages.built_from(package, path.removeprefix(f"{package}/"))
-        return Resolved(found, is_certain=False) if found else None
+        source = self._packages.built_from(package, path.removeprefix(f"{package}/"))
+        return Resolved(source, is_certain=False) if source else None

@@ -44,18 +44,18 @@ def scan_script(text: str, suffix: str, has_markup: bool = False) -> Scan:
         elif node.type in ("call_expression", "new_expression"):
             imports.append(Import(_located_file(node), line_of(node), Use.POSSIBLE))
 
-    local_types = {_name(each) for each in script.root.named_children if each.type in TYPE_DECLARATIONS}
-    values, types = _uses(script, [*(names for _, names in named), *([each] for each in local_types)])
+    local_types = {_name(node) for node in script.root.named_children if node.type in TYPE_DECLARATIONS}
+    values, types = _uses(script, [*(names for _, names in named), *([name] for name in local_types)])
     for imported, names in named:
         is_used = any(local in values or (has_markup and local not in types) for local in names)
         imports.append(imported if is_used else imported._replace(use=Use.TYPES))
-    origins = {local: (each.module, name) for each, names in named for local, name in names.items()}
+    origins = {local: (imported.module, name) for imported, names in named for local, name in names.items()}
     exports = _Exports(origins, local_types - values)
     for statement, is_type in export_statements:
         exports.add(statement, is_type)
-    found = dict.fromkeys(each for each in imports + exports.re_exports if each.module)
+    distinct = dict.fromkeys(imported for imported in imports + exports.re_exports if imported.module)
     return Scan(
-        tuple(sorted(found, key=lambda each: each.line)),
+        tuple(sorted(distinct, key=lambda imported: imported.line)),
         find_reads(script, origins),
         exports.values,
         frozenset(exports.types - exports.values.keys()),
@@ -64,8 +64,8 @@ def scan_script(text: str, suffix: str, has_markup: bool = False) -> Scan:
 
 
 def possible_modules(text: str, suffix: str) -> list[str] | None:
-    """More than all the modules that a script needs at run time, found without parsing it."""
-    return [found[2] for found in _POSSIBLE_MODULE.finditer(text)] if suffix in GRAMMARS else None
+    """Every module that a script might need, found without parsing. It may name too many, never too few."""
+    return [match[2] for match in _POSSIBLE_MODULE.finditer(text)] if suffix in GRAMMARS else None
 
 
 def _uses(script: Script, groups: Iterable[Collection[str]]) -> tuple[set[str], set[str]]:
@@ -76,8 +76,8 @@ def _uses(script: Script, groups: Iterable[Collection[str]]) -> tuple[set[str], 
     for node, is_static in script.nodes_at(script.mentions(sought)):
         if node.type in ("identifier", "shorthand_property_identifier") and not is_static:
             values.add(name := text_of(node))
-            for each in sought.get(name.encode(), ()):
-                sought.pop(each.encode(), None)
+            for member in sought.get(name.encode(), ()):
+                sought.pop(member.encode(), None)
         elif node.type == "type_identifier":
             types.add(text_of(node))
     return values, types
@@ -92,13 +92,14 @@ def _declared_names(declaration: Node) -> list[str]:
     """The names that a declaration defines. One that we can't tell is empty, but still counts."""
     if name := _name(declaration):
         return [name]
-    return [_name(each) for each in declaration.named_children if each.type == "variable_declarator"] or [""]
+    declarators = (child for child in declaration.named_children if child.type == "variable_declarator")
+    return list(map(_name, declarators)) or [""]
 
 
 def _imported(statement: Node) -> tuple[str, dict[str, str] | None]:
     """The module, and the name there of each local name that may be a value. None for a bare import."""
     specifier = string_value(statement.child_by_field_name("source"))
-    clause = next((each for each in parts_of(statement) if each.type.endswith("_clause")), None)
+    clause = next((part for part in parts_of(statement) if part.type.endswith("_clause")), None)
     if not clause:
         return specifier, None
     names = {}
@@ -106,7 +107,7 @@ def _imported(statement: Node) -> tuple[str, dict[str, str] | None]:
         if part.type == "identifier":
             names[text_of(part)] = "default"
         elif part.type == "namespace_import":
-            names |= {text_of(each): "*" for each in parts_of(part)}
+            names |= {text_of(identifier): "*" for identifier in parts_of(part)}
         elif part.type == "named_imports":
             names |= {local: name for name, local, is_type in _listed(part) if not is_type}
     return specifier or string_value(clause.child_by_field_name("source")), names
@@ -114,12 +115,12 @@ def _imported(statement: Node) -> tuple[str, dict[str, str] | None]:
 
 def _listed(clause: Node) -> Iterator[tuple[str, str, bool]]:
     """Each `name as alias` between the braces, and whether it is marked as a type."""
-    for each in parts_of(clause):
-        if each.type.endswith("_specifier"):
+    for specifier in parts_of(clause):
+        if specifier.type.endswith("_specifier"):
             yield (
-                _name(each),
-                _name(each, "alias") or _name(each),
-                each.children[0].type in ("type", "typeof"),
+                _name(specifier),
+                _name(specifier, "alias") or _name(specifier),
+                specifier.children[0].type in ("type", "typeof"),
             )
 
 
@@ -135,7 +136,7 @@ def _located_file(call: Node) -> str:
     """The module of `require.resolve("a")`, or the file of `new URL("a", import.meta.url)`."""
     first, *others = parts_of(call.child_by_field_name("arguments"))[:2] or [call]
     if call.type == "new_expression":
-        is_url = [each.text for each in others if each.child_count == 3] == [b"import.meta.url"]
+        is_url = [argument.text for argument in others if argument.child_count == 3] == [b"import.meta.url"]
         return f"./{path}" if is_url and (path := string_value(first)) else ""
     function = call.child_by_field_name("function")
     is_short = function and function.end_byte - function.start_byte < 30
@@ -154,12 +155,12 @@ class _Exports:
     def add(self, statement: Node, is_type_only: bool) -> None:
         line = line_of(statement)
         if declaration := statement.child_by_field_name("declaration"):
-            is_default = any(each.type == "default" for each in statement.children)
+            is_default = any(child.type == "default" for child in statement.children)
             for name in ["default"] if is_default else _declared_names(declaration):
                 self._define(name, line, is_type_only or declaration.type in TYPE_DECLARATIONS)
             return
         specifier = string_value(statement.child_by_field_name("source"))
-        parts = {each.type: each for each in parts_of(statement)}
+        parts = {part.type: part for part in parts_of(statement)}
         if clause := parts.get("export_clause"):
             for name, alias, is_type in _listed(clause):
                 self._add_listed(specifier, line, name, alias, is_type or is_type_only)

@@ -41,14 +41,15 @@ class TsProject(Struct, frozen=True, eq=False):
 
     def source_of(self, output: str) -> list[str]:
         """What the compiler may write a file from."""
-        is_output = self.out_dir and output.startswith(f"{self.out_dir}/")
-        return [join(each, output[len(self.out_dir) + 1 :]) for each in self.source_dirs] if is_output else []
+        if not self.out_dir or not output.startswith(f"{self.out_dir}/"):
+            return []
+        return [join(folder, output.removeprefix(f"{self.out_dir}/")) for folder in self.source_dirs]
 
     def _relative(self, importer: str, specifier: str) -> Iterator[str]:
         yield (path := join(folder_of(importer), specifier))
-        holders = (each for each in ancestors(path) if each in self.root_dirs)
+        holders = (folder for folder in ancestors(path) if folder in self.root_dirs)
         for root in islice(holders, 1):
-            yield from (join(each, posixpath.relpath(path, root)) for each in self.root_dirs)
+            yield from (join(other_root, posixpath.relpath(path, root)) for other_root in self.root_dirs)
 
     def _aliased(self, specifier: str) -> Iterator[str]:
         targets, filling = match_alias(self.aliases or {}, specifier) or ([], "")
@@ -68,8 +69,10 @@ class TsProjects:
     def of(self, path: str) -> TsProject:
         """The nearest project that includes the file, or else the nearest with aliases."""
         around = [project for folder in ancestors(path) for project in self._in_folder(folder)]
-        including = (each for each in around if any(pattern.matches(path) for pattern in each.includes))
-        return next(including, None) or next((each for each in around if each.aliases), _NO_PROJECT)
+        including = (
+            project for project in around if any(pattern.matches(path) for pattern in project.includes)
+        )
+        return next(including, None) or next((project for project in around if project.aliases), _NO_PROJECT)
 
     def _read_folder(self, folder: str) -> list[TsProject]:
         """The projects that the folder's config refers to, and then its own."""
@@ -86,7 +89,7 @@ class TsProjects:
 
     def _config_at(self, path: str) -> str | None:
         forms = (path, f"{path}.json", join(path, "tsconfig.json"))
-        return next((each for each in forms if each in self._manifests.files), None)
+        return next((form for form in forms if form in self._manifests.files), None)
 
     def _read_project(self, config: str) -> TsProject:
         chain = self._chain(config)
@@ -99,10 +102,10 @@ class TsProjects:
 
         def located(value: object, folder: str) -> list[str]:
             return [
-                join(folder_of(config), each.replace("${configDir}", "."))
-                if each.startswith("${configDir}")
-                else join(folder, each)
-                for each in texts(value)
+                join(folder_of(config), written.replace("${configDir}", "."))
+                if written.startswith("${configDir}")
+                else join(folder, written)
+                for written in texts(value)
             ]
 
         def folders(key: str) -> tuple[str, ...]:
@@ -113,7 +116,7 @@ class TsProjects:
         aliases = {key: located(targets, base_url or folder) for key, targets in table(paths).items()}
         everything = ".", folder_of(config)
         listed = [settings[key] for key in ("include", "files") if key in settings] or [everything]
-        includes = tuple(Pattern(f"./{each}") for setting in listed for each in located(*setting))
+        includes = tuple(Pattern(f"./{path}") for setting in listed for path in located(*setting))
         return TsProject(
             tuple(chain),
             aliases,
@@ -133,7 +136,7 @@ class TsProjects:
             if (path := waiting.pop()) not in chain:
                 chain[path] = None
                 extended = texts(self._manifests.read(path).get("extends"))
-                waiting += filter(None, (self._extended(path, each) for each in extended))
+                waiting += filter(None, (self._extended(path, written) for written in extended))
         return list(chain)
 
     def _extended(self, config: str, written: str) -> str | None:

@@ -21,12 +21,8 @@ class Workspaces:
         for root in ancestors(package):
             listed = self._manifests.read(join(root, "package.json")).get("workspaces")
             pnpm = self._manifests.read(join(root, "pnpm-workspace.yaml"), _parse_pnpm)
-            globs = (
-                each
-                for given in (listed, table(listed).get("packages"), pnpm.get("packages"))
-                for each in texts(given)
-            )
-            patterns = [Pattern(f"{each.rstrip('/')}/package.json") for each in globs]
+            globs = [*texts(listed), *texts(table(listed).get("packages")), *texts(pnpm.get("packages"))]
+            patterns = [Pattern(f"{glob.rstrip('/')}/package.json") for glob in globs]
             if covers(patterns, f"{package.removeprefix(f'{root}/')}/package.json"):
                 return root
         return ""
@@ -34,11 +30,8 @@ class Workspaces:
 
 def _parse_pnpm(text: str, path: str) -> Table:
     problems = Problems(path, "")
-    return {
-        "packages": [
-            each.text for each in Fields(parse_yaml(text, problems), problems, "it").texts("packages")
-        ]
-    }
+    fields = Fields(parse_yaml(text, problems), problems, "it")
+    return {"packages": [glob.text for glob in fields.texts("packages")]}
 
 
 def satisfies(version: object, wanted: str) -> bool:

@@ -22,9 +22,9 @@ class PythonResolver(ImportResolver):
         self._resolve_once = cache(self._resolve)
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
-        found = self._resolve_once(folder_of(importer), imported.module, imported.name)
-        if found or imported.use is not Use.POSSIBLE:
-            return found
+        resolved = self._resolve_once(folder_of(importer), imported.module, imported.name)
+        if resolved or imported.use is not Use.POSSIBLE:
+            return resolved
         # The last part of a dotted name may be a class or a function. That of "shop.txt" is neither.
         module, _, name = imported.module.rpartition(".")
         return (
@@ -43,13 +43,13 @@ class PythonResolver(ImportResolver):
         for folder in (start, *ancestors(start)):
             if not self._is_in_package(folder) and (path := self._find(folder, module, name)):
                 return Resolved(path)
-        found = [
+        candidates = [
             (root, path) for root in self._roots.get(top_name, ()) if (path := self._find(root, module, name))
         ]
-        if not found:
+        if not candidates:
             return None
-        root, path = found[0]
-        return Resolved(path, len(found) == 1 and self._is_installable(root))
+        root, path = candidates[0]
+        return Resolved(path, len(candidates) == 1 and self._is_installable(root))
 
     @cached_property
     def _roots(self) -> dict[str, list[str]]:
@@ -69,10 +69,10 @@ class PythonResolver(ImportResolver):
         return folder != "." and f"{folder}/__init__.py" in self._files
 
     def _is_in_package(self, folder: str) -> bool:
-        """A folder in a package is part of it with no `__init__.py`, unless a project starts there."""
-        for each in (folder, *ancestors(folder)):
-            if self._is_package(each) or self._is_installable(each):
-                return self._is_package(each)
+        """Whether a folder is in a package, even with no `__init__.py`. One that starts a project is not."""
+        for ancestor in (folder, *ancestors(folder)):
+            if self._is_package(ancestor) or self._is_installable(ancestor):
+                return self._is_package(ancestor)
         return False
 
     def _is_installable(self, root: str) -> bool:

@@ -29,7 +29,7 @@ class Module(ParsedCode):
             node.type == "if_statement"
             and _last_name(node.child_by_field_name("condition")) == "TYPE_CHECKING"
         ):
-            self._guarded.update(each.start_byte for each in node.children_by_field_name("consequence"))
+            self._guarded.update(block.start_byte for block in node.children_by_field_name("consequence"))
         is_guarded = node.type == "block" and node.start_byte in self._guarded
         # A call runs even in an annotation, as in `Annotated[User, Depends(find_user)]`.
         return is_guarded or node.type == "type" or (is_static and node.type != "call")
@@ -55,7 +55,7 @@ def scan_python(text: str) -> Scan:
         elif dotted := _DOTTED_NAME.fullmatch(_string(node)):
             named.append((Import(dotted[1], line_of(node), Use.POSSIBLE), ""))
     types = _used_only_as_types(module, {local.encode() for _, local in named if local})
-    imports = (each._replace(use=Use.TYPES) if local in types else each for each, local in named)
+    imports = (imported._replace(use=Use.TYPES) if local in types else imported for imported, local in named)
     return Scan(tuple(imports), tuple(sorted(reads)), classes)
 
 
@@ -73,7 +73,7 @@ def _dotted(written: str) -> str:
 
 
 def _used_only_as_types(module: Module, sought: set[bytes]) -> set[str]:
-    """The search for a name ends at its first use as a value."""
+    """The sought names that are used as types only. The search for one ends at its first use as a value."""
     types: set[bytes] = set()
     labels: set[int] = set()
     import_end = 0
@@ -86,8 +86,11 @@ def _used_only_as_types(module: Module, sought: set[bytes]) -> set[str]:
         elif node.type == "string" and is_static:
             types.update(re.findall(rb"\w+", _string(node).encode()))
         elif node.type == "identifier" and node.start_byte >= import_end and node.start_byte not in labels:
-            (types.add if is_static else sought.discard)(node.text or b"")
-    return {each.decode() for each in types & sought}
+            if is_static:
+                types.add(node.text or b"")
+            else:
+                sought.discard(node.text or b"")
+    return {name.decode() for name in types & sought}
 
 
 def _string(node: Node | None) -> str:

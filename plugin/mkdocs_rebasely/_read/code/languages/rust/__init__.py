@@ -25,7 +25,7 @@ _ITEMS = (
 
 
 def _name_of(node: Node) -> str:
-    """An `impl` has the name of its type, less any path and parameters."""
+    """The name of a definition. An `impl` has that of its type, without any path and parameters."""
     return "".join(re.findall(r"\w+", field_text(node, "name", "type").partition("<")[0])[-1:])
 
 
@@ -38,7 +38,7 @@ RUST = Language(
     grammar=Grammar(
         parse=lambda text, _suffix: ParsedCode(text, GRAMMAR).root,
         name_of=_name_of,
-        definitions={"macro_definition", *(f"{each}_item" for each in _ITEMS)},
+        definitions={"macro_definition", *(f"{item}_item" for item in _ITEMS)},
         wrappers=(),
         scopes={"declaration_list"},
         imports={"use_declaration", "extern_crate_declaration"},

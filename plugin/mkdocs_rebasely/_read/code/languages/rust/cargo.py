@@ -13,17 +13,20 @@ _TARGET = re.compile(r"build\.rs|src/main\.rs|(?:src/bin|tests|examples|benches)
 
 
 class Cargo:
+    """Answers questions about packages, each of which is given by its folder."""
+
     def __init__(self, manifests: Manifests) -> None:
         self._manifests = manifests
 
     def package_of(self, path: str) -> str | None:
         """The folder of the package that holds a file."""
         return next(
-            (each for each in ancestors(path) if join(each, "Cargo.toml") in self._manifests.files), None
+            (folder for folder in ancestors(path) if join(folder, "Cargo.toml") in self._manifests.files),
+            None,
         )
 
     def manifests_for(self, package: str) -> list[str]:
-        return [join(each, "Cargo.toml") for each in (package, self._workspace(package))]
+        return [join(folder, "Cargo.toml") for folder in (package, self._workspace(package))]
 
     def library(self, package: str) -> str:
         """The root file of a package's library. It need not exist."""
@@ -32,26 +35,26 @@ class Cargo:
     def targets(self, package: str) -> Iterator[str]:
         """The root file of each of its crates, the library first."""
         manifest = self._manifest(package)
-        listed = (each for kind in ("bin", "test", "example", "bench") for each in tables(manifest.get(kind)))
         yield self.library(package)
-        yield from (join(package, path) for each in listed for path in texts(each.get("path")))
+        for kind in ("bin", "test", "example", "bench"):
+            for target in tables(manifest.get(kind)):
+                yield from (join(package, path) for path in texts(target.get("path")))
         start = f"{package}/".removeprefix("./")
-        files = (each for each in self._manifests.files if each.startswith(start))
-        yield from sorted(
-            (each for each in files if _TARGET.fullmatch(each, len(start))), key=lambda e: "src/" not in e
-        )
+        files = (path for path in self._manifests.files if path.startswith(start))
+        implied = (path for path in files if _TARGET.fullmatch(path, len(start)))
+        yield from sorted(implied, key=lambda path: "src/" not in path)
 
     def dependencies(self, package: str) -> dict[str, tuple[str, bool]]:
         """By the name that its code uses, each local package's folder and whether only tests have it."""
-        manifest, found = self._manifest(package), {self._crate_name(package): (package, False)}
+        manifest, by_name = self._manifest(package), {self._crate_name(package): (package, False)}
         for section in _SECTIONS:
             for holder in (manifest, *map(table, table(manifest.get("target")).values())):
                 for key, entry in table(holder.get(section)).items():
                     folder, is_renamed = self._locate(package, key, table(entry))
                     if folder:
                         name = key.replace("-", "_") if is_renamed else self._crate_name(folder)
-                        found[name] = folder, section == "dev-dependencies"
-        return found
+                        by_name[name] = folder, section == "dev-dependencies"
+        return by_name
 
     def _locate(self, package: str, key: str, entry: Table) -> tuple[str, bool]:
         """The folder of a dependency, if it is local, and whether the entry renames it."""
@@ -62,18 +65,20 @@ class Cargo:
         name = _text(entry, "package")
         if "path" not in entry:
             patches = (
-                table(each).get(name or key) for each in table(self._manifest(root).get("patch")).values()
+                table(registry).get(name or key)
+                for registry in table(self._manifest(root).get("patch")).values()
             )
             start, entry = root, table(next(filter(None, patches), None))
         return (join(start, path) if (path := _text(entry, "path")) else ""), bool(name)
 
     def _crate_name(self, package: str) -> str:
-        names = (_text(table(self._manifest(package).get(each)), "name") for each in ("lib", "package"))
+        names = (_text(table(self._manifest(package).get(section)), "name") for section in ("lib", "package"))
         return next(filter(None, names), "").replace("-", "_")
 
     def _workspace(self, package: str) -> str:
         return next(
-            (each for each in (package, *ancestors(package)) if "workspace" in self._manifest(each)), package
+            (folder for folder in (package, *ancestors(package)) if "workspace" in self._manifest(folder)),
+            package,
         )
 
     def _manifest(self, folder: str) -> Table:

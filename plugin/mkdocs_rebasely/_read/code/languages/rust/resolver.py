@@ -19,7 +19,7 @@ class _Module(Struct, eq=False):
     folder: str
     """Where the files of its submodules are."""
     is_test: bool
-    """Only tests, examples or benchmarks have it."""
+    """Whether only tests, examples or benchmarks have it."""
     parent: "_Module | None" = None
     children: dict[str, "_Module"] = {}
 
@@ -80,7 +80,7 @@ class RustResolver(ImportResolver):
     def _read_modules(self, package: str) -> dict[str, _Module]:
         """The module of each file in a package's crates. A file that several have counts for the first."""
         modules: dict[str, _Module] = {}
-        for root in (each for each in self._cargo.targets(package) if each in self._files):
+        for root in (path for path in self._cargo.targets(package) if path in self._files):
             is_test = root.removeprefix(f"{package}/").startswith(("tests/", "examples/", "benches/"))
             waiting = [_Module(root, folder_of(root), is_test)]
             while waiting:
@@ -91,17 +91,20 @@ class RustResolver(ImportResolver):
 
     def _declare(self, outer: _Module) -> list[_Module]:
         """Adds the modules that a file declares to its own, and returns those with files of their own."""
-        found = []
-        for each in (each for each in self._scan(outer.file).imports if each.use in _DECLARATIONS):
-            parent = outer.below(each.scope)
-            file, folder = outer.file, join(parent.folder, each.module)
-            if not each.name:
+        in_other_files = []
+        for declaration in self._scan(outer.file).imports:
+            if declaration.use not in _DECLARATIONS:
+                continue
+            parent = outer.below(declaration.scope)
+            file, folder = outer.file, join(parent.folder, declaration.module)
+            if not declaration.name:
                 file = f"{folder}.rs" if f"{folder}.rs" in self._files else f"{folder}/mod.rs"
-            elif each.name != INLINE:
-                file = join(parent.folder if each.scope else folder_of(outer.file), each.name)
+            elif declaration.name != INLINE:
+                file = join(parent.folder if declaration.scope else folder_of(outer.file), declaration.name)
                 folder = folder_of(file)
             if file in self._files:
-                child = _Module(file, folder, parent.is_test or each.use is Use.TEST_SUBMODULE, parent)
-                parent.children.setdefault(each.module, child)
-                found += [child] if file != outer.file else []
-        return found
+                child = _Module(file, folder, parent.is_test or declaration.use is Use.TEST_SUBMODULE, parent)
+                parent.children.setdefault(declaration.module, child)
+                if file != outer.file:
+                    in_other_files.append(child)
+        return in_other_files

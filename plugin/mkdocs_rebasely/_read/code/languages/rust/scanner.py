@@ -58,30 +58,29 @@ class _Scanner:
         self._skip_to = 0
 
     def scan(self) -> Scan:
-        for found in _PLACES.finditer(self._code.source):
-            while self._contexts[-1].end <= found.start():
+        for match in _PLACES.finditer(self._code.source):
+            while self._contexts[-1].end <= match.start():
                 self._contexts.pop()
-            token = self._code.root.descendant_for_byte_range(found.start(), found.start() + 1)
-            if token and found.start() >= self._skip_to:
-                self._visit(found, token)
-        imports = {
-            each._replace(line=0): each
-            for each in reversed([*self._imports, *map(self._expanded, self._paths)])
-        }
-        return Scan(tuple(reversed(imports.values())), tuple(sorted(self._reads)), self._structs)
+            token = self._code.root.descendant_for_byte_range(match.start(), match.start() + 1)
+            if token and match.start() >= self._skip_to:
+                self._visit(match, token)
+        imports = [*self._imports, *map(self._expanded, self._paths)]
+        # Of the imports that differ only in their line, the first is kept.
+        distinct = {imported._replace(line=0): imported for imported in reversed(imports)}
+        return Scan(tuple(reversed(distinct.values())), tuple(sorted(self._reads)), self._structs)
 
-    def _visit(self, found: re.Match[bytes], token: Node) -> None:
+    def _visit(self, match: re.Match[bytes], token: Node) -> None:
         kind, line, context = token.type, line_of(token), self._contexts[-1]
-        if found["path"] and kind in _NAMES:
-            self._paths.append(self._import(found["path"].decode(), line))
-        elif found["receiver"] and kind in _NAMES and not context.is_test:
-            if found["binding"] or found["receiver"].endswith((b"env", b"ctx")):
-                self._reads.add(Read((found["binding"] or b"").decode(), line))
+        if match["path"] and kind in _NAMES:
+            self._paths.append(self._import(match["path"].decode(), line))
+        elif match["receiver"] and kind in _NAMES and not context.is_test:
+            if match["binding"] or match["receiver"].endswith((b"env", b"ctx")):
+                self._reads.add(Read((match["binding"] or b"").decode(), line))
         elif kind in ("#", "use", "extern", "mod", "struct") and (item := token.parent):
             if kind == "#":
                 self._attribute(item)
-            elif kind == "mod" and found["module"]:
-                self._module(found["module"].decode(), item, line)
+            elif kind == "mod" and match["module"]:
+                self._module(match["module"].decode(), item, line)
             elif item.type == "struct_item":
                 self._structs[field_text(item, "name")] = line
             elif item.type == "extern_crate_declaration":
@@ -134,8 +133,8 @@ def _use_tree(node: Node | None, prefix: str, depth: int) -> Iterator[tuple[str,
         return
     if node.type in ("use_list", "scoped_use_list"):
         prefix += f"{path}::" if (path := field_text(node, "path")) else ""
-        for each in parts_of(node.child_by_field_name("list") or node):
-            yield from _use_tree(each, prefix, depth + 1)
+        for part in parts_of(node.child_by_field_name("list") or node):
+            yield from _use_tree(part, prefix, depth + 1)
     else:
         path = field_text(node, "path") if node.type == "use_as_clause" else text_of(node)
         yield "".join(f"{prefix}{path}".split()).removesuffix("::self"), field_text(node, "alias")
