@@ -14,7 +14,7 @@ import forking
 from mkdocs_rebasely._check import run_checks
 from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._read.load import load
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
 
 PROJECT = Path(__file__).parent.parent
 PROGRAMS = Path(sys.executable).parent

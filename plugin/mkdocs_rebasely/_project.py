@@ -16,8 +16,8 @@ from ._pages.forge import Forge
 from ._pages.hosting import Hosting
 from ._pages.outline import Outline
 from ._pages.site import Site
-from ._read.cache import BuildCache
 from ._read.load import load
+from ._repo.cache import BuildCache
 
 
 class Project(Struct, frozen=True):

@@ -8,8 +8,14 @@ from jsonschema import Draft7Validator
 
 from helpers import PROJECT, Repo
 from mkdocs_rebasely._model.architecture import KINDS
-from mkdocs_rebasely._read.rebasely.architecture import MAX_COMPONENTS
-from mkdocs_rebasely._read.rebasely.flows import MAX_ACTORS, MAX_FLOWS, MAX_LABEL, MAX_STEPS, MAX_TITLE
+from mkdocs_rebasely._read.formats.rebasely.architecture import MAX_COMPONENTS
+from mkdocs_rebasely._read.formats.rebasely.flows import (
+    MAX_ACTORS,
+    MAX_FLOWS,
+    MAX_LABEL,
+    MAX_STEPS,
+    MAX_TITLE,
+)
 from mkdocs_rebasely._write.schemas import schema_files
 
 SCHEMAS = {file.name.partition(".")[0]: json.loads(file.read_text()) for file in schema_files("").values()}

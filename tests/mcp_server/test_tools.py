@@ -13,7 +13,7 @@ from helpers import ENVIRONMENT, PROGRAMS
 from mkdocs_rebasely._cli import main
 from mkdocs_rebasely._cli.settings import Settings
 from mkdocs_rebasely._mcp import make_server
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
 
 TOOLS = ["kb.list", "kb.read", "kb.search", "kb.context", "arch.get"]
 

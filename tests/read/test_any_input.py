@@ -20,9 +20,9 @@ from mkdocs_rebasely._model.notes import Group, Note, Notebook
 from mkdocs_rebasely._model.options import BaseOptions, Options
 from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._project import Project
-from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.formats import read_base
 from mkdocs_rebasely._read.markdown import parse_markdown
+from mkdocs_rebasely._repo.cache import BuildCache
 from mkdocs_rebasely._write.html.nodes import NodeWriter
 from mkdocs_rebasely._write.links import PageLinks
 

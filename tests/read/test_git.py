@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from helpers import Repo
-from mkdocs_rebasely._read.git import Git, GitError
+from mkdocs_rebasely._repo.git import Git, GitError
 
 
 @pytest.fixture

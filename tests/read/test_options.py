@@ -4,7 +4,7 @@ import pytest
 
 from helpers import PROJECT
 from mkdocs_rebasely._model.findings import RULES, UsageError
-from mkdocs_rebasely._read.options import OPTION_NAMES, parse_options
+from mkdocs_rebasely._read.site.options import OPTION_NAMES, parse_options
 
 
 @pytest.fixture

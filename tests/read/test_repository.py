@@ -8,7 +8,7 @@ import pytest
 from helpers import Repo, places
 from mkdocs_rebasely._pages.images import image_content
 from mkdocs_rebasely._project import Project
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,7 @@ import pytest
 from mkdocs.utils.yaml import yaml_load
 
 from mkdocs_rebasely._model.findings import UsageError
-from mkdocs_rebasely._read.site_config import read_site_config
+from mkdocs_rebasely._read.site.config import read_site_config
 
 
 def test_inheritance_and_variables_give_what_mkdocs_reads(repo, monkeypatch):

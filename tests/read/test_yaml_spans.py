@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from helpers import places
 from mkdocs_rebasely._read import frontmatter, yaml_nodes
-from mkdocs_rebasely._read.problems import Problems
-from mkdocs_rebasely._read.yaml_nodes import Items, Table, parse_yaml
+from mkdocs_rebasely._read.yaml.nodes import Items, Table, parse_yaml
+from mkdocs_rebasely._repo.problems import Problems
 
 LOADERS = [yaml.CSafeLoader, yaml.SafeLoader]
 WORDS = st.text("ab é署😀:#,'\"-\n", max_size=12).map("w{}z".format)

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from helpers import Repo
 from mkdocs_rebasely._project import Project
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
 from mkdocs_rebasely._write.html.nodes import NodeWriter
 from mkdocs_rebasely._write.links import PageLinks
 

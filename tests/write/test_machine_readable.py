@@ -17,7 +17,7 @@ from mkdocs_rebasely._pages.forge import Forge
 from mkdocs_rebasely._pages.outline import Outline
 from mkdocs_rebasely._pages.site import Site
 from mkdocs_rebasely._read.load import load
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
 from mkdocs_rebasely._write.machine_readable import machine_readable_files
 
 pytestmark = pytest.mark.slow

@@ -26,7 +26,7 @@ class _Commands(click.Group):
     """A group that reports wrong usage and failed input or output in one line, with exit code 2."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        from .._read.gc_tuning import collect_rarely
+        from .._gc_tuning import collect_rarely
         from .._write.report import printable
 
         collect_rarely()

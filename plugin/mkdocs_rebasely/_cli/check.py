@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
-from .._read.git import repository_top
+from .._repo.git import repository_top
 from .._write.report import as_annotation, as_json, as_text, tally, without_housekeeping
 from .output import echo, echo_json
 from .settings import Settings

@@ -18,11 +18,11 @@ from .._pages.addresses import UrlStyle
 from .._pages.images import image_content
 from .._pages.site import Site
 from .._project import Project
-from .._read.git import Git
-from .._read.notes_in_docs_dir import NotesInDocsDir
-from .._read.rebasely import FOLDER_NAMES
-from .._read.site_config import SiteConfig
-from .._read.text import decode
+from .._read.formats.rebasely import FOLDER_NAMES
+from .._read.site.config import SiteConfig
+from .._read.site.notes_in_docs_dir import NotesInDocsDir
+from .._repo.git import Git
+from .._repo.text import decode
 from .._write.markdown.export import home_text, own_page_text, page_text
 from .._write.markdown.syntax import encoded
 from .._write.report import as_text, printable

@@ -7,7 +7,7 @@ from .._edit.fix_notes import fix_notes
 from .._edit.plan import EditPlan
 from .._model.files import relative_path
 from .._model.scope import Scope
-from .._read.text import decode
+from .._repo.text import decode
 from .._write.report import printable
 from .files import write_plan
 from .output import echo

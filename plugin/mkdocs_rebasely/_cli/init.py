@@ -6,8 +6,8 @@ from pathlib import Path
 
 from .._init.plan import InitPlan, make_plan
 from .._model.truncate import first_few, plural
-from .._read.git import repository_top
-from .._read.tree import WorkTree
+from .._repo.git import repository_top
+from .._repo.tree import WorkTree
 from .._write.report import as_text, printable
 from .files import write_files
 from .output import echo

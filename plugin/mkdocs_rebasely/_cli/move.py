@@ -15,7 +15,7 @@ from .._model.knowledge import Knowledge
 from .._model.scope import Scope
 from .._model.yaml_text import scalar
 from .._pages.outline import Outline
-from .._read.text import decode
+from .._repo.text import decode
 from .._write.report import printable
 from .files import write_plan
 from .output import echo

@@ -15,9 +15,9 @@ from .._model.scope import Scope
 from .._pages.hosting import Hosting
 from .._project import Project
 from .._read.formats import locate_bases
-from .._read.options import parse_level, parse_options
-from .._read.site_config import SiteConfig, read_site_config
-from .._read.tree import folders_upwards
+from .._read.site.config import SiteConfig, read_site_config
+from .._read.site.options import parse_level, parse_options
+from .._repo.tree import folders_upwards
 
 
 class Settings(Struct, frozen=True, dict=True):

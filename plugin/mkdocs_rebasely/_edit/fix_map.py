@@ -16,9 +16,9 @@ from .._model.scope import Scope
 from .._project import Project
 from .._read.code import read_code
 from .._read.code.files.paths import folder_of
+from .._read.formats.rebasely.architecture import read_architecture
 from .._read.load import wrangler_paths
-from .._read.rebasely.architecture import read_architecture
-from .._read.tree import WorkTree
+from .._repo.tree import WorkTree
 from .plan import EditPlan
 from .yaml_editor import Value, YamlEditor
 

@@ -11,13 +11,13 @@ from .._model.knowledge import Knowledge
 from .._model.notes import FOLDERS, Note
 from .._model.patterns import Pattern
 from .._model.suggestions import Vocabulary
-from .._read.cache import BuildCache
-from .._read.codeowners import code_owner
-from .._read.described_symbols import read_symbols
-from .._read.frontmatter import parse_document
-from .._read.problems import Problems, UnreadableError
-from .._read.text import read_text
-from .._read.tree import WorkTree
+from .._read.linked.described_symbols import read_symbols
+from .._read.markdown.frontmatter import parse_document
+from .._repo.cache import BuildCache
+from .._repo.codeowners import code_owner
+from .._repo.problems import Problems, UnreadableError
+from .._repo.text import read_text
+from .._repo.tree import WorkTree
 from .._write.markdown.syntax import escape_inline, heading
 from .ids import kebab_case
 from .index import extend_list, start_list

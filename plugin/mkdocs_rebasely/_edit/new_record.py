@@ -13,7 +13,7 @@ from .._model.nodes import Heading
 from .._model.notes import Note
 from .._model.span import Span
 from .._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
-from .._read.tree import WorkTree
+from .._repo.tree import WorkTree
 from .._write.markdown.syntax import blocks, escape_inline, link
 from .index import extend_list
 from .new_note import NoteRequest, team_outline

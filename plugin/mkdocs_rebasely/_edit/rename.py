@@ -17,9 +17,9 @@ from .._model.notes import Note, SitePage
 from .._model.resolver import FileTarget, Target
 from .._model.span import Span
 from .._pages.addresses import slug
-from .._read.reviews import review_folder
-from .._read.site_pages import parse_site_page
-from .._read.text import decode
+from .._read.history.reviews import review_folder
+from .._read.site.pages import parse_site_page
+from .._repo.text import decode
 from .links import rename_wiki_link, retarget
 from .named import Named
 from .numbered_titles import numbered_start, padded_like

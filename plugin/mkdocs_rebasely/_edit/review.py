@@ -8,8 +8,8 @@ import yaml
 from .._model.base import Base
 from .._model.findings import UsageError
 from .._model.notes import Note
-from .._read.git import Git
-from .._read.reviews import VERSION, review_folder
+from .._read.history.reviews import VERSION, review_folder
+from .._repo.git import Git
 from .plan import EditPlan
 from .source_file import SourceFile
 

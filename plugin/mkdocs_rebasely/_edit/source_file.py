@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from .._model.span import Span
-from .._read.text import decode, encoding_of
+from .._repo.text import decode, encoding_of
 
 Edit = tuple[Span, str]
 

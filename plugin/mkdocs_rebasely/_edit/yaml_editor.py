@@ -7,10 +7,10 @@ from typing import Any
 
 from .._model.span import Span
 from .._model.yaml_text import scalar
-from .._read.fields import fold_key
-from .._read.frontmatter import header_of
-from .._read.problems import Problems, UnreadableError
-from .._read.yaml_nodes import Items, Node, Scalar, Table, parse_yaml
+from .._read.markdown.frontmatter import header_of
+from .._read.yaml.fields import fold_key
+from .._read.yaml.nodes import Items, Node, Scalar, Table, parse_yaml
+from .._repo.problems import Problems, UnreadableError
 from .source_file import Edit, SourceFile, point
 
 Keys = Sequence[str]

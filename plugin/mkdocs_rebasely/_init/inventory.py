@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from .._model.architecture import Architecture
 from .._model.code import CodeFacts
-from .._read.cache import BuildCache
 from .._read.code import read_code
 from .._read.code.deployment.compose import read_services
 from .._read.code.deployment.wrangler import is_sample, read_configs
@@ -13,7 +12,8 @@ from .._read.code.files.paths import ancestors, join
 from .._read.code.files.settings import Table, entries_of, table, texts
 from .._read.code.index.sources import Sources
 from .._read.code.languages import is_product_code, is_test, package_folders
-from .._read.tree import WorkTree
+from .._repo.cache import BuildCache
+from .._repo.tree import WorkTree
 
 # The manifests that give a name and a description, with the table that holds them.
 _METADATA = {"package.json": "", "pyproject.toml": "project", "Cargo.toml": "package"}

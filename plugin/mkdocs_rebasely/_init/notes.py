@@ -1,7 +1,7 @@
 """The first notes."""
 
-from .._read.codeowners import code_owner
-from .._read.tree import WorkTree
+from .._repo.codeowners import code_owner
+from .._repo.tree import WorkTree
 from .rendering import render
 
 _DEFAULT_OWNER = "maintainers"

@@ -9,7 +9,7 @@ from msgspec import Struct
 from .._model.findings import UsageError
 from .._model.options import BaseOptions
 from .._read.formats import locate
-from .._read.tree import WorkTree
+from .._repo.tree import WorkTree
 from .draft import free_name
 
 _VAULT_SETTINGS = (".obsidian", ".foam")

@@ -14,11 +14,11 @@ from .._read.code.deployment.wrangler import is_sample
 from .._read.code.files.paths import ancestors
 from .._read.code.languages import is_test
 from .._read.formats.mage_discovery import find_mage
-from .._read.options import parse_options
-from .._read.rebasely import FOLDER_NAMES, REBASELY
-from .._read.rebasely.architecture import MAX_COMPONENTS
-from .._read.site_config import SiteConfig, read_site_config
-from .._read.tree import WorkTree
+from .._read.formats.rebasely import FOLDER_NAMES, REBASELY
+from .._read.formats.rebasely.architecture import MAX_COMPONENTS
+from .._read.site.config import SiteConfig, read_site_config
+from .._read.site.options import parse_options
+from .._repo.tree import WorkTree
 from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import chain, count
 from pathlib import Path
 
-from .._read.site_config import SiteConfig
-from .._read.text import MIB
+from .._read.site.config import SiteConfig
+from .._repo.text import MIB
 from .inventory import RepoInventory
 from .rendering import render
 

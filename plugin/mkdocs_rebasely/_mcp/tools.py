@@ -19,7 +19,7 @@ from .._model.suggestions import Vocabulary
 from .._pages.outline import Outline
 from .._pages.site import Site
 from .._project import Project
-from .._read.cache import BuildCache
+from .._repo.cache import BuildCache
 from .._write.agents.answers import architecture_answer, note_answer, note_entry
 from .._write.agents.context import context_record
 from .._write.records import Record

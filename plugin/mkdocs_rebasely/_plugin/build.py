@@ -16,7 +16,7 @@ from .._model.notes import Note, SitePage
 from .._model.options import BaseOptions, Options
 from .._pages.images import image_content
 from .._project import Project
-from .._read.cache import BuildCache
+from .._repo.cache import BuildCache
 from .._write.assets import site_assets
 from .._write.html.templates import PageRenderer
 from .._write.machine_readable import machine_readable_files

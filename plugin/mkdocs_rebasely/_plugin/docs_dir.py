@@ -7,8 +7,8 @@ from mkdocs.structure.files import get_files
 
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
-from .._read.notes_in_docs_dir import NotesInDocsDir
-from .._read.rebasely import FOLDER_NAMES
+from .._read.formats.rebasely import FOLDER_NAMES
+from .._read.site.notes_in_docs_dir import NotesInDocsDir
 
 
 class DocsDir:

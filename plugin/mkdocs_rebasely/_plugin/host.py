@@ -9,7 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from .._model.nodes import CodeBlock
 from .._pages.addresses import UrlStyle
 from .._pages.hosting import Hosting
-from .._read.cache import BuildCache
+from .._repo.cache import BuildCache
 from .._write.html.highlighting import Highlighter
 from .._write.html.templates import ThemeSettings
 

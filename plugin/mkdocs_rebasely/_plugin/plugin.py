@@ -15,11 +15,11 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
 from mkdocs.utils.templates import TemplateContext
 
+from .._gc_tuning import collect_rarely
 from .._model.findings import UsageError
 from .._model.options import Options
-from .._read.cache import BuildCache
-from .._read.gc_tuning import collect_rarely
-from .._read.options import parse_options
+from .._read.site.options import parse_options
+from .._repo.cache import BuildCache
 from .._sources.site_dir import refuse_to_clean_sources
 from .._write.assets import SCRIPT, STYLESHEET, THEME
 from .._write.html.notice import with_notice

@@ -15,23 +15,23 @@ from .._model.moves import Moves
 from .._model.notes import Note, Notebook
 from .._model.options import BaseOptions, Options
 from .._model.scope import Scope
-from .cache import BuildCache
+from .._repo.cache import BuildCache
+from .._repo.origin import read_origin
+from .._repo.repository import Repository
+from .._repo.text import is_editor_litter
+from .._repo.tree import WorkTree
 from .changes import read_changes
 from .code import read_code
-from .described_symbols import missing_symbols
-from .excerpts import read_excerpts
 from .formats import FORMATS, locate_bases, read_base
-from .formats.supersession import supersede_across
+from .formats.rebasely.unlisted import unlisted_folders
+from .formats.status.supersession import supersede_across
 from .history import explain_unlisted, read_history
 from .history.log import cached_log
 from .history.moves import read_moves
-from .linked_files import line_counts, unreadable_images
-from .origin import read_origin
-from .rebasely.unlisted import unlisted_folders
-from .repository import Repository
-from .site_pages import read_site_pages
-from .text import is_editor_litter
-from .tree import WorkTree
+from .linked.described_symbols import missing_symbols
+from .linked.excerpts import read_excerpts
+from .linked.files import line_counts, unreadable_images
+from .site.pages import read_site_pages
 
 _GRANT_ACCESS = "Let this user list and enter the folder, as `chmod +rx` does."
 

@@ -10,9 +10,9 @@ from .._model.files import FileSet, relative_path
 from .._model.options import Options
 from .._pages.site import Site
 from .._read.code.languages import is_code
-from .._read.git import Git, repository_top
-from .._read.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES, is_editor_litter
-from .._read.tree import WorkTree
+from .._repo.git import Git, repository_top
+from .._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES, is_editor_litter
+from .._repo.tree import WorkTree
 from .files import referenced_files
 
 _READ_SUFFIXES = (*MARKDOWN_SUFFIXES, *YAML_SUFFIXES, ".json", ".jsonc", ".toml", ".cfg", ".mod", ".work")

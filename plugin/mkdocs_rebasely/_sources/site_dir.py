@@ -7,7 +7,7 @@ from pathlib import Path
 from .._model.files import relative_path
 from .._model.findings import UsageError
 from .._pages.site import Site
-from .._read.rebasely import FOLDER_NAMES, PARTS
+from .._read.formats.rebasely import FOLDER_NAMES, PARTS
 from .._write.assets import STYLESHEET
 from .._write.report import printable
 from .files import knowledge_files, referenced_files

@@ -4,10 +4,10 @@ import yaml
 from helpers import Repo
 from mkdocs_rebasely._check.code import check_code
 from mkdocs_rebasely._model.base import Base
-from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.code import read_code
-from mkdocs_rebasely._read.rebasely.architecture import read_architecture
-from mkdocs_rebasely._read.tree import WorkTree
+from mkdocs_rebasely._read.formats.rebasely.architecture import read_architecture
+from mkdocs_rebasely._repo.cache import BuildCache
+from mkdocs_rebasely._repo.tree import WorkTree
 
 
 class Mapped(Repo):

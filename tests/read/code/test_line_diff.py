@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mkdocs_rebasely._read.code.files.line_diff import MAX_DIFFLIB_LINES, LineMatcher, unified_diff
-from mkdocs_rebasely._read.git import Git, GitMissingError
+from mkdocs_rebasely._repo.git import Git, GitMissingError
 
 ROWS = [f"{number},open" for number in range(2 * MAX_DIFFLIB_LINES)]
 EVERY_OTHER_CHANGED = [f"{row}ed" if number % 2 else row for number, row in enumerate(ROWS)]

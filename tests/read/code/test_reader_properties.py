@@ -9,7 +9,7 @@ from mkdocs_rebasely._read.code.deployment.wrangler.config import parse_config
 from mkdocs_rebasely._read.code.files.settings import parse_settings, without_comments
 from mkdocs_rebasely._read.code.languages.javascript.markup import scan_markup
 from mkdocs_rebasely._read.code.languages.javascript.scanner import scan_script
-from mkdocs_rebasely._read.problems import UnreadableError
+from mkdocs_rebasely._repo.problems import UnreadableError
 
 
 def soup(*pieces):

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.code.languages import javascript
+from mkdocs_rebasely._repo.cache import BuildCache
 
 LIB = {"kind": "library", "owns": ["lib"]}
 MAPS = [

@@ -7,7 +7,7 @@ from mkdocs_rebasely._model.knowledge import Knowledge
 from mkdocs_rebasely._model.notes import Note
 from mkdocs_rebasely._model.scope import Scope
 from mkdocs_rebasely._read.load import load
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
 
 
 @dataclass

@@ -1,11 +1,11 @@
 import pytest
 
 from helpers import text_of
-from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.changes.revision import RevisionTree
 from mkdocs_rebasely._read.formats import locate_bases, read_base
-from mkdocs_rebasely._read.options import parse_options
-from mkdocs_rebasely._read.tree import WorkTree
+from mkdocs_rebasely._read.site.options import parse_options
+from mkdocs_rebasely._repo.cache import BuildCache
+from mkdocs_rebasely._repo.tree import WorkTree
 
 VAULT = {
     "wiki/README.md": "# Start\n",

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mkdocs_rebasely._read.cache import BuildCache
 from mkdocs_rebasely._read.load import load
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
+from mkdocs_rebasely._repo.cache import BuildCache
 
 FOLDERS = {"mage": "mage/decisions", "based": ".wiki/pages", "adr": "adr", "notes": "."}
 OLD = "---\ntitle: [odd]\ntags: [x]\nstatus: accepted\n---\n# Old\n"

@@ -4,10 +4,10 @@ from mkdocs_rebasely._model.body import Body
 from mkdocs_rebasely._model.notes import Note
 from mkdocs_rebasely._model.options import Options
 from mkdocs_rebasely._model.patterns import Pattern
-from mkdocs_rebasely._read.cache import BuildCache
-from mkdocs_rebasely._read.git import Git
 from mkdocs_rebasely._read.history import read_history
-from mkdocs_rebasely._read.tree import WorkTree
+from mkdocs_rebasely._repo.cache import BuildCache
+from mkdocs_rebasely._repo.git import Git
+from mkdocs_rebasely._repo.tree import WorkTree
 
 
 @pytest.fixture(scope="session")

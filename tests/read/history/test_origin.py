@@ -1,8 +1,8 @@
 import pytest
 
 from mkdocs_rebasely._model.base import Origin
-from mkdocs_rebasely._read.git import Git
-from mkdocs_rebasely._read.origin import read_origin
+from mkdocs_rebasely._repo.git import Git
+from mkdocs_rebasely._repo.origin import read_origin
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from helpers import Repo
-from mkdocs_rebasely._read.cache import BuildCache
+from mkdocs_rebasely._repo.cache import BuildCache
 
 pytestmark = pytest.mark.slow
 

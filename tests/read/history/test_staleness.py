@@ -10,7 +10,7 @@ from mkdocs_rebasely._model.body import Body
 from mkdocs_rebasely._model.files import FileSet
 from mkdocs_rebasely._model.format import FormatRules
 from mkdocs_rebasely._model.notes import Note, Notebook
-from mkdocs_rebasely._read.cache import BuildCache
+from mkdocs_rebasely._repo.cache import BuildCache
 
 NOTE = ".rebasely/kb/concepts/api.md"
 OLD_NOTE = ".duragit/kb/concepts/api.md"

@@ -14,7 +14,7 @@ from browser import PHONE, axe_violations
 from helpers import PROJECT, Repo
 from mkdocs_rebasely._cli.settings import Settings
 from mkdocs_rebasely._mcp import make_server
-from mkdocs_rebasely._read.options import parse_options
+from mkdocs_rebasely._read.site.options import parse_options
 from serving import serving
 
 NOTES = {

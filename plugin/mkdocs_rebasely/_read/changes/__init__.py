@@ -7,13 +7,13 @@ from ..._model.changes import Changes, UntouchedConcept
 from ..._model.comparison import Snapshot, compare
 from ..._model.options import BaseOptions
 from ..._model.patterns import symbols_named
-from ..cache import BuildCache
+from ..._repo.cache import BuildCache
+from ..._repo.git import GitError
+from ..._repo.problems import UnreadableError
+from ..._repo.text import read_text
+from ..._repo.tree import Tree, WorkTree
 from ..code.languages.symbols import only_lines, symbol_lines
 from ..formats import read_base
-from ..git import GitError
-from ..problems import UnreadableError
-from ..text import read_text
-from ..tree import Tree, WorkTree
 from .merge_base import cannot_compare, find_merge_base
 from .revision import RevisionTree
 

@@ -1,7 +1,7 @@
 """Finds the commit that a branch started from."""
 
 from ..._model.findings import UsageError
-from ..git import Git, GitError, GitMissingError
+from ..._repo.git import Git, GitError, GitMissingError
 
 _FETCH_ALL = (
     "Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; "

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import PurePath, PurePosixPath
 
 from ..._model.files import FileSet
-from ..git import SUBMODULE, SYMBOLIC_LINK, Git
-from ..tree import WorkTree
+from ..._repo.git import SUBMODULE, SYMBOLIC_LINK, Git
+from ..._repo.tree import WorkTree
 
 _MAX_LINKS_FOLLOWED = 40
 

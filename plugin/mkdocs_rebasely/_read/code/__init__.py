@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from ..._model.architecture import Architecture
 from ..._model.code import CodeFacts, Unscanned
 from ..._model.findings import Severity
-from ..cache import BuildCache
-from ..recording_tree import RecordingTree
-from ..tree import Tree
+from ..._repo.cache import BuildCache
+from ..._repo.recording_tree import RecordingTree
+from ..._repo.tree import Tree
 from .deployment.compose import read_services
 from .deployment.services import dependencies, match_services, technologies
 from .deployment.workers import Deployment

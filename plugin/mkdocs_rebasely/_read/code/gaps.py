@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ..._model.code import UnmappedBinding
 from ..._model.patterns import is_spellable
-from ..tree import Tree
+from ..._repo.tree import Tree
 from .deployment.workers import Deployment
 from .files.manifests import Manifests
 from .files.paths import ancestors, folder_of, nested_bases

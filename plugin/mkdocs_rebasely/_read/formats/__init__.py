@@ -11,16 +11,16 @@ from ..._model.files import FileSet
 from ..._model.findings import UsageError
 from ..._model.notes import Notebook
 from ..._model.options import BaseOptions, Options
-from ..cache import BuildCache
-from ..folder_format import BaseSource
-from ..git import repository_top
-from ..problems import UnreadableError
-from ..rebasely import FOLDER_NAMES, REBASELY
-from ..tree import Tree, folders_upwards, is_folder
+from ..._repo.cache import BuildCache
+from ..._repo.git import repository_top
+from ..._repo.problems import UnreadableError
+from ..._repo.tree import Tree, folders_upwards, is_folder
 from .adr import ADR
 from .based import BASED
+from .folder_format import BaseSource
 from .mage import CAPTURES, MAGE
 from .notes import NOTES
+from .rebasely import FOLDER_NAMES, REBASELY
 
 FORMATS = {each.rules.name: each for each in (REBASELY, MAGE, BASED, ADR, NOTES)}
 """By name, in the order in which they are looked for."""

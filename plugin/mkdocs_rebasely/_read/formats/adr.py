@@ -12,15 +12,15 @@ from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules, Syntax
 from ..._model.notes import Group, Note
 from ..._model.status import SUPERSEDED, UNKNOWN
 from ..._model.truncate import first_few, shortened
-from ..folder_format import BaseSource, Format
-from ..note_files import reading_order
-from ..text import files_ending
+from ..._repo.text import files_ending
 from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, find_unmarked_adr, package_folders
 from .documents import INDEX_NAMES, Entry, authored_files, read_entries
+from .folder_format import BaseSource, Format
 from .groups import group_by_path, make_notebook, title_of
-from .statements import LINK_MARK, statements
-from .status_lines import current_statement, is_list_of_choices, read_status_clause, status_statements
-from .supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
+from .note_files import reading_order
+from .status.lines import current_statement, is_list_of_choices, read_status_clause, status_statements
+from .status.statements import LINK_MARK, statements
+from .status.supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
 
 _NUMBERED_TITLE = re.compile(r"ADR[-_ ]?([0-9]{1,9})\b|([0-9]{1,4})\. ", re.IGNORECASE)
 _TEMPLATE_FOLDERS = ("templates", "template")

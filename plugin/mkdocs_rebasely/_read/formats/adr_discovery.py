@@ -9,11 +9,11 @@ from pathlib import Path
 
 import yaml
 
-from ..folder_format import Place
-from ..git import is_repository
-from ..problems import UnreadableError
-from ..text import decode
+from ..._repo.git import is_repository
+from ..._repo.problems import UnreadableError
+from ..._repo.text import decode
 from .documents import has_markdown
+from .folder_format import Place
 
 DATED_NAME = re.compile(r"((?:19|20)\d\d)-?(0\d|1[0-2])-?([0-3]\d)(?![^-_ ])", re.ASCII)
 # Before the number may stand `ADR-`, `ABC-ADR-` or `ABC-ADR-Team-`.

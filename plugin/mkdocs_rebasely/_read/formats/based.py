@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from ..._model.base import Base
 from ..._model.findings import Finding, Severity
 from ..._model.format import FormatRules
-from ..folder_format import BaseSource, Format, Place
-from ..text import KIB
-from ..tree import Tree, is_folder
+from ..._repo.text import KIB
+from ..._repo.tree import Tree, is_folder
 from .documents import Entry, authored_files, read_entries
+from .folder_format import BaseSource, Format, Place
 from .groups import lists_by_folder, make_notebook
 from .vault import read_linked_note
 

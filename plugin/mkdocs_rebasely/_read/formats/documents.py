@@ -15,12 +15,12 @@ from msgspec.structs import replace
 from ..._model.format import Syntax
 from ..._model.notes import Note
 from ..._model.span import Span
-from ..fields import Fields
-from ..folder_format import BaseSource
-from ..note_files import Content, parse_note, read_files, stem
-from ..problems import Problems
-from ..text import MARKDOWN_SUFFIXES, files_ending
-from ..yaml_nodes import Items, Node, Scalar, Table
+from ..._repo.problems import Problems
+from ..._repo.text import MARKDOWN_SUFFIXES, files_ending
+from ..yaml.fields import Fields
+from ..yaml.nodes import Items, Node, Scalar, Table
+from .folder_format import BaseSource
+from .note_files import Content, parse_note, read_files, stem
 
 T = TypeVar("T")
 INDEX_NAMES = ("index", "readme")

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from msgspec.structs import replace
 
 from ..._model.notes import Group, Note, Notebook
-from ..note_files import reading_order
 from .documents import Entry
+from .note_files import reading_order
 
 MAX_GROUPS = 12
 LOOSE_NOTES = Group("notes", "Notes")

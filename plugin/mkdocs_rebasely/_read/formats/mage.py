@@ -14,15 +14,15 @@ from ..._model.format import LENIENT_LEVELS, FormatHints, FormatRules
 from ..._model.notes import Group
 from ..._model.patterns import Pattern
 from ..._model.status import ARCHIVED, MAGE_STATUSES, SUPERSEDED
-from ..folder_format import BaseSource, Format
-from ..note_files import read_date
 from .adr import record_number
 from .documents import Entry, authored_files, read_entries
+from .folder_format import BaseSource, Format
 from .groups import LOOSE_NOTES, GroupEntries, GroupPath, group_by_path, make_notebook, title_of
 from .mage_discovery import find_mage, find_unmarked_mage, suggest_mage
-from .statements import statements, value_statement
-from .status_lines import read_status_clause
-from .supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
+from .note_files import read_date
+from .status.lines import read_status_clause
+from .status.statements import statements, value_statement
+from .status.supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
 
 CAPTURES = ".mage"
 """The folder of mage's raw session captures, which is private in a base of any format."""

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..._model.findings import UsageError
-from ..folder_format import Place
-from ..git import repository_top
-from ..tree import is_folder
+from ..._repo.git import repository_top
+from ..._repo.tree import is_folder
+from .folder_format import Place
 
 _SCHEMAS = ("mage.v1", "mage.v2")
 _MODES = ("in-repo", "hybrid", "external")

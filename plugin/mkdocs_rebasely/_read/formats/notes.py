@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from ..._model.base import Base
 from ..._model.findings import Severity
 from ..._model.format import LENIENT_LEVELS, FormatRules
-from ..folder_format import BaseSource, Format, Place
 from .documents import authored_files, has_markdown, read_entries
+from .folder_format import BaseSource, Format, Place
 from .groups import lists_by_folder, make_notebook
 from .obsidian_settings import SETTINGS, setting, template_folders
 from .vault import read_linked_note, read_obsidian_note, unsupported

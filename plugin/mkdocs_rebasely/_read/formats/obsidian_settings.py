@@ -5,9 +5,9 @@ import posixpath
 from contextlib import suppress
 from typing import Any
 
-from ..folder_format import BaseSource
-from ..problems import UnreadableError
-from ..text import read_text
+from ..._repo.problems import UnreadableError
+from ..._repo.text import read_text
+from .folder_format import BaseSource
 
 SETTINGS = ".obsidian"
 

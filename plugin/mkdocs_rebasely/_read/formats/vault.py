@@ -11,7 +11,7 @@ from ..._model.nodes import CodeBlock, Inline, Link, inlines_of, leaves
 from ..._model.notes import Note, Notebook
 from ..._model.truncate import first_few, plural
 from ..markdown.syntax import WIKI_LINK, split_wiki_link
-from ..yaml_nodes import Items, Node, Scalar
+from ..yaml.nodes import Items, Node, Scalar
 from .documents import Entry
 
 _TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")

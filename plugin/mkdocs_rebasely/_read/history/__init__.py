@@ -8,13 +8,13 @@ from ..._model.findings import Finding
 from ..._model.history import Freshness, History, Review
 from ..._model.notes import Note
 from ..._model.options import Options
-from ..cache import BuildCache
+from ..._repo.cache import BuildCache
+from ..._repo.git import Git, GitError, GitMissingError
+from ..._repo.tree import WorkTree
 from ..changes.merge_base import find_merge_base
-from ..git import Git, GitError, GitMissingError
-from ..reviews import read_reviews
-from ..tree import WorkTree
 from .edits import committed_versions
 from .log import Log, cached_log
+from .reviews import read_reviews
 from .staleness import Refiner
 from .vanished import vanished_names
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge

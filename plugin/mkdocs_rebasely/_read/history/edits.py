@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from ..git import Git, GitError
-from ..tree import WorkTree
+from ..._repo.git import Git, GitError
+from ..._repo.tree import WorkTree
 from .log import Log, Version
 
 # The checkout may have been made with other settings, as when a container builds one from Windows.

@@ -12,7 +12,7 @@ from operator import or_
 from typing import NamedTuple
 
 from ..._model.history import Commit
-from ..git import Git
+from ..._repo.git import Git
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _HAS_PARENT = re.compile(rb"tree \w+\nparent ")

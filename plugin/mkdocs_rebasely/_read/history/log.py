@@ -10,9 +10,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ..._model.files import FileSet
-from ..cache import BuildCache
-from ..git import SUBMODULE, Git, GitError, decode_names
-from ..tree import WorkTree
+from ..._repo.cache import BuildCache
+from ..._repo.git import SUBMODULE, Git, GitError, decode_names
+from ..._repo.tree import WorkTree
 from .graph import Graph, newest_first, read_graph
 
 _COMMITS_PER_PROCESS = 4000

@@ -9,9 +9,9 @@ from ..._model.base import Base
 from ..._model.moves import Moves
 from ..._model.patterns import Pattern, is_spellable
 from ..._model.resolver import file_target, linked_path
-from ..cache import BuildCache
-from ..git import Git, GitError, decode_names
-from ..tree import WorkTree
+from ..._repo.cache import BuildCache
+from ..._repo.git import Git, GitError, decode_names
+from ..._repo.tree import WorkTree
 from .log import Log, cached_log
 
 MAX_MOVES = 20

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from ..._model.history import VanishedName
 from ..._model.notes import Note
-from ..git import Git, GitError
+from ..._repo.git import Git, GitError
 from .log import Touch, Version
 from .revisions import Revision, exists
 from .staleness import Refiner, Weighed, backticked_words

@@ -6,14 +6,14 @@ from functools import partial
 from msgspec import Struct
 
 from ..._model.options import STALE_ON
-from ..cache import BuildCache
+from ..._repo.cache import BuildCache
+from ..._repo.git import GitError
+from ..._repo.text import MIB, decode
 from ..code.files.file_roles import is_lock_file, is_manifest, is_style_or_asset, is_version_bump
 from ..code.files.line_diff import unified_diff
 from ..code.languages import is_test
 from ..code.languages.comparison import CodeSyntax, TokenDifference, compare, read_syntax
 from ..code.languages.symbols import only_lines, symbol_lines
-from ..git import GitError
-from ..text import MIB, decode
 from .log import Version
 from .revisions import Revision, exists
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ..._model.body import Body
 from ..._model.format import GITHUB, Syntax
 from ..._model.nodes import CodeBlock, leaves
-from ..problems import UnreadableError
+from ..._repo.problems import UnreadableError
 from .blocks import TreeBuilder
 from .comments import find_comments, without_comments
 from .syntax import parser

@@ -14,7 +14,7 @@ from ..._model import nodes
 from ..._model.body import Body, anchor_for, former_anchor_for
 from ..._model.format import Syntax
 from ..._model.span import Span
-from ..problems import past_limit
+from ..._repo.problems import past_limit
 from .html import Tag, nested
 from .inlines import InlineBuilder, typed_text
 from .paragraphs import callout, html_block, split_paragraph

@@ -10,10 +10,10 @@ from dotenv import dotenv_values
 from msgspec import Struct
 
 from ...._model.findings import Finding, Severity
-from ...problems import Problems, UnreadableError
-from ...text import read_text
-from ...tree import Tree
-from ...yaml_nodes import Items, Node, Scalar, Table, parse_yaml
+from ...._repo.problems import Problems, UnreadableError
+from ...._repo.text import read_text
+from ...._repo.tree import Tree
+from ...yaml.nodes import Items, Node, Scalar, Table, parse_yaml
 from ..files.paths import folder_of, is_installed, join
 from ..languages import is_auxiliary_code, is_test
 

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...git import Git, GitError
+from ...._repo.git import Git, GitError
 
 MAX_DIFFLIB_LINES = 500
 """Up to here difflib is quicker than starting git. Its time grows with the square of the length, or worse."""

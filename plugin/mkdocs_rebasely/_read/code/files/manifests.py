@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ...problems import UnreadableError
-from ...text import read_text
-from ...tree import Tree
+from ...._repo.problems import UnreadableError
+from ...._repo.text import read_text
+from ...._repo.tree import Tree
 from .settings import Table, parse_settings
 
 

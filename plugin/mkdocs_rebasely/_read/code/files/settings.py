@@ -9,7 +9,7 @@ from typing import Any
 
 import tomli
 
-from ...problems import UnreadableError, past_limit
+from ...._repo.problems import UnreadableError, past_limit
 
 Table = dict[str, Any]
 

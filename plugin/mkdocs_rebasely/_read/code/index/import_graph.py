@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from ...._model.findings import Finding, Severity
-from ...tree import Tree
+from ...._repo.tree import Tree
 from ..files.manifests import Manifests
 from ..languages import language_of
 from ..languages.language import ImplicitUse, Import, ImportResolver, Resolved, Scan, Use

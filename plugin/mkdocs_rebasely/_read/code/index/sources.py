@@ -4,9 +4,9 @@ from collections.abc import Collection
 from functools import partial
 from hashlib import blake2b
 
-from ...cache import BuildCache
-from ...text import KIB, MIB, decode
-from ...tree import Tree
+from ...._repo.cache import BuildCache
+from ...._repo.text import KIB, MIB, decode
+from ...._repo.tree import Tree
 from ..files.paths import extension
 from ..languages import OTHER_LANGUAGES, is_code, is_declaration, language_of
 from ..languages.language import Language, Read, Scan, UnscannableError, Use

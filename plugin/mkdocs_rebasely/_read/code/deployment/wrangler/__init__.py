@@ -8,9 +8,9 @@ from ....._model.code import WranglerConfig
 from ....._model.files import FileSet
 from ....._model.findings import Finding, Severity
 from ....._model.suggestions import Vocabulary
-from ....problems import UnreadableError
-from ....text import is_editor_litter, read_text
-from ....tree import Tree
+from ....._repo.problems import UnreadableError
+from ....._repo.text import is_editor_litter, read_text
+from ....._repo.tree import Tree
 from ...files.paths import ancestors, is_installed, nested_bases
 from ...languages import is_test
 from .config import parse_config

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ....._model.architecture import CLASS_KINDS
 from ....._model.code import Binding, WranglerConfig
-from ....problems import UnreadableError
+from ....._repo.problems import UnreadableError
 from ...files.paths import folder_of, join
 from ...files.settings import Table, entries_of, parse_settings, table, tables, texts, without_comments
 

@@ -3,9 +3,9 @@
 from functools import cache
 
 from ....._model.patterns import Pattern, covers
-from ....fields import Fields
-from ....problems import Problems
-from ....yaml_nodes import parse_yaml
+from ....._repo.problems import Problems
+from ....yaml.fields import Fields
+from ....yaml.nodes import parse_yaml
 from ...files.manifests import Manifests
 from ...files.paths import ancestors, join
 from ...files.settings import Table, table, texts

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from .._model.findings import RULES, Severity, UsageError
-from .._model.options import STALE_ON, BaseOptions, Exemption, Options
-from .._model.patterns import Pattern
-from .._model.suggestions import Vocabulary
-from .formats import FORMATS
+from ..._model.findings import RULES, Severity, UsageError
+from ..._model.options import STALE_ON, BaseOptions, Exemption, Options
+from ..._model.patterns import Pattern
+from ..._model.suggestions import Vocabulary
+from ..formats import FORMATS
 
 OPTION_NAMES = (
     "root",

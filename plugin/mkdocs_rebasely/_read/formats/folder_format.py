@@ -6,13 +6,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .._model.base import Base
-from .._model.files import relative_path
-from .._model.format import FormatRules
-from .._model.notes import Note, Notebook
-from .._model.options import BaseOptions
-from .cache import BuildCache
-from .tree import Tree
+from ..._model.base import Base
+from ..._model.files import relative_path
+from ..._model.format import FormatRules
+from ..._model.notes import Note, Notebook
+from ..._model.options import BaseOptions
+from ..._repo.cache import BuildCache
+from ..._repo.tree import Tree
 
 Place = tuple[Path, str]
 """A base's root, and the folder of its notes within that."""

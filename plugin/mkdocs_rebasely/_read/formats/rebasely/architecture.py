@@ -3,14 +3,14 @@
 import posixpath
 from collections.abc import Iterator
 
-from ..._model.architecture import KINDS, Architecture, Component, Connection, View
-from ..._model.findings import Finding
-from ..._model.suggestions import Vocabulary
-from ..fields import Fields
-from ..problems import Problems, UnreadableError, past_limit
-from ..text import YAML_SUFFIXES, files_ending, read_text
-from ..tree import Tree
-from ..yaml_nodes import Scalar, Table, parse_yaml
+from ...._model.architecture import KINDS, Architecture, Component, Connection, View
+from ...._model.findings import Finding
+from ...._model.suggestions import Vocabulary
+from ...._repo.problems import Problems, UnreadableError, past_limit
+from ...._repo.text import YAML_SUFFIXES, files_ending, read_text
+from ...._repo.tree import Tree
+from ...yaml.fields import Fields
+from ...yaml.nodes import Scalar, Table, parse_yaml
 from .flows import MAX_FLOWS, read_flow
 
 MAX_COMPONENTS = 2000

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..._model.base import Base
-from ..._model.findings import Finding
-from ..._model.format import GITHUB, FormatHints, FormatRules
+from ...._model.base import Base
+from ...._model.findings import Finding
+from ...._model.format import GITHUB, FormatHints, FormatRules
+from ...._repo.tree import Tree, is_folder
 from ..folder_format import BaseSource, Format, Place
-from ..tree import Tree, is_folder
 from .architecture import read_architecture
 from .notes import read_notebook
 from .workflows import read_workflows

@@ -5,15 +5,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from .._model.findings import Finding
-from .._model.history import Review
-from .._model.notes import Note
-from .fields import Fields
-from .note_files import read_date
-from .problems import Problems, UnreadableError
-from .text import KIB, YAML_SUFFIXES, files_ending, read_text
-from .tree import Tree
-from .yaml_nodes import parse_yaml
+from ..._model.findings import Finding
+from ..._model.history import Review
+from ..._model.notes import Note
+from ..._repo.problems import Problems, UnreadableError
+from ..._repo.text import KIB, YAML_SUFFIXES, files_ending, read_text
+from ..._repo.tree import Tree
+from ..formats.note_files import read_date
+from ..yaml.fields import Fields
+from ..yaml.nodes import parse_yaml
 
 FOLDER = ".rebasely-reviews"
 VERSION = "1"

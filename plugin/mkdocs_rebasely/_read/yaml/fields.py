@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from .._model.findings import Severity
-from .._model.patterns import Pattern
-from .._model.span import Span
-from .._model.suggestions import Vocabulary
-from .problems import Problems, UnreadableError
-from .yaml_nodes import QUOTE_HINT, Items, Node, Scalar, Table
+from ..._model.findings import Severity
+from ..._model.patterns import Pattern
+from ..._model.span import Span
+from ..._model.suggestions import Vocabulary
+from ..._repo.problems import Problems, UnreadableError
+from .nodes import QUOTE_HINT, Items, Node, Scalar, Table
 
 
 class Fields:

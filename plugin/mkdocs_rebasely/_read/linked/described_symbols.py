@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from .._model.base import Base
-from .._model.findings import Finding
-from .._model.suggestions import Vocabulary
-from .cache import BuildCache
-from .code.languages.symbols import symbols_of
-from .problems import UnreadableError
-from .text import read_text
-from .tree import Tree
+from ..._model.base import Base
+from ..._model.findings import Finding
+from ..._model.suggestions import Vocabulary
+from ..._repo.cache import BuildCache
+from ..._repo.problems import UnreadableError
+from ..._repo.text import read_text
+from ..._repo.tree import Tree
+from ..code.languages.symbols import symbols_of
 
 
 def read_symbols(tree: Tree, path: str, cache: BuildCache) -> dict[str, range] | None:

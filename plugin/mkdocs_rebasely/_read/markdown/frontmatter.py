@@ -5,12 +5,12 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from .._model.body import Body
-from .._model.format import GITHUB, Syntax
-from .fields import Fields
-from .markdown import parse_markdown
-from .problems import Problems, UnreadableError
-from .yaml_nodes import parse_yaml
+from ..._model.body import Body
+from ..._model.format import GITHUB, Syntax
+from ..._repo.problems import Problems, UnreadableError
+from ..yaml.fields import Fields
+from ..yaml.nodes import parse_yaml
+from . import parse_markdown
 
 _OPENING = re.compile(r"(?:[ \t]*\n)*+---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)

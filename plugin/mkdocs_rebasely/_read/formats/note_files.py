@@ -7,15 +7,15 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
-from .._model.body import Body
-from .._model.format import GITHUB, Syntax
-from .._model.notes import Note
-from .dates import parse_date
-from .fields import Fields
+from ..._model.body import Body
+from ..._model.format import GITHUB, Syntax
+from ..._model.notes import Note
+from ..._repo.problems import Problems, UnreadableError, past_limit
+from ..._repo.text import read_text
+from ..markdown.frontmatter import ParsedFile, parse_document
+from ..yaml.dates import parse_date
+from ..yaml.fields import Fields
 from .folder_format import BaseSource
-from .frontmatter import ParsedFile, parse_document
-from .problems import Problems, UnreadableError, past_limit
-from .text import read_text
 
 T = TypeVar("T")
 Content = str | UnreadableError

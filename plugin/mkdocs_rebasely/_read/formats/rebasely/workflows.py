@@ -2,12 +2,12 @@
 
 import posixpath
 
-from ..._model.findings import Severity
-from ..._model.workflows import Job, Workflow
-from ..problems import Problems, UnreadableError
-from ..text import YAML_SUFFIXES, files_ending, read_text
-from ..tree import Tree
-from ..yaml_nodes import Items, Node, Scalar, Table, parse_yaml
+from ...._model.findings import Severity
+from ...._model.workflows import Job, Workflow
+from ...._repo.problems import Problems, UnreadableError
+from ...._repo.text import YAML_SUFFIXES, files_ending, read_text
+from ...._repo.tree import Tree
+from ...yaml.nodes import Items, Node, Scalar, Table, parse_yaml
 
 
 def read_workflows(tree: Tree, folder: str) -> tuple[Workflow, ...]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .._model.base import Base
-from .._model.files import relative_path
-from .._model.notes import Note
-from .._model.resolver import FileTarget, Resolver
+from ..._model.base import Base
+from ..._model.files import relative_path
+from ..._model.notes import Note
+from ..._model.resolver import FileTarget, Resolver
 
 
 class NotesInDocsDir:

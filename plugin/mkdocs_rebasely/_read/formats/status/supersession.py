@@ -9,14 +9,14 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..._model.base import Base
-from ..._model.nodes import Link
-from ..._model.notes import Note, Notebook
-from ..._model.resolver import Resolver
-from ..._model.status import NOT_ACCEPTED, SUPERSEDED, UNKNOWN
-from ..yaml_nodes import scalars_in
-from .adr_discovery import NUMBERED_NAME
-from .documents import Entry
+from ...._model.base import Base
+from ...._model.nodes import Link
+from ...._model.notes import Note, Notebook
+from ...._model.resolver import Resolver
+from ...._model.status import NOT_ACCEPTED, SUPERSEDED, UNKNOWN
+from ...yaml.nodes import scalars_in
+from ..adr_discovery import NUMBERED_NAME
+from ..documents import Entry
 from .statements import LINK_MARK, Statement, value_statement
 
 # It opens a clause, which "partly superseded by" and "may be superseded by" do not.

@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 from msgspec import Struct
 
-from .._model.span import Span
-from .problems import Problems, UnreadableError, past_limit
+from ..._model.span import Span
+from ..._repo.problems import Problems, UnreadableError, past_limit
 
 MAX_DEPTH = 50
 MAX_NODES = 100_000

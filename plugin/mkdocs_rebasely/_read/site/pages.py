@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from .._model.base import Base
-from .._model.files import relative_path
-from .._model.format import Syntax
-from .._model.notes import SitePage
-from .cache import BuildCache
-from .frontmatter import parse_document
+from ..._model.base import Base
+from ..._model.files import relative_path
+from ..._model.format import Syntax
+from ..._model.notes import SitePage
+from ..._repo.cache import BuildCache
+from ..._repo.problems import Problems, UnreadableError
+from ..._repo.text import decode
+from ..markdown.frontmatter import parse_document
 from .notes_in_docs_dir import NotesInDocsDir
-from .problems import Problems, UnreadableError
-from .text import decode
 
 # The content of a tab is indented like that of an admonition, and is no more code than that is.
 _TAB = re.compile(r'^([ \t]*)===[!+]* +"', re.MULTILINE)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..._model.base import Base
-from ..._model.files import relative_path
-from ..._model.findings import Finding
-from ..tree import folders_upwards
+from ...._model.base import Base
+from ...._model.files import relative_path
+from ...._model.findings import Finding
+from ...._repo.tree import folders_upwards
 from . import FOLDER_NAMES, PARTS, REBASELY
 
 _IN_A_PART = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, FOLDER_NAMES))})(?=/(?:{'|'.join(PARTS)})/)")

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..._model.body import Body
-from ..._model.nodes import (
+from ...._model.body import Body
+from ...._model.nodes import (
     Block,
     Code,
     Container,
@@ -20,9 +20,9 @@ from ..._model.nodes import (
     Table,
     inlines_of,
 )
-from ..._model.plain_text import Passage
-from ..markdown import parse_markdown
-from .status_words import is_status_label
+from ...._model.plain_text import Passage
+from ...markdown import parse_markdown
+from .words import is_status_label
 
 LINK_MARK = "[\N{OBJECT REPLACEMENT CHARACTER}]"
 _MAX_LENGTH = 1000

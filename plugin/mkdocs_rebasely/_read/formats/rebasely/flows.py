@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ..._model.architecture import Flow, Step
-from ..fields import Fields
-from ..problems import Problems
-from ..text import KIB, read_text
-from ..tree import Tree
-from ..yaml_nodes import parse_yaml
+from ...._model.architecture import Flow, Step
+from ...._repo.problems import Problems
+from ...._repo.text import KIB, read_text
+from ...._repo.tree import Tree
+from ...yaml.fields import Fields
+from ...yaml.nodes import parse_yaml
 
 MAX_FLOWS = 50
 MAX_STEPS = 60

@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from ..._model.nodes import Link
-from ..._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, UNKNOWN, read_status
-from .documents import Entry
+from ...._model.nodes import Link
+from ...._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, UNKNOWN, read_status
+from ..documents import Entry
 from .statements import LINK_MARK, Statement, value_statement
-from .status_words import OTHER_STATUSES, is_status_label, translated
 from .supersession import is_partial
+from .words import OTHER_STATUSES, is_status_label, translated
 
 _FIELD = re.compile(r"([^:：|]{1,30}?)\s*[:：]\s*(.*)")
 _LEADING_DATE = re.compile(r"^\d[\d./-]{7,9}[\s:,–—-]+")

@@ -9,12 +9,12 @@ from msgspec import Struct
 from pathspec import GitIgnoreSpec
 from yaml_env_tag import construct_env_tag
 
-from .._model.findings import UsageError
-from .git import repository_top
-from .problems import UnreadableError
-from .rebasely import FOLDER_NAMES
-from .text import decode
-from .yaml_nodes import explain_yaml_error
+from ..._model.findings import UsageError
+from ..._repo.git import repository_top
+from ..._repo.problems import UnreadableError
+from ..._repo.text import decode
+from ..formats.rebasely import FOLDER_NAMES
+from ..yaml.nodes import explain_yaml_error
 
 
 class SiteConfig(Struct, frozen=True):

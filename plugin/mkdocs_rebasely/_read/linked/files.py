@@ -4,13 +4,13 @@ import posixpath
 from collections.abc import Callable
 from contextlib import suppress
 
-from .._model.base import Base
-from .._model.files import unreadable_image
-from .._model.findings import Finding, Severity
-from .._model.nodes import Link
-from .._model.resolver import FileTarget, Resolver
-from .text import MIB
-from .tree import Tree
+from ..._model.base import Base
+from ..._model.files import unreadable_image
+from ..._model.findings import Finding, Severity
+from ..._model.nodes import Link
+from ..._model.resolver import FileTarget, Resolver
+from ..._repo.text import MIB
+from ..._repo.tree import Tree
 
 _MAX_COUNTED_BYTES = 16 * MIB
 _MAX_IMAGE_BYTES = 25 * MIB

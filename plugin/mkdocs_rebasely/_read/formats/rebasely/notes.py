@@ -6,18 +6,18 @@ import unicodedata
 
 from msgspec.structs import replace
 
-from ..._model.body import Body
-from ..._model.findings import Finding, Severity
-from ..._model.nodes import Link
-from ..._model.notes import FOLDERS, Group, Note, Notebook
-from ..._model.status import STATUSES, closest_status, read_status
-from ..._model.suggestions import Vocabulary
-from ..fields import Fields, fold_key
+from ...._model.body import Body
+from ...._model.findings import Finding, Severity
+from ...._model.nodes import Link
+from ...._model.notes import FOLDERS, Group, Note, Notebook
+from ...._model.status import STATUSES, closest_status, read_status
+from ...._model.suggestions import Vocabulary
+from ...._repo.problems import Problems, UnreadableError
+from ...._repo.text import MARKDOWN_SUFFIXES, files_ending
+from ...yaml.fields import Fields, fold_key
+from ...yaml.nodes import Items, scalars_in
 from ..folder_format import BaseSource
 from ..note_files import Content, parse_note, read_date, read_files, reading_order, stem
-from ..problems import Problems, UnreadableError
-from ..text import MARKDOWN_SUFFIXES, files_ending
-from ..yaml_nodes import Items, scalars_in
 
 _COMMON_KEYS = ("id", "type", "owner", "reviewed", "component", "describes")
 _DECISION_KEYS = ("status", "superseded-by")

@@ -5,20 +5,20 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from .._model.base import Base
-from .._model.body import Body
-from .._model.excerpts import MAX_EMBEDDED_LINES, Excerpt, Refusal, too_long
-from .._model.findings import Severity
-from .._model.nodes import Link
-from .._model.notes import SitePage
-from .._model.resolver import FileTarget, file_target, site_page_file
-from .._model.suggestions import Vocabulary
-from .cache import BuildCache
-from .code.languages import language_of
+from ..._model.base import Base
+from ..._model.body import Body
+from ..._model.excerpts import MAX_EMBEDDED_LINES, Excerpt, Refusal, too_long
+from ..._model.findings import Severity
+from ..._model.nodes import Link
+from ..._model.notes import SitePage
+from ..._model.resolver import FileTarget, file_target, site_page_file
+from ..._model.suggestions import Vocabulary
+from ..._repo.cache import BuildCache
+from ..._repo.problems import UnreadableError
+from ..._repo.text import read_text
+from ..._repo.tree import Tree
+from ..code.languages import language_of
 from .described_symbols import read_symbols
-from .problems import UnreadableError
-from .text import read_text
-from .tree import Tree
 
 # The suffixes that highlighters know by another name.
 _LANGUAGES = {"cjs": "js", "mjs": "js", "cts": "ts", "mts": "ts", "yml": "yaml", "jsonc": "json", "pyi": "py"}

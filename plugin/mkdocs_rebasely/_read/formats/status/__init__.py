@@ -1,0 +1,1 @@
+"""Reads a record's status and successors in the ways that people write them."""

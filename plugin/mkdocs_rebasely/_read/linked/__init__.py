@@ -1,0 +1,1 @@
+"""Reads the files and symbols that notes link to, embed or describe."""

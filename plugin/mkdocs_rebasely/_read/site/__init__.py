@@ -1,0 +1,1 @@
+"""Reads mkdocs.yml and the site's own pages."""
