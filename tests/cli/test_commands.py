@@ -204,7 +204,7 @@ def test_context_gives_the_component_notes_decisions_in_force_and_flows(repo, ru
 def test_the_pre_commit_hook_runs_the_checks(repo):
     (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
     program, *arguments = hook["entry"].split()
-    assert (program, hook["pass_filenames"]) == ("mkdocs-rebasely", False)
+    assert (program, hook["pass_filenames"], hook["stages"]) == ("mkdocs-rebasely", False, ["pre-commit"])
     as_in_a_hook = {"GIT_DIR": ".git", "GIT_INDEX_FILE": ".git/index"}
     assert repo.cli(*arguments, env=as_in_a_hook).code == 0
     assert repo.note("setup", "[[gone]]").cli(*arguments, env=as_in_a_hook).code == 1
