@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import FileSystemBytecodeCache
 
+from mkdocs_rebasely._plugin.theme import COMPILED_THEME_TEMPLATES
 from mkdocs_rebasely._write.html.templates import COMPILED_TEMPLATES
 
 # From <linux/capability.h> and <linux/prctl.h>.
@@ -19,9 +20,9 @@ def run(script, command, folder, environment, streams, templates, is_limited):
     os.environ.update(environment)
     for descriptor, path in streams.items():
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), descriptor)
-    on_disk = FileSystemBytecodeCache(templates)
-    COMPILED_TEMPLATES.load_bytecode = on_disk.load_bytecode
-    COMPILED_TEMPLATES.dump_bytecode = on_disk.dump_bytecode
+    for name, cache in {"ours": COMPILED_TEMPLATES, "theme": COMPILED_THEME_TEMPLATES}.items():
+        on_disk = FileSystemBytecodeCache(templates, f"{name}-%s")
+        cache.load_bytecode, cache.dump_bytecode = on_disk.load_bytecode, on_disk.dump_bytecode
     if is_limited:
         _obey_permissions()
     # ProperDocs redirects the imports of MkDocs, which a fork has done already.

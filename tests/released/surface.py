@@ -34,6 +34,13 @@ TEMPLATES = """
     health bases map-page architecture component view flow components views flows workflows changes parts
     map-parts filter diagram
 """
+# What the releases' own templates of these names extend, and so what a user's copy of one extends.
+EXTENDED_TEMPLATES = {
+    **dict.fromkeys(("backlinks", "group", "note-map", "health", "bases", "workflows"), "page"),
+    **dict.fromkeys(
+        ("architecture", "component", "view", "flow", "components", "views", "flows"), "map-page"
+    ),
+}
 RULES = """
     unreadable limit url-clash misplaced unknown-key shadowed-folder frontmatter duplicate-id missing-note stale
     missing-title missing-heading missing-file describes reviewed-in-future history-unavailable unindexed orphan
@@ -169,7 +176,11 @@ def templates(repository):
     """Overrides each template with a copy that has a marker in every block and macro, and at its end."""
     repository.configure(add_all_bases(repository), theme={"custom_dir": "overrides"})
     for name in TEMPLATES.split():
-        text = (repository.checkout / f"theme_overrides/rebasely/{name}.html").read_text("utf-8")
+        if name in EXTENDED_TEMPLATES:
+            text = f'{{% extends "rebasely/{EXTENDED_TEMPLATES[name]}.html" %}}'
+            text += "{% block content %}{{ super() }}{% endblock %}"
+        else:
+            text = (repository.checkout / f"theme_overrides/rebasely/{name}.html").read_text("utf-8")
         marked = re.sub(r"(?=\{%[-+]?\s*end(?:block|macro))|\Z", f" OVERRIDDEN:{name}.html ", text)
         repository.write({f"overrides/rebasely/{name}.html": marked})
     blocks = "".join(

@@ -20,16 +20,16 @@ _ENTRY = re.compile(f"(.*)(<li .*?){_URL}(.*?){_TITLE}(.*?</li>)(.*)", re.DOTALL
 
 
 class NavFrames:
-    """Keeps a frame for each list: its sidebar, cut open at the place of the entries."""
+    """Keeps a frame for each list: the HTML of its sidebar, split where the entries go."""
 
     def __init__(self) -> None:
-        self._frames: dict[tuple[int, str], tuple[str, ...] | None] = {}
+        self._frames: dict[tuple[int, str, str], tuple[str, ...] | None] = {}
 
     def sidebar(self, page: Page, section: Section, whole: Callable[[], str], own: Callable[[], str]) -> str:
         """The sidebar of a page in `section`. `whole` has the theme render it all, `own` the page's entry."""
         lead, *shown = section.children
-        # Links are relative, so pages in another folder need a frame of their own.
-        key = (id(section), posixpath.dirname(page.url.rstrip("/")))
+        # Links are relative, so a page in another folder needs a frame of its own. So does one that hides it.
+        key = (id(section), posixpath.dirname(page.url.rstrip("/")), repr(page.meta.get("hide")))
         if key not in self._frames:
             section.children = [lead, Link(_TITLE, _URL)]
             match = _ENTRY.fullmatch(whole())
@@ -40,9 +40,9 @@ class NavFrames:
         before, opening, middle, closing, after = frame
         entries = (
             own()
-            if each is page
-            else f"{opening}{relative_url(each.url, page.url)}{middle}{each.title}{closing}"
-            for each in shown
-            if isinstance(each, Page)
+            if item is page
+            else f"{opening}{relative_url(item.url, page.url)}{middle}{item.title}{closing}"
+            for item in shown
+            if isinstance(item, Page)
         )
         return f"{before}{' '.join(entries)}{after}"

@@ -119,9 +119,9 @@ class SiteNavigation:
             shown = members[shown_around(position, len(members))]
             self._unfolded.section.children = [self._unfolded.lead, *shown]
 
-    def material_sidebar(self, page: Page, whole: Callable[[], str], own_entry: Callable[[], str]) -> str:
-        # The user's own templates may put anything of the page there.
-        if self._unfolded and not self._config.theme.custom_dir:
+    def shared_sidebar(self, page: Page, whole: Callable[[], str], own_entry: Callable[[], str]) -> str:
+        """Material's sidebar for a page. Within a long list, most of it is rendered only once."""
+        if self._unfolded:
             return self._frames.sidebar(page, self._unfolded.section, whole, own_entry)
         return whole()
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader
+from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -21,10 +21,8 @@ from .._model.options import Options
 from .._read.site.options import parse_options
 from .._repo.cache import BuildCache
 from .._sources.site_dir import refuse_to_clean_sources
-from .._write.assets import SCRIPT, STYLESHEET, THEME
+from .._write.assets import SCRIPT, STYLESHEET
 from .._write.html.notice import with_notice
-from .._write.html.templates import COMPILED_TEMPLATES
-from .._write.html.tuning import tune
 from .build import Build
 from .dirty import undo_dirty
 from .host import search_plugins
@@ -35,7 +33,7 @@ from .reporting import report, report_failure
 from .search import index_files, take_over_box, uses_our_search
 from .serve.on_request import OnRequest
 from .serve.server import LiveServer, will_live_reload
-from .translations import remember_translations
+from .theme import add_templates
 
 
 class RebaselyPlugin(BasePlugin[LegacyConfig]):
@@ -166,16 +164,9 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
             self._on_request.remember(page, html)
 
     def _add_templates(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        env.loader = ChoiceLoader([*filter(None, [env.loader]), FileSystemLoader(THEME)])
-        env.bytecode_cache = env.bytecode_cache or COMPILED_TEMPLATES
-        tune(env)
-        remember_translations(env, config)
-        # The theme's indentation is half of the navigation's size.
-        env.filters["rebasely_unindented"] = lambda html: " ".join(html.split())
-        if build := self._build:
-            env.globals["rebasely_sidebar"] = lambda *parts: build.navigation.material_sidebar(*parts)
-            if self._has_our_search:
-                take_over_box(env)
+        add_templates(env, self._build)
+        if self._build and self._has_our_search:
+            take_over_box(env)
 
     # After plugins that finish a page's content in this event.
     @event_priority(-200)

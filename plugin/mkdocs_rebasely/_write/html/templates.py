@@ -7,7 +7,7 @@ from html import escape
 from traceback import extract_tb
 from typing import get_args
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateError
 from jinja2.bccache import Bucket, BytecodeCache
 from msgspec import Struct
 
@@ -29,13 +29,16 @@ from ..links import PageLinks
 from .elements import ElementWriter, Macros
 from .nodes import NodeWriter
 from .small_map import NEIGHBOURS_SHOWN, small_map
-from .tuning import tune
 
 _MACRO_FILES = ("parts", "map-parts", "filter", "diagram")
+_MAP_KINDS = ("architecture", "component", "components", "view", "views", "flow", "flows")
 
 
-class _CompiledTemplates(BytecodeCache):
-    """Keeps compiled templates from one build to the next. Jinja compiles anew those that have changed."""
+class CompiledTemplates(BytecodeCache):
+    """Keeps compiled templates from one build to the next. Jinja compiles anew those that have changed.
+
+    Each kind of environment needs its own: whether a template escapes is compiled in, but is not in its key.
+    """
 
     def __init__(self) -> None:
         self._compiled: dict[str, bytes] = {}
@@ -47,7 +50,7 @@ class _CompiledTemplates(BytecodeCache):
         self._compiled[bucket.key] = bucket.bytecode_to_string()
 
 
-COMPILED_TEMPLATES = _CompiledTemplates()
+COMPILED_TEMPLATES = CompiledTemplates()
 
 
 class ThemeSettings(Struct, frozen=True):
@@ -81,7 +84,7 @@ class PageRenderer:
             bytecode_cache=COMPILED_TEMPLATES,
             undefined=StrictUndefined,
         )
-        tune(self._templates)
+        self._page_templates: dict[str, Template] = {}
         self._templates.globals |= {
             "theme": theme,
             "engine": site.outline.options.diagrams,
@@ -96,9 +99,7 @@ class PageRenderer:
         page = make_page(self.site, entry)
         try:
             values = {"page": page, "note": page.note, "write": self._writer(entry.address)}
-            # A kind of page needs a template of its own only to differ from the others.
-            template = self._templates.select_template([f"rebasely/{entry.kind}.html", "rebasely/page.html"])
-            content = template.render(values)
+            content = self._template_for(entry.kind).render(values)
             sidebar = (
                 self._templates.get_template("rebasely/sidebar.html").render(values) if page.sidebar else ""
             )
@@ -121,6 +122,13 @@ class PageRenderer:
         """Where a link on the ordinary page at an address leads, or nothing if it leads nowhere."""
         target = self.site.knowledge.targets(page).get(link)
         return PageLinks(self.site, address, "html", self.theme.style).link_href(link, target)
+
+    def _template_for(self, kind: str) -> Template:
+        """The template named after a kind of page, or else the one that it shares with others."""
+        if kind not in self._page_templates:
+            names = [f"rebasely/{name}.html" for name in (kind, "map-page" if kind in _MAP_KINDS else "page")]
+            self._page_templates[kind] = self._templates.select_template(names)
+        return self._page_templates[kind]
 
     def _writer(self, address: str) -> ElementWriter:
         def code(block: CodeBlock, number: int) -> str:
