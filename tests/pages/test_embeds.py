@@ -109,6 +109,15 @@ def test_code_is_shown_by_symbol_lines_or_file(shown):
     assert "UNSHOWN" not in shown.get_text()
 
 
+def test_a_symbol_that_is_defined_twice_is_shown_without_the_code_between(repo):
+    repo.write({"a.ts": "type User = {};\nfunction unshown() {}\nconst User = {\n};\n"})
+    repo.note("host", '[User](../../../a.ts#User "embed")').configure().commit()
+    repo.build()
+    embed = repo.page("kb/guides/host/").select_one(".rb-embed")
+    assert embed.pre.get_text() == "type User = {};\n\nconst User = {\n};\n"
+    assert text_of(embed.p) == "User a.ts, lines 1, 3–4"
+
+
 def test_a_flow_a_view_and_the_map_are_drawn_with_their_controls(shown):
     figures = shown.select(".rb-embed > .rb-diagram")
     assert [(each["data-type"], len(json.loads(each["data-graph"])["nodes"])) for each in figures] == [

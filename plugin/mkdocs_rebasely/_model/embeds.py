@@ -90,7 +90,7 @@ class Embeds:
         """How many lines an embed shows with all that it embeds in turn, or None if that nests too deep."""
         content = self._content(source, link)
         if not isinstance(content, NoteSection):
-            return content.last_line - content.first_line + 1 if isinstance(content, Excerpt) else 1
+            return content.line_count if isinstance(content, Excerpt) else 1
         if not depth:
             return None
         if (link, depth) not in self._sizes:

@@ -9,16 +9,21 @@ MAX_EMBEDDED_LINES = 500
 
 
 class Excerpt(Struct, frozen=True):
-    first_line: int
-    last_line: int
+    ranges: tuple[range, ...]
+    """Its line numbers. A symbol that is defined in several places has a range for each."""
     code: str
     """Empty for a plain link, which needs only the lines."""
     language: str
 
     @property
+    def line_count(self) -> int:
+        return sum(map(len, self.ranges))
+
+    @property
     def fragment(self) -> str:
-        """Its lines as a forge's address names them."""
-        return f"L{self.first_line}" + (f"-L{self.last_line}" if self.last_line > self.first_line else "")
+        """Its lines as a forge's address names them, which is as one range."""
+        first, last = self.ranges[0][0], self.ranges[-1][-1]
+        return f"L{first}" + (f"-L{last}" if last > first else "")
 
 
 class Refusal(Struct, frozen=True):

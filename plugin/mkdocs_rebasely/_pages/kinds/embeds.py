@@ -17,9 +17,8 @@ def embedded(site: Site, source: Source, link: Link) -> Embedded | None:
     content, target = site.embeds.of(source, link), site.knowledge.targets(source).get(link)
     match content, target:
         case Excerpt() as excerpt, FileTarget(base=base, path=path):
-            first, last = excerpt.first_line, excerpt.last_line
             url = site.forges[base].file(path, excerpt.fragment if link.fragment else "")
-            lines = f", line {first}" if first == last else f", lines {first}–{last}"
+            lines = f", {_line_numbers(excerpt)}"
             place = Detail([ForgeLink(url, Code(base.reported_path(path))), lines if link.fragment else ""])
             return Embedded([link.label, place], CodeBlock(excerpt.language, excerpt.code))
         case NoteSection(note=note) as section, _:
@@ -29,6 +28,11 @@ def embedded(site: Site, source: Source, link: Link) -> Embedded | None:
         case MapPart() as part, _:
             return _diagram(link, part)
     return None
+
+
+def _line_numbers(excerpt: Excerpt) -> str:
+    parts = (f"{part[0]}–{part[-1]}" if len(part) > 1 else str(part[0]) for part in excerpt.ranges)
+    return f"{'lines' if excerpt.line_count > 1 else 'line'} {', '.join(parts)}"
 
 
 def _caption(link: Link, origin: Text) -> Text:

@@ -1,6 +1,6 @@
 """Looks up the symbols that notes name in `describes`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -11,10 +11,10 @@ from ..._repo.cache import BuildCache
 from ..._repo.problems import UnreadableError
 from ..._repo.text import read_text
 from ..._repo.tree import Tree
-from ..code.languages.symbols import symbols_of
+from ..code.languages.symbols import Ranges, symbols_of
 
 
-def read_symbols(tree: Tree, path: str, cache: BuildCache) -> dict[str, range] | None:
+def read_symbols(tree: Tree, path: str, cache: BuildCache) -> Mapping[str, Ranges] | None:
     """The lines of each symbol of a file, or None if it can't be read or parsed."""
     with suppress(UnreadableError):
         text = read_text(tree, path)

@@ -73,6 +73,7 @@ def _excerpt(
     text = read_text(tree, path)
     lines = text.removesuffix("\n").split("\n")
     first, last = link.lines or (1, len(lines))
+    ranges: tuple[range, ...] = (range(first, last + 1),)
     if link.fragment and not link.lines:
         symbols, name = read_symbols(tree, path, cache), link.fragment.replace("::", ".")
         if not symbols or name not in symbols:
@@ -80,12 +81,13 @@ def _excerpt(
             hint = Vocabulary(symbols or ()).hint(link.fragment, advice)
             level = Severity.WARNING if is_embed else Severity.INFO
             return Refusal("missing-symbol", f"{path} has no symbol `{link.fragment}`", hint, level)
-        first, last = symbols[name][0], symbols[name][-1]
-    if not 0 < first <= last <= len(lines):
+        ranges = symbols[name]
+    elif not 0 < first <= last <= len(lines):
         message = f"`#{link.fragment}` lies past the end of {path}, whose last line is {len(lines)}"
         return Refusal("missing-file", message, "Point the link at where that code is now.")
-    if is_embed and last - first >= MAX_EMBEDDED_LINES:
-        return too_long(link, last - first + 1, "Embed one symbol, or fewer lines.")
-    code = textwrap.dedent("\n".join(lines[first - 1 : last])) + "\n" if is_embed else ""
+    if is_embed and (count := sum(map(len, ranges))) > MAX_EMBEDDED_LINES:
+        return too_long(link, count, "Embed one symbol, or fewer lines.")
+    parts = (textwrap.dedent("\n".join(lines[part.start - 1 : part.stop - 1])) for part in ranges)
+    code = "\n\n".join(parts) + "\n" if is_embed else ""
     suffix = posixpath.basename(path).rpartition(".")[2].lower()
-    return Excerpt(first, last, code, _LANGUAGES.get(suffix, suffix))
+    return Excerpt(ranges, code, _LANGUAGES.get(suffix, suffix))

@@ -12,7 +12,7 @@ from ..files.manifests import Manifests
 from ..files.paths import ancestors, folder_of, join
 from ..files.settings import Table
 from .language import Grammar, ImplicitUse, Import, ImportResolver, Language, Resolved, Scan, Scanner, Use
-from .parsing import ParsedCode, field_text, line_of, parts_of
+from .parsing import ParsedCode, field_text, line_of, parts_of, text_of
 
 _GRAMMAR = tree_sitter.Language(tree_sitter_go.language())
 # By custom no build has these tags, so such a file is a generator or a list of tools.
@@ -98,11 +98,16 @@ def _is_test(path: str) -> bool:
     return path.endswith("_test.go")
 
 
-def _name_of(node: tree_sitter.Node) -> str:
-    """A method's name starts with that of its receiver's type."""
+def _names_of(node: tree_sitter.Node) -> list[str]:
+    """The names that a definition gives. That of a method starts with its receiver's type."""
     receiver = parts_of(node.child_by_field_name("receiver"))
     owner = re.findall(r"\w+", field_text(receiver[0], "type"))[:1] if receiver else []
-    return ".".join([*owner, field_text(node, "name")])
+    names = (name for name in node.children_by_field_name("name") if name.is_named)
+    return [".".join([*owner, text_of(name)]) for name in names]
+
+
+def _bodies_of(node: tree_sitter.Node) -> list[tree_sitter.Node]:
+    return [body for body in parts_of(node) if body.type in ("struct_type", "interface_type")]
 
 
 GO = Language(
@@ -113,17 +118,14 @@ GO = Language(
     manifest="go.mod",
     grammar=Grammar(
         parse=lambda text, _suffix: ParsedCode(text, _GRAMMAR).root,
-        name_of=_name_of,
+        names_of=_names_of,
         definitions={
-            "function_declaration",
-            "method_declaration",
-            "type_spec",
-            "type_alias",
-            "const_spec",
-            "var_spec",
+            *("function_declaration", "method_declaration", "type_spec", "type_alias"),
+            *("const_spec", "var_spec", "field_declaration", "method_elem"),
         },
         wrappers={"type_declaration", "const_declaration", "var_declaration", "var_spec_list"},
-        scopes=(),
+        bodies_of=_bodies_of,
+        blocks={"field_declaration_list"},
         imports={"import_declaration"},
         annotations=(),
     ),

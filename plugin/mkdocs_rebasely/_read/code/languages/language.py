@@ -110,18 +110,22 @@ class Grammar(Struct, frozen=True):
 
     parse: Callable[[str, str], Node | None]
     """Given a file's text and suffix, the root of its tree. None, or `UnscannableError`, if it has none."""
-    name_of: Callable[[Node], str]
-    """The name that a definition gives."""
+    names_of: Callable[[Node], Iterable[str]]
+    """The names that a definition gives: two for Go's `var a, b`. A name may hold dots."""
     definitions: Collection[str]
-    """What defines a symbol."""
+    """What defines a symbol. Definitions of one name, such as overloads, are the ranges of one symbol."""
     wrappers: Collection[str]
     """What may stand around a definition and belongs to it, such as `export` or a decorator."""
-    scopes: Collection[str]
-    """The definitions, or their bodies, whose members are symbols too."""
+    bodies_of: Callable[[Node], Iterable[Node]]
+    """The nodes whose children are a definition's members, such as the body of a class."""
     imports: Collection[str]
     annotations: Collection[str]
     extensions: Collection[str] = ()
     """The definitions that only add members to another, as Rust's `impl` does."""
+    blocks: Collection[str] = ()
+    """What may hold definitions without adding to their names or lines, such as `if` and its body."""
+    aliases: Callable[[str], Iterable[str]] = lambda _name: ()
+    """Other names for a symbol, given its full one. They yield to a definition of the same name."""
 
 
 class Language(Struct, frozen=True, eq=False):

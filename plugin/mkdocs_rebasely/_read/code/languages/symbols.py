@@ -1,8 +1,14 @@
-"""Finds the functions, classes, methods, types and constants that a file defines."""
+"""Finds the functions, classes, members, types and constants that a file defines.
 
-from collections.abc import Collection, Iterator
+A symbol is a list of ranges of lines, since one name may be defined in several places: overloads, a getter
+and its setter, a type and a constant.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from ..files.paths import extension
@@ -10,7 +16,22 @@ from . import language_of
 from .language import Grammar, UnscannableError
 from .parsing import line_of
 
-MAX_DEPTH = 5
+MAX_DEPTH = 8
+"""How deep members may nest."""
+
+Ranges = tuple[range, ...]
+"""Line numbers, from 1. The ranges are in order, and none touches another."""
+
+
+class FileSymbols(Struct, frozen=True):
+    """What reading the symbols of one file finds."""
+
+    ranges: Mapping[str, Ranges] | None
+    """By a name such as `retry` or `Box.put`. None if no symbol could be read."""
+    problem: str = ""
+    """Why some or all may be missing. It completes "it ...", as in "has a syntax error on line 3"."""
+    doubtful: Ranges = ()
+    """The lines within which a syntax error may have moved the end of a symbol."""
 
 
 def parse(path: str, text: str) -> tuple[Grammar, Node] | None:
@@ -22,23 +43,37 @@ def parse(path: str, text: str) -> tuple[Grammar, Node] | None:
     return None
 
 
-def symbols_of(path: str, text: str) -> dict[str, range] | None:
+def find_symbols(path: str, text: str) -> FileSymbols:
+    """The symbols of a file, or the reason why it gives none."""
+    language = language_of(path)
+    try:
+        root = language.grammar.parse(text, extension(path)) if language else None
+    except UnscannableError as error:
+        return FileSymbols(None, str(error))
+    if not (language and root):
+        return FileSymbols(None, "is in a language whose symbols are not read")
+    ranges = _joined(_definitions(language.grammar, root), text)
+    for name in list(ranges):
+        for alias in language.grammar.aliases(name):
+            ranges.setdefault(alias, ranges[name])
+    if not root.has_error:
+        return FileSymbols(ranges)
+    problem = f"has syntax that can't be parsed, on line {line_of(_first_error(root))}"
+    return FileSymbols(ranges, problem, _doubtful_lines(root))
+
+
+def symbols_of(path: str, text: str) -> Mapping[str, Ranges] | None:
     """The lines of each symbol, by a name such as `retry` or `Box.put`. None if the file can't be parsed."""
-    if not (parsed := parse(path, text)):
-        return None
-    symbols: dict[str, range] = {}
-    for name, node in _definitions(*parsed, ()):
-        # Overloads, or a getter and its setter, make one symbol.
-        first = symbols[name].start if name in symbols else _first_line(node)
-        symbols[name] = range(first, _last_line(node) + 1)
-    return symbols
+    return find_symbols(path, text).ranges
 
 
 def symbol_lines(path: str, text: str, symbols: Collection[str]) -> set[int] | None:
-    """The lines of some symbols. None means the whole file: none is named, or it can't be parsed."""
-    if not symbols or (lines_by_name := symbols_of(path, text)) is None:
+    """The lines of some symbols. None means the whole file: none is named, or their lines are in doubt."""
+    if not symbols or (found := find_symbols(path, text)).ranges is None:
         return None
-    return {line for name in symbols for line in lines_by_name.get(name, ())}
+    lines = {line for name in symbols for part in found.ranges.get(name, ()) for line in part}
+    may_be_hidden = found.problem and not all(name in found.ranges for name in symbols)
+    return None if may_be_hidden or any(not lines.isdisjoint(part) for part in found.doubtful) else lines
 
 
 def only_lines(text: str, lines: set[int] | None) -> list[str]:
@@ -47,45 +82,69 @@ def only_lines(text: str, lines: set[int] | None) -> list[str]:
     return [line for number, line in numbered if lines is None or number in lines]
 
 
-def _definitions(
-    grammar: Grammar, parent: Node, names: tuple[str, ...], wrapper: Node | None = None
-) -> Iterator[tuple[str, Node]]:
-    """Each definition's full name, with the outermost node that belongs to it."""
-    is_alone = sum(child.type in grammar.definitions for child in parent.named_children) == 1
-    for node in parent.named_children:
-        if node.type in grammar.wrappers:
-            yield from _definitions(grammar, node, names, wrapper or node)
-        elif node.type in grammar.definitions:
-            full_name = (*names, grammar.name_of(node))
-            if node.type not in grammar.extensions:
-                yield ".".join(full_name), wrapper if wrapper and is_alone else node
-            body = node.child_by_field_name("body") or node.child_by_field_name("value")
-            if (
-                body
-                and len(full_name) < MAX_DEPTH
-                and (node.type in grammar.scopes or body.type in grammar.scopes)
-            ):
-                yield from _definitions(grammar, body, full_name)
-        elif wrapper and node.type in grammar.scopes:
-            # A Worker's handlers are the members of `export default { ... }`.
-            yield from _definitions(grammar, node, (*names, "default"))
-        elif wrapper and node.type == "satisfies_expression":
-            yield from _definitions(grammar, node, names, wrapper)
+def _joined(definitions: Iterable[tuple[str, range]], text: str) -> dict[str, Ranges]:
+    """The ranges of each name. Those with nothing but blank lines between them become one."""
+    lines = text.split("\n")
+    ranges: dict[str, list[range]] = defaultdict(list)
+    for name, part in sorted(definitions, key=lambda definition: definition[1].start):
+        parts = ranges[name]
+        if parts and not any(lines[number - 1].strip() for number in range(parts[-1].stop, part.start)):
+            parts[-1] = range(parts[-1].start, max(parts[-1].stop, part.stop))
+        else:
+            parts.append(part)
+    return {name: tuple(parts) for name, parts in ranges.items()}
 
 
-def _first_line(node: Node) -> int:
-    """The line on which a definition starts, with the decorators and the comments right above it."""
-    while (above := node.prev_named_sibling) and above.type.endswith(
-        ("comment", "decorator", "attribute_item")
-    ):
-        before = above.prev_named_sibling
-        ends_another_line = before and _last_line(before) == line_of(above)
-        if _last_line(above) < line_of(node) - 1 or ends_another_line:
+def _definitions(grammar: Grammar, root: Node) -> Iterator[tuple[str, range]]:
+    """Each definition's full name, with its lines."""
+    # A list of neighbouring nodes, the names that they are members of, and the lines of their wrapper.
+    waiting: list[tuple[Sequence[Node], tuple[str, ...], range | None]] = [(root.named_children, (), None)]
+    for nodes, scope, wrapper in waiting:
+        parts = sum(node.type in grammar.definitions or node.type in grammar.wrappers for node in nodes)
+        for index, node in enumerate(nodes):
+            if node.type in grammar.blocks:
+                waiting.append((node.named_children, scope, None))
+            elif node.type in grammar.definitions or node.type in grammar.wrappers:
+                lines = wrapper if wrapper and parts == 1 else _lines(nodes, index)
+                if node.type in grammar.wrappers:
+                    waiting.append((node.named_children, scope, lines))
+                names = grammar.names_of(node) if node.type in grammar.definitions else ()
+                for name in filter(None, names):
+                    if node.type not in grammar.extensions:
+                        yield ".".join((*scope, name)), lines
+                    if len(scope) + 1 < MAX_DEPTH:
+                        waiting += [
+                            (body.named_children, (*scope, name), None) for body in grammar.bodies_of(node)
+                        ]
+
+
+def _lines(nodes: Sequence[Node], index: int) -> range:
+    """The lines of one of some neighbouring nodes, with the decorators and the comments right above it."""
+    first = index
+    while first and nodes[first - 1].type.endswith(("comment", "decorator", "attribute_item")):
+        above = nodes[first - 1]
+        ends_another_line = first > 1 and _last_line(nodes[first - 2]) == line_of(above)
+        is_apart = _last_line(above) < line_of(nodes[first]) - 1
+        if above.type.endswith("comment") and (is_apart or ends_another_line):
             break
-        node = above
-    return line_of(node)
+        first -= 1
+    return range(line_of(nodes[first]), _last_line(nodes[index]) + 1)
 
 
 def _last_line(node: Node) -> int:
     # A node may take in the line break after it.
     return node.end_point[0] + (node.end_point[1] > 0)
+
+
+def _first_error(node: Node) -> Node:
+    while child := next((child for child in node.children if child.has_error), None):
+        node = child
+    return node
+
+
+def _doubtful_lines(root: Node) -> Ranges:
+    """Each outermost statement that holds an error. One between statements may be the end of any of them."""
+    broken = [node for node in root.children if node.has_error]
+    if root.is_error or any(node.is_error for node in broken):
+        return (range(1, _last_line(root) + 1),)
+    return tuple(range(line_of(node), _last_line(node) + 1) for node in broken)

@@ -1,7 +1,7 @@
 """TypeScript and JavaScript, with the scripts of Vue, Svelte and Astro files."""
 
 from ..language import Grammar, Language
-from ..parsing import field_text
+from . import definitions
 from .environment import find_possible_reads
 from .markup import scan_markup
 from .paths import DECLARATION_SUFFIXES
@@ -13,16 +13,12 @@ _TEST_SETUPS = ("vitest.setup", "jest.setup", "setupTests")
 
 _GRAMMAR = Grammar(
     parse=lambda text, suffix: Script(text, suffix).root if suffix in GRAMMARS else None,
-    name_of=lambda node: field_text(node, "name", "property", "key").strip("\"'"),
-    definitions={
-        *("function_declaration", "generator_function_declaration", "function_signature"),
-        *("class_declaration", "abstract_class_declaration", "interface_declaration"),
-        *("type_alias_declaration", "enum_declaration", "variable_declarator", "pair"),
-        *("method_definition", "method_signature", "abstract_method_signature"),
-        *("field_definition", "public_field_definition", "property_signature"),
-    },
-    wrappers={"export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"},
-    scopes={"class_body", "interface_body", "object"},
+    names_of=definitions.names_of,
+    definitions=definitions.DEFINITIONS,
+    wrappers=definitions.WRAPPERS,
+    bodies_of=definitions.bodies_of,
+    blocks=definitions.BLOCKS,
+    aliases=definitions.aliases,
     imports={"import_statement"},
     annotations={"type_annotation", "type_arguments", "type_parameters"},
 )

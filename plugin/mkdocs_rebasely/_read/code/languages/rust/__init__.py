@@ -24,9 +24,13 @@ _ITEMS = (
 )
 
 
-def _name_of(node: Node) -> str:
+def _names_of(node: Node) -> list[str]:
     """The name of a definition. An `impl` has that of its type, without any path and parameters."""
-    return "".join(re.findall(r"\w+", field_text(node, "name", "type").partition("<")[0])[-1:])
+    return re.findall(r"\w+", field_text(node, "name", "type").partition("<")[0])[-1:]
+
+
+def _bodies_of(node: Node) -> list[Node]:
+    return [body for body in node.children_by_field_name("body") if body.type.endswith("_list")]
 
 
 RUST = Language(
@@ -37,10 +41,14 @@ RUST = Language(
     manifest="Cargo.toml",
     grammar=Grammar(
         parse=lambda text, _suffix: ParsedCode(text, GRAMMAR).root,
-        name_of=_name_of,
-        definitions={"macro_definition", *(f"{item}_item" for item in _ITEMS)},
+        names_of=_names_of,
+        definitions={
+            *("macro_definition", "associated_type", "field_declaration", "enum_variant"),
+            *(f"{item}_item" for item in _ITEMS),
+        },
         wrappers=(),
-        scopes={"declaration_list"},
+        bodies_of=_bodies_of,
+        blocks={"foreign_mod_item", "declaration_list"},
         imports={"use_declaration", "extern_crate_declaration"},
         annotations=(),
         extensions={"impl_item"},
