@@ -1,4 +1,4 @@
-            targets += [value for value in parts_of(target)[-1:] if value.type == "assignment"]"""Python."""
+"""Python."""
 
 from collections.abc import Iterator
 
@@ -19,9 +19,7 @@ def _names_of(node: Node) -> Iterator[str]:
     for target in targets:
         if target.type.endswith(("assignment", "statement")):
             targets += target.children_by_field_name("left")
-            targets += [
-                value for value in target.children_by_field_name("right") if value.type == "assignment"
-            ]
+            targets += [value for value in parts_of(target)[-1:] if value.type == "assignment"]
         elif "pattern" in target.type:
             targets += parts_of(target)
         else:
