@@ -38,6 +38,7 @@ nav:
       - Guides:
           - init.md
           - formats.md
+          - private.md
           - writing.md
           - staleness.md
           - map-and-code.md

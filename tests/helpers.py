@@ -11,8 +11,7 @@ import yaml
 from bs4 import BeautifulSoup
 
 import forking
-from mkdocs_rebasely._check import run_checks
-from mkdocs_rebasely._model.scope import Scope
+from mkdocs_rebasely._project import Project
 from mkdocs_rebasely._read.load import load
 from mkdocs_rebasely._read.site.options import parse_options
 
@@ -143,7 +142,7 @@ class Repo:
 
     def findings(self, *rules, **options):
         """Those of the given rules; with none given, all errors and warnings."""
-        found = run_checks(self.knowledge(**options), parse_options(options, self.root), Scope.ALL)
+        found = Project(parse_options(options, self.root)).check(self.knowledge(**options))
         return [each for each in found if (each.rule in rules if rules else each.severity != "info")]
 
     def page(self, url):

@@ -1,6 +1,6 @@
 """The steps from the user's options to a checked site, for the plugin, the command line and MCP alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -16,6 +16,8 @@ from ._pages.forge import Forge
 from ._pages.hosting import Hosting
 from ._pages.outline import Outline
 from ._pages.site import Site
+from ._publish import public_part
+from ._publish.findings import Findings, split_findings
 from ._read.load import load
 from ._repo.cache import BuildCache
 
@@ -29,14 +31,30 @@ class Project(Struct, frozen=True):
     cache: BuildCache = field(default_factory=BuildCache)
 
     def load(self, scope: Scope = Scope.ALL, site_pages: Mapping[str, Path] | None = None) -> Knowledge:
-        """Reads the bases, and the site's own pages by their paths in `docs_dir`. Raises `UsageError`."""
+        """Reads every note, private ones too, and the site's own pages by their paths in `docs_dir`.
+
+        Raises `UsageError`.
+        """
         return load(self.options, self.cache, site_pages, scope)
 
+    def public(self, knowledge: Knowledge) -> Knowledge:
+        """The part that may leave the folder."""
+        return public_part(knowledge, self.cache)
+
     def check(
-        self, knowledge: Knowledge, scope: Scope = Scope.ALL, more: Iterable[Finding] = ()
+        self, knowledge: Knowledge, scope: Scope = Scope.ALL, more: Sequence[Finding] = ()
     ) -> tuple[Finding, ...]:
         """The findings within the scope, and `more`, at the levels that the user has set."""
-        return run_checks(knowledge, self.options, scope, more)
+        return self.findings(knowledge, self.public(knowledge), scope, more).all
+
+    def findings(
+        self, knowledge: Knowledge, public: Knowledge, scope: Scope, more: Sequence[Finding] = ()
+    ) -> Findings:
+        """As `check`, with those that may be published set apart."""
+        found = run_checks(knowledge, self.options, scope, more)
+        if public is knowledge:
+            return Findings(found)
+        return split_findings(found, run_checks(public, self.options, scope, more), knowledge)
 
     def site(
         self,
@@ -45,8 +63,21 @@ class Project(Struct, frozen=True):
         user_files: Mapping[str, str] | None = None,
         scope: Scope = Scope.ALL,
     ) -> Site:
-        """Outlines and checks the site. `user_files` has the path of each by its destination."""
-        outline = Outline(knowledge, self.options)
-        findings = self.check(knowledge, scope, find_clashes(outline, style, user_files or {}))
+        """The site of the public part. `user_files` has the path of each by its destination."""
+        return self.checked_site(knowledge, self.public(knowledge), style, user_files or {}, scope)[0]
+
+    def checked_site(
+        self,
+        knowledge: Knowledge,
+        public: Knowledge,
+        style: UrlStyle,
+        user_files: Mapping[str, str],
+        scope: Scope = Scope.ALL,
+    ) -> tuple[Site, Findings]:
+        """As `site`, with the findings that its authors get."""
+        destinations = {path: destination for destination, path in user_files.items()}
+        own_pages = {page: destinations.get(page.path, page.uri) for page in public.site_pages}
+        outline = Outline(public, self.options, own_pages)
+        findings = self.findings(knowledge, public, scope, list(find_clashes(outline, style, user_files)))
         forge = self.hosting.forge if self.hosting else Forge.of
-        return Site(outline, findings, {base: forge(base) for base in knowledge.bases})
+        return Site(outline, findings.public, {base: forge(base) for base in public.bases}), findings

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_rebasely._read import note_files
+from mkdocs_rebasely._read.formats import note_files
 
 FOLDER = ".rebasely/architecture"
 STEP = "  - { from: a, to: b, label: go }\n"

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import places
-from mkdocs_rebasely._read import frontmatter, yaml_nodes
+from mkdocs_rebasely._read.markdown import frontmatter
+from mkdocs_rebasely._read.yaml import nodes as yaml_nodes
 from mkdocs_rebasely._read.yaml.nodes import Items, Table, parse_yaml
 from mkdocs_rebasely._repo.problems import Problems
 

@@ -41,6 +41,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from notes.components(base)
         yield from notes.described_code(base)
         yield from notes.review_dates(base)
+        yield from notes.doubtful_comments(base)
         yield from notes.stubs(base)
         yield from base.history.findings
         yield from staleness.stale_notes(base)
@@ -81,9 +82,7 @@ def _apply_policy(findings: list[Finding], knowledge: Knowledge, options: Option
         finding = replace(finding, level=level, path=path)
         if level is not Severity.IGNORE and not any(_fits(each, finding) for each in options.ignore):
             kept[finding] = None
-    return tuple(
-        sorted(kept, key=lambda each: (_ORDER.index(each.severity), each.path, each.line, each.rule))
-    )
+    return tuple(sorted(kept, key=Finding.report_order))
 
 
 def _fits(exemption: Exemption, finding: Finding) -> bool:

@@ -34,7 +34,7 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
         what = "decision" if note.type == "decision" else "note"
         # Other formats may name a successor in words, or by its web address.
         says_by_what = note.superseded_by or (is_in_words and "superseded-by" in note.lines)
-        if note.status == SUPERSEDED and not says_by_what and not note.is_damaged:
+        if note.status == SUPERSEDED and not (says_by_what or note.has_private_successor or note.is_damaged):
             message = f"the {what} is superseded, but does not say by what"
             finding = note.finding("supersession", note.line_of("status"), message, hints.name_successor)
             # A plan can be overtaken by events, with nothing in its place.
@@ -66,7 +66,7 @@ def unread_claims(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             yield note.finding("unknown-status", note.line_of("status"), message, hint)
         for link in note.supersedes:
             target = knowledge.resolver.target(link, note, base)
-            if link not in knowledge.private_links and not isinstance(target, Note):
+            if not isinstance(target, Note):
                 message = f"it supersedes `{link.target}`, which is no note of this site"
                 finding = note.finding("supersession", link.line, message, "Link to that record's file.")
                 yield replace(finding, level=Severity.INFO)

@@ -72,6 +72,14 @@ def review_dates(base: Base) -> Iterator[Finding]:
             yield note.finding("reviewed-in-future", note.line_of("reviewed"), message, hint)
 
 
+def doubtful_comments(base: Base) -> Iterator[Finding]:
+    for note in base.notes_with_index:
+        for span in note.body.doubtful_comments:
+            message = f"the text from here to line {span.end_line} may be a comment, and is not published"
+            hint = "Give each `%%` or `<!--` its partner, and put one that is no comment's in backticks."
+            yield note.finding("held-back", span.line, message, hint)
+
+
 def stubs(base: Base) -> Iterator[Finding]:
     for note in base.notes:
         if note.body.is_stub and not note.is_damaged:

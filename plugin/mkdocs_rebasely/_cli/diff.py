@@ -7,6 +7,7 @@ from .._model.scope import Scope
 from .._write.changes.comment import changes_as_markdown
 from .._write.changes.narration import changes_as_text
 from .._write.changes.records import changes_as_json
+from .._write.report import as_text
 from .output import echo, echo_json
 from .settings import Settings
 
@@ -15,10 +16,16 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
     if not revision.strip():
         raise UsageError("`--base` is empty. Name a branch, tag or commit, such as `--base origin/main`.")
     settings = replace(settings, options=replace(settings.options, compare_to=revision.strip()))
-    knowledge = settings.load(Scope.CHECKS)
-    found = settings.project.check(knowledge, Scope.CHANGES | Scope.MAP)
-    findings = [each for each in found if each.rule == "rewritten-decision"]
-    gaps = [each for each in found if each.rule in MAP_GAPS]
+    everything = settings.load(Scope.CHECKS)
+    knowledge = settings.project.public(everything)
+    found = settings.project.findings(everything, knowledge, Scope.CHANGES | Scope.MAP)
+    findings = [finding for finding in found.public if finding.rule == "rewritten-decision"]
+    gaps = [finding for finding in found.public if finding.rule in MAP_GAPS]
+    # The output may become a pull request's comment.
+    private = [finding for finding in found.private if finding.rule == "rewritten-decision"]
+    errors = [finding for finding in private if finding.severity is Severity.ERROR]
+    for error in errors:
+        echo(as_text(error), err=True)
     if format_ == "json":
         echo_json(changes_as_json(knowledge.bases, findings, gaps))
     elif format_ == "markdown":
@@ -26,4 +33,4 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
         echo(changes_as_markdown(knowledge.bases, findings, gaps).encode())
     else:
         echo(changes_as_text(knowledge.bases, findings, gaps))
-    return int(any(each.severity is Severity.ERROR for each in findings))
+    return int(bool(errors) or any(finding.severity is Severity.ERROR for finding in findings))

@@ -13,14 +13,15 @@ from msgspec.structs import replace
 from .._model.files import relative_path
 from .._model.findings import Severity, UsageError
 from .._model.knowledge import Knowledge
+from .._model.options import HiddenPages
 from .._model.truncate import plural
 from .._pages.addresses import UrlStyle
 from .._pages.images import image_content
 from .._pages.site import Site
 from .._project import Project
+from .._publish.docs_files import NAMING_SETTINGS, DocsFiles, texts_in
 from .._read.formats.rebasely import FOLDER_NAMES
-from .._read.site.config import SiteConfig
-from .._read.site.notes_in_docs_dir import NotesInDocsDir
+from .._read.site.config import SiteConfig, is_page
 from .._repo.git import Git
 from .._repo.text import decode
 from .._write.markdown.export import home_text, own_page_text, page_text
@@ -43,22 +44,24 @@ def run_export(settings: Settings, folder: Path) -> int:
 
 def _export(settings: Settings, folder: ExportFolder) -> int:
     config, options = settings.site, settings.options
-    user_files = dict(_site_files(config, folder)) if config else {}
+    user_files = dict(_site_files(config, folder, settings.project.options.hidden)) if config else {}
     knowledge = settings.project.load(
-        site_pages={uri: path for uri, path in user_files.items() if uri.endswith(".md")}
+        site_pages={uri: path for uri, path in user_files.items() if is_page(uri)}
     )
     _refuse_source_folder(folder.path, knowledge)
+    public = settings.project.public(knowledge)
     if config:
-        overlap = NotesInDocsDir(config.docs_dir, knowledge.bases)
-        user_files = {uri: path for uri, path in user_files.items() if not overlap.excludes(uri)}
+        named = set(texts_in([config.values.get(key) for key in NAMING_SETTINGS]))
+        docs = DocsFiles(config.docs_dir, knowledge, public, named)
+        user_files = {uri: path for uri, path in user_files.items() if not docs.is_withheld(uri)}
     taken = {
         re.sub(r"(?<![^/])README\.md$", _HOME, uri): relative_path(path, knowledge.root)
         for uri, path in user_files.items()
     }
-    pages = {address: path for address, path in taken.items() if address.endswith(".md")}
-    site = settings.project.site(knowledge, UrlStyle.MARKDOWN, pages)
-    print_findings(site.findings, knowledge, settings)
-    if options.fail_on_error and any(each.severity is Severity.ERROR for each in site.findings):
+    pages = {address: path for address, path in taken.items() if is_page(address)}
+    site, findings = settings.project.checked_site(knowledge, public, UrlStyle.MARKDOWN, pages)
+    print_findings(findings.of_build, knowledge, settings)
+    if options.fail_on_error and any(finding.severity is Severity.ERROR for finding in findings.all):
         echo("Nothing was written.")
         return 1
     # If a `url-clash` is ignored, the user's file wins.
@@ -100,17 +103,21 @@ def _generated_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[st
 def _copied_files(site: Site, user_files: Mapping[str, Path]) -> dict[str, bytes]:
     copies = {uri: path.read_bytes() for uri, path in user_files.items()}
     for page in site.knowledge.site_pages:
-        if page.uri in copies and site.knowledge.targets(page):
+        has_our_links = site.knowledge.targets(page) or site.knowledge.private_links.keys() & page.body.links
+        if page.uri in copies and has_our_links:
             copies[page.uri] = encoded(own_page_text(site, page, decode(copies[page.uri])))
     return copies
 
 
-def _site_files(config: SiteConfig, folder: ExportFolder) -> Iterator[tuple[str, Path]]:
+def _site_files(
+    config: SiteConfig, folder: ExportFolder, hidden: HiddenPages | None
+) -> Iterator[tuple[str, Path]]:
     """The site's ordinary pages and what they may link to, by their paths within `docs_dir`."""
     exported = {folder.path / name for name in folder.ours}
     is_below_docs = config.docs_dir in folder.path.parents
     for uri, path in config.files().items():
-        if path not in exported and not (is_below_docs and folder.path in path.parents):
+        is_export = path in exported or (is_below_docs and folder.path in path.parents)
+        if not is_export and not (hidden and hidden.hides_file(path)):
             yield uri, path
 
 

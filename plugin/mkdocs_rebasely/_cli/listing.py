@@ -12,7 +12,7 @@ _COLUMNS = ("id", "type", "status", "state", "minor", "reviewed", "owner", "titl
 
 
 def run_list(settings: Settings, format_: str) -> None:
-    knowledge = settings.load(Scope.NOTES)
+    knowledge = settings.project.public(settings.load(Scope.NOTES))
     records = [note_record(note, base) for base in knowledge.bases for note in base.notes]
     if format_ == "json":
         echo_json({"notes": records})

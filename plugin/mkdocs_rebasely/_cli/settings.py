@@ -15,7 +15,7 @@ from .._model.scope import Scope
 from .._pages.hosting import Hosting
 from .._project import Project
 from .._read.formats import locate_bases
-from .._read.site.config import SiteConfig, read_site_config
+from .._read.site.config import SiteConfig, is_page, read_site_config
 from .._read.site.options import parse_level, parse_options
 from .._repo.tree import folders_upwards
 
@@ -32,12 +32,12 @@ class Settings(Struct, frozen=True, dict=True):
         if not (site := self.site):
             return Project(self.options)
         edit_uri = site.text("edit_uri_template") or site.text("edit_uri")
-        hidden = site.hidden()
-        options = self.options.hiding(site.docs_dir, hidden.match_file) if hidden.patterns else self.options
+        options = self.options.hiding(site.docs_dir, site.hidden())
         return Project(options, Hosting(site.folder, site.docs_dir, site.text("repo_url"), edit_uri))
 
     def load(self, scope: Scope = Scope.ALL) -> Knowledge:
-        return self.project.load(scope, self.site.files("*.md") if self.site and Scope.NOTES in scope else {})
+        files = self.site.files() if self.site and Scope.NOTES in scope else {}
+        return self.project.load(scope, {uri: path for uri, path in files.items() if is_page(uri)})
 
 
 def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[str]) -> Settings:

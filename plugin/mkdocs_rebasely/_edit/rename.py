@@ -15,8 +15,8 @@ from .._model.knowledge import Knowledge, Source
 from .._model.nodes import Link
 from .._model.notes import Note, SitePage
 from .._model.resolver import FileTarget, Target
+from .._model.slugs import slug
 from .._model.span import Span
-from .._pages.addresses import slug
 from .._read.history.reviews import review_folder
 from .._read.site.pages import parse_site_page
 from .._repo.text import decode

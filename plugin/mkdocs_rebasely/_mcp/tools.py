@@ -167,7 +167,7 @@ class Tools:
                 raise ToolError(
                     "There is no architecture. It starts with .rebasely/architecture/system.yaml."
                 )
-            read = (each.in_base(base.name) for base, found in maps.items() for each in found.findings)
+            read = [finding.in_base(base.name) for base, found in maps.items() for finding in found.findings]
             findings = self._project.check(knowledge, Scope.NOTHING, read)
             if all(each.is_damaged for each in maps.values()):
                 raise _unreadable_error("The architecture", findings)

@@ -63,10 +63,6 @@ class Base(Struct, frozen=True, eq=False):
         return self.notebook.with_index if self.notebook else ()
 
     @property
-    def private_notes(self) -> tuple[Note, ...]:
-        return self.notebook.private if self.notebook else ()
-
-    @property
     def components(self) -> Mapping[str, Component]:
         return self.architecture.components if self.architecture else {}
 

@@ -49,6 +49,8 @@ class Body(Struct, frozen=True, eq=False, dict=True):
     """The links that ask for their targets to be shown, each with the paragraph that it fills."""
     hidden: tuple[Span, ...] = ()
     """What a reader doesn't see: comments, link definitions, and footnotes that nothing refers to."""
+    doubtful_comments: tuple[Span, ...] = ()
+    """What is hidden because it may be a comment, though its marks do not pair off."""
     definitions: Mapping[str, str] = {}
     """The path that each line like `[name]: path.md` gives, by its name."""
     open_fence: str = ""
@@ -83,6 +85,11 @@ class Body(Struct, frozen=True, eq=False, dict=True):
                     yield block
 
         return tuple(islice(within(self.blocks), MAX_LISTED_HEADINGS))
+
+    def whole_span(self, link: Link) -> Span:
+        """Where a link stands, with the `!` that makes it an embed."""
+        has_bang = link in self.embeds and _is_wiki_embed(self.embeds[link]) and not link.is_transclusion
+        return link.span._replace(column=link.span.column - has_bang)
 
     def anchor(self, fragment: str) -> str:
         """The anchor of the heading or the named place that a link leads to, or nothing."""

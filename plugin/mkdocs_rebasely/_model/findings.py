@@ -58,6 +58,7 @@ RULES = {
     "large-map": Severity.INFO,
     "unknown-status": Severity.INFO,
     "unsupported": Severity.INFO,
+    "held-back": Severity.INFO,
 }
 MAP_GAPS = ("unmapped-binding", "unowned-code")
 """The rules that report what the map lacks."""
@@ -87,6 +88,9 @@ class Finding(Struct, frozen=True):
     @property
     def severity(self) -> Severity:
         return self.level or RULES[self.rule]
+
+    def report_order(self) -> tuple[int, str, int, str]:
+        return list(Severity).index(self.severity), self.path, self.line, self.rule
 
     def in_base(self, name: str) -> "Finding":
         return replace(self, base=name) if name else self

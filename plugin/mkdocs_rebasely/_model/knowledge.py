@@ -1,18 +1,17 @@
 """All the bases of a site, and how their notes relate."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from .base import Base
 from .excerpts import Excerpt, Refusal
 from .findings import Finding
 from .nodes import Link
-from .notes import Note, Notebook, SitePage
+from .notes import Note, SitePage
 from .plain_text import Phrase
 from .resolver import Resolver, Target, wiki_text
 
@@ -37,6 +36,10 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
     """Those that belong to no base."""
     excerpts: Mapping[Link, Excerpt | Refusal] = {}
     """The code that each embed shows, and the lines of each symbol that a link names."""
+    private_files: frozenset[str] = frozenset()
+    """The absolute paths of the private notes, and of the symbolic links to them."""
+    private_links: Mapping[Link, str] = {}
+    """Once published, the text that stands for each link from one of the site's own pages to those."""
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -47,50 +50,14 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
         return {note: base for base in self.bases for note in base.notes_with_index}
 
     @cached_property
-    def private_files(self) -> Collection[Path]:
-        return {base.root / note.path for base in self.bases for note in base.private_notes}
-
-    @cached_property
-    def private_links(self) -> Collection[Link]:
-        """The links to notes that are held back. They show as plain text, and `targets` leaves them out."""
-        if not self.private_files:
-            return ()
-        bases = {
-            base: replace(base, notebook=Notebook(base.notebook.folder, None, base.private_notes, ()))
-            for base in self.bases
-            if base.notebook
-        }
-        resolver = Resolver(bases.values())
-
-        def target(link: Link, source: Source) -> Target:
-            if isinstance(source, Note):
-                return resolver.target(link, source, bases[self.base_of[source]])
-            return resolver.site_page_target(link, source)
-
-        return {
-            link
-            for source, targets in self._all_targets.items()
-            for link, found in targets.items()
-            if not isinstance(found, Note) and isinstance(target(link, source), Note)
-        }
-
-    @cached_property
     def _targets(self) -> Mapping[Source, Mapping[Link, Target]]:
-        if not (private := self.private_links):
-            return self._all_targets
-        return {
-            source: {link: target for link, target in targets.items() if link not in private}
-            for source, targets in self._all_targets.items()
-        }
-
-    @cached_property
-    def _all_targets(self) -> Mapping[Source, Mapping[Link, Target]]:
         targets: dict[Source, Mapping[Link, Target]] = {
             note: {link: self.resolver.target(link, note, base) for link in note.body.links}
             for note, base in self.base_of.items()
         }
         for page in self.site_pages:
-            targets[page] = {link: self.resolver.site_page_target(link, page) for link in page.own_links}
+            links = (link for link in page.own_links if link not in self.private_links)
+            targets[page] = {link: self.resolver.site_page_target(link, page) for link in links}
         return targets
 
     def find(self, name: str) -> Note | None:

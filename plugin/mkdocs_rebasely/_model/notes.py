@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -16,6 +17,9 @@ from .status import MARKED, SUPERSEDED, is_in_force
 
 FOLDERS = {"concept": "concepts", "guide": "guides", "decision": "decisions"}
 
+Privacy = Literal["unmarked", "public", "private", "unknown"]
+"""Whether a note may be published: its author said nothing, yes, no, or something that can't be read."""
+
 
 class Note(Struct, frozen=True, eq=False):
     id: str
@@ -25,7 +29,7 @@ class Note(Struct, frozen=True, eq=False):
     title: str
     body: Body
     group: str = ""
-    """The route of the list that it is in."""
+    """The route of the list that it is in. A private note may be in none."""
     route: str = ""
     """Its address below `kb/`, before it is made safe for a URL."""
     aliases: tuple[str, ...] = ()
@@ -43,6 +47,8 @@ class Note(Struct, frozen=True, eq=False):
     """The successor, named as in a `[[link]]`."""
     other_successors: tuple[str, ...] = ()
     """Where several notes replace it together."""
+    has_private_successor: bool = False
+    """It is superseded by a note whose name is not published."""
     is_superseded_from_outside: bool = False
     """Only a note of another base says that it is superseded."""
     supersedes: tuple[Link, ...] = ()
@@ -54,6 +60,11 @@ class Note(Struct, frozen=True, eq=False):
     """The line of each frontmatter key, by the name that .rebasely has for it."""
     is_damaged: bool = False
     """Its file or frontmatter could not be read, so what it lacks proves nothing."""
+    privacy: Privacy = "unmarked"
+
+    @property
+    def is_private(self) -> bool:
+        return self.privacy in ("private", "unknown")
 
     @property
     def has_title(self) -> bool:
@@ -107,8 +118,8 @@ class Notebook(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
     generated: re.Pattern[str] | None = None
     """The names of files that the format's own tool writes. They are no notes, and need not exist."""
-    private: tuple[Note, ...] = ()
-    """The notes that are held back. They are here only so that links to them can be told from broken ones."""
+    is_opt_in: bool = False
+    """Only the notes that are marked for it are published."""
 
     @classmethod
     def refused(cls, finding: Finding) -> "Notebook":
@@ -130,6 +141,8 @@ class SitePage(Struct, frozen=True, eq=False):
     title: str
     body: Body
     file: Path
+    is_private: bool = False
+    """mkdocs.yml keeps it out of the site."""
 
     @property
     def own_links(self) -> list[Link]:
@@ -144,9 +157,8 @@ class SitePage(Struct, frozen=True, eq=False):
                 and bool(is_symbol or path.endswith((".yaml", ".yml")))
             )
 
-        links = self.body.links
         return [
-            each
-            for each in links
-            if each.kind == "wiki" or each in self.body.embeds or names_map_or_symbol(each)
+            link
+            for link in self.body.links
+            if link.kind == "wiki" or link in self.body.embeds or names_map_or_symbol(link)
         ]

@@ -1,16 +1,20 @@
 """The user's settings, the same for every entry point."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
+from pathspec import GitIgnoreSpec
 
+from .files import relative_path
 from .findings import Severity
 from .patterns import Pattern
+from .slugs import note_addresses
 
 STALE_ON = ("any", "code", "significant")
 """The values of `stale_on`, the strictest first."""
+PUBLISH = ("all", "marked")
 
 
 class HiddenPages(Struct, frozen=True):
@@ -18,8 +22,22 @@ class HiddenPages(Struct, frozen=True):
 
     docs_dir: Path
     prefix: str
-    matches: Callable[[str], bool]
-    """Takes a path within `docs_dir`, or the address of one of our pages."""
+    patterns: Sequence[GitIgnoreSpec]
+
+    def hides_file(self, file: Path) -> bool:
+        return file.is_relative_to(self.docs_dir) and self._hides([relative_path(file, self.docs_dir)])
+
+    def hides_page(self, base_name: str, route: str) -> bool:
+        """Whether they name a note's address. Adding a `prefix`, or a second base, uncovers no note."""
+        return self._hides(note_addresses(self.prefix, base_name, route))
+
+    def _hides(self, spellings: Sequence[str]) -> bool:
+        """The first spelling that a pattern names decides, so that `!` can let a page through."""
+        for spec in self.patterns:
+            verdicts = (spec.check_file(spelling).include for spelling in spellings)
+            if next((verdict for verdict in verdicts if verdict is not None), False):
+                return True
+        return False
 
 
 class BaseOptions(Struct, frozen=True):
@@ -29,6 +47,8 @@ class BaseOptions(Struct, frozen=True):
     format: str = ""
     """Without one, it is `rebasely` or else `mage`, whichever is there."""
     memory: bool = False
+    publish: str = ""
+    """One of `PUBLISH`. Without one, the notes themselves decide."""
     folder: str = "."
     """Where in the root a format other than `rebasely` has its notes. It is found, not given."""
     hidden: HiddenPages | None = None
@@ -60,6 +80,10 @@ class Options(Struct, frozen=True):
     stale_on: str = "any"
     stale_since: str = ""
 
-    def hiding(self, docs_dir: Path, matches: Callable[[str], bool]) -> "Options":
-        hidden = HiddenPages(docs_dir, self.prefix, matches)
-        return replace(self, bases=tuple(replace(each, hidden=hidden) for each in self.bases))
+    @property
+    def hidden(self) -> HiddenPages | None:
+        return self.bases[0].hidden
+
+    def hiding(self, docs_dir: Path, patterns: Sequence[GitIgnoreSpec]) -> "Options":
+        hidden = HiddenPages(docs_dir, self.prefix, patterns) if patterns else None
+        return replace(self, bases=tuple(replace(base, hidden=hidden) for base in self.bases))

@@ -3,19 +3,13 @@
 An address is the path that a page would have as a Markdown file, such as `kb/concepts/storage.md`.
 """
 
-import hashlib
 import posixpath
-import re
 from collections.abc import Hashable
 from enum import Enum
 from functools import lru_cache
 from urllib.parse import quote
 
-_SAFE_NAME = re.compile(r"\w(?:[\w.-]*[\w-])?")
-_RESERVED_NAME = re.compile(
-    r"index|readme|.*\.(md|html?)|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE
-)
-_MAX_NAME_LENGTH = 200
+from .._model.slugs import digest, slug
 
 
 class UrlStyle(Enum):
@@ -76,15 +70,3 @@ class Addresses:
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._addresses
-
-
-def slug(name: str) -> str:
-    """A name as part of an address: itself if that is safe, or else its words and a hash of it."""
-    is_short = len(name.encode()) <= _MAX_NAME_LENGTH
-    if is_short and _SAFE_NAME.fullmatch(name) and not _RESERVED_NAME.fullmatch(name):
-        return name
-    return "-".join([*re.findall(r"\w+", name[:48].lower()), digest(name)])
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:6]

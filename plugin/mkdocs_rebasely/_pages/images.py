@@ -9,7 +9,7 @@ from xml.parsers import expat
 from .._model.files import unreadable_image
 from .._model.findings import Finding
 from .._model.resolver import FileTarget
-from .addresses import digest, slug
+from .._model.slugs import digest, slug
 
 _SVG = "http://www.w3.org/2000/svg"
 _ACTIVE_ELEMENTS = {"script", "foreignobject", "a", "set", "animate", "handler", "listener"}

@@ -1,14 +1,14 @@
 """Which pages a site has, and how they are arranged."""
 
 import posixpath
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct, field
 
 from .._model.architecture import Architecture, Component, Flow, View
 from .._model.base import Base
 from .._model.knowledge import Knowledge
-from .._model.notes import Group, Note, Notebook
+from .._model.notes import Group, Note, Notebook, SitePage
 from .._model.options import Options
 from .addresses import Addresses
 
@@ -58,11 +58,15 @@ class Outline(Struct, eq=False):
 
     knowledge: Knowledge
     options: Options
+    own_pages: Mapping[SitePage, str] = {}
+    """Where each of the site's own pages goes."""
     addresses: Addresses = field(default_factory=Addresses)
     pages: list[PageEntry] = []
     sections: list[NavSection] = []
 
     def __post_init__(self) -> None:
+        for page, address in self.own_pages.items():
+            self.addresses.share(page, address)
         bases = self.knowledge.bases
         if not bases[0].name:
             self.sections = self._base_sections(bases[0])

@@ -42,16 +42,18 @@ class Site(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def images(self) -> Mapping[FileTarget, str]:
         """The address of each image that a note shows, and that may be published."""
-        bases = self.knowledge.bases
-        unreadable = {
-            (b, each.path) for b in bases for each in b.findings if each.rule in ("unreadable", "limit")
+        refused = {
+            (base, finding.path)
+            for base in self.knowledge.bases
+            for finding in base.findings
+            if finding.rule in ("unreadable", "limit", "held-back")
         }
         return {
             target: image_address(target, self.outline.folder(base, "kb/_images"))
             for note, base in self.knowledge.base_of.items()
             for link, target in self.knowledge.targets(note).items()
             if link.kind == "image" and isinstance(target, FileTarget) and target.is_image
-            if (base, target.path) not in unreadable
+            if (base, target.path) not in refused
         }
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
@@ -14,14 +14,17 @@ from .._model.findings import Finding, UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note, SitePage
 from .._model.options import BaseOptions, Options
+from .._model.slugs import note_addresses
 from .._pages.images import image_content
 from .._project import Project
+from .._publish.docs_files import texts_in
 from .._repo.cache import BuildCache
 from .._write.assets import site_assets
 from .._write.html.templates import PageRenderer
 from .._write.machine_readable import machine_readable_files
 from .._write.report import as_text
 from .._write.schemas import schema_files
+from .dirty import remove_earlier_output
 from .docs_dir import DocsDir
 from .host import hosting_of, theme_settings
 from .log import log
@@ -37,9 +40,8 @@ class Build:
         self, options: Options, config: MkDocsConfig, cache: BuildCache, *, is_serving: bool
     ) -> None:
         # As in MkDocs, drafts show under `serve`.
-        if specs := list(filter(None, (config.exclude_docs, None if is_serving else config.draft_docs))):
-            docs_dir = Path(config.docs_dir).resolve()
-            options = options.hiding(docs_dir, lambda path: any(each.match_file(path) for each in specs))
+        patterns = list(filter(None, (config.exclude_docs, None if is_serving else config.draft_docs)))
+        options = options.hiding(Path(config.docs_dir).resolve(), patterns)
         self.options, self.config, self._is_serving = options, config, is_serving
         self._project = Project(options, hosting_of(config), cache)
         self._theme = theme_settings(config, cache)
@@ -66,7 +68,6 @@ class Build:
                 raise
             readable = replace(self.options, bases=tuple(base for base in bases if base not in failures))
             knowledge = replace(self._project, options=readable).load(site_pages=self.docs.pages)
-        self._user_files = self.docs.leave_out(knowledge)
         self._make_site(knowledge)
         return list(failures.values())
 
@@ -79,21 +80,26 @@ class Build:
 
     def _make_site(self, knowledge: Knowledge) -> None:
         if self.files:
-            knowledge = replace(knowledge, site_pages=tuple(self._published(knowledge)))
-        self.site = self._project.site(knowledge, self._theme.style, self._user_files)
+            knowledge = replace(knowledge, site_pages=tuple(self._settled_pages(knowledge)))
+        self._knowledge, public = knowledge, self._project.public(knowledge)
+        user_files = self.docs.leave_out(knowledge, public)
+        if self.files:
+            user_files |= {address: page.path for page, address in self._settled_pages(knowledge).items()}
+        self.site, self.findings = self._project.checked_site(
+            knowledge, public, self._theme.style, user_files
+        )
         self._renderer = PageRenderer(self.site, self._theme)
 
-    def _published(self, knowledge: Knowledge) -> dict[SitePage, File]:
-        """The user's pages that no plugin has held back, as a blog does with drafts."""
+    def _settled_pages(self, knowledge: Knowledge) -> dict[SitePage, str]:
+        """Where each of the user's pages goes. Another plugin, such as a blog, may move or drop one."""
         found = ((page, self.files.get_file_from_path(page.uri)) for page in knowledge.site_pages)
-        return {page: file for page, file in found if file and not file.inclusion.is_excluded()}
+        return {page: file.dest_uri for page, file in found if file and not file.inclusion.is_excluded()}
 
     def add_files(self, files: Files) -> None:
         """Adds our pages and assets, in place of those of an earlier call."""
         self.remove_files(files)
-        for file in [
-            file for file in files if file.src_dir == self.config.docs_dir and self.docs.is_ours(file.src_uri)
-        ]:
+        own = [file for file in files if file.src_dir == self.config.docs_dir]
+        for file in (file for file in own if self.docs.is_ours(file.src_uri)):
             files.remove(file)
         # Where a clash was let through, the user's file stands.
         self._taken = {file.dest_uri.casefold() for file in files if not file.inclusion.is_excluded()}
@@ -102,7 +108,7 @@ class Build:
         if "index.html" not in self._taken and not self.is_translation:
             entries.append(home_page(outline))
         # A note that was one of the site's pages keeps its name, so that links and `nav:` still find it.
-        names = {note: uri for uri, note in self.docs.overlap.notes.items() if uri.endswith(".md")}
+        names = {note: uri for note, uri in self.docs.notes.items() if uri.endswith(".md")}
         addresses = {entry.address for entry in entries}
         pages = {}
         for entry in entries:
@@ -116,10 +122,21 @@ class Build:
                 self._put(files, GeneratedFile.of(self.config, name, content))
         self.navigation = SiteNavigation(outline, pages, self.config)
         # Without these, MkDocs would not find what `nav:` means by an entry such as `kb/`.
-        missing = (name for name in self.navigation.named if name not in files)
+        # An entry that names a private note gets one too, and is then dropped with its title.
+        missing = (name for name in (*self.navigation.named, *self._private_in_nav()) if name not in files)
         self._stand_ins = [GeneratedFile.of(self.config, name, b"") for name in missing]
         for file in self._stand_ins:
             self._put(files, file)
+
+    def _private_in_nav(self) -> set[str]:
+        names = {PurePosixPath(name).as_posix() for name in texts_in(self.config.nav)}
+        addresses = {
+            address
+            for note, base in self._knowledge.base_of.items()
+            if names and note.is_private and note.type != "index"
+            for address in note_addresses(self.options.prefix, base.name, note.route)
+        }
+        return {name for name in names if {name, f"{name}.md"} & addresses or self.docs.is_private(name)}
 
     def remove_files(self, files: Files) -> None:
         for file in self._added:
@@ -130,16 +147,19 @@ class Build:
     def complete(self, nav: Navigation, files: Files, *, is_on_request: bool) -> None:
         """Finishes the site, now that other plugins have settled the user's pages and the navigation."""
         self.files, self.host_navigation = files, HostNavigation(nav, self.config)
-        if len(self._published(self.site.knowledge)) < len(self.site.knowledge.site_pages):
-            self._make_site(self.site.knowledge)
+        if self._settled_pages(self._knowledge) != self.site.outline.own_pages:
+            self._make_site(self._knowledge)
             self.add_files(files)
+        if not self.is_translation:
+            remove_earlier_output(Path(self.config.site_dir), files, self.docs)
         self.publish(is_on_request=is_on_request)
 
     def publish(self, *, is_on_request: bool) -> None:
         """Adds our sections to the navigation, and the images and files for programs to the site."""
         config = self.config
-        for site_page, file in self._published(self.site.knowledge).items():
-            self.site.outline.addresses.share(site_page, file.dest_uri)
+        if is_on_request:
+            for uri in self.docs.withheld - {file.dest_uri for file in self.files}:
+                Path(config.site_dir, uri).unlink(missing_ok=True)
         for file in self._stand_ins:
             self.files.remove(file)
         self.navigation.add_to(self.host_navigation)

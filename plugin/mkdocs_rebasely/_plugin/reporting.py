@@ -18,7 +18,7 @@ _MAX_NOTICES = 50
 
 def report(build: Build, *, is_serving: bool) -> None:
     """Logs the findings, or fails with them. MkDocs' `--strict` misses the warnings that `--quiet` hides."""
-    findings, config = build.site.findings, build.config
+    findings, config = build.findings.of_build, build.config
     notices = [each for each in findings if each.severity is Severity.INFO]
     problems = [each for each in findings if each.severity is not Severity.INFO]
     notices, rest = without_housekeeping(notices, build.options.checks)

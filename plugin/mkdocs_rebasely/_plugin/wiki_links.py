@@ -13,7 +13,10 @@ from markdown import Extension, Markdown
 from markdown.inlinepatterns import InlineProcessor
 from markdown.treeprocessors import Treeprocessor
 
+from .._model.knowledge import Knowledge
+from .._publish.links import STAND_IN
 from .._read.markdown.syntax import WIKI_LINK, split_wiki_link
+from .._read.site.config import is_page
 from .._write.html.templates import PageRenderer
 
 # After code spans and backslash escapes; before Markdown's own links.
@@ -76,18 +79,27 @@ class WikiLinks(Extension):
             note = knowledge.resolver.note(request.target, None)
             if note:
                 return renderer.wiki_link(request.address, note, request.fragment, request.label)
-            is_private = any(each.target == request.target for each in knowledge.private_links)
-            return escape(request.label or request.target) if is_private else ""
+            return _private_text(request, knowledge)
         if not (page := renderer.site.own_pages.get(request.page)):
             return ""
         if request.wanted == "plain text":
             file = Path(os.path.normpath(page.file.parent / request.target))
-            return escape(request.label or request.target) if file in knowledge.private_files else ""
+            return escape(request.label or STAND_IN) if file.as_posix() in knowledge.private_files else ""
         links = page.body.embeds if request.wanted == "embed" else knowledge.targets(page)
         same = [each for each in links if (each.target, each.fragment) == (request.target, request.fragment)]
+        if request.wanted == "embed" and any(link in knowledge.private_links for link in same):
+            return escape(request.label or STAND_IN)
         link = next((each for each in same if each.label == request.label), same[0] if same else None)
         write = renderer.embed if request.wanted == "embed" else renderer.href
         return write(request.address, page, link) if link else ""
+
+
+def _private_text(request: _Request, knowledge: Knowledge) -> str:
+    """What stands for a `[[link]]` to a private note, or nothing if it is none."""
+    for link, text in knowledge.private_links.items():
+        if (link.kind, link.target, link.label) == ("wiki", request.target, request.label):
+            return escape(text)
+    return ""
 
 
 class _WikiLinkProcessor(InlineProcessor):
@@ -121,7 +133,7 @@ class _FileLinkProcessor(Treeprocessor):
             if is_embed and is_alone and (html := self._extension.write(self.md, "embed", *link)):
                 parent.remove(anchor)
                 parent.text = self.md.htmlStash.store(html)
-            elif path.endswith(".md") and self._extension.write(self.md, "plain text", *link):
+            elif is_page(path) and self._extension.write(self.md, "plain text", *link):
                 anchor.tag, anchor.attrib = "span", {}
             elif (is_embed or path.startswith("../")) and (
                 href := self._extension.write(self.md, "href", *link)

@@ -30,7 +30,8 @@ from .history.log import cached_log
 from .history.moves import read_moves
 from .linked.described_symbols import missing_symbols
 from .linked.excerpts import read_excerpts
-from .linked.files import line_counts, unreadable_images
+from .linked.files import line_counts, refused_images
+from .privacy.notes import private_files
 from .site.pages import read_site_pages
 
 _GRANT_ACCESS = "Let this user list and enter the folder, as `chmod +rx` does."
@@ -65,12 +66,12 @@ def load(
         replace(_complete(base, tree, given, options, cache, scope), origin=origin_of(tree.git))
         for base, tree, given in zip(supersede_across(read), trees, located, strict=True)
     )
-    pages = read_site_pages(site_pages or {}, bases, root, cache)
+    tree_of = dict(zip(bases, trees, strict=True))
+    private = frozenset(private_files(tree_of))
+    pages = read_site_pages(site_pages or {}, bases, root, cache, options.hidden, has_private=bool(private))
     findings = (*unlisted_folders(bases, options.folder, root), *_git_notices(trees, bases))
-    excerpts = (
-        read_excerpts(dict(zip(bases, trees, strict=True)), pages, cache) if Scope.NOTES in scope else {}
-    )
-    return Knowledge(root, bases, pages, findings, excerpts)
+    excerpts = read_excerpts(tree_of, pages, cache, options.hidden) if Scope.NOTES in scope else {}
+    return Knowledge(root, bases, pages, findings, excerpts, private)
 
 
 def _git_notices(trees: Sequence[WorkTree], bases: Sequence[Base]) -> Iterator[Finding]:
@@ -125,7 +126,7 @@ def _complete(
                 history, findings=tuple(each for each in history.findings if not _is_notice(each))
             )
         base = replace(base, history=history, line_counts=line_counts(tree, base))
-        findings += (*unreadable_images(tree, base), *missing_symbols(tree, base, cache))
+        findings += (*refused_images(tree, base, options.hidden), *missing_symbols(tree, base, cache))
     base = replace(base, findings=(*base.findings, *findings))
     if options.compare_to and Scope.CHANGES in scope:
         base = replace(base, changes=read_changes(tree, base, located, options.compare_to, cache))

@@ -33,6 +33,8 @@ class Repository:
         """The file that each symbolic link leads to."""
         self.nested: tuple[str, ...] = ()
         """The folders that are repositories of their own, each with a final slash."""
+        self.tracked: set[str] = set()
+        """The files that git tracks or has staged."""
         self._unwatched: set[str] = set()
         """The files marked `assume-unchanged` or `skip-worktree`, whose edits git does not report."""
         self.files = FileSet(self._readable(set(self._list())))
@@ -61,6 +63,7 @@ class Repository:
                 self.unreadable_folders.update(_UNOPENED_FOLDER.findall(warnings))
                 tags = {each[2:].rstrip("/"): each[0] for each in decode_names(listing).split("\0")[:-1]}
                 self._unwatched = {path for path, tag in tags.items() if tag in "hSs"}
+                self.tracked = {path for path, tag in tags.items() if tag != "?"}
                 return tags
             except GitError as error:
                 self.failure = error
@@ -115,6 +118,8 @@ class Repository:
                 inner = Repository(self.top / path)
                 self.nested += (f"{path}/",)
                 self.unreadable_folders.update(f"{path}/{each}" for each in inner.unreadable_folders)
+                if path in self.tracked:
+                    self.tracked.update(f"{path}/{file}" for file in inner.tracked)
                 yield from (f"{path}/{each}" for each in inner.files.paths)
             elif stat.S_ISDIR(mode):
                 yield path  # A submodule that is not checked out.

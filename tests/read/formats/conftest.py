@@ -2,11 +2,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from mkdocs_rebasely._check import run_checks
 from mkdocs_rebasely._model.knowledge import Knowledge
 from mkdocs_rebasely._model.notes import Note
-from mkdocs_rebasely._model.scope import Scope
-from mkdocs_rebasely._read.load import load
+from mkdocs_rebasely._project import Project
 from mkdocs_rebasely._read.site.options import parse_options
 
 
@@ -53,11 +51,11 @@ class Reading:
 
 @pytest.fixture
 def read(repo):
-    """Loads and checks `repo`, or another folder, with the plugin's options."""
+    """The public part of `repo`, or of another folder, and all its findings, under the plugin's options."""
 
     def read(start=None, **given):
-        options = parse_options(given, start or repo.root)
-        knowledge = load(options)
-        return Reading(knowledge, run_checks(knowledge, options, Scope.ALL))
+        project = Project(parse_options(given, start or repo.root))
+        knowledge = project.load()
+        return Reading(project.public(knowledge), project.check(knowledge))
 
     return read

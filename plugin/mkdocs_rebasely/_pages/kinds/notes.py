@@ -113,7 +113,7 @@ def _property(site: Site, note: Note, part: Inline) -> Piece:
         return ForgeLink(site.forges[target.base].file(target.path), text)
     if target:
         return PageLink(target, text) if part.label else NoteLink(target)
-    return text if part in site.knowledge.private_links else Missing(text)
+    return Missing(text)
 
 
 def _superseded_banner(knowledge: Knowledge, note: Note) -> Banner:

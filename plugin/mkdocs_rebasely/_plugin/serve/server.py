@@ -18,7 +18,7 @@ from mkdocs.livereload import LiveReloadServer
 
 from ..._model.findings import Severity
 from ..._model.options import Options
-from ..._pages.addresses import digest
+from ..._model.slugs import digest
 from ..._write.html.notice import with_notice
 from ..._write.report import as_text, printable
 from ..build import Build

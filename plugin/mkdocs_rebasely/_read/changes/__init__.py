@@ -26,10 +26,12 @@ def read_changes(
         fix = "Work in a clone, or leave `compare_to` unset."
         raise cannot_compare(revision, f"{work.root} is not in a git repository", fix)
     commit = find_merge_base(work.git, revision)
+    if base.notebook and base.notebook.is_opt_in:
+        located = replace(located, publish="marked")
     try:
         with work.git.reader() as read_object:
             tree = RevisionTree(work.git, read_object, commit, work)
-            old = _snapshot(tree, _without_private(read_base(tree, located, base.location, cache), base))
+            old = _snapshot(tree, read_base(tree, located, base.location, cache))
             changes = compare(old, _snapshot(work, base), tree.changed_files(), revision, commit)
             concepts = (_without_other_symbols(each, tree, work) for each in changes.untouched_concepts)
             return replace(changes, untouched_concepts=tuple(each for each in concepts if each.paths))
@@ -39,15 +41,6 @@ def read_changes(
             "Otherwise `git fsck` tells whether it is damaged."
         )
         raise cannot_compare(revision, f"git can't read the merge base ({error})", fix) from error
-
-
-def _without_private(old: Base, new: Base) -> Base:
-    """A note that has been made private would otherwise show, by its title, as one that was removed."""
-    if not (old.notebook and (private := {each.path for each in new.private_notes})):
-        return old
-    notes = tuple(each for each in old.notes if each.path not in private)
-    index = old.index if old.index and old.index.path not in private else None
-    return replace(old, notebook=replace(old.notebook, notes=notes, index=index))
 
 
 def _without_other_symbols(concept: UntouchedConcept, old: Tree, new: Tree) -> UntouchedConcept:

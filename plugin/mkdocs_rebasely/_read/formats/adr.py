@@ -39,14 +39,14 @@ def _read(source: BaseSource) -> Base:
         found = authored_files(source, folder, _TEMPLATE_FOLDERS)
         listed = {path: f"{name}/{id_}" for path, id_ in found.items()} | listed
     ids = {path: id_ for path, id_ in listed.items() if not _is_template(posixpath.basename(id_))}
-    index, entries, private = read_entries(source, ids, _read_record)
-    _settle_missing_statuses(entries)
-    resolve_supersession(source.base, entries)
+    read = read_entries(source, ids, _read_record)
+    _settle_missing_statuses(read.public)
+    resolve_supersession(source.base, read.results)
     logs = {
         Group("/".join(("decisions", *path)), title_of(path or ("decisions",)), is_decision_log=True): each
-        for path, each in group_by_path(entries, lambda entry: entry.folders).items()
+        for path, each in group_by_path(read.public, lambda entry: entry.folders).items()
     }
-    notebook = make_notebook(source.folder, index, logs.items(), private, _log_order)
+    notebook = make_notebook(source.folder, read, logs.items(), _log_order)
     findings = (*notebook.findings, *_unread_records(source))
     return (
         source.with_notes(replace(notebook, findings=findings, generated=_STOCK_IMAGES))

@@ -35,13 +35,13 @@ def _read(source: BaseSource) -> Base:
     ids, has_landing = authored_files(source, source.folder), "base.md" in source.base.files
     if source.options.memory:
         ids |= {path: f"memory/{id_}" for path, id_ in authored_files(source, _MEMORY).items()}
-    index, entries, private = read_entries(source, ids, read_linked_note, has_index=not has_landing)
+    read = read_entries(source, ids, read_linked_note, has_index=not has_landing)
     if has_landing:
         # A page may be called `base` too.
         id_ = "base.md" if "base" in ids.values() else "base"
-        _, landings, held_back = read_entries(source, {"base.md": id_}, _read_landing)
-        index, private = next(iter(landings), None), (*private, *held_back)
-    notebook = make_notebook(source.folder, index, lists_by_folder(entries), private)
+        (landing,) = read_entries(source, {"base.md": id_}, _read_landing).results
+        read = replace(read, index=landing)
+    notebook = make_notebook(source.folder, read, lists_by_folder(read.public))
     notebook = replace(notebook, findings=(*notebook.findings, *_long_memories(source.tree)))
     return source.with_notes(notebook) if notebook.with_index else source.base
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,18 +17,14 @@ from ..._model.notes import Note
 from ..._model.span import Span
 from ..._repo.problems import Problems
 from ..._repo.text import MARKDOWN_SUFFIXES, files_ending
+from ..privacy.notes import PrivateNotes, VaultChoices, find_private
 from ..yaml.fields import Fields
 from ..yaml.nodes import Items, Node, Scalar, Table
 from .folder_format import BaseSource
-from .note_files import Content, parse_note, read_files, stem
+from .note_files import Content, parse_note, privacy_of, read_files, stem
 
 T = TypeVar("T")
 INDEX_NAMES = ("index", "readme")
-_PRIVATE = re.compile(
-    r"""^(?:(?:draft|private) *:\s*["']?(?:true|yes|on|1)"""
-    r"""|(?:dg[-_])?publish(?:ed)? *:\s*["']?(?:false|no|off|0))\b""",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 class Entry(Struct, eq=False):
@@ -37,7 +33,6 @@ class Entry(Struct, eq=False):
     note: Note
     fields: Fields
     """With keys in lower case and underscores. A value of the wrong shape is no error."""
-    is_private: bool = False
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -90,18 +85,29 @@ def authored_files(source: BaseSource, folder: str, skipped: Iterable[str] = ())
     return {path: id_ for path, id_ in ids.items() if unread.isdisjoint(id_.split("/")[:-1])}
 
 
+class Entries(Struct, Generic[T], frozen=True):
+    """The files of a base, read."""
+
+    index: Entry | None
+    results: dict[Entry, T]
+    """Each other entry, with what `refine` returned for it."""
+    private: PrivateNotes
+
+    @property
+    def public(self) -> list[Entry]:
+        """Those of `results` that lists show."""
+        return [entry for entry in self.results if not entry.note.is_private]
+
+
 def read_entries(
     source: BaseSource,
     ids: Mapping[str, str],
     refine: Callable[[Entry], T],
     *,
     has_index: bool = True,
-    held_back: Collection[str] = (),
-) -> tuple[Entry | None, dict[Entry, T], tuple[Note, ...]]:
-    """The landing page, each other entry with what `refine` returned for it, and the private notes.
-
-    `refine` adds what only one format has. Its work is cached, so it may look at nothing but its entry.
-    """
+    vault: VaultChoices | None = None,
+) -> Entries[T]:
+    """`refine` adds what only one format has. Its work is cached, so it may look at nothing but its entry."""
     landings = (path for name in INDEX_NAMES for path, id_ in ids.items() if id_.lower() == name)
     index_path = next(landings, None) if has_index else None
     jobs = {
@@ -109,12 +115,12 @@ def read_entries(
         for (path, id_), route in zip(ids.items(), _routes(ids.values()), strict=True)
     }
     entries = {copy(entry): result for entry, result in read_files(source, _read_entry, jobs)}
-    private = [e for e in entries if e.is_private or e.note.path in held_back or source.is_hidden(e.note)]
-    for entry in private:
-        del entries[entry]
-    if index := next((each for each in entries if each.note.path == index_path), None):
+    private = find_private(source, [entry.note for entry in entries], vault)
+    for entry in entries:
+        entry.note = private.marked(entry.note)
+    if index := next((entry for entry in entries if entry.note.path == index_path), None):
         del entries[index]
-    return index, entries, tuple(each.note for each in private)
+    return Entries(index, entries, private)
 
 
 def _routes(ids: Collection[str]) -> Iterator[str]:
@@ -150,22 +156,12 @@ def _read_entry(
         route=route,
         lines={key: fields.line_of(key) for key in (("status", "title") if title else ("status",))},
         is_damaged=document.is_damaged,
+        privacy=privacy_of(content, problems),
     )
-    entry = Entry(note, fields, _is_private(content, fields, is_damaged=document.is_damaged))
+    entry = Entry(note, fields)
     aliases = [*_endings([*folders, name]), *_endings(folders if is_overview else [])]
     entry.note = replace(note, aliases=(*aliases, *entry.words("aliases"), *entry.words("alias")))
     return entry, refine(entry) if refine else None
-
-
-def _is_private(content: Content, fields: Fields, *, is_damaged: bool) -> bool:
-    """Whether the frontmatter holds the note back. One that can't be read as a whole still does."""
-    lines = [f"{key}: {each.text.strip()}" for key, each in fields.values.items() if isinstance(each, Scalar)]
-    text = (
-        content.lstrip().partition("\n---")[0]
-        if is_damaged and isinstance(content, str)
-        else "\n".join(lines)
-    )
-    return bool(_PRIVATE.search(text))
 
 
 def _lenient(fields: Fields | None, problems: Problems) -> Fields:

@@ -7,9 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..._model.base import Base
-from ..._model.files import relative_path
 from ..._model.format import FormatRules
-from ..._model.notes import Note, Notebook
+from ..._model.notes import Notebook
 from ..._model.options import BaseOptions
 from ..._repo.cache import BuildCache
 from ..._repo.tree import Tree
@@ -23,22 +22,11 @@ class BaseSource(Struct, frozen=True):
 
     tree: Tree
     base: Base
-    """It is still empty, and its files leave out the private ones."""
+    """It is still empty, and its files leave out the format's private folders."""
     options: BaseOptions
     folder: str
     """The folder that `find` gave, with symbolic links followed."""
     cache: BuildCache
-
-    def is_hidden(self, note: Note) -> bool:
-        """Whether mkdocs.yml holds a note back, by its file in `docs_dir` or by the address of its page."""
-        if not (hidden := self.options.hidden):
-            return False
-        address = "/".join(filter(None, (hidden.prefix, self.base.name, "kb", f"{note.route or 'index'}.md")))
-        file = self.base.root / note.path
-        is_in_docs = file.is_relative_to(hidden.docs_dir)
-        return hidden.matches(address) or (
-            is_in_docs and hidden.matches(relative_path(file, hidden.docs_dir))
-        )
 
     def with_notes(self, notebook: Notebook) -> Base:
         return replace(self.base, notebook=notebook)

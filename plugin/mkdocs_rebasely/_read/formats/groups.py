@@ -3,12 +3,15 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from ..._model.notes import Group, Note, Notebook
-from .documents import Entry
+from .documents import Entries, Entry
 from .note_files import reading_order
+
+T = TypeVar("T")
 
 MAX_GROUPS = 12
 LOOSE_NOTES = Group("notes", "Notes")
@@ -47,22 +50,24 @@ def lists_by_folder(entries: Iterable[Entry]) -> list[GroupEntries]:
 
 def make_notebook(
     folder: str,
-    index: Entry | None,
+    read: Entries[T],
     listings: Collection[GroupEntries],
-    private: tuple[Note, ...],
     order: Callable[[Note], tuple[int, str, str, str]] = reading_order,
 ) -> Notebook:
-    entries = [entry for _, members in listings for entry in members]
-    taken = {entry.note.route.casefold() for entry in entries}
+    """`listings` has the public entries: private ones must not shape the lists."""
+    taken = {entry.note.route.casefold() for entry in read.public}
     groups: dict[str, Group] = {}
-    notes: list[Note] = []
+    notes = [entry.note for entry in read.results if entry.note.is_private]
     for group, members in listings:
         # A note keeps its address beside a folder of the same name.
         route = f"{group.route}/all" if group.route.casefold() in taken else group.route
         if members:
             groups.setdefault(route, replace(group, route=route))
         notes += (replace(entry.note, group=route) for entry in members)
-    findings = (finding for entry in (index, *entries) if entry for finding in entry.fields.problems.findings)
+    entries = filter(None, (read.index, *read.results))
+    findings = (*read.private.findings, *(f for entry in entries for f in entry.fields.problems.findings))
     listed = tuple(sorted(notes, key=order))
-    landing = index.note if index else None
-    return Notebook(folder, landing, listed, tuple(groups.values()), tuple(findings), private=private)
+    landing = read.index.note if read.index else None
+    return Notebook(
+        folder, landing, listed, tuple(groups.values()), findings, is_opt_in=read.private.is_opt_in
+    )

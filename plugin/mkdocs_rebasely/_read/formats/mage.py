@@ -35,14 +35,14 @@ def _read(source: BaseSource) -> Base:
     base, folder = source.base, source.folder
     listed = authored_files(source, folder, (base.format.archive_folder, "artifacts"))
     ids = {path: id_ for path, id_ in listed.items() if not _GENERATED.fullmatch(posixpath.basename(path))}
-    index, entries, private = read_entries(source, ids, _read_note)
-    resolve_supersession(base, entries)
-    for entry in entries:
+    read = read_entries(source, ids, _read_note)
+    resolve_supersession(base, read.results)
+    for entry in read.results:
         # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
         is_past = entry.note.effective_status in (SUPERSEDED, ARCHIVED)
         if not is_past and not entry.note.path.startswith("projects/"):
             entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
-    notebook = replace(make_notebook(folder, index, list(_listings(entries)), private), generated=_GENERATED)
+    notebook = replace(make_notebook(folder, read, list(_listings(read.public))), generated=_GENERATED)
     return source.with_notes(notebook) if base.files.is_folder(folder) else base
 
 

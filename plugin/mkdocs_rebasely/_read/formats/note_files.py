@@ -3,23 +3,34 @@
 import posixpath
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Mapping
+from contextlib import suppress
 from datetime import date
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..._model.body import Body
 from ..._model.format import GITHUB, Syntax
-from ..._model.notes import Note
+from ..._model.notes import Note, Privacy
 from ..._repo.problems import Problems, UnreadableError, past_limit
-from ..._repo.text import read_text
+from ..._repo.text import MIB, decode, read_text
 from ..markdown.frontmatter import ParsedFile, parse_document
+from ..privacy.marks import PrivacyMark, read_privacy
 from ..yaml.dates import parse_date
 from ..yaml.fields import Fields
 from .folder_format import BaseSource
 
 T = TypeVar("T")
-Content = str | UnreadableError
-"""A file's text, or the reason that it has none."""
+
+
+class Unread(NamedTuple):
+    """A file that has no text."""
+
+    reason: UnreadableError
+    start: str | None
+    """As much of its start as can be made out, or None if it can't be opened."""
+
+
+Content = str | Unread
 
 MAX_NOTES = 100_000
 
@@ -40,7 +51,23 @@ def _content(source: BaseSource, path: str) -> Content:
     try:
         return read_text(source.tree, path)
     except UnreadableError as error:
-        return error
+        with suppress(OSError):
+            return Unread(error, decode(source.tree.read(path, MIB), errors="replace").replace("\0", ""))
+        return Unread(error, None)
+
+
+def privacy_of(content: Content, problems: Problems) -> Privacy:
+    """What a file says about publishing it. Where that is unknown, it reports why."""
+    text = content.start if isinstance(content, Unread) else content
+    mark = PrivacyMark("unknown", 1, "the file can't be opened") if text is None else read_privacy(text)
+    if mark.privacy == "unknown":
+        hint = (
+            "Write `private: true` or `private: false` in valid frontmatter, and put an example in a fence."
+        )
+        problems.add(
+            "held-back", mark.line, f"the note may be private, and is not published: {mark.doubt}", hint
+        )
+    return mark.privacy
 
 
 def parse_note(
@@ -48,8 +75,8 @@ def parse_note(
 ) -> ParsedFile:
     """A file's frontmatter and text. One that can't be read is reported, and comes back empty."""
     with problems.catching():
-        if isinstance(content, UnreadableError):
-            raise content
+        if isinstance(content, Unread):
+            raise content.reason
         return parse_document(content, problems, known, syntax)
     return ParsedFile(None, Body(), is_damaged=True)
 

@@ -65,7 +65,8 @@ def _values(node: Node) -> Iterator[Inline]:
 
 def unsupported(notebook: Notebook) -> list[Finding]:
     """One notice for all the notes that have something which only Obsidian can run."""
-    places = [(note, line) for note in notebook.with_index if (line := min(_query_lines(note), default=0))]
+    public = (note for note in notebook.with_index if not note.is_private)
+    places = [(note, line) for note in public if (line := min(_query_lines(note), default=0))]
     if not places:
         return []
     (note, line), names = places[0], first_few([each.id for each, _ in places], 3)

@@ -3,7 +3,6 @@
 import posixpath
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from ..._model.base import Base
 from ..._model.body import Body
@@ -11,13 +10,15 @@ from ..._model.excerpts import MAX_EMBEDDED_LINES, Excerpt, Refusal, too_long
 from ..._model.findings import Severity
 from ..._model.nodes import Link
 from ..._model.notes import SitePage
+from ..._model.options import HiddenPages
 from ..._model.resolver import FileTarget, file_target, site_page_file
 from ..._model.suggestions import Vocabulary
 from ..._repo.cache import BuildCache
 from ..._repo.problems import UnreadableError
 from ..._repo.text import read_text
-from ..._repo.tree import Tree
+from ..._repo.tree import Tree, WorkTree
 from ..code.languages import language_of
+from ..privacy.files import why_not_to_embed
 from .described_symbols import read_symbols
 
 # The suffixes that highlighters know by another name.
@@ -25,16 +26,17 @@ _LANGUAGES = {"cjs": "js", "mjs": "js", "cts": "ts", "mts": "ts", "yml": "yaml",
 
 
 def read_excerpts(
-    trees: Mapping[Base, Tree], pages: Sequence[SitePage], cache: BuildCache
+    trees: Mapping[Base, WorkTree], pages: Sequence[SitePage], cache: BuildCache, hidden: HiddenPages | None
 ) -> dict[Link, Excerpt | Refusal]:
     excerpts: dict[Link, Excerpt | Refusal] = {}
-    # By their real paths, since a symbolic link may lead to one.
-    private = {(base.root / each.path).resolve() for base in trees for each in base.private_notes}
     for link, target, is_embed in _links_to_read(list(trees), pages):
-        if target and is_embed and Path(target.file).resolve() in private:
-            continue
         if not target or not (is_embed or language_of(target.path)):
             continue
+        if is_embed and not target.is_folder:
+            refusal = why_not_to_embed(trees[target.base], target.path, hidden)
+            if refusal:
+                excerpts[link] = refusal
+                continue
         try:
             excerpts[link] = _excerpt(link, target, trees[target.base], cache, is_embed=is_embed)
         except UnreadableError as error:

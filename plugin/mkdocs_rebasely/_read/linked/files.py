@@ -8,9 +8,11 @@ from ..._model.base import Base
 from ..._model.files import unreadable_image
 from ..._model.findings import Finding, Severity
 from ..._model.nodes import Link
+from ..._model.options import HiddenPages
 from ..._model.resolver import FileTarget, Resolver
 from ..._repo.text import MIB
-from ..._repo.tree import Tree
+from ..._repo.tree import Tree, WorkTree
+from ..privacy.files import is_excluded
 
 _MAX_COUNTED_BYTES = 16 * MIB
 _MAX_IMAGE_BYTES = 25 * MIB
@@ -28,16 +30,20 @@ def line_counts(tree: Tree, base: Base) -> dict[str, int]:
     return counts
 
 
-def unreadable_images(tree: Tree, base: Base) -> list[Finding]:
-    """A finding for each image that a note shows and that can't be opened, or is too large."""
+def refused_images(tree: WorkTree, base: Base, hidden: HiddenPages | None) -> list[Finding]:
+    """A finding for each image that a note shows and that is excluded, too large or can't be opened."""
     findings = []
     for target in _targets(base, lambda link: link.kind == "image"):
+        place = target.path, 1, posixpath.basename(target.path)
         try:
-            if target.is_image and _size(tree, base, target.path) > _MAX_IMAGE_BYTES:
+            if is_excluded(tree, target.path, hidden):
+                message = "the image is not published: mkdocs.yml keeps it out of the site"
+                hint = "Take it out of the note, or out of `exclude_docs` and `draft_docs`."
+                findings.append(Finding("held-back", *place, message, hint))
+            elif target.is_image and _size(tree, base, target.path) > _MAX_IMAGE_BYTES:
                 message = (
                     f"the image is past the limit of {_MAX_IMAGE_BYTES // MIB} MiB, and is not published"
                 )
-                place = target.path, 1, posixpath.basename(target.path)
                 findings.append(Finding("limit", *place, message, "Make it smaller.", level=Severity.WARNING))
         except OSError as error:
             findings.append(unreadable_image(target.path, error))

@@ -9,9 +9,12 @@ from ..._model.format import GITHUB, Syntax
 from ..._model.nodes import CodeBlock, leaves
 from ..._repo.problems import UnreadableError
 from .blocks import TreeBuilder
-from .comments import find_comments, without_comments
+from .comment_marks import Comment
+from .comments import blotted, find_comments, may_have_comments, merged
+from .positions import Positions
 from .syntax import parser
 
+_MAX_ROUNDS = 5
 # Seven `>` by themselves may be quotes within quotes, so they count only after a row of `=`.
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|\|{7}|(?P<middle>={7}$)|(?P<end>>{7}))(?= |$)", re.MULTILINE)
 
@@ -21,11 +24,26 @@ def parse_markdown(source: str, first_line: int = 1, syntax: Syntax = GITHUB) ->
     body = _parse(source, first_line, syntax)
     if not syntax.is_site_page:
         _refuse_merge_conflict(body)
-    # Only a parse tells what is code, and a comment may take in any blocks, so it takes a second one.
-    if syntax.is_vault and "%%" in source and (comments := list(find_comments(body))):
-        rest = _parse(without_comments(body, comments), first_line, syntax)
-        return replace(rest, source=source, hidden=tuple(sorted((*rest.hidden, *comments))))
-    return body
+    return _without_comments(body, syntax) if may_have_comments(source, syntax) else body
+
+
+def _without_comments(body: Body, syntax: Syntax) -> Body:
+    """Only a parse tells what is code, and taking a comment out may change that, so it parses again."""
+    source, comments, rounds = body.source, list[Comment](), 0
+    while found := find_comments(body, syntax):
+        rounds += 1
+        if rounds >= _MAX_ROUNDS:
+            found = [Comment(min(found).start, len(source), is_doubtful=True)]
+        comments += found
+        body = _parse(blotted(body.source, merged(found)), body.first_line, syntax)
+    if not comments:
+        return body
+    positions = Positions(source, body.first_line)
+    spans = {positions.between(start, end): is_doubtful for start, end, is_doubtful in merged(comments)}
+    doubtful = tuple(span for span, is_doubtful in spans.items() if is_doubtful)
+    return replace(
+        body, source=source, hidden=tuple(sorted((*body.hidden, *spans))), doubtful_comments=doubtful
+    )
 
 
 def _parse(source: str, first_line: int, syntax: Syntax) -> Body:
@@ -33,7 +51,7 @@ def _parse(source: str, first_line: int, syntax: Syntax) -> Body:
 
 
 def _refuse_merge_conflict(body: Body) -> None:
-    if not any(each * 7 in body.source for each in "<|>"):
+    if not any(sign * 7 in body.source for sign in "<|>"):
         return
     code = (leaf.span for leaf in leaves(body.blocks) if isinstance(leaf, CodeBlock))
     code_lines = {line for span in code for line in range(span.line, span.end_line + 1)}

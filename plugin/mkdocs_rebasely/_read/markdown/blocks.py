@@ -15,6 +15,7 @@ from ..._model.body import Body, anchor_for, former_anchor_for
 from ..._model.format import Syntax
 from ..._model.span import Span
 from ..._repo.problems import past_limit
+from .comments import FILLER
 from .html import Tag, nested
 from .inlines import InlineBuilder, typed_text
 from .paragraphs import callout, html_block, split_paragraph
@@ -91,7 +92,7 @@ class TreeBuilder:
             raise past_limit("the nesting of lists and quotes", limit, "Flatten it.", span.line)
         match token.type:
             case "math_block":
-                return nodes.CodeBlock("math", token.content, span)
+                return nodes.CodeBlock("math", token.content.replace(FILLER, ""), span)
             case "heading_open":
                 text, anchor, former = self._heading_names[id(token)]
                 self._anchors[anchor] = nodes.Heading(
@@ -101,7 +102,8 @@ class TreeBuilder:
             case "fence" | "code_block":
                 has_no_closing_line = len(token.content.splitlines()) >= span.end_line - span.line
                 self._open_fence = token.markup if has_no_closing_line and not token.level else ""
-                return nodes.CodeBlock(next(iter(unescapeAll(token.info).split()), ""), token.content, span)
+                language = next(iter(unescapeAll(token.info).split()), "")
+                return nodes.CodeBlock(language, token.content.replace(FILLER, ""), span)
             case "bullet_list_open" | "ordered_list_open":
                 return self._list(token, following, span)
             case "table_open":

@@ -1,46 +1,83 @@
-"""Finds a vault's `%% comments %%`, which are private."""
+"""Finds the comments that the parser leaves in a text, and blots them out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from ..._model.body import Body
+from ..._model.format import Syntax
 from ..._model.nodes import CodeBlock, leaves
-from ..._model.span import Span
+from .comment_marks import Comment, Range, marked_comments
 from .positions import Positions
 
 FILLER = "\ufdd1"
 """Stands in for a comment within a line, so that the rest keeps its columns. No text holds it."""
 
-
-def find_comments(body: Body) -> Iterator[Span]:
-    """One that opens a line and is never closed runs to the end, as in Obsidian."""
-    blocks = (each.span for each in leaves(body.blocks) if isinstance(each, CodeBlock))
-    code = _covered(body, [*blocks, *(each.span for each in body.code_spans)])
-    positions, source = Positions(body.source, body.first_line), body.source
-    marks = (found.start() for found in re.finditer("%%", source) if not code[found.start()])
-    for start in marks:
-        end = next(marks, None)
-        if end is None and "%%" in source[start + 2 :]:
-            # What looked like code began within the comment.
-            end = source.rindex("%%")
-        if end is not None or not source[:start].rpartition("\n")[2].strip(" \t>"):
-            yield positions.between(start, len(source) if end is None else end + 2)
+_HTML_OPENING = re.compile(r"(?<!\\)<!--")
+_WHOLE_LINE = re.compile(rf"^([ \t>]*)({FILLER}[ \t{FILLER}]*)$", re.MULTILINE)
 
 
-def without_comments(body: Body, comments: Sequence[Span]) -> str:
-    """The source with all that is in a comment blotted out, and all else where it was."""
-    covered = _covered(body, comments)
-    text = "".join(
-        FILLER if is_in and each != "\n" else each for each, is_in in zip(body.source, covered, strict=True)
-    )
-    return re.sub(
-        rf"(?m)^([ \t>]*)({FILLER}[ \t{FILLER}]*)$", lambda found: found[1] + " " * len(found[2]), text
-    )
+def may_have_comments(text: str, syntax: Syntax) -> bool:
+    return not syntax.is_site_page and ("<!--" in text or (syntax.is_vault and "%%" in text))
 
 
-def _covered(body: Body, spans: Sequence[Span]) -> bytearray:
-    """For each character of the source, whether it is in one of the spans."""
-    positions, covered = Positions(body.source, body.first_line), bytearray(len(body.source))
-    for start, end in map(positions.offsets, spans):
+def find_comments(body: Body, syntax: Syntax) -> list[Comment]:
+    """The `%% comments %%` of a vault or, once there are none, the HTML comments that the parser missed."""
+    source, positions = body.source, Positions(body.source, body.first_line)
+    blocks = [positions.offsets(leaf.span) for leaf in leaves(body.blocks) if isinstance(leaf, CodeBlock)]
+    hidden = (positions.offsets(span) for span in body.hidden)
+    skipped = [positions.offsets(code.span) for code in body.code_spans if code.span.line]
+    skipped += (piece for piece in hidden if source.startswith("<!--", piece[0]))
+    # People indent prose too, so only a fence keeps `%%` from being a mark.
+    fences = [block for block in blocks if source.startswith(("```", "~~~"), block[0])]
+    if syntax.is_vault and (marked := list(marked_comments(source, sorted(skipped + fences)))):
+        return marked
+    return list(_html_comments(source, skipped + [b for b in blocks if not source.startswith("$$", b[0])]))
+
+
+def without_comments(text: str, syntax: Syntax) -> tuple[str, bool]:
+    """A value of the frontmatter less its comments, and whether one of them was in doubt."""
+    marked = list(marked_comments(text)) if syntax.is_vault else []
+    comments = [*marked, *_html_comments(text, ())]
+    return blotted(text, comments).replace(FILLER, ""), any(comment.is_doubtful for comment in comments)
+
+
+def blotted(text: str, comments: Iterable[Comment]) -> str:
+    """The text with filler in place of each comment, and all else where it was."""
+    covered = _covered(text, (comment[:2] for comment in comments))
+    filled = (FILLER if is_in and char != "\n" else char for char, is_in in zip(text, covered, strict=True))
+    return _WHOLE_LINE.sub(lambda line: line[1] + " " * len(line[2]), "".join(filled))
+
+
+def merged(comments: Iterable[Comment]) -> list[Comment]:
+    """The comments in order, with those that overlap joined."""
+    joined: list[Comment] = []
+    for comment in sorted(comments):
+        if joined and comment.start < joined[-1].end:
+            start, end, is_doubtful = joined[-1]
+            joined[-1] = Comment(start, max(end, comment.end), is_doubtful or comment.is_doubtful)
+        else:
+            joined.append(comment)
+    return joined
+
+
+def _html_comments(text: str, code: Iterable[Range]) -> Iterator[Comment]:
+    """Those in a formula, those that span blocks, and one that opens a line and never ends."""
+    is_code, last_closing, end = _covered(text, code), text.rfind("-->"), 0
+    for opening in _HTML_OPENING.finditer(text):
+        start = opening.start()
+        if start < end or is_code[start]:
+            continue
+        if start + 2 <= last_closing:
+            end = text.index("-->", start + 2) + 3
+            yield Comment(start, end, is_doubtful="\n\n" in text[start:end])
+        elif not text[max(start - 100, 0) : start].rpartition("\n")[2].strip(" \t>"):
+            end = len(text)
+            yield Comment(start, end, is_doubtful=True)
+
+
+def _covered(text: str, pieces: Iterable[Range]) -> bytearray:
+    """For each character of the text, whether it is in one of the pieces."""
+    covered = bytearray(len(text))
+    for start, end in pieces:
         covered[start:end] = b"\1" * len(covered[start:end])
     return covered

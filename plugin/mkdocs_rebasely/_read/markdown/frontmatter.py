@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -9,8 +10,9 @@ from ..._model.body import Body
 from ..._model.format import GITHUB, Syntax
 from ..._repo.problems import Problems, UnreadableError
 from ..yaml.fields import Fields
-from ..yaml.nodes import parse_yaml
+from ..yaml.nodes import Node, Scalar, Table, parse_yaml
 from . import parse_markdown
+from .comments import may_have_comments, without_comments
 
 _OPENING = re.compile(r"(?:[ \t]*\n)*+---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
@@ -24,35 +26,68 @@ class ParsedFile(Struct, frozen=True):
     is_damaged: bool = False
 
 
+class Header(NamedTuple):
+    """The frontmatter of a file, as text."""
+
+    yaml: str
+    first_line: int
+    end: int | None
+    """The offset of the text below it, or None if it is never closed."""
+
+
+def find_header(text: str) -> Header | None:
+    if not (opening := _OPENING.match(text)):
+        return None
+    closing = _CLOSING.search(text, opening.end())
+    yaml = text[opening.end() : closing.start() if closing else None]
+    # With no key in it, this is a rule above a heading or a paragraph.
+    if yaml.strip() and not (_STARTS_WITH_KEY.match(yaml) or (closing and _is_mapping(yaml))):
+        return None
+    return Header(yaml, text.count("\n", 0, opening.end()) + 1, closing.end() if closing else None)
+
+
 def header_of(text: str) -> tuple[str, int]:
     """The YAML of a file's frontmatter, and the line on which it starts."""
-    opening = _OPENING.match(text)
-    closing = _CLOSING.search(text, opening.end()) if opening else None
-    if not (opening and closing):
-        return "", 1
-    return text[opening.end() : closing.start()], text.count("\n", 0, opening.end()) + 1
+    header = find_header(text)
+    return (header.yaml, header.first_line) if header and header.end else ("", 1)
 
 
 def parse_document(
     text: str, problems: Problems, known: Collection[str] | None = None, syntax: Syntax = GITHUB
 ) -> ParsedFile:
     """Parses a file. If its frontmatter is broken, the text is still read. Raises `UnreadableError`."""
-    fields, start, is_damaged = None, 0, False
-    if opening := _OPENING.match(text):
-        closing = _CLOSING.search(text, opening.end())
-        header = text[opening.end() : closing.start() if closing else None]
-        # With no key in it, this is a rule above a heading or a paragraph.
-        if not header.strip() or _STARTS_WITH_KEY.match(header):
-            first_line = text.count("\n", 0, opening.end()) + 1
-            try:
-                if not closing:
-                    hint = "End it with a line of `---`."
-                    raise UnreadableError(first_line - 1, "the frontmatter is never closed", hint)
-                start = closing.end()
-                fields = Fields(parse_yaml(header, problems, first_line), problems, "the frontmatter", known)
-            except UnreadableError as error:
-                problems.add_error(error)
-                is_damaged = True
-    first_line = text.count("\n", 0, start) + 1
-    body = parse_markdown(text[start:], first_line, syntax)
-    return ParsedFile(fields, body, is_damaged)
+    fields, header = None, find_header(text)
+    if header and header.end is None:
+        message = "the frontmatter is never closed"
+        problems.add("unreadable", header.first_line - 1, message, "End it with a line of `---`.")
+    elif header:
+        with problems.catching():
+            node = parse_yaml(header.yaml, problems, header.first_line)
+            if may_have_comments(header.yaml, syntax):
+                _drop_comments(node, syntax, problems)
+            fields = Fields(node, problems, "the frontmatter", known)
+    start = (header and header.end) or 0
+    body = parse_markdown(text[start:], text.count("\n", 0, start) + 1, syntax)
+    return ParsedFile(fields, body, is_damaged=bool(header and not fields))
+
+
+def _is_mapping(yaml: str) -> bool:
+    try:
+        return isinstance(parse_yaml(yaml, Problems("", "")), Table)
+    except UnreadableError:
+        return False
+
+
+def _drop_comments(node: Node, syntax: Syntax, problems: Problems) -> None:
+    """Takes the comments out of each value, and leaves out a key that has one."""
+    if isinstance(node, Scalar):
+        node.text, is_doubtful = without_comments(node.text, syntax)
+        if is_doubtful:
+            message = "part of the value may be a comment, and is not published"
+            problems.add("held-back", node.line, message, "Give each `%%` or `<!--` its partner.")
+        return
+    if isinstance(node, Table):
+        for key in [key for key in node.values if may_have_comments(key, syntax)]:
+            del node.values[key], node.key_spans[key]
+    for child in node.values.values() if isinstance(node, Table) else node.items:
+        _drop_comments(child, syntax, problems)

@@ -118,7 +118,7 @@ class InlineBuilder:
         match token.type:
             case "wiki_link":
                 span = self._span(token)
-                target, fragment, label = token.meta["parts"]
+                target, fragment, label = (part.replace(FILLER, "").strip() for part in token.meta["parts"])
                 link = Link("wiki", target, fragment, label, span.line, span=span)
                 self.links.append(_transclusion(link) if token.markup else link)
                 return self.links[-1]
@@ -127,14 +127,14 @@ class InlineBuilder:
                 attributes = () if is_end else safe_attributes(token.tag, token.content)
                 return Tag(token.tag, is_end, attributes, self._span(token))
             case "math":
-                return Math(token.content, is_display=token.markup == "display")
+                return Math(token.content.replace(FILLER, ""), is_display=token.markup == "display")
             case "anchor":
                 self.anchors.append(token.content)
                 return Anchor(token.content)
             case "link_open" | "image":
                 return self._link(token, following, depth)
             case "code_inline":
-                return Code(token.content, self._span(token))
+                return Code(token.content.replace(FILLER, ""), self._span(token))
             case "hardbreak" | "softbreak":
                 return LineBreak()
             case "footnote_reference":

@@ -1,5 +1,6 @@
 """Reads mkdocs.yml without MkDocs, and so without running any of it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,16 @@ from msgspec import Struct
 from pathspec import GitIgnoreSpec
 from yaml_env_tag import construct_env_tag
 
+from ..._model.files import relative_path
 from ..._model.findings import UsageError
 from ..._repo.git import repository_top
 from ..._repo.problems import UnreadableError
 from ..._repo.text import decode
 from ..formats.rebasely import FOLDER_NAMES
 from ..yaml.nodes import explain_yaml_error
+
+PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+_NEVER_BUILT = GitIgnoreSpec.from_lines([".*", "/templates/"])
 
 
 class SiteConfig(Struct, frozen=True):
@@ -39,31 +44,44 @@ class SiteConfig(Struct, frozen=True):
     def docs_dir(self) -> Path:
         return (self.folder / (self.text("docs_dir") or "docs")).resolve()
 
-    def files(self, pattern: str = "*") -> dict[str, Path]:
-        """The site's own files, by their paths within `docs_dir`. No link out of the repository counts."""
+    def files(self) -> dict[str, Path]:
+        """The files in `docs_dir` by their paths there, with those that `hidden` names.
+
+        Like MkDocs it follows symbolic links, but not out of the repository.
+        """
         docs = self.docs_dir
         if any(name in docs.parts[-2:] for name in FOLDER_NAMES):
             return {}
-        excluded = GitIgnoreSpec.from_lines([".*", "/templates/"]) + self.hidden()
-        top = repository_top(self.folder) or self.folder
-        found = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob(pattern))}
+        top, found = repository_top(self.folder) or self.folder, dict[str, Path]()
+        for folder, folders, names in os.walk(docs, followlinks=True):
+            here = Path(folder)
+            above = {os.path.realpath(parent) for parent in (here, *here.parents)}
+            folders[:] = [
+                n for n in folders if not n.startswith(".") and os.path.realpath(here / n) not in above
+            ]
+            found |= {relative_path(here / name, docs): here / name for name in names}
         return {
             uri: path
-            for uri, path in found.items()
-            if path.is_file()
-            and not excluded.match_file(uri)
-            and any(path.resolve().is_relative_to(each) for each in (docs, top))
+            for uri, path in sorted(found.items())
+            if not _NEVER_BUILT.match_file(uri)
+            and os.path.isfile(path)
+            and any(path.resolve().is_relative_to(start) for start in (docs, top))
         }
 
-    def hidden(self) -> GitIgnoreSpec:
+    def hidden(self) -> list[GitIgnoreSpec]:
         """The patterns of `exclude_docs` and `draft_docs`. Raises `UsageError`."""
-        excluded = GitIgnoreSpec([])
+        specs = []
         for key in ("exclude_docs", "draft_docs"):
             try:
-                excluded += GitIgnoreSpec.from_lines(self.text(key).splitlines())
+                specs.append(GitIgnoreSpec.from_lines(self.text(key).splitlines()))
             except ValueError as error:
                 raise UsageError(f"`{key}` in mkdocs.yml: {error}. Write it as in a .gitignore.") from error
-        return excluded
+        return [spec for spec in specs if spec.patterns]
+
+
+def is_page(uri: str) -> bool:
+    """Whether MkDocs makes a page of a file."""
+    return uri.endswith(PAGE_SUFFIXES)
 
 
 def _our_options(settings: dict[str, Any], is_group: bool = False) -> dict[str, Any] | None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from ..._model.findings import RULES, Severity, UsageError
-from ..._model.options import STALE_ON, BaseOptions, Exemption, Options
+from ..._model.options import PUBLISH, STALE_ON, BaseOptions, Exemption, Options
 from ..._model.patterns import Pattern
 from ..._model.suggestions import Vocabulary
 from ..formats import FORMATS
@@ -14,6 +14,7 @@ OPTION_NAMES = (
     "root",
     "format",
     "memory",
+    "publish",
     "bases",
     "checks",
     "ignore",
@@ -26,6 +27,8 @@ OPTION_NAMES = (
     "stale_on",
     "stale_since",
 )
+_INHERITED = ("format", "memory", "publish")
+"""The options that an entry of `bases` takes over, unless it has its own."""
 _URL_SEGMENT = re.compile(r"\w[\w.-]*")
 
 
@@ -66,6 +69,7 @@ def _base(given: Mapping[str, object], folder: Path, name: str) -> BaseOptions:
         name=name,
         format=_choice(format_, "`format`", FORMATS) if format_ else "",
         memory=_flag(given, "memory", default=False),
+        publish=(publish := _text(given, "publish")) and _choice(publish, "`publish`", PUBLISH),
     )
 
 
@@ -73,7 +77,7 @@ def _bases(options: Mapping[str, object], folder: Path) -> Iterator[BaseOptions]
     names: set[str] = set()
     for entry in _list(options, "bases"):
         given = {"root": entry} if isinstance(entry, str) else entry
-        given = _mapping(given, "an entry of `bases`", ("root", "name", "format", "memory"))
+        given = _mapping(given, "an entry of `bases`", ("root", "name", *_INHERITED))
         if not (root := _text(given, "root")):
             raise UsageError("Each entry of `bases` needs a `root`, like `{root: services/api, name: api}`.")
         name = _text(given, "name") or (folder / root).resolve().name
@@ -84,7 +88,7 @@ def _bases(options: Mapping[str, object], folder: Path) -> Iterator[BaseOptions]
         if name.casefold() in names:
             raise UsageError(f"Two entries of `bases` are named `{name}`. Give each a `name` of its own.")
         names.add(name.casefold())
-        inherited = {key: options[key] for key in ("format", "memory") if key in options}
+        inherited = {key: options[key] for key in _INHERITED if key in options}
         yield _base(inherited | given, folder, name)
 
 

@@ -5,15 +5,18 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..._model.base import Base
 from ..._model.files import relative_path
 from ..._model.format import Syntax
 from ..._model.notes import SitePage
+from ..._model.options import HiddenPages
 from ..._repo.cache import BuildCache
 from ..._repo.problems import Problems, UnreadableError
 from ..._repo.text import decode
 from ..markdown.frontmatter import parse_document
-from .notes_in_docs_dir import NotesInDocsDir
+from .note_folders import NoteFolders
 
 # The content of a tab is indented like that of an admonition, and is no more code than that is.
 _TAB = re.compile(r'^([ \t]*)===[!+]* +"', re.MULTILINE)
@@ -22,21 +25,29 @@ _MAY_HOLD_OUR_LINKS = re.compile(r"""\[\[|["'(]embed["')]|\.\./[^\s)]*(?:\.ya?ml
 
 
 def read_site_pages(
-    files: Mapping[str, Path], bases: Sequence[Base], root: Path, cache: BuildCache
+    files: Mapping[str, Path],
+    bases: Sequence[Base],
+    root: Path,
+    cache: BuildCache,
+    hidden: HiddenPages | None,
+    *,
+    has_private: bool,
 ) -> tuple[SitePage, ...]:
-    """Reads the site's own pages, which `files` has by their paths within `docs_dir`."""
-    pages, overlap = [], None
+    """Reads the site's own pages, which `files` has by their paths within `docs_dir`.
+
+    With `has_private`, an ordinary link may lead to a private note, so every page is parsed.
+    """
+    pages, folders = [], NoteFolders(bases)
     for uri, file in files.items():
-        overlap = overlap or NotesInDocsDir(file.parents[uri.count("/")], bases)
+        if folders.holds(file, docs_dir=file.parents[uri.count("/")]):
+            continue
         try:
-            if not overlap.excludes(uri):
-                text, path = decode(file.read_bytes()), relative_path(file, root)
-                text = text if _MAY_HOLD_OUR_LINKS.search(text) else ""
-                pages.append(
-                    cache.get(("site page", uri, path, text), partial(parse_site_page, text, uri, path, file))
-                )
+            text, path = decode(file.read_bytes()), relative_path(file, root)
+            text = text if has_private or _MAY_HOLD_OUR_LINKS.search(text) else ""
+            page = cache.get(("site page", uri, path, text), partial(parse_site_page, text, uri, path, file))
         except (OSError, UnreadableError):
             continue  # The page is MkDocs' to complain about.
+        pages.append(replace(page, is_private=True) if hidden and hidden.hides_file(file) else page)
     return tuple(pages)
 
 

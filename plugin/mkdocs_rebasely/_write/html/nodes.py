@@ -174,8 +174,6 @@ class NodeWriter:
         attributes = dict(link.attributes) | ({"title": link.tooltip} if link.tooltip else {})
         missing = {"class": "rb-missing", "title": f"Missing: {link.written_target}"}
         label = escape(wiki_text(link, target)) if link.kind == "wiki" else self._inlines(link.children, note)
-        if link in self._knowledge.private_links:
-            return label
         if link.kind != "image" and isinstance(target, Note):
             if link.target or self._is_quoting:
                 attributes = self._note_attributes(target, link.fragment, has_preview=True) | attributes

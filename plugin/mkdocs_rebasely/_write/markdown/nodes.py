@@ -168,8 +168,6 @@ class NodeWriter(Struct, frozen=True):
         if node.kind == "link" and node.label == node.url and _BARE_ADDRESS.fullmatch(node.url):
             return f"<{node.url}>"
         label = escape_inline(node.label) if node.kind == "image" else self._inlines(node.children, within)
-        if node in self.links.site.knowledge.private_links:
-            return label
         if href := self.links.link_href(node, target):
             return "!" * (node.kind == "image") + link(label, href, node.tooltip)
         return label + in_place_of_href(node, target, self._code)
@@ -177,8 +175,6 @@ class NodeWriter(Struct, frozen=True):
 
 def wiki_link(links: PageLinks, node: Link, target: Target) -> str:
     text = escape(wiki_text(node, target))
-    if node in links.site.knowledge.private_links:
-        return text
     tooltip = target.mark.capitalize() if isinstance(target, Note) else ""
     return link(text, links.link_href(node, target), tooltip) if target else f"{text} (missing)"
 

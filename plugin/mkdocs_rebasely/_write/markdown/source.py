@@ -11,7 +11,7 @@ from ..._model.resolver import Target
 from ..._model.span import Span
 from ..links import PageLinks
 from .nodes import EmbedWriter, NodeWriter, in_place_of_href, wiki_link
-from .syntax import destination
+from .syntax import destination, escape_inline
 
 _Edit = tuple[Span, str]
 _ACTIVE_BANG = re.compile(r"(?<!\\)(?:\\\\)*!\Z")
@@ -34,8 +34,10 @@ def site_page_text(links: PageLinks, page: SitePage, text: str, embed: EmbedWrit
     """The whole file of one of the site's own pages. A link that leads nowhere stays as typed."""
     edits: list[_Edit] = []
     knowledge = links.site.knowledge
-    for link in page.own_links:
-        if (target := knowledge.targets(page).get(link)) or link in knowledge.private_links:
+    for link in page.body.links:
+        if link in knowledge.private_links:
+            edits.append((page.body.whole_span(link), escape_inline(knowledge.private_links[link])))
+        elif target := knowledge.targets(page).get(link):
             edits += _embed_edits(page, link, embed) or _link_edits(links, None, link, target)
     return _edited(text, 1, edits)
 
@@ -47,15 +49,14 @@ def _embed_edits(source: Source, link: Link, embed: EmbedWriter) -> list[_Edit]:
     # Its further lines stay within the lists and quotes that hold the paragraph.
     line = source.body.source.split("\n")[paragraph.span.line - source.body.first_line]
     indent = re.sub(r"[^>\t]", " ", line[: paragraph.span.column])
-    span = link.span._replace(column=link.span.column - (paragraph.children[0] == "!"))
-    return [(span, markdown.replace("\n", f"\n{indent}"))]
+    return [(source.body.whole_span(link), markdown.replace("\n", f"\n{indent}"))]
 
 
 def _link_edits(links: PageLinks, note: Note | None, link: Link, target: Target) -> Iterator[_Edit]:
     """The edits that make a link an inline one. Definitions from several notes would clash in one file."""
     if link.kind == "wiki":
         yield link.span, wiki_link(links, link, target)
-    elif link.kind == "image" or link.is_html or link in links.site.knowledge.private_links:
+    elif link.kind == "image" or link.is_html:
         yield link.span, NodeWriter(links, note).link(link)
     elif link.destination_span == NOWHERE:
         return
@@ -73,9 +74,12 @@ def _edited(source: str, first_line: int, edits: Iterable[_Edit]) -> str:
     cursor = 0
     for span, replacement in sorted(edits, key=lambda edit: edit[0][:2]):
         start = starts[span.line - first_line] + span.column
+        end = starts[span.end_line - first_line] + span.end_column
         if start < cursor:
-            continue  # It lies within what has just been removed.
-        before, cursor = source[cursor:start], starts[span.end_line - first_line] + span.end_column
+            # It starts within what has just been replaced. A comment may reach further than that.
+            cursor = cursor if replacement else max(cursor, end)
+            continue
+        before, cursor = source[cursor:start], end
         # A `!` would make an image of the link after it.
         if before.endswith("!") and replacement.startswith("[") and _ACTIVE_BANG.search(before):
             before = f"{before[:-1]}\\!"

@@ -14,10 +14,11 @@ from ...._model.status import STATUSES, closest_status, read_status
 from ...._model.suggestions import Vocabulary
 from ...._repo.problems import Problems, UnreadableError
 from ...._repo.text import MARKDOWN_SUFFIXES, files_ending
+from ...privacy.notes import find_private
 from ...yaml.fields import Fields, fold_key
 from ...yaml.nodes import Items, scalars_in
 from ..folder_format import BaseSource
-from ..note_files import Content, parse_note, read_date, read_files, reading_order, stem
+from ..note_files import Content, parse_note, privacy_of, read_date, read_files, reading_order, stem
 
 _COMMON_KEYS = ("id", "type", "owner", "reviewed", "component", "describes")
 _DECISION_KEYS = ("status", "superseded-by")
@@ -33,15 +34,15 @@ def read_notebook(source: BaseSource, folder: str) -> Notebook:
         results = read_files(source, _read_note, {path: (folder,) for path in paths if path not in asides})
     except UnreadableError as error:
         return Notebook.refused(error.finding(folder, "kb"))
-    private = dict.fromkeys(note for note, _ in results if source.is_hidden(note))
-    notes = [note for note, _ in results if note not in private]
-    findings = [*asides.values(), *(each for note, found in results if note not in private for each in found)]
-    findings = _with_supersedes_hints(findings, notes)
+    private = find_private(source, [note for note, _ in results])
+    notes = [private.marked(note) for note, _ in results]
+    findings = [*asides.values(), *private.findings, *(finding for _, found in results for finding in found)]
+    findings = _with_supersedes_hints(findings, [note for note in notes if not note.is_private])
     index = next((note for note in notes if note.type == "index"), None)
     listed = sorted((note for note in notes if note is not index), key=reading_order)
-    filled = {note.group for note in listed}
-    groups = tuple(Group(each, each.capitalize(), each == "decisions") for each in _TYPES if each in filled)
-    return Notebook(folder, index, tuple(listed), groups, tuple(findings), private=tuple(private))
+    filled = {note.group for note in listed if not note.is_private}
+    groups = tuple(Group(name, name.capitalize(), name == "decisions") for name in _TYPES if name in filled)
+    return Notebook(folder, index, tuple(listed), groups, tuple(findings), is_opt_in=private.is_opt_in)
 
 
 def _with_supersedes_hints(findings: list[Finding], notes: list[Note]) -> list[Finding]:
@@ -93,13 +94,15 @@ def _read_note(content: Content, path: str, folder: str) -> tuple[Note, list[Fin
     document = parse_note(content, problems, (*_COMMON_KEYS, *_DECISION_KEYS))
     note = _from_path(path, folder, document.body)
     if note.type == "index":
-        return replace(note, is_damaged=document.is_damaged), problems.findings
-    if document.fields:
-        return _from_fields(document.fields, path, folder, document.body), problems.findings
-    if not document.is_damaged:
-        lines = f"`---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`"
-        problems.add("frontmatter", 1, "the note has no frontmatter", f"Start it with the lines {lines}.")
-    return replace(note, is_damaged=True), problems.findings
+        note = replace(note, is_damaged=document.is_damaged)
+    elif document.fields:
+        note = _from_fields(document.fields, path, folder, document.body)
+    else:
+        if not document.is_damaged:
+            lines = f"`---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`"
+            problems.add("frontmatter", 1, "the note has no frontmatter", f"Start it with the lines {lines}.")
+        note = replace(note, is_damaged=True)
+    return replace(note, privacy=privacy_of(content, problems)), problems.findings
 
 
 def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:

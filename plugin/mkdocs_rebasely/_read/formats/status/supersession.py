@@ -105,7 +105,7 @@ def resolve_supersession(base: Base, entries: Mapping[Entry, Sequence[Claim]]) -
             if not claim.other and "superseded-by" not in entry.note.lines:
                 entry.show("Superseded by", claim.text)
             _supersede(entry, other.id if other else _name(claim, entry.note), claim.line)
-        elif other and entry.note.status.lower() not in NOT_ACCEPTED and not is_partial(other.status):
+        elif other and _can_replace(entry.note, other) and not is_partial(other.status):
             _supersede(by_path[other.path], entry.note.id, other.line_of("status"))
         elif claim.other and not other:
             entry.note = replace(entry.note, supersedes=(*entry.note.supersedes, claim.other))
@@ -115,9 +115,14 @@ def supersede_across(bases: Sequence[Base]) -> list[Base]:
     """The bases, with each note marked that a note of another base says it replaces."""
     resolver, marked = Resolver(bases), {}
     for base in (each for each in bases if each.format.has_status_in_text):
-        for note in (each for each in base.notes if each.status.lower() not in NOT_ACCEPTED):
+        for note in base.notes:
             for old in (resolver.target(link, note, base) for link in note.supersedes):
-                if isinstance(old, Note) and old not in base.notes and not old.superseded_by:
+                if (
+                    isinstance(old, Note)
+                    and old not in base.notes
+                    and not old.superseded_by
+                    and _can_replace(note, old)
+                ):
                     successor = base.qualified(note.id)
                     marked[old] = replace(
                         old, superseded_by=successor, status=SUPERSEDED, is_superseded_from_outside=True
@@ -130,6 +135,11 @@ def supersede_across(bases: Sequence[Base]) -> list[Base]:
         else base
         for base in bases
     ]
+
+
+def _can_replace(new: Note, old: Note) -> bool:
+    """What a private note claims must not show on a public one."""
+    return new.status.lower() not in NOT_ACCEPTED and (old.is_private or not new.is_private)
 
 
 def _supersede(entry: Entry, successor: str, line: int) -> None:
@@ -176,4 +186,5 @@ class _Finder:
         if number < 0 and link.kind == "link" and "/" not in link.target.removeprefix("./"):
             number = int(found[1]) if (found := NUMBERED_NAME.match(link.target.removeprefix("./"))) else -1
         near = self._numbered[posixpath.dirname(note.path), number] or self._numbered[None, number]
+        near = [record for record in near if not record.is_private] or near
         return near[0] if len(near) == 1 else None

@@ -1,0 +1,86 @@
+"""The one step that decides what leaves the folder. Every output is made from its result."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from .._model.base import Base
+from .._model.files import FileSet
+from .._model.history import Freshness, History
+from .._model.knowledge import Knowledge, Source
+from .._model.moves import Moves
+from .._model.notes import Note
+from .._model.resolver import FileTarget
+from .._repo.cache import BuildCache
+from .changes import public_changes
+from .links import PrivateLinks
+
+
+def public_part(knowledge: Knowledge, cache: BuildCache) -> Knowledge:
+    """The knowledge without its private notes and pages, and without any trace of them in the rest."""
+    sources: list[Source] = [*knowledge.base_of, *knowledge.site_pages]
+    if not any(source.is_private for source in sources):
+        return knowledge
+    links = PrivateLinks(knowledge, cache)
+    notes = {note: links.removed_from(note) for note in knowledge.base_of if not note.is_private}
+    pages = tuple(page for page in knowledge.site_pages if not page.is_private)
+    changes = public_changes(knowledge.bases, notes)
+    return replace(
+        knowledge,
+        bases=tuple(
+            replace(_public_base(base, notes, knowledge.private_files), changes=changes.get(base))
+            for base in knowledge.bases
+        ),
+        site_pages=pages,
+        excerpts=links.excerpts(notes, pages),
+        private_links={link: text for page in pages for link, text in links.texts(page).items()},
+    )
+
+
+def _public_base(base: Base, notes: Mapping[Note, Note], private_files: frozenset[str]) -> Base:
+    own = {note.path for note in base.notes_with_index if note.is_private}
+
+    def is_public(path: str) -> bool:
+        return path not in own and FileTarget(base, path, is_folder=False).file not in private_files
+
+    top = f"{base.top.as_posix()}/"
+    withheld = {file.removeprefix(top) for file in private_files}
+    notebook = base.notebook and replace(
+        base.notebook,
+        index=notes.get(base.index) if base.index else None,
+        notes=tuple(notes[note] for note in base.notes if note in notes),
+        findings=tuple(finding for finding in base.notebook.findings if is_public(finding.path)),
+    )
+    return replace(
+        base,
+        files=FileSet(base.files.repository_paths - withheld, base.files.prefix),
+        notebook=notebook,
+        history=_public_history(base.history, is_public),
+        moves=Moves(
+            {old: new for old, new in base.moves.globs.items() if is_public(new)},
+            {old: new for old, new in base.moves.paths.items() if is_public(new)},
+        ),
+        findings=tuple(finding for finding in base.findings if is_public(finding.path)),
+    )
+
+
+def _public_history(history: History, is_public: Callable[[str], bool]) -> History:
+    return replace(
+        history,
+        freshness={
+            path: _public_freshness(freshness, is_public)
+            for path, freshness in history.freshness.items()
+            if is_public(path)
+        },
+        findings=tuple(finding for finding in history.findings if is_public(finding.path)),
+    )
+
+
+def _public_freshness(freshness: Freshness, is_public: Callable[[str], bool]) -> Freshness:
+    """A note's `describes` may take in a private note."""
+    changes = (replace(change, paths=tuple(filter(is_public, change.paths))) for change in freshness.changes)
+    return replace(
+        freshness,
+        changes=tuple(change for change in changes if change.paths),
+        files=tuple(file for file in freshness.files if is_public(file.path)),
+    )

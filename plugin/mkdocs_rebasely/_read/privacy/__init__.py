@@ -1,0 +1,1 @@
+"""Reads which notes and files their authors keep private."""
