@@ -1,6 +1,6 @@
 - id: mkdocs-rebasely-check
   name: Check the notes and the map against the code
-  entry: mkdocs-rebasely check
+  entry: mkdocs-rebasely check --uncommitted
   language: python
   # Without this, it would also run before a push, after a checkout and on each commit's message.
   stages: [pre-commit]

@@ -42,7 +42,7 @@ def vanished_names(base: Base) -> Iterator[Finding]:
             continue
         for vanished in freshness.vanished:
             commit = vanished.commit
-            message = f"`{vanished.name}` is no longer in the code, since {commit.sha[:7]} ({commit.day})"
+            message = f"`{vanished.name}` is no longer in the code, since {commit.label}"
             hint = "Correct the note."
             if vanished.new_name:
                 hint = f"It is now `{vanished.new_name}`. Write that in the note."
@@ -54,4 +54,4 @@ def vanished_names(base: Base) -> Iterator[Finding]:
 
 def _describe(change: Change) -> str:
     paths = first_few(change.paths, MAX_PATHS)
-    return f"{change.commit.sha[:7]} ({change.commit.day}) changed {paths}"
+    return f"{change.commit.label} changed {paths}"

@@ -64,6 +64,17 @@ def _with_settings(command: _Command) -> _Command:
     return configured
 
 
+def _with_uncommitted(command: _Command) -> _Command:
+    """Adds the flag that makes the working tree count as a commit."""
+
+    @click.option("--uncommitted", is_flag=True, help="Count staged, unstaged and new files as changes.")
+    @wraps(command)
+    def counting(settings: "Settings", uncommitted: bool, **others: Any) -> None:
+        command(replace(settings, options=replace(settings.options, uncommitted=uncommitted)), **others)
+
+    return counting
+
+
 def _with_format(*formats: str) -> Callable[[_Command], _Command]:
     return click.option("--format", "format_", type=click.Choice(formats), default="text", show_default=True)
 
@@ -92,6 +103,10 @@ def arch() -> None:
 
 
 def _add_check(group: click.Group, summary: str, scope: Scope) -> None:
+    with_uncommitted: Callable[[_Command], _Command] = (
+        _with_uncommitted if Scope.NOTES in scope else lambda command: command
+    )
+
     @group.command("check", help=summary)
     @_with_settings
     @_with_format("text", "json", "github")
@@ -100,6 +115,7 @@ def _add_check(group: click.Group, summary: str, scope: Scope) -> None:
     @click.option(
         "--diff", "is_preview", is_flag=True, help="Show what --fix would change, and write nothing."
     )
+    @with_uncommitted
     def check(settings: "Settings", format_: str, revision: str | None, fix: bool, is_preview: bool) -> None:
         from .check import run_check
 
@@ -132,6 +148,7 @@ def list_notes(settings: "Settings", format_: str) -> None:
 @click.option("--ok", "is_ok", is_flag=True, help="Record that these notes still hold.")
 @_with_settings
 @_with_format("text", "json")
+@_with_uncommitted
 def review(settings: "Settings", names: tuple[str, ...], is_ok: bool, format_: str) -> None:
     """List the stale notes, show what changed under some, or record a review."""
     from .review import run_review

@@ -96,7 +96,10 @@ class Base(Struct, frozen=True, eq=False):
         ]
 
     def review_command(self, note: Note) -> str:
-        return f"mkdocs-rebasely review {shlex.quote(self.qualified(note.id))}"
+        freshness = self.freshness(note)
+        is_uncommitted = freshness and any(not change.commit.sha for change in freshness.changes)
+        flag = " --uncommitted" if is_uncommitted else ""
+        return f"mkdocs-rebasely review {shlex.quote(self.qualified(note.id))}{flag}"
 
     def qualified(self, name: str) -> str:
         """A name with that of the base before it, as other bases write it."""

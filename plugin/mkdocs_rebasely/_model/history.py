@@ -11,8 +11,14 @@ from .findings import Finding
 
 class Commit(Struct, frozen=True):
     sha: str
+    """Empty for the uncommitted changes, where those count as a commit."""
     day: date
     subject: str
+
+    @property
+    def label(self) -> str:
+        """What a message calls it."""
+        return f"{self.sha[:7]} ({self.day})" if self.sha else "the working tree"
 
 
 class Change(Struct, frozen=True):
@@ -68,6 +74,8 @@ class Freshness(Struct, frozen=True):
     """How many count against it in all."""
     since: str = ""
     """The commit of its last edit or review."""
+    until: str = ""
+    """The first commit that has all the changes that count."""
     files: tuple[FileChange, ...] = ()
     """What changed since then, the most changed first. With `stale_on: any`, read only for a review."""
     would_pass_under: str = ""

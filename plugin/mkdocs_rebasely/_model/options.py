@@ -79,6 +79,8 @@ class Options(Struct, frozen=True):
     compare_to: str = ""
     stale_on: str = "any"
     stale_since: str = ""
+    uncommitted: bool = False
+    """Whether staged, unstaged and new files count as changes. Only the command line sets it."""
 
     @property
     def hidden(self) -> HiddenPages | None:

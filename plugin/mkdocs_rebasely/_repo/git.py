@@ -100,6 +100,13 @@ class Git(Struct, frozen=True):
         listing = self.run("diff-index", "--name-only", "--no-renames", "-z", *options, commit, "--")
         return set(decode_names(listing).split("\0")[:-1])
 
+    def staged_since(self, commit: str) -> dict[str, str]:
+        """The staged id of each file whose staged state differs from a commit. A deleted one has zeros."""
+        options = ("--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none", "-z")
+        fields = decode_names(self.run("diff-index", *options, commit, "--")).split("\0")
+        records = zip(fields[::2], fields[1::2], strict=False)
+        return {path: record.split(" ")[3] for record, path in records if not record.endswith("U")}
+
     def hash_files(self, paths: Iterable[str], command: Iterable[str] = ("hash-object",)) -> list[str]:
         """The blob that each would be if committed. Quoted in octal, a name may hold any character."""
         names = [b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path)) for path in paths]

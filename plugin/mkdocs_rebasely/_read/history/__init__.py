@@ -1,6 +1,7 @@
 """Reads from git when each note was last edited, and whether its code has changed since."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from .edits import committed_versions
 from .log import Log, cached_log
 from .reviews import read_reviews
 from .staleness import Refiner
+from .uncommitted import with_uncommitted
 from .vanished import vanished_names
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge
 from .weighing import Weigher
@@ -61,9 +63,13 @@ def _read_states(
     try:
         if not (log := cached_log(tree, cache)):
             return replace(_without_history(notes, _NO_COMMITS), exists=False)
+        if options.uncommitted:
+            log = cache.get(
+                (with_uncommitted, log, tree.repository), partial(with_uncommitted, log, tree.repository)
+            )
         judged = _judge(tree, log, notes, reviews, cache)
         inherited = _commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
-        with tree.git.reader() as read_object:
+        with log.reader() as read_object:
             refiner = Refiner(
                 log, tree.files, Weigher(read_object, cache), options.stale_on, inherited, keeps_diffs
             )
@@ -123,7 +129,11 @@ def _history(
     judged: Mapping[str, Verdict],
     refined: Mapping[str, Freshness],
 ) -> History:
-    edits = {path: verdict.last_edit for path, verdict in judged.items() if verdict.last_edit}
+    edits = {
+        path: verdict.last_edit
+        for path, verdict in judged.items()
+        if verdict.last_edit and verdict.last_edit.sha
+    }
 
     # An uncommitted edit comes after every commit.
     describing = [note.path for note in notes if note.describes]

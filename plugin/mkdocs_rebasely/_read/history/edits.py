@@ -1,14 +1,14 @@
 """Traces the text of a note back to the commits that wrote it."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from ..._repo.git import Git, GitError
+from ..._repo.git import Git
 from ..._repo.tree import WorkTree
 from .log import Log, Version
+from .uncommitted import same_but_for_line_ends
 
 # The checkout may have been made with other settings, as when a container builds one from Windows.
 _HASH_FILTERED = ("-c", "core.autocrlf=input", "hash-object")
@@ -48,20 +48,7 @@ def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[s
                 versions[path] = Version(source, blob)
                 del touched[path]
     tracked = {path: Version(real, log.blobs[real]) for path, real in touched.items() if real in log.blobs}
-    return versions | dict(_same_but_for_line_ends(git, tracked))
-
-
-def _same_but_for_line_ends(git: Git, versions: Mapping[str, Version]) -> Iterator[tuple[str, Version]]:
-    """The files that differ from their committed versions only in their line ends.
-
-    Git's hashes can't tell, since it never turns a file's LF into the CRLF that was committed.
-    """
-    with git.reader() as read_object:
-        for path, version in versions.items():
-            with suppress(GitError, OSError):
-                old, new = read_object(version.blob), (git.top / version.path).read_bytes()
-                if old.replace(b"\r\n", b"\n") == new.replace(b"\r\n", b"\n"):
-                    yield path, version
+    return versions | dict(same_but_for_line_ends(git, tracked))
 
 
 def last_edits(log: Log, version: Version) -> Edits:

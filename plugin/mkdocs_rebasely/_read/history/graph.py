@@ -34,7 +34,7 @@ class Graph:
     """
 
     def __init__(self, commits: Sequence[Commit], parents: Sequence[Sequence[int]], cuts: list[int]) -> None:
-        self.commits = commits
+        self.commits, self.parents = commits, parents
         self.head = len(commits) - 1
         self.cuts = as_bits(cuts)
         """The commits whose parents a shallow clone lacks. What they changed is not known."""
@@ -48,6 +48,10 @@ class Graph:
         if cuts:
             after = (number for number in range(len(commits)) if not self.cuts & ~self.ancestry([number]))
             self.after_cuts = as_bits(after) & ~self.cuts
+
+    def extended(self, commit: Commit) -> "Graph":
+        """The graph with one more commit on its head."""
+        return Graph([*self.commits, commit], [*self.parents, [self.head]], list(newest_first(self.cuts)))
 
     def ancestry(self, numbers: Iterable[int]) -> int:
         """The commits and all their ancestors."""

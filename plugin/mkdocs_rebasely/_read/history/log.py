@@ -1,15 +1,19 @@
 """What each commit did to each file. It asks only git's plumbing, whose output no setting changes."""
 
+import copy
 import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 from ..._model.files import FileSet
+from ..._model.history import Commit
 from ..._repo.cache import BuildCache
 from ..._repo.git import SUBMODULE, Git, GitError, decode_names
 from ..._repo.tree import WorkTree
@@ -25,6 +29,10 @@ class Version(NamedTuple):
     path: str
     """From the top of the repository."""
     blob: str
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.blob.strip("0"))
 
 
 class Touch(NamedTuple):
@@ -68,6 +76,37 @@ class Log:
         self._own_work: dict[int, set[tuple[str, str]]] = {}
         self.failure = ""
         """Why a merge could not be examined."""
+        self._on_disk: Mapping[str, str] = {}
+
+    def extended(self, touches: Sequence[Touch], on_disk: Mapping[str, str]) -> "Log":
+        """A copy whose head is a commit of the working tree. `on_disk` has a path for each blob git lacks."""
+        log = copy.copy(self)
+        log.graph = self.graph.extended(Commit("", date.today(), "Uncommitted changes"))
+        log.blobs, log.by_path, log._on_disk = self.blobs.copy(), self.by_path.copy(), on_disk
+        log.by_commit = self.by_commit | {log.graph.head: list(touches)}
+        for touch in touches:
+            for path in {touch.before[0].path, touch.after.path}:
+                log.by_path[path] = [*self.by_path.get(path, ()), touch]
+                log.blobs.pop(path, None)
+        log.blobs |= {touch.after.path: touch.after.blob for touch in touches if touch.after.exists}
+        log.files = FileSet(log.by_path.keys() | log.blobs.keys())
+        return log
+
+    @contextmanager
+    def reader(self) -> Iterator[Callable[[str], bytes]]:
+        """Reads the content of any version by its blob, committed or not. Reading raises `GitError`."""
+
+        def read(blob: str) -> bytes:
+            if blob not in self._on_disk:
+                return read_object(blob)
+            file = self._git.top / self._on_disk[blob]
+            try:
+                return os.fsencode(file.readlink()) if file.is_symlink() else file.read_bytes()
+            except OSError as error:
+                raise GitError(f"{file} can't be read") from error
+
+        with self._git.reader() as read_object:
+            yield read
 
     def is_own_work(self, touch: Touch) -> bool | None:
         """Whether the commit made the change itself. For a merge, that is None until it is examined."""

@@ -81,7 +81,7 @@ def _verdict(
     changes = [finder.change(number, note.describes) for number in islice(newest_first(proved), MAX_CHANGES)]
     changes.sort(key=lambda change: change.commit.day, reverse=True)
     since = graph.commits[max(edits.commits)].sha if edits.commits else ""
-    stale = Freshness("stale", tuple(changes), proved.bit_count(), since)
+    stale = Freshness("stale", tuple(changes), proved.bit_count(), since=since)
     return Verdict(stale, last_edit, proved, freshness_if_minor)
 
 
