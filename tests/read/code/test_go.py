@@ -16,6 +16,8 @@ TWO_MODULES = {
         ("a.go", 'package app\nimport (\n\t"fmt"\n\t// Why.\n\t_ `example.com/shop/lib`\n)', "requires"),
         ("a_windows.go", '//go:build windows\n\npackage app\nimport l "example.com/shop/lib"', "requires"),
         ("a_test.go", 'package app\nimport "example.com/shop/lib"', "supports"),
+        ("job_spec.go", 'package app\nimport "example.com/shop/lib"', "requires"),
+        ("vendor/a.go", 'package vendor\nimport "example.com/shop/lib"', "requires"),
         ("gen.go", '//go:build ignore\n\npackage main\nimport "example.com/shop/lib"', "supports"),
         ("a.go", 'package app\nimport "example.com/shopping/lib"', "nothing"),
         ("a.go", 'package app\n// import "example.com/shop/lib"\nvar a = "example.com/shop/lib"', "nothing"),
@@ -38,6 +40,12 @@ def test_imports_within_a_module(mapped, path, text, verdict):
 def test_imports_between_modules(mapped, module, files, verdict):
     mapped.write(TWO_MODULES | files | {"app/a.go": f'package app\nimport "{module}/db"'})
     assert mapped.verdict(MAP, "app", "lib") == verdict
+
+
+@pytest.mark.parametrize("path", ["_old.go", ".old.go", "_examples/a.go", "vendor/x.org/y/a.go"])
+def test_what_go_list_passes_over_is_no_evidence(mapped, path):
+    files = {"app/a.go": "package app\n", f"app/{path}": 'package app\nimport "example.com/shop/lib"'}
+    assert mapped.write(ONE_MODULE | files).verdict(MAP, "app", "lib") == "nothing"
 
 
 def test_a_package_is_its_own_files_and_not_the_folders_below(mapped):

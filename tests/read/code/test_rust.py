@@ -67,6 +67,33 @@ def test_between_the_modules_of_a_crate(mapped, path, code, verdict):
 
 
 @pytest.mark.parametrize(
+    ("edition", "code", "verdict"),
+    [
+        ("", "use db::Pool;", "requires"),
+        ('edition = "2015"', "fn a() { ::db::open() }", "requires"),
+        ("", "mod db {}\nfn a() { db::open() }", "nothing"),
+        ('edition = "2021"', "use db::Pool;", "nothing"),
+        ('edition.workspace = true\n[workspace.package]\nedition = "2018"', "use db::Pool;", "nothing"),
+    ],
+)
+def test_paths_start_at_the_root_in_the_2015_edition(mapped, edition, code, verdict):
+    files = {"Cargo.toml": f'[package]\nname = "shop"\n{edition}', "src/lib.rs": "mod api;\nmod db;"}
+    mapped.write(files | {"src/db/mod.rs": "", "src/api/mod.rs": code})
+    assert mapped.verdict(MODULES, "api", "db") == verdict
+
+
+@pytest.mark.parametrize("name", ["unix", "windows", "sys"])
+def test_a_module_has_a_file_for_each_platform(mapped, name):
+    declaration = '#[cfg_attr(unix, path = "unix.rs")]\n#[cfg_attr(any(windows, a = "b"), path = "windows.rs")]\nmod sys;'
+    files = {f"src/api/{platform}.rs": "" for platform in ("unix", "windows", "sys")}
+    files |= {"src/lib.rs": "mod api;\nmod db;", "src/api/mod.rs": declaration, "src/db/mod.rs": ""}
+    mapped.write(files | {"Cargo.toml": CRATE["Cargo.toml"], f"src/api/{name}.rs": "use crate::db;"})
+    assert mapped.verdict(MODULES, "api", "db") == "requires"
+    mapped.write({f"src/api/{name}.rs": "", "src/db/mod.rs": "use crate::api::sys::Handle;"})
+    assert mapped.verdict(MODULES, "db", "api") == "requires"
+
+
+@pytest.mark.parametrize(
     ("code", "verdict"),
     [
         ('fn a(env: Env) { env.kv("CACHE")?; }', "requires"),

@@ -2,12 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?|e2e|e2e-tests|cypress|fixtures|testdata|__(?:tests?|mocks|fixtures)__)/"
-    r"|(?:(?:^|/)tests?|[._-](?:test|spec)|\.(?:test-d|stories|bench|cy|e2e))\.\w+$"
-)
 _BASE_FOLDER = re.compile(r"(.+)/\.(?:rebasely|duragit)/")
 
 
@@ -36,9 +32,12 @@ def extension(path: str) -> str:
     return after.lower() if dot else ""
 
 
-def has_test_name(path: str) -> bool:
-    """Whether a file or its folder is named as tests are in any language."""
-    return bool(_TEST.search(path))
+def in_folder(path: str, names: Collection[str], *, outside: Collection[str] = ()) -> bool:
+    """Whether a file is below a folder with one of the names, with none of `outside` above that."""
+    for folder in path.split("/")[:-1]:
+        if folder in names or folder in outside:
+            return folder in names
+    return False
 
 
 def is_installed(path: str) -> bool:

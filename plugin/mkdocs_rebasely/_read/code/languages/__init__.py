@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..files.paths import extension, has_test_name, is_installed
+from ..files.paths import extension, is_installed
+from .customs import is_customary_auxiliary, is_customary_test
 from .go import GO
 from .javascript import JAVASCRIPT
 from .language import Language
@@ -18,14 +19,22 @@ _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.
 OTHER_LANGUAGES = {
     **dict.fromkeys(("cc", "cpp", "cxx"), "C++"),
     **dict.fromkeys(("ex", "exs"), "Elixir"),
+    **dict.fromkeys(("f90", "f95"), "Fortran"),
+    **dict.fromkeys(("m", "mm"), "Objective-C or MATLAB"),
+    "adb": "Ada",
     "c": "C",
     "clj": "Clojure",
+    "cljs": "ClojureScript",
+    "cob": "COBOL",
     "coffee": "CoffeeScript",
+    "cr": "Crystal",
     "cs": "C#",
+    "cu": "CUDA",
     "dart": "Dart",
     "elm": "Elm",
     "erl": "Erlang",
     "fs": "F#",
+    "gd": "GDScript",
     "gleam": "Gleam",
     "groovy": "Groovy",
     "hs": "Haskell",
@@ -35,21 +44,25 @@ OTHER_LANGUAGES = {
     "lua": "Lua",
     "ml": "OCaml",
     "nim": "Nim",
+    "pas": "Pascal",
     "php": "PHP",
     "pl": "Perl",
+    "pm": "Perl",
+    "pyx": "Cython",
+    "r": "R",
     "rb": "Ruby",
     "res": "ReScript",
     "scala": "Scala",
+    "sol": "Solidity",
     "swift": "Swift",
+    "vb": "Visual Basic",
     "zig": "Zig",
 }
 _SHARED_SETTINGS = re.compile(r"(?:^|-)(?:eslint|prettier|typescript|tailwind|jest|vitest)-config|tsconfig")
-_AUXILIARY = re.compile(
-    r"^(?:docs?|site|bench(?:marks?)?|patches|hack|script|(?:[^/]*[-_])?(?:scripts|tools|tests?))/"
-    r"|(?:^|/)(?:\.[^/]*|examples?|samples?|benches|scripts|public|static|vendor|third[-_]party|dist|venv|migrations)/"
-    r"|^(?:build|out|target|coverage)/"
-    r"|(?:^|/)(?:\.[^/]*|[^/]*\.(?:config|min|workspace)\.[^/]*|(?:setup|noxfile|hatch_build|manage)\.py)$"
-    r"|(?:^|/)(?:build\.rs|(?:gulp|Grunt)file\.\w+)$"
+# What a repository in any language keeps beside its product: folders at its top, and hidden files.
+_BESIDE_PRODUCT = re.compile(
+    r"^(?:docs?|site|bench(?:marks?)?|patches|hack|script|(?:[^/]*[-_])?(?:scripts|tools|tests?)|e2e"
+    r"|examples?|samples?|vendor|third[-_]party|build|dist|out|target|coverage)/|(?:^|/)\.(?!\./)"
 )
 
 
@@ -69,12 +82,14 @@ def is_declaration(path: str) -> bool:
 
 def is_code(path: str) -> bool:
     """Whether a file is the repository's own source code, in a language that we read or not."""
-    is_known = language_of(path) or extension(path) in OTHER_LANGUAGES
-    return bool(is_known) and not is_declaration(path) and not is_installed(path)
+    language = language_of(path)
+    is_built = not language.is_never_built(path) if language else extension(path) in OTHER_LANGUAGES
+    return is_built and not is_declaration(path) and not is_installed(path)
 
 
 def is_test(path: str) -> bool:
-    return has_test_name(path) or any(language.is_test(path) for language in LANGUAGES)
+    """Whether a file is a test, or belongs to one, by the convention of its own language."""
+    return (language.is_test if (language := language_of(path)) else is_customary_test)(path)
 
 
 def is_product_code(path: str) -> bool:
@@ -84,7 +99,8 @@ def is_product_code(path: str) -> bool:
 
 def is_auxiliary_code(path: str) -> bool:
     """Whether a file's place or name shows it to be an example, a script, a tool's settings or the like."""
-    return bool(_AUXILIARY.search(path))
+    is_auxiliary = language.is_auxiliary if (language := language_of(path)) else is_customary_auxiliary
+    return bool(_BESIDE_PRODUCT.search(path)) or is_auxiliary(path)
 
 
 def is_shared_settings(package_name: str) -> bool:

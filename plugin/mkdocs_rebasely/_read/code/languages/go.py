@@ -9,7 +9,7 @@ import tree_sitter
 import tree_sitter_go
 
 from ..files.manifests import Manifests
-from ..files.paths import ancestors, folder_of, join
+from ..files.paths import ancestors, folder_of, in_folder, join
 from ..files.settings import Table
 from .language import Grammar, ImplicitUse, Import, ImportResolver, Language, Resolved, Scan, Scanner, Use
 from .parsing import ParsedCode, field_text, line_of, parts_of, text_of
@@ -17,6 +17,8 @@ from .parsing import ParsedCode, field_text, line_of, parts_of, text_of
 _GRAMMAR = tree_sitter.Language(tree_sitter_go.language())
 # By custom no build has these tags, so such a file is a generator or a list of tools.
 _NEVER_BUILT = re.compile(r"^//go:build (?:ignore|tools)\b", re.MULTILINE)
+# As by `go list ./...`. The code right in a folder named `vendor` is an ordinary package.
+_PASSED_OVER = re.compile(r"(?:^|/)(?:_|\.(?!\./)|vendor/[^/]+/)")
 _DIRECTIVE = re.compile(r"^[ \t]*(module|use|replace)\b[ \t]*(?:\(([^)]*)|(.*))", re.MULTILINE)
 _WORD = re.compile(r'"([^"]*)"|`([^`]*)`|(\S+)')
 
@@ -46,7 +48,9 @@ class GoResolver(ImportResolver):
         self._manifests, self._modules_for = manifests, cache(self._find_modules)
         self._packages: dict[str, list[str]] = defaultdict(list)
         for path in sorted(file for file in manifests.files if file.endswith(".go") and not _is_test(file)):
-            self._packages[folder_of(path)].append(path)
+            # A folder that `go list` passes over can still be imported, but such a file is in no package.
+            if not path.rpartition("/")[2].startswith(("_", ".")):
+                self._packages[folder_of(path)].append(path)
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
         modules = self._modules_for(tuple(self.manifests_of(importer)))
@@ -95,7 +99,12 @@ class GoResolver(ImportResolver):
 
 
 def _is_test(path: str) -> bool:
-    return path.endswith("_test.go")
+    return path.endswith("_test.go") or in_folder(path, ("testdata",))
+
+
+def _is_auxiliary(path: str) -> bool:
+    names = ("example", "examples", "samples", "scripts", "third_party", "test", "tests", "e2e")
+    return in_folder(path, names, outside=("internal", "pkg"))
 
 
 def _names_of(node: tree_sitter.Node) -> list[str]:
@@ -115,6 +124,8 @@ GO = Language(
     scan=lambda text, _suffix: scan_go(text),
     resolver=GoResolver,
     is_test=_is_test,
+    is_auxiliary=_is_auxiliary,
+    is_never_built=lambda path: bool(_PASSED_OVER.search(path)),
     manifest="go.mod",
     grammar=Grammar(
         parse=lambda text, _suffix: ParsedCode(text, _GRAMMAR).root,

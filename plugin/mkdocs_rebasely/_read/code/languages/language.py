@@ -9,6 +9,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from ..files.manifests import Manifests
+from .customs import is_customary_auxiliary
 
 
 class Use(Enum):
@@ -137,10 +138,14 @@ class Language(Struct, frozen=True, eq=False):
     """Parses a file, given its text and suffix. Raises `UnscannableError`."""
     resolver: Callable[[Manifests, Scanner], ImportResolver]
     is_test: Callable[[str], bool]
-    """Whether a path is a test's by the language's own customs. `has_test_name` knows the common ones."""
+    """Whether a file of this language is a test, by its name or its folder."""
     manifest: str
     """The name of the file that makes a folder a package."""
     grammar: Grammar
+    is_auxiliary: Callable[[str], bool] = is_customary_auxiliary
+    """Whether a file of this language is an example, a script, vendored code or a tool's settings."""
+    is_never_built: Callable[[str], bool] = lambda _path: False
+    """Whether the language's own tools pass over a file, so that it is no code of the repository."""
     declaration_suffixes: tuple[str, ...] = ()
     """The suffixes of files that hold only types."""
     possible_modules: Callable[[str, str], Collection[str] | None] = lambda _text, _suffix: None

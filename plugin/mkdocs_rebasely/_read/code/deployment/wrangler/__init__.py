@@ -20,6 +20,7 @@ _NAME = re.compile(
     r"(?P<example>\.(?:example|sample|template|dist))?"
 )
 _PRECEDENCE = ("json", "jsonc", "toml")
+_SAMPLE = re.compile(r"(?i)(?<![a-z])(?:example|sample|template|dist|fixture)s?(?![a-z])|[_-]test\.\w+$")
 
 
 def read_configs(
@@ -44,7 +45,7 @@ def read_configs(
 
 def is_sample(path: str) -> bool:
     """Whether a config is a template, an example or a test's, which deploys nothing."""
-    return is_test(path) or bool(re.search(r"(?i)(?<![a-z])(example|sample|template|dist)s?(?![a-z])", path))
+    return is_test(path) or bool(_SAMPLE.search(path))
 
 
 def _search(files: FileSet) -> list[str]:

@@ -1,15 +1,13 @@
 """TypeScript and JavaScript, with the scripts of Vue, Svelte and Astro files."""
 
 from ..language import Grammar, Language
-from . import definitions
+from . import definitions, roles
 from .environment import find_possible_reads
 from .markup import scan_markup
 from .paths import DECLARATION_SUFFIXES
 from .resolver import JavaScriptResolver
 from .scanner import possible_modules, scan_script
 from .syntax import GRAMMARS, Script
-
-_TEST_SETUPS = ("vitest.setup", "jest.setup", "setupTests")
 
 _GRAMMAR = Grammar(
     parse=lambda text, suffix: Script(text, suffix).root if suffix in GRAMMARS else None,
@@ -30,7 +28,8 @@ JAVASCRIPT = Language(
     },
     scan=lambda text, suffix: (scan_script if suffix in GRAMMARS else scan_markup)(text, suffix),
     resolver=JavaScriptResolver,
-    is_test=lambda path: path.rpartition("/")[2].rpartition(".")[0] in _TEST_SETUPS,
+    is_test=roles.is_test,
+    is_auxiliary=roles.is_auxiliary,
     manifest="package.json",
     grammar=_GRAMMAR,
     declaration_suffixes=DECLARATION_SUFFIXES,

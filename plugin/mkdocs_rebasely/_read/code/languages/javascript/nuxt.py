@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cached_property
 
-from ...files.paths import has_test_name, join
+from ...files.paths import join
 from ..language import ImplicitUse, Resolved, Scanner
+from .roles import is_test
 
 _WORD = re.compile(r"(?<=<)[a-z][\w]*(?:-\w+)+|[\w$]+")
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
@@ -47,7 +48,7 @@ class NuxtApp:
         folders += (join(self._package, folder) for folder in ("shared", "server/utils"))
         provided, starts = defaultdict(set), tuple(f"{folder}/" for folder in folders)
         for path in self._files:
-            if has_test_name(path):
+            if is_test(path):
                 continue
             if path.startswith(components):
                 names = _component_names(path.removeprefix(components))

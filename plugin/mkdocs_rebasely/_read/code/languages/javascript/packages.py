@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from ...files.manifests import Manifests
-from ...files.paths import ancestors, folder_of, has_test_name, is_installed, join, nearest
+from ...files.paths import ancestors, folder_of, is_installed, join, nearest
 from ...files.settings import table, texts
 from ..language import Resolved
 from .paths import DECLARATION_SUFFIXES, find_module, match_alias
+from .roles import is_test
 from .workspaces import Workspaces, satisfies
 
 _SPECIFIER = re.compile(r"((?:@[^/]+/)?[^/]*)/?(.*)", re.DOTALL)
@@ -40,7 +41,7 @@ class Packages:
         """The folders of the packages, by their names."""
         by_name = defaultdict(list)
         for folder in sorted(self._package_folders):
-            if not is_installed(f"{folder}/") and not has_test_name(f"{folder}/"):
+            if not is_installed(f"{folder}/") and not is_test(f"{folder}/"):
                 for name in texts(self.manifest(folder).get("name")):
                     by_name[name].append(folder)
         return dict(by_name)

@@ -1,13 +1,23 @@
 """Python."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from ...files.paths import in_folder
+from ..customs import AUXILIARY_FOLDERS
 from ..language import Grammar, Language
 from ..parsing import field_text, parts_of, text_of
 from .resolver import PythonResolver, is_test
 from .scanner import Module, scan_python
+
+_AUXILIARY_FOLDERS = AUXILIARY_FOLDERS | {"example", "sample", "dist", "venv"}
+_AUXILIARY_NAME = re.compile(r"(?:^|/)(?:migrations/|_vendor/|(?:setup|noxfile|hatch_build|manage)\.py$)")
+
+
+def _is_auxiliary(path: str) -> bool:
+    return in_folder(path, _AUXILIARY_FOLDERS, outside=("src",)) or bool(_AUXILIARY_NAME.search(path))
 
 
 def _names_of(node: Node) -> Iterator[str]:
@@ -38,6 +48,7 @@ PYTHON = Language(
     scan=lambda text, _suffix: scan_python(text),
     resolver=PythonResolver,
     is_test=is_test,
+    is_auxiliary=_is_auxiliary,
     manifest="pyproject.toml",
     grammar=Grammar(
         parse=lambda text, _suffix: Module(text).root,

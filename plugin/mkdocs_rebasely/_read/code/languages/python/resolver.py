@@ -1,19 +1,21 @@
 """Resolves the imports of Python files. Paths are relative to the top of the repository."""
 
+import re
 import sys
 from collections import defaultdict
 from functools import cache, cached_property
 
 from ...files.manifests import Manifests
-from ...files.paths import ancestors, folder_of, has_test_name, is_installed, join
+from ...files.paths import ancestors, folder_of, in_folder, is_installed, join
+from ..customs import TEST_FOLDERS
 from ..language import Import, ImportResolver, Resolved, Scanner, Use
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_TEST_NAME = re.compile(r"(?:(?:^|/)(?:conftest|tests?|test_[^/]*)|_test)\.py$")
 
 
 def is_test(path: str) -> bool:
-    name = path.rpartition("/")[2]
-    return name == "conftest.py" or (name.startswith("test_") and name.endswith(".py"))
+    return in_folder(path, TEST_FOLDERS) or bool(_TEST_NAME.search(path))
 
 
 class PythonResolver(ImportResolver):
@@ -56,7 +58,7 @@ class PythonResolver(ImportResolver):
         """For each top-level name, the folders from which it could be imported."""
         roots = defaultdict(set)
         for path in self._files:
-            if path.endswith(".py") and not (has_test_name(path) or is_test(path)) and not is_installed(path):
+            if path.endswith(".py") and not is_test(path) and not is_installed(path):
                 inner = path
                 for folder in ancestors(path):
                     is_root = self._is_package(inner) or self._is_installable(folder)

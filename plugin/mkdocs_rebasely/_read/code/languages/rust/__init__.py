@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ...files.paths import in_folder
 from ..language import Grammar, Language
 from ..parsing import ParsedCode, field_text
 from .resolver import RustResolver
@@ -22,6 +23,12 @@ _ITEMS = (
     "mod",
     "impl",
 )
+_TEST = re.compile(r"(?:^|/)tests/|(?:^|[/_])tests\.rs$")
+
+
+def _is_auxiliary(path: str) -> bool:
+    is_build_script = path.rpartition("/")[2] == "build.rs" and not in_folder(path, ("src",))
+    return is_build_script or in_folder(path, ("examples", "benches", "vendor"), outside=("src",))
 
 
 def _names_of(node: Node) -> list[str]:
@@ -37,7 +44,8 @@ RUST = Language(
     names={"rs": "Rust"},
     scan=lambda text, _suffix: scan_rust(text),
     resolver=RustResolver,
-    is_test=lambda path: path.endswith("_tests.rs"),
+    is_test=lambda path: bool(_TEST.search(path)),
+    is_auxiliary=_is_auxiliary,
     manifest="Cargo.toml",
     grammar=Grammar(
         parse=lambda text, _suffix: ParsedCode(text, GRAMMAR).root,

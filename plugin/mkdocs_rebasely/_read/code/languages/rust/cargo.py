@@ -32,6 +32,14 @@ class Cargo:
         """The root file of a package's library. It need not exist."""
         return join(package, _text(table(self._manifest(package).get("lib")), "path") or "src/lib.rs")
 
+    def edition(self, package: str) -> str:
+        """Cargo takes a package that names no edition to have the first."""
+        settings = table(self._manifest(package).get("package"))
+        if table(settings.get("edition")).get("workspace"):
+            workspace = table(self._manifest(self._workspace(package)).get("workspace"))
+            settings = table(workspace.get("package"))
+        return _text(settings, "edition") or "2015"
+
     def targets(self, package: str) -> Iterator[str]:
         """The root file of each of its crates, the library first."""
         manifest = self._manifest(package)

@@ -9,7 +9,7 @@ from ...files.manifests import Manifests
 from ...files.paths import folder_of, join
 from ..language import ImplicitUse, Import, ImportResolver, Resolved, Scanner, Use
 from .cargo import Cargo
-from .scanner import INLINE
+from .scanner import INLINE, USED
 
 _DECLARATIONS = (Use.SUBMODULE, Use.TEST_SUBMODULE)
 
@@ -22,6 +22,8 @@ class _Module(Struct, eq=False):
     """Whether only tests, examples or benchmarks have it."""
     parent: "_Module | None" = None
     children: dict[str, "_Module"] = {}
+    other_files: list[str] = []
+    """Those that take the place of its file under another `cfg`, as on another platform."""
 
     @property
     def root(self) -> "_Module":
@@ -39,12 +41,16 @@ class _Module(Struct, eq=False):
             module = inner
         return module
 
+    def resolved(self, is_certain: bool) -> Resolved:
+        return Resolved(self.file, is_certain, (self.file, *self.other_files) if self.other_files else ())
+
 
 class RustResolver(ImportResolver):
     def __init__(self, manifests: Manifests, scan: Scanner) -> None:
         self._files, self._scan, self._cargo = manifests.files, scan, Cargo(manifests)
         self._modules_of = cache(self._read_modules)
         self._dependencies = cache(self._cargo.dependencies)
+        self._edition = cache(self._cargo.edition)
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
         if not (package := self._cargo.package_of(importer)):
@@ -57,16 +63,23 @@ class RustResolver(ImportResolver):
         )
         if names[0] in ("crate", "self"):
             target = (module.root if names[0] == "crate" else module).below(names[1:])
+        elif self._starts_at_root(package, imported) and names[0] in module.root.children:
+            target = module.root.below(names)
         elif is_local:
             target = module.below(names)
         elif dependency := self._dependencies(package).get(names[0]):
             folder, is_for_tests = dependency
             library = self._modules_of(folder).get(self._cargo.library(folder))
             is_certain = not (own.is_test or is_for_tests)
-            return Resolved(library.below(names[1:]).file, is_certain) if library else None
+            return library.below(names[1:]).resolved(is_certain) if library else None
         else:
             return None
-        return Resolved(target.file, not own.is_test)
+        return target.resolved(not own.is_test)
+
+    def _starts_at_root(self, package: str, imported: Import) -> bool:
+        """In the 2015 edition, the path of a `use` starts at the crate's root, and so does `::a`."""
+        is_absolute = imported.name == USED or imported.module.startswith("::")
+        return is_absolute and self._edition(package) == "2015"
 
     def manifests_of(self, importer: str) -> list[str]:
         return self._cargo.manifests_for(package) if (package := self._cargo.package_of(importer)) else []
@@ -104,7 +117,9 @@ class RustResolver(ImportResolver):
                 folder = folder_of(file)
             if file in self._files:
                 child = _Module(file, folder, parent.is_test or declaration.use is Use.TEST_SUBMODULE, parent)
-                parent.children.setdefault(declaration.module, child)
+                first = parent.children.setdefault(declaration.module, child)
+                if first is not child:
+                    first.other_files.append(file)
                 if file != outer.file:
                     in_other_files.append(child)
         return in_other_files

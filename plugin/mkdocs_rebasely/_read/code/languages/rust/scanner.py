@@ -1,7 +1,8 @@
 """Finds the paths that a Rust file uses, the modules that it declares, and the bindings that it reads.
 
 A module's declaration is an import whose `module` is its name, and whose `name` is the file that a
-`#[path]` gives it. One that has its body in the same file has the name `INLINE`.
+`#[path]` gives it. One that has its body in the same file has the name `INLINE`. The path of a `use`
+declaration has the name `USED`.
 """
 
 import re
@@ -16,6 +17,7 @@ from ..parsing import ParsedCode, field_text, line_of, parts_of, text_of
 
 GRAMMAR = Language(tree_sitter_rust.language())
 INLINE = "{}"
+USED = "use"
 MAX_DEPTH = 50
 
 _METHODS = (
@@ -25,12 +27,12 @@ _METHODS = (
 # The arguments of a macro are only tokens in the tree, so paths and reads are taken from the text.
 _PLACES = re.compile(
     rb"\#!?\[|\b(?:use|extern|struct)\b|\bmod\s++(?:r\#)?(?P<module>\w++)"
-    rb"|(?<![\w$.>])(?<!>::)(?P<path>\w++(?:::(?:r\#)?\w++)++)"
+    rb"|(?<![\w$.>])(?<!>::)(?P<path>(?:::)?\w++(?:::(?:r\#)?\w++)++)"
     rb'|\b(?P<receiver>\w++)\s*+\.(?:%b)(?:::<[\w:]++>)?\(\s*+(?:"(?P<binding>\w++)")?' % _METHODS
 )
 _NAMES = ("identifier", "type_identifier", "field_identifier", "crate", "self", "super")
 _TEST = re.compile(r"#!?\[(?:cfg\((?:all\((?:[^()]*,)?)?test\b.*|(?:\w+::)*(?:test|rstest)\b.*)\]")
-_PATH = re.compile(r'#\[path="(.+)"\]')
+_PATH = re.compile(r'#\[(?:path=|(?P<condition>cfg_attr\(.*,)path=)"(?P<path>[^"]+)".*\]')
 
 
 class _Context(NamedTuple):
@@ -39,8 +41,8 @@ class _Context(NamedTuple):
     end: int
     scope: tuple[str, ...]
     is_test: bool
-    path: str = ""
-    """From the `#[path]` of the item."""
+    paths: tuple[str, ...] = ("",)
+    """The files that the item's `path` attributes give it. The empty one stands for the usual file."""
 
 
 def scan_rust(text: str) -> Scan:
@@ -71,7 +73,7 @@ class _Scanner:
 
     def _visit(self, match: re.Match[bytes], token: Node) -> None:
         kind, line, context = token.type, line_of(token), self._contexts[-1]
-        if match["path"] and kind in _NAMES:
+        if match["path"] and kind in (*_NAMES, "::"):
             self._paths.append(self._import(match["path"].decode(), line))
         elif match["receiver"] and kind in _NAMES and not context.is_test:
             if match["binding"] or match["receiver"].endswith((b"env", b"ctx")):
@@ -96,13 +98,15 @@ class _Scanner:
         return Import(path.replace("r#", ""), line, use, scope=context.scope)
 
     def _use(self, path: str, alias: str, line: int) -> None:
-        self._imports.append(imported := self._expanded(self._import(path, line)))
+        self._imports.append(imported := self._expanded(self._import(path, line))._replace(name=USED))
         self._aliases[imported.scope, alias or path.rpartition("::")[2]] = imported.module
 
     def _expanded(self, imported: Import) -> Import:
         """A path whose first name comes from a `use`, written out in full."""
         first, colons, rest = imported.module.partition("::")
-        return imported._replace(module=self._aliases.get((imported.scope, first), first) + colons + rest)
+        if used := self._aliases.get((imported.scope, first)):
+            return imported._replace(module=used + colons + rest, name=USED)
+        return imported
 
     def _attribute(self, attribute: Node) -> None:
         written = "".join(text_of(attribute).split()) if attribute.type.endswith("attribute_item") else ""
@@ -115,14 +119,17 @@ class _Scanner:
         outer = self._contexts[-1]
         if item:
             end = min(item.end_byte, outer.end)
-            self._contexts.append(
-                _Context(end, outer.scope, is_test or outer.is_test, path[1] if path else outer.path)
-            )
+            paths = outer.paths
+            if path:
+                paths = (*paths, path["path"]) if path["condition"] else (path["path"],)
+            self._contexts.append(_Context(end, outer.scope, is_test or outer.is_test, paths))
 
     def _module(self, name: str, item: Node, line: int) -> None:
         outer, has_body = self._contexts[-1], item.type == "mod_item" and item.child_by_field_name("body")
         use = Use.TEST_SUBMODULE if outer.is_test else Use.SUBMODULE
-        self._imports.append(Import(name, line, use, INLINE if has_body else outer.path, scope=outer.scope))
+        paths = (INLINE,) if has_body else outer.paths
+        for path in paths:
+            self._imports.append(Import(name, line, use, path, scope=outer.scope))
         if has_body and len(outer.scope) < MAX_DEPTH:
             self._contexts.append(_Context(item.end_byte, (*outer.scope, name), outer.is_test))
 
