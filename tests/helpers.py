@@ -1,5 +1,6 @@
 """Real repositories and real builds, for every test."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -160,3 +161,17 @@ def text_of(element):
 def places(findings):
     """Each as its rule, its file's name and its line."""
     return [(each.rule, each.path.rpartition("/")[2], each.line) for each in findings]
+
+
+def files_with(folder, word):
+    """The files below a folder that have a word, in any letter case, in their path or their bytes."""
+
+    def content(path):
+        return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return sorted(
+        name
+        for name, path in files.items()
+        if word.lower().encode() in (name.encode() + content(path)).lower()
+    )

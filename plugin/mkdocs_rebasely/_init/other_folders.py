@@ -1,13 +1,15 @@
 """Finds the decision records and vaults that a repository already keeps."""
 
-import posixpath
+import os
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from .._model.findings import UsageError
 from .._model.options import BaseOptions
+from .._read.code.files.paths import ancestors
 from .._read.formats import locate
 from .._repo.tree import WorkTree
 from .draft import free_name
@@ -24,6 +26,11 @@ class OtherFolder(Struct, frozen=True):
     content: str
     """What it holds, in words."""
 
+    def overlaps(self, folder: str) -> bool:
+        """Whether it holds the folder or lies in it."""
+        paths = PurePosixPath(self.path), PurePosixPath(folder)
+        return paths[0].is_relative_to(paths[1]) or paths[1].is_relative_to(paths[0])
+
 
 def other_folders(tree: WorkTree) -> Iterator[OtherFolder]:
     names = {"project", "records"}
@@ -33,13 +40,9 @@ def other_folders(tree: WorkTree) -> Iterator[OtherFolder]:
     with suppress(UsageError):
         if locate(BaseOptions(format="based"), tree.root).root == tree.root:
             yield OtherFolder("wiki", "based", ".", "a wiki's pages")
-    parts = (path.split("/") for path in tree.files.paths)
-    vaults = {
-        posixpath.join(".", *each[: each.index(name)])
-        for each in parts
-        for name in _VAULT_SETTINGS
-        if name in each[:-1]
-    }
-    for path in sorted(map(posixpath.normpath, vaults)):
-        names.add(name := free_name(names, "notes", "notes"))
-        yield OtherFolder(name, "notes", path, "linked notes")
+    notes = (path for path in tree.files.paths if path.lower().endswith(".md"))
+    for folder in sorted({".", *(folder or "." for note in notes for folder in ancestors(note))}):
+        # Git often ignores the settings, so they are looked for on the disk.
+        if any(os.path.isdir(tree.root / folder / settings) for settings in _VAULT_SETTINGS):
+            names.add(name := free_name(names, "notes", "notes"))
+            yield OtherFolder(name, "notes", folder, "linked notes")

@@ -23,8 +23,15 @@ from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes
 from .other_folders import OtherFolder, other_folders
-from .rendering import render
-from .site import docs_obstacle, free_folder, free_prefix, plugin_lines, plugin_options, site_config
+from .site import (
+    docs_obstacle,
+    free_folder,
+    free_prefix,
+    plugin_entry,
+    plugin_lines,
+    plugin_options,
+    site_config,
+)
 from .system import draft_system
 
 _SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
@@ -44,7 +51,7 @@ class InitPlan(Struct):
     addition: tuple[str, list[str]] | None = None
     """What an existing mkdocs.yml lacks, and where."""
     base_options: list[str] = []
-    """The lines that name a base in another format."""
+    """The lines that name bases in other formats."""
 
     @property
     def options(self) -> list[str]:
@@ -80,13 +87,24 @@ def make_plan(root: Path) -> InitPlan:
         folders = (n for n in FOLDER_NAMES if (root / n).is_dir() or any(p.startswith(n) for p in plan.files))
         if not (folder := next(folders, "")):
             raise UsageError(f"{root / FOLDER_NAMES[0]} is not a folder. Move it away, then run this again.")
+    docs = relative_path(site.docs_dir, root) if site else "docs"
+    vault = next((other for other in others if other.format == "notes" and other.overlaps(docs)), None)
     if not site:
-        _add_site(repo, plan, folder)
-    elif site.plugin is None:
-        plan.prefix = free_prefix(site.folder / (site.text("docs_dir") or "docs"))
+        _add_site(repo, plan, folder, vault)
+    elif vault and not plan.base_options:
+        plan.remarks.append(
+            f"MkDocs publishes all of {docs}/, private notes too, until `bases` lists {vault.path}/."
+        )
+        if site.plugin is None:
+            plan.base_options = _bases(others, root, plan)
+    if site and site.plugin is None:
+        plan.prefix = free_prefix(site.docs_dir)
         plan.addition = plugin_lines(site, plan.options)
-    if has_new_notes and others:
-        _point_out(others, root, plan)
+    if (has_new_notes or vault) and others and not plan.base_options:
+        found = " and ".join(f"{other.content} in {other.path}/" for other in others)
+        advice = f"To publish them too, give the plugin's entry in {plan.site_file} these options:"
+        entry = plugin_entry([*plan.options, *_bases(others, root, plan)])
+        plan.remarks += [f"There are {found}. {advice}", "", *entry]
     return plan
 
 
@@ -106,12 +124,14 @@ def _existing_site(tree: WorkTree, plan: InitPlan) -> SiteConfig | None:
     return None
 
 
-def _point_out(others: list[OtherFolder], root: Path, plan: InitPlan) -> None:
-    """Says how to publish them. `bases` replaces the default base, so it must list that too."""
+def _bases(others: list[OtherFolder], root: Path, plan: InitPlan) -> list[str]:
+    """The option that publishes them. It replaces the default base, so it must list that too."""
     start = (root / plan.site_file).parent
-    bases = [(each, relative_path(root / each.path, start)) for each in others]
-    values = {"plan": plan, "root": relative_path(root, start)}
-    plan.remarks += render("bases.txt", bases=bases, **values).split("\n")
+    lines = ["bases:", f"  - {{ root: {scalar(relative_path(root, start))}, name: project }}"]
+    for other in others:
+        path = scalar(relative_path(root / other.path, start))
+        lines.append(f"  - {{ root: {path}, name: {other.name}, format: {other.format} }}")
+    return lines
 
 
 def _add_map(repo: RepoInventory, plan: InitPlan) -> None:
@@ -137,10 +157,14 @@ def _empty_folder(tree: WorkTree, part: str, content: str) -> str:
     return next((each for each in folders if tree.files.is_folder(tree.follow(each))), folders[0])
 
 
-def _add_site(repo: RepoInventory, plan: InitPlan, folder: str) -> None:
-    """Plans a mkdocs.yml. `folder` may stand in for docs/, if it is not empty."""
+def _add_site(repo: RepoInventory, plan: InitPlan, folder: str, vault: OtherFolder | None) -> None:
+    """Plans a mkdocs.yml. `folder` may stand in for docs/, if it is not empty. `vault` overlaps docs/."""
     root = repo.tree.root
-    if (obstacle := docs_obstacle(root)) is None:
+    if vault:
+        if not plan.base_options and (root / "docs").is_dir():
+            reason = f"MkDocs would publish the private notes of {vault.path}/"
+            plan.remarks.append(f"docs/ is not part of the site: {reason}, unless `bases` lists it.")
+    elif (obstacle := docs_obstacle(root)) is None:
         folder, plan.prefix = "docs", free_prefix(root / "docs")
     elif obstacle:
         plan.remarks.append(f"docs/ is not part of the site, as {obstacle}. Set `docs_dir: docs` to add it.")

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import chain, count
 from pathlib import Path
 
-from .._read.site.config import SiteConfig
+from .._read.privacy.marks import read_privacy
+from .._read.site.config import PAGE_SUFFIXES, SiteConfig
 from .._repo.text import MIB
 from .inventory import RepoInventory
 from .rendering import render
@@ -19,8 +20,6 @@ _OTHER_GENERATORS_FILES = (
     "book.toml",
     "hugo.toml",
     ".vitepress",
-    ".obsidian",
-    ".foam",
 )
 # MkDocs stops at a link like `https://[your-host]/`.
 _BRACKETED_HOST = re.compile(r"\](?:\(|:)[ \t]*<?(?:\w+:)?//[^\s/)\[\]]*[\[\]]")
@@ -38,7 +37,7 @@ def docs_obstacle(root: Path) -> str | None:
         shown = path.relative_to(root).as_posix()
         if path.is_symlink():
             return f"{shown} is a symbolic link"
-        if path.is_file() and path.suffix in (".md", ".markdown", ".mdown", ".mkdn", ".mkd"):
+        if path.is_file() and path.suffix in PAGE_SUFFIXES:
             has_pages = True
             if fault := _fault(path):
                 return f"{shown} {fault}"
@@ -56,7 +55,7 @@ def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, options: list
         docs_dir=docs_dir,
         site_dir=site_dir,
         has_docs=has_docs,
-        excluded=_shadowed_readmes(docs) if has_docs else [],
+        excluded=_exclusions(docs) if has_docs else [],
         options=options,
     )
 
@@ -65,12 +64,16 @@ def plugin_lines(site: SiteConfig, options: list[str]) -> tuple[str, list[str]]:
     """Where to add the plugin to a mkdocs.yml that lacks it, and the lines to add."""
     plugins = site.values.get("plugins")
     if isinstance(plugins, dict):
-        return "under `plugins:`", ["  rebasely:", *(f"    {each}" for each in options)]
-    entry = ["  - rebasely:", *(f"      {each}" for each in options)]
+        return "under `plugins:`", ["  rebasely:", *(f"    {line}" for line in options)]
+    entry = plugin_entry(options)
     if plugins is not None:
         return "under `plugins:`", entry
     where = "at the end (`search` is on by default only while there is no `plugins:`)"
     return where, ["plugins:", "  - search", *entry]
+
+
+def plugin_entry(options: list[str]) -> list[str]:
+    return ["  - rebasely:", *(f"      {line}" for line in options)]
 
 
 def plugin_options(prefix: str) -> list[str]:
@@ -123,8 +126,13 @@ def _without_markup(text: str) -> str:
     return " ".join(re.sub(r'[<>"]', " ", text).split())
 
 
-def _shadowed_readmes(docs: Path) -> list[str]:
-    """A pattern for each README.md beside an index.md, of which MkDocs would warn unless it is excluded."""
-    readmes = (path for path in _entries(docs) if path.name == "README.md")
-    paths = [path.relative_to(docs).as_posix() for path in readmes if path.with_name("index.md").is_file()]
+def _exclusions(docs: Path) -> list[str]:
+    """A pattern for each private page, and for each README.md beside an index.md, of which MkDocs warns."""
+    pages = (path for path in _entries(docs) if path.suffix in PAGE_SUFFIXES and path.is_file())
+    paths = [
+        page.relative_to(docs).as_posix()
+        for page in pages
+        if (page.name == "README.md" and page.with_name("index.md").is_file())
+        or read_privacy(page.read_text("utf-8-sig")).privacy in ("private", "unknown")
+    ]
     return ["/" + re.sub(r"[\[\]*?\\]", r"\\\g<0>", path) for path in paths]
