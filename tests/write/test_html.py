@@ -10,7 +10,7 @@ CASES = {
     "alert": "> [!WARNING]\n> Deletes the bucket.",
     "task": "- [x] drop ~~v1~~, see https://example.com and www.example.org",
     "anchors": "## Reads & writes\n## 概要\n## Notes\n## Notes\n## हिन्दी\n## `__config`\n\n[a](#reads--writes) [b](#概要) [c](#notes-1)",
-    "typed-anchors": "## :rocket: Launch\n## Area m²\n## Size m²\n## Size m\n\n[a](#rocket-launch) [b](#-launch) [c](#area-m²) [[typed-anchors#Area m²|d]]",
+    "typed-anchors": "## :rocket: Launch\n## Area m²\n## Size m²\n## Size m\n\n[a](#rocket-launch) [c](#area-m²) [[typed-anchors#Area m²|d]]",
     "footnote-case": "One[^Note] and two[^NOTE].\n\n[^note]: Its source.\n[^unused]: Never shown, nor [[checked]].",
     "site-page": "[page](../../../docs/a/guide.md#setup) [lines](../../../docs/a/guide.md#L1) [hidden](/docs/private.md)",
     "html": "Returns Promise<Blob> for <repo>.\n\n<div onclick=f()>block</div>\n\n[x](javascript:f())",
@@ -79,15 +79,11 @@ def test_anchors_are_githubs_and_fill_the_table_of_contents(site, body):
     assert text_of(contents[0]) == "Reads & writes"
 
 
-def test_a_heading_has_githubs_anchor_and_keeps_the_released_one(body):
+def test_a_heading_has_only_githubs_anchor(body):
     page = body("typed-anchors")
-    assert [[each["id"] for each in (h2, *h2.select("[id]"))] for h2 in page.select("h2")] == [
-        ["rocket-launch", "-launch"],
-        ["area-m", "area-m²"],
-        ["size-m-1", "size-m²"],
-        ["size-m"],
-    ]
-    links = ["#rocket-launch", "#rocket-launch", "#area-m", "./#area-m"]
+    anchors = [element["id"] for element in page.select("h2, h2 [id]")]
+    assert anchors == ["rocket-launch", "area-m", "size-m", "size-m-1"]
+    links = ["#rocket-launch", "#area-m", "./#area-m"]
     assert [each["href"] for each in page.select("p a")] == links
 
 

@@ -101,15 +101,9 @@ class Body(Struct, frozen=True, eq=False, dict=True):
         """The heading that a link names, by its anchor or by its text."""
         if not fragment:
             return None
-        find = self._by_any_anchor.get
         # Obsidian names a subheading as `Heading#Subheading`.
-        names = (
-            fragment,
-            former_anchor_for(fragment),
-            anchor_for(fragment),
-            anchor_for(fragment.rpartition("#")[2]),
-        )
-        return None if fragment in self.places else next(filter(None, map(find, names)), None)
+        names = (fragment, anchor_for(fragment), anchor_for(fragment.rpartition("#")[2]))
+        return None if fragment in self.places else next(filter(None, map(self.anchors.get, names)), None)
 
     def section(self, heading: Heading | None) -> Blocks:
         """What stands under a heading, up to the next one of its level. The title stands for everything."""
@@ -120,10 +114,6 @@ class Body(Struct, frozen=True, eq=False, dict=True):
         return tuple(
             takewhile(lambda each: not isinstance(each, Heading) or each.level > heading.level, below)
         )
-
-    @cached_property
-    def _by_any_anchor(self) -> Mapping[str, Heading]:
-        return {**{each.former_anchor: each for each in self.anchors.values()}, **self.anchors}
 
     @cached_property
     def summary(self) -> Phrase:
@@ -197,18 +187,10 @@ def _has_words(node: Paragraph | Styled | Link) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def anchor_for(heading: str) -> str:
     """GitHub's anchor for a heading as it is typed, before repeats are numbered."""
-    return _anchor(heading, ("L", "M", "Nd", "Nl", "Pc"))
-
-
-def former_anchor_for(heading: str) -> str:
-    """The anchor that the first release made from a heading as it is shown, with numbers such as `²`."""
-    return _anchor(heading, ("L", "M", "N"))
-
-
-@lru_cache(maxsize=4096)
-def _anchor(heading: str, categories: tuple[str, ...]) -> str:
+    categories = ("L", "M", "Nd", "Nl", "Pc")
     kept = (c for c in heading.lower() if c in " -_" or unicodedata.category(c).startswith(categories))
     anchor = "".join(kept).replace(" ", "-") or "section"
     # Material looks up its own elements by such ids.

@@ -107,8 +107,6 @@ class Heading(Struct, frozen=True, eq=False):
     level: int
     text: str
     anchor: str
-    former_anchor: str
-    """Another anchor that published links may use. It is empty for most headings."""
     children: Inlines
     span: Span
 

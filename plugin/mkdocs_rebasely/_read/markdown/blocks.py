@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from msgspec.structs import replace
 
 from ..._model import nodes
-from ..._model.body import Body, anchor_for, former_anchor_for
+from ..._model.body import Body, anchor_for
 from ..._model.format import Syntax
 from ..._model.span import Span
 from ..._repo.problems import past_limit
@@ -94,9 +94,9 @@ class TreeBuilder:
             case "math_block":
                 return nodes.CodeBlock("math", token.content.replace(FILLER, ""), span)
             case "heading_open":
-                text, anchor, former = self._heading_names[id(token)]
+                text, anchor = self._heading_names[id(token)]
                 self._anchors[anchor] = nodes.Heading(
-                    int(token.tag[1]), text, anchor, former, self._text(following), span
+                    int(token.tag[1]), text, anchor, self._text(following), span
                 )
                 return self._anchors[anchor]
             case "fence" | "code_block":
@@ -207,22 +207,14 @@ def _content(opening: Token, following: Iterator[Token]) -> list[Token]:
     return list(takewhile(lambda token: token.level > opening.level, following))
 
 
-def _heading_names(tokens: Sequence[Token]) -> dict[int, tuple[str, str, str]]:
-    """The text, anchor and former anchor of each heading, by the identity of its token.
-
-    Former anchors are given out first, so that no published link comes to lead to another heading.
-    """
-    headings = [
-        (token, inline.children or []) for token, inline in pairwise(tokens) if token.type == "heading_open"
-    ]
-    texts = [typed_text(children, shows_emoji=True).strip() for _, children in headings]
-    taken: Counter[str] = Counter()
-    formers = [_numbered(former_anchor_for(text), taken) for text in texts]
-    names = {}
-    for (token, children), text, former in zip(headings, texts, formers, strict=True):
-        wanted = anchor_for(typed_text(children).strip())
-        is_same = wanted == former_anchor_for(text)
-        names[id(token)] = (text, former, "") if is_same else (text, _numbered(wanted, taken), former)
+def _heading_names(tokens: Sequence[Token]) -> dict[int, tuple[str, str]]:
+    """The text and anchor of each heading, by the identity of its token."""
+    names, taken = {}, Counter[str]()
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open":
+            children = inline.children or []
+            anchor = _numbered(anchor_for(typed_text(children).strip()), taken)
+            names[id(token)] = typed_text(children, shows_emoji=True).strip(), anchor
     return names
 
 

@@ -82,12 +82,11 @@ class NodeWriter:
 
     def _heading(self, heading: nodes.Heading, note: Note) -> str:
         anchor, content = escape(heading.anchor), self._inlines(heading.children, note)
-        former = f'<span id="{escape(heading.former_anchor)}"></span>' if heading.former_anchor else ""
         permalink = f'<a class="headerlink" href="#{anchor}" title="Permanent link">{self._permalink}</a>'
         content += permalink if self._permalink else ""
         # A link to a section opens the page below its banner.
         mark = f' data-mark="{note.mark}"' if note.mark and heading is not note.body.title else ""
-        return f'<h{heading.level} id="{anchor}"{mark}>{former}{content}</h{heading.level}>\n'
+        return f'<h{heading.level} id="{anchor}"{mark}>{content}</h{heading.level}>\n'
 
     def _list(self, block: nodes.List, note: Note) -> str:
         tag = "ul" if block.start is None else "ol"

@@ -210,5 +210,4 @@ def _anchors(block: nodes.Heading) -> str:
     """Hosts make the same anchor of plain words, but of little else, so any other is spelled out."""
     is_plain = not any(isinstance(each, Link) for each in block.children)
     is_agreed = is_plain and block.anchor == anchor_for(block.text) == slugify(block.text, "-")
-    anchors = ("" if is_agreed else block.anchor, block.former_anchor)
-    return "".join(f'<a id="{escape_html(each)}"></a>' for each in anchors if each)
+    return "" if is_agreed else f'<a id="{escape_html(block.anchor)}"></a>'
