@@ -1,5 +1,5 @@
 # Each target does its own set-up in .venv. It needs only Python 3.11+: make site PYTHON=python3.12
-# `recipes` also needs micromamba.
+# `recipes` and `windows` also need micromamba.
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint lowest techdocs recipes dist libraries npm
+.PHONY: site serve test lint lowest techdocs recipes windows dist libraries npm
 # Two pips must not write to one environment at once.
 .NOTPARALLEL:
 
@@ -46,6 +46,9 @@ techdocs: .venv/uv.stamp npm
 
 recipes: .venv/dev.stamp .venv/recipes.stamp
 	PATH="$(CURDIR)/.venv/recipes/bin:$$PATH" $(BIN)/pytest --quiet tests/recipes/with_outside_programs.py
+
+windows: .venv/uv.stamp npm
+	sh scripts/windows.sh
 
 dist: .venv/build.stamp npm
 	rm -rf dist
