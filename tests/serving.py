@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import subprocess
 import time
 from contextlib import contextmanager
 from urllib.error import HTTPError, URLError
@@ -10,6 +11,7 @@ from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
 from forking import start
+from helpers import PROGRAMS
 
 PATIENCE = 60
 _OPENER = build_opener(ProxyHandler({}))
@@ -85,3 +87,20 @@ def serving(repo, *flags, program="mkdocs", port=0, path="", log=None):
             os.kill(process.pid, signal.SIGINT)
         process.join(10)
         process.kill()
+
+
+@contextmanager
+def serving_as_installed(repo):
+    """Starts the installed `mkdocs` as a user does, with none of the shortcuts of a fork. Ctrl-C ends it."""
+    address, log = f"127.0.0.1:{free_port()}", repo.root.parent / "serve.log"
+    command = [PROGRAMS / "mkdocs", "serve", "--livereload", "--dev-addr", address]
+    with log.open("w") as output, subprocess.Popen(command, cwd=repo.root, stdout=output, stderr=output) as process:
+        try:
+            server = Server(f"http://{address}/", log)
+            server.until(lambda: process.poll() is None and not server.fetch("")[0])
+            assert process.poll() is None, server.log
+            yield server
+            process.send_signal(signal.SIGINT)
+            assert process.wait(PATIENCE) == 0 and "Traceback" not in server.log, server.log
+        finally:
+            process.kill()
