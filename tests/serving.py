@@ -94,7 +94,10 @@ def serving_as_installed(repo):
     """Starts the installed `mkdocs` as a user does, with none of the shortcuts of a fork. Ctrl-C ends it."""
     address, log = f"127.0.0.1:{free_port()}", repo.root.parent / "serve.log"
     command = [PROGRAMS / "mkdocs", "serve", "--livereload", "--dev-addr", address]
-    with log.open("w") as output, subprocess.Popen(command, cwd=repo.root, stdout=output, stderr=output) as process:
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, cwd=repo.root, stdout=output, stderr=output) as process,
+    ):
         try:
             server = Server(f"http://{address}/", log)
             server.until(lambda: process.poll() is None and not server.fetch("")[0])

@@ -6,8 +6,8 @@ import os
 import pytest
 
 from helpers import Repo, places
-from mkdocs_rebasely._pages.images import image_content
 from mkdocs_rebasely._project import Project
+from mkdocs_rebasely._read.linked.files import read_image
 from mkdocs_rebasely._read.site.options import parse_options
 
 pytestmark = pytest.mark.slow
@@ -166,7 +166,7 @@ def test_an_image_that_vanishes_after_the_checks_is_a_finding(repo):
     project, findings = Project(parse_options({}, repo.root)), []
     (image,) = project.site(project.load()).images
     repo.write({"a.png": None})
-    assert image_content(image, findings.append) == b""
+    assert read_image(image, findings.append) == b""
     assert places(findings) == [("unreadable", "a.png", 1)]
 
 

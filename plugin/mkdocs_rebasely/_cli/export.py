@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from tempfile import gettempdir
 from zlib import crc32
@@ -16,23 +17,22 @@ from .._model.knowledge import Knowledge
 from .._model.options import HiddenPages
 from .._model.truncate import plural
 from .._pages.addresses import UrlStyle
-from .._pages.images import image_content
 from .._pages.site import Site
 from .._project import Project
 from .._publish.docs_files import NAMING_SETTINGS, DocsFiles, texts_in
 from .._read.formats.rebasely import FOLDER_NAMES
+from .._read.linked.files import read_image
 from .._read.site.config import SiteConfig, is_page
 from .._repo.git import Git
 from .._repo.text import decode
-from .._write.markdown.export import home_text, own_page_text, page_text
+from .._write.markdown.export import own_page_text
 from .._write.markdown.syntax import encoded
 from .._write.report import as_text, printable
+from .._write.site_files import HOME, SiteFiles
 from .check import print_findings
 from .export_folder import ExportFolder
 from .output import echo
 from .settings import Settings
-
-_HOME = "index.md"
 
 
 def run_export(settings: Settings, folder: Path) -> int:
@@ -55,7 +55,7 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
         docs = DocsFiles(config.docs_dir, knowledge, public, named)
         user_files = {uri: path for uri, path in user_files.items() if not docs.is_withheld(uri)}
     taken = {
-        re.sub(r"(?<![^/])README\.md$", _HOME, uri): relative_path(path, knowledge.root)
+        re.sub(r"(?<![^/])README\.md$", HOME, uri): relative_path(path, knowledge.root)
         for uri, path in user_files.items()
     }
     pages = {address: path for address, path in taken.items() if is_page(address)}
@@ -64,13 +64,15 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     if options.fail_on_error and any(finding.severity is Severity.ERROR for finding in findings.all):
         echo("Nothing was written.")
         return 1
-    # If a `url-clash` is ignored, the user's file wins.
-    folded = {address.casefold() for address in taken}
-    files = {
-        address: content
-        for address, content in _generated_files(site, config)
-        if address.casefold() not in folded
-    }
+    name, description = (config.text(key) if config else "" for key in ("site_name", "site_description"))
+    generated = SiteFiles(
+        site,
+        name or "Knowledge base",
+        description,
+        taken={address.casefold() for address in taken},
+        read_image=partial(read_image, report=lambda finding: echo(as_text(finding))),
+    )
+    files = {address: write() for address, write in generated.for_export().items()}
     files |= _copied_files(site, {uri: path for uri, path in user_files.items() if path != folder.path / uri})
     if is_partial := _has_unreadable_input(settings, knowledge):
         echo("Some input can't be read, so outdated files are kept.")
@@ -89,15 +91,6 @@ def _has_unreadable_input(settings: Settings, knowledge: Knowledge) -> bool:
     return not all(
         os.access(each, os.R_OK) and (each.is_file() or os.access(each, os.X_OK)) for each in paths
     )
-
-
-def _generated_files(site: Site, config: SiteConfig | None) -> Iterator[tuple[str, bytes]]:
-    name, description = (config.text(key) if config else "" for key in ("site_name", "site_description"))
-    yield _HOME, encoded(home_text(site, name or "Knowledge base", description))
-    for page in site.outline.pages:
-        yield page.address, encoded(page_text(site, page))
-    for image, address in site.images.items():
-        yield address, image_content(image, lambda finding: echo(as_text(finding)))
 
 
 def _copied_files(site: Site, user_files: Mapping[str, Path]) -> dict[str, bytes]:
@@ -125,7 +118,7 @@ def _refuse_source_folder(folder: Path, knowledge: Knowledge) -> None:
     for base in knowledge.bases:
         sources = [*FOLDER_NAMES, *([base.notebook.folder] if base.notebook else [])]
         is_inside = any(folder.is_relative_to(base.root / each) for each in sources)
-        if is_inside and not Git(base.top).ignores(folder / _HOME):
+        if is_inside and not Git(base.top).ignores(folder / HOME):
             raise UsageError(
                 f"{folder} is inside the knowledge base, which would read the export as notes. "
                 "Name another folder, or add this one to .gitignore."

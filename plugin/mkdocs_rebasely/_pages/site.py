@@ -1,5 +1,6 @@
 """All that pages and exports are made from, with the look-ups that they share."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -15,9 +16,9 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Group, Note, SitePage
 from .._model.resolver import FileTarget
+from .._model.slugs import digest, slug
 from .elements import Page
 from .forge import Forge
-from .images import image_address
 from .note_graph import NoteGraph
 from .outline import Outline, PageEntry
 
@@ -49,7 +50,7 @@ class Site(Struct, frozen=True, eq=False, dict=True):
             if finding.rule in ("unreadable", "limit", "held-back")
         }
         return {
-            target: image_address(target, self.outline.folder(base, "kb/_images"))
+            target: _image_address(target, self.outline.folder(base, "kb/_images"))
             for note, base in self.knowledge.base_of.items()
             for link, target in self.knowledge.targets(note).items()
             if link.kind == "image" and isinstance(target, FileTarget) and target.is_image
@@ -188,3 +189,8 @@ def _index(pairs: Iterable[tuple[K, T]]) -> dict[K, list[T]]:
     for key, value in pairs:
         index[key].append(value)
     return dict(index)
+
+
+def _image_address(image: FileTarget, folder: str) -> str:
+    stem, suffix = posixpath.splitext(posixpath.basename(image.path))
+    return f"{folder}/{digest(image.path)}/{slug(stem)}{suffix.lower()}"

@@ -1,6 +1,5 @@
 """Our part of one MkDocs build: the checked site, and the files and navigation that it adds."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -15,21 +14,21 @@ from .._model.knowledge import Knowledge
 from .._model.notes import Note, SitePage
 from .._model.options import BaseOptions, Options
 from .._model.slugs import note_addresses
-from .._pages.images import image_content
 from .._project import Project
 from .._publish.docs_files import texts_in
+from .._read.linked.files import read_image
 from .._repo.cache import BuildCache
 from .._write.assets import site_assets
 from .._write.html.templates import PageRenderer
-from .._write.machine_readable import machine_readable_files
 from .._write.report import as_text
 from .._write.schemas import schema_files
+from .._write.site_files import HOME, SiteFiles, Writers
 from .dirty import remove_earlier_output
 from .docs_dir import DocsDir
 from .host import hosting_of, theme_settings
 from .log import log
 from .navigation import HostNavigation, SiteNavigation
-from .pages import HOME, GeneratedFile, GeneratedPage, home_page
+from .pages import GeneratedFile, GeneratedPage, home_page
 from .wiki_links import WikiLinks
 
 
@@ -50,7 +49,7 @@ class Build:
         self.files = Files([])
         """All the site's files, once other plugins have settled them."""
         self._added: list[File] = []
-        self.writers: dict[str, Callable[[], bytes]] = {}
+        self.writers: Writers = {}
         """What writes each file that was left to be made on request, by its destination."""
         self.is_translation = False
         """Set in the build of a further language, which links to our pages but does not write them again."""
@@ -163,16 +162,13 @@ class Build:
         for file in self._stand_ins:
             self.files.remove(file)
         self.navigation.add_to(self.host_navigation)
-        name, description, url = config.site_name, config.site_description or "", config.site_url or ""
-        programs = machine_readable_files(
-            self.site, name=name, description=description, url=url, style=self._theme.style
-        )
-        programs |= {name: partial(image_content, image, _warn) for image, name in self.site.images.items()}
-        programs = {name: write for name, write in programs.items() if name.casefold() not in self._taken}
+        description, read = config.site_description or "", partial(read_image, report=_warn)
+        site_files = SiteFiles(self.site, config.site_name, description, self._taken, read)
+        self.writers = site_files.for_html_site(config.site_url or "", self._theme.style)
         is_deferred = is_on_request or self.is_translation
         for page in self.navigation.pages.values():
             page.file.is_deferred = is_deferred
-        for name, write in programs.items():
+        for name, write in self.writers.items():
             # They hold every note three times over, so each goes to disk at once.
             path = Path(config.site_dir, name)
             if not is_deferred:
@@ -182,7 +178,6 @@ class Build:
                 file = GeneratedFile.of(config, name, b"" if is_deferred else path)
                 file.is_deferred = is_deferred
                 self._put(self.files, file)
-        self.writers = programs
 
     @property
     def names(self) -> set[str]:

@@ -14,8 +14,9 @@ from msgspec import Struct
 
 from .._pages.long_lists import folded_lists, shown_around
 from .._pages.outline import NavSection, Outline, PageEntry
+from .._write.site_files import HOME
 from .nav_frames import NavFrames
-from .pages import HOME, GeneratedFile, GeneratedPage
+from .pages import GeneratedFile, GeneratedPage
 
 
 class _LongList(Struct, frozen=True):

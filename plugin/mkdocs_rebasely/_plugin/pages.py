@@ -21,10 +21,10 @@ from .._pages.outline import Outline, PageEntry
 from .._write.html.templates import PageRenderer
 from .._write.search.documents import UNSEARCHED, Document, document_of
 from .._write.search.theme import parsed_sections, search_weight, searchable_html, theme_sections
+from .._write.site_files import HOME
 
 # These put the width of a table of contents to better use.
 _WIDE = ("group", "note-map", "architecture", "view", "flow", "components", "bases")
-HOME = "index.md"
 
 
 def home_page(outline: Outline) -> PageEntry:

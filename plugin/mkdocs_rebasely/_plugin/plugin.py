@@ -18,6 +18,7 @@ from mkdocs.utils.templates import TemplateContext
 from .._gc_tuning import collect_rarely
 from .._model.findings import UsageError
 from .._model.options import Options
+from .._progress import Progress
 from .._read.site.options import parse_options
 from .._repo.cache import BuildCache
 from .._sources.site_dir import refuse_to_clean_sources
@@ -26,9 +27,9 @@ from .._write.html.notice import with_notice
 from .build import Build
 from .dirty import undo_dirty
 from .host import search_plugins
+from .log import log
 from .mermaid2 import arrange_mermaid2
 from .pages import GeneratedPage
-from .progress import Progress
 from .reporting import report, report_failure
 from .search import index_files, take_over_box, uses_our_search
 from .serve.on_request import OnRequest
@@ -42,7 +43,7 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     def __init__(self) -> None:
         self._options = Options(Path.cwd())
         self._cache = BuildCache()
-        self._progress = Progress()
+        self._progress = Progress(log.info)
         self._server = LiveServer(self._refresh)
         self._is_serving = self._is_live = self._is_dirty = self._has_our_search = False
         self._build: Build | None = None

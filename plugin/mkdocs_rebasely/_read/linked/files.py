@@ -50,6 +50,15 @@ def refused_images(tree: WorkTree, base: Base, hidden: HiddenPages | None) -> li
     return findings
 
 
+def read_image(image: FileTarget, report: Callable[[Finding], object]) -> bytes:
+    """An image's content. One that has vanished since it was checked is reported, and empty."""
+    try:
+        return (image.base.top / image.base.files.from_top(image.path)).read_bytes()
+    except OSError as error:
+        report(unreadable_image(image.base.reported_path(image.path), error))
+        return b""
+
+
 def _size(tree: Tree, base: Base, path: str) -> int:
     """Raises `OSError`, also for a file that is there but closed to us."""
     tree.read(path, 0)

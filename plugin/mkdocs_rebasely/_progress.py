@@ -1,16 +1,16 @@
 """Says what a long build is doing."""
 
 import threading
-
-from .log import log
+from collections.abc import Callable
 
 _SECONDS_BETWEEN_REPORTS = 5.0
 
 
 class Progress:
-    """Logs the current step every few seconds, from the first `begin` until `end`."""
+    """Reports the current step every few seconds, from the first `begin` until `end`."""
 
-    def __init__(self) -> None:
+    def __init__(self, inform: Callable[[str], None]) -> None:
+        self._inform = inform
         self._doing, self._done, self._total = "", 0, 0
         self._finished = threading.Event()
 
@@ -30,4 +30,4 @@ class Progress:
 
     def _report(self, finished: threading.Event) -> None:
         while not finished.wait(_SECONDS_BETWEEN_REPORTS):
-            log.info(f"{self._doing}: {self._done:,} of {self._total:,}" if self._total else self._doing)
+            self._inform(f"{self._doing}: {self._done:,} of {self._total:,}" if self._total else self._doing)

@@ -1,36 +1,14 @@
-"""The repository's images that notes show, made safe to serve from the site's own origin."""
+"""Makes an SVG image safe to serve from the site's own origin."""
 
 import base64
-import posixpath
-from collections.abc import Callable
 from html import escape
 from xml.parsers import expat
-
-from .._model.files import unreadable_image
-from .._model.findings import Finding
-from .._model.resolver import FileTarget
-from .._model.slugs import digest, slug
 
 _SVG = "http://www.w3.org/2000/svg"
 _ACTIVE_ELEMENTS = {"script", "foreignobject", "a", "set", "animate", "handler", "listener"}
 
 
-def image_address(image: FileTarget, folder: str) -> str:
-    stem, suffix = posixpath.splitext(posixpath.basename(image.path))
-    return f"{folder}/{digest(image.path)}/{slug(stem)}{suffix.lower()}"
-
-
-def image_content(image: FileTarget, report: Callable[[Finding], object]) -> bytes:
-    """What to publish for an image. One that has vanished since it was checked is reported, and empty."""
-    try:
-        content = (image.base.top / image.base.files.from_top(image.path)).read_bytes()
-    except OSError as error:
-        report(unreadable_image(image.base.reported_path(image.path), error))
-        return b""
-    return _safe_svg(content) if image.path.lower().endswith(".svg") else content
-
-
-def _safe_svg(content: bytes) -> bytes:
+def safe_svg(content: bytes) -> bytes:
     """An SVG that could run script when opened by itself goes inside one that only shows it."""
     is_inert, attributes = _inspect(content)
     if is_inert:
@@ -50,8 +28,10 @@ def _inspect(content: bytes) -> tuple[bool, dict[str, str]]:
     oddities: list[object] = []
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        outermost.extend([] if outermost else [attributes])
-        oddities.extend([] if oddities or _is_inert(name, attributes) else [name])
+        if not outermost:
+            outermost.append(attributes)
+        if not (oddities or _is_inert(name, attributes)):
+            oddities.append(name)
 
     parser = expat.ParserCreate(namespace_separator=" ")
     parser.StartElementHandler = start
