@@ -152,6 +152,7 @@ def test_arch_get_gives_the_whole_a_view_or_a_components_surroundings(agent):
         ("kb.context", {"path": "../sibling/a.ts"}, "outside the root"),
         ("kb.context", {"path": "src\\..\\..\\a.ts"}, "outside the root"),
         ("kb.context", {"path": "/elsewhere"}, "outside the root"),
+        ("kb.context", {"path": "a\0/b"}, "outside the root"),
         ("arch.get", {"view": "intak"}, "Did you mean `intake`?"),
         ("arch.get", {"component": "zzz"}, "names no component"),
         ("arch.get", {"view": "intake", "component": "api"}, "not both"),
@@ -159,6 +160,16 @@ def test_arch_get_gives_the_whole_a_view_or_a_components_surroundings(agent):
 )
 def test_a_wrong_call_gets_a_helpful_error(agent, tool, arguments, message):
     assert message in agent.error(tool, **arguments)
+
+
+@pytest.mark.parametrize("path", ["src/retry/index.ts", "src/retry/new/file.ts", "src/retry/..", "."])
+def test_kb_context_follows_a_symbolic_link_to_the_root_as_the_command_does(agent, sample, tmp_path, path):
+    (tmp_path / "link").symlink_to(sample.root)
+    linked = str(tmp_path / "link" / path)
+    answer = agent.call("kb.context", path=linked)
+    assert answer["components"] and answer == agent.call("kb.context", path=path)
+    (printed,) = json.loads(sample.cli("context", linked, "--format=json").stdout)["context"]
+    assert (printed["path"], printed["components"]) == (answer["path"], answer["components"])
 
 
 def test_it_outlives_a_missing_or_broken_base(repo):
@@ -258,7 +269,9 @@ def test_any_text_is_a_query(agent):
 
 def test_kb_list_filters_by_each_field_and_by_several(agent):
     notes = agent.call("kb.list")["notes"]
-    assert column(agent.call("kb.list", state="stale")["notes"]) == ["retry-schedule"]
+    for state in ("stale", "STALE"):
+        assert column(agent.call("kb.list", state=state)["notes"]) == ["retry-schedule"]
+    assert "'fresh', 'stale' or 'unknown'" in agent.error("kb.list", state="old")
     assert agent.call("kb.list", owner="Security")["notes"] == [n for n in notes if n["owner"] == "security"]
     old = agent.call("kb.list", type="decision", status="superseded")["notes"]
     assert column(old) == ["0001-retry-in-the-queue", "0002-sweep-the-ledger"]

@@ -6,6 +6,7 @@ from pathlib import Path
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
+from .._repo.tree import within_roots
 from .._write.agents.context import context_record
 from .._write.records import Record
 from .._write.report import printable
@@ -25,7 +26,7 @@ def run_context(settings: Settings, paths: Sequence[str], format_: str) -> None:
 def _from_root(typed: str, knowledge: Knowledge) -> str:
     """The path from the root. It may be typed from the working directory, or already from the root."""
     path = Path(typed).absolute()
-    path = path.parent.resolve() / path.name
+    path = within_roots(path, knowledge.roots) or path
     is_within = path.is_relative_to(knowledge.root) or Path(typed).is_absolute()
     if path.exists() or (is_within and not (knowledge.root / typed).exists()):
         return relative_path(path, knowledge.root)

@@ -1,14 +1,12 @@
 """The tools of the MCP server. The docstring of each is the description that agents read."""
 
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from threading import Lock
 from typing import Annotated, Literal, get_args
 
 from mcp.server.mcpserver.exceptions import ToolError
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from .._model.files import relative_path
 from .._model.findings import Finding, Severity, UsageError
@@ -20,6 +18,7 @@ from .._pages.outline import Outline
 from .._pages.site import Site
 from .._project import Project
 from .._repo.cache import BuildCache
+from .._repo.tree import within_roots
 from .._write.agents.answers import architecture_answer, note_answer, note_entry
 from .._write.agents.context import context_record
 from .._write.records import Record
@@ -32,6 +31,8 @@ from .paging import Cursor, Limit, page_of
 
 MAX_HITS = 20
 MAX_PROBLEMS = 20
+
+State = Annotated[Literal["fresh", "stale", "unknown"], BeforeValidator(lambda value: str(value).lower())]
 
 # The parts of each answer that can grow long.
 NotePart = Literal["text", "links", "backlinks"]
@@ -52,7 +53,7 @@ class Tools:
         self,
         type: str | None = None,
         status: str | None = None,
-        state: Literal["fresh", "stale", "unknown"] | None = None,
+        state: State | None = None,
         owner: str | None = None,
         limit: Limit = None,
         cursor: Cursor = None,
@@ -136,10 +137,8 @@ class Tools:
         For a large folder, choose parts with `only`, or page through it with `limit` (try 50) and `cursor`.
         """
         with self._reading(Scope.NOTES) as knowledge:
-            full = Path(os.path.normpath(knowledge.root / path.replace("\\", "/")))
-            if not any(
-                full.is_relative_to(each) for each in (knowledge.root, *(b.root for b in knowledge.bases))
-            ):
+            full = within_roots(knowledge.root / path.replace("\\", "/"), knowledge.roots)
+            if not full:
                 raise ToolError(
                     "That path is outside the root. Give one from the root, like `src/api/index.ts`."
                 )

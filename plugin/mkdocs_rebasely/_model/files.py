@@ -12,8 +12,19 @@ from .patterns import Pattern
 
 
 def relative_path(path: Path, start: Path) -> str:
-    """A path relative to `start`, with slashes on any system, and `../` if it lies outside."""
-    return Path(os.path.relpath(path, start)).as_posix()
+    """A path relative to `start`, with slashes on any system, and `../` if it lies outside.
+
+    No relative path leads to another drive of Windows, so a path there stays absolute.
+    """
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        return path.as_posix()
+
+
+def is_outside(path: str) -> bool:
+    """Whether a result of `relative_path` lies outside its start."""
+    return path.partition("/")[0] == ".." or os.path.isabs(path)  # noqa: PTH117 (a Path costs more)
 
 
 def unreadable_image(path: str, error: OSError) -> Finding:

@@ -41,6 +41,11 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
     private_links: Mapping[Link, str] = {}
     """Once published, the text that stands for each link from one of the site's own pages to those."""
 
+    @property
+    def roots(self) -> tuple[Path, ...]:
+        """The root, and that of each base."""
+        return self.root, *(base.root for base in self.bases)
+
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(self.bases)

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from .._model.base import Base
-from .._model.files import relative_path
+from .._model.files import is_outside, relative_path
 from .._model.findings import Finding, UsageError
 from .._model.knowledge import Knowledge
 from .._model.moves import Moves
@@ -159,4 +159,4 @@ def wrangler_paths(tree: WorkTree, root: Path, options: Options) -> list[str]:
         choices = [relative_path(start / typed, tree.root) for start in (root, options.folder)]
         paths.append(next((path for path in choices if path in tree.files), choices[0]))
     is_one_of_several = len(options.bases) > 1
-    return [path for path in paths if not (is_one_of_several and path.startswith("../"))]
+    return [path for path in paths if not (is_one_of_several and is_outside(path))]

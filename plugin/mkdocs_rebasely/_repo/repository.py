@@ -54,7 +54,22 @@ class Repository:
     def real_path(self, path: str) -> str | None:
         """Where a path leads by symbolic links; None if that is out of the repository."""
         real = Path(os.path.realpath(self.top / path))
-        return real.relative_to(self.top).as_posix() if real.is_relative_to(self.top) else None
+        if not real.is_relative_to(self.top):
+            return None
+        found = real.relative_to(self.top).as_posix()
+        # Windows answers in the letter case of the disk, which may not be that of git's index.
+        return path if os.path.normcase(found) == os.path.normcase(path) else found
+
+    def listed_spelling(self, folder: str) -> str:
+        """A folder's name in the letter case that git lists, on a system that ignores case."""
+        if self.files.is_folder(folder):
+            return folder
+        starts = {path[: len(folder) + 1] for path in self.files.repository_paths}
+        for start in sorted(start for start in starts if start.lower() == f"{folder.lower()}/"):
+            with suppress(OSError):
+                if (self.top / start).samefile(self.top / folder):
+                    return start.removesuffix("/")
+        return folder
 
     def _list(self) -> Iterable[str]:
         if self.git:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -28,7 +28,7 @@ class WorkTree:
 
     def __init__(self, root: Path, repository_at: Callable[[Path], Repository] = Repository) -> None:
         repository = repository_at(repository_top(root) or root)
-        folder = root.relative_to(repository.top).as_posix()
+        folder = repository.listed_spelling(root.relative_to(repository.top).as_posix())
         # A folder that its repository ignores, such as an unpacked archive, is not part of it.
         if not repository.files.is_folder(folder) and _is_ignored(repository.top, folder):
             repository, folder = repository_at(root), "."
@@ -50,6 +50,18 @@ def folders_upwards(start: Path) -> list[Path]:
     """A folder and those above it, as far as the top of its repository."""
     top = repository_top(start)
     return [folder for folder in (start, *start.parents) if not top or folder.is_relative_to(top)]
+
+
+def within_roots(path: Path, roots: Sequence[Path]) -> Path | None:
+    """An absolute path as it lies in one of the roots, to which symbolic links may lead. None if in none.
+
+    A link that is itself in a root keeps its own name, as it does in git.
+    """
+    if "\0" in str(path):
+        return None
+    real = os.path.realpath
+    spellings = (os.path.normpath(Path(real(path.parent), path.name)), real(path), os.path.normpath(path))
+    return next((found for found in map(Path, spellings) if any(map(found.is_relative_to, roots))), None)
 
 
 def is_folder(path: Path) -> bool:

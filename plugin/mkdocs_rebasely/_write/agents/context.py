@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from ..._model.base import Base
+from ..._model.files import is_outside, relative_path
 from ..._model.knowledge import Knowledge
 from ..._model.notes import Note
 from ..._model.patterns import Pattern, covers
@@ -17,7 +18,7 @@ def context_record(knowledge: Knowledge, path: str) -> Record:
     record: Record = {"path": path, "components": [], "notes": [], "decisions": [], "flows": []}
     notes: dict[Note, None] = {}
     for base in knowledge.bases:
-        local = posixpath.relpath(f"{knowledge.root.as_posix()}/{path}", base.root.as_posix())
+        local = relative_path(knowledge.root / path, base.root)
         files = base.files.below(local) or [local]
         owners = _add_architecture(record, base, files)
         notes |= dict.fromkeys(_notes_about(knowledge, base, files, owners))
@@ -64,4 +65,4 @@ def _notes_about(knowledge: Knowledge, base: Base, files: Sequence[str], owners:
 
 def _touches(patterns: Sequence[Pattern], files: Sequence[str]) -> bool:
     """Whether the patterns cover any of the files."""
-    return bool(patterns) and any(covers(patterns, path) for path in files if not path.startswith("../"))
+    return bool(patterns) and any(covers(patterns, path) for path in files if not is_outside(path))
