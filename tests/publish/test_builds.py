@@ -1,0 +1,83 @@
+"""What a build leaves out besides the private notes' own pages."""
+
+import pytest
+
+from helpers import FILLER, files_with, text_of
+
+SECRET = "zqsecretzq"
+
+
+def test_a_file_in_a_vault_is_copied_only_if_something_public_names_it(repo):
+    private = "---\nprivate: true\ncover: cover.png\n---\n[a](linked.png) ![](both.png) ![](../outside.png)"
+    pages = {
+        "docs/index.md": "# Home\n\n![](v/on-page.png)",
+        "docs/v/a.md": "![](both.png) %% ![](remark.png) %%",
+    }
+    images = ("cover", "linked", "remark", "unnamed", "../outside")
+    repo.write(pages | {"docs/v/b.md": private, "docs/v/on-page.png": "kept", "docs/v/both.png": "kept"})
+    repo.write({f"docs/v/{name}.png": SECRET for name in images} | {"docs/own.png": "kept"})
+    repo.configure({"format": "notes", "root": "docs/v"}).build()
+    repo.cli("export", "site/out")
+    assert files_with(repo.site, SECRET) == []
+    assert {"own.png", "v/on-page.png", "out/v/on-page.png"} <= set(files_with(repo.site, "kept"))
+    assert repo.page("kb/a/").select(".rb-body img")
+
+
+def test_an_embed_shows_only_what_git_has_and_the_site_does_not_exclude(repo):
+    files = {".dev.vars": SECRET, "docs/pay.md": SECRET, "staged.txt": "Staged words"}
+    repo.write(files | {"docs/index.md": "# Home"}).git("add", "docs", "staged.txt")
+    repo.note("a", "\n\n".join(f'[x](/{name} "embed")' for name in files))
+    output = repo.configure(exclude_docs="pay.md").build("--no-strict").output
+    assert output.count("held-back") == 2 and "git add" in output and "exclude_docs" in output
+    assert files_with(repo.site, "Staged words") and not files_with(repo.site, SECRET)
+    assert repo.cli("check").code == 1
+
+
+@pytest.mark.parametrize("header", ["---\ndraft: true\n---\n", "---\npublish: true\n---\n"])
+def test_a_dirty_build_removes_what_has_become_private(repo, header):
+    text = f"# {SECRET}\n\n![]({SECRET}.png) [[open]]"
+    repo.write({f"v/{SECRET}.md": text, f"v/{SECRET}.png": "image", "v/open.md": "Open"})
+    repo.configure({"format": "notes", "root": "v"}).build()
+    assert len(files_with(repo.site, SECRET)) > 5
+    repo.write({f"v/{SECRET}.md": header + text} if "draft" in header else {"v/open.md": header})
+    repo.build("--dirty")
+    assert files_with(repo.site, SECRET) == [] and repo.page("kb/open/")
+
+
+def test_a_prefix_does_not_undo_an_exclusion(repo):
+    repo.note("a").note("b", SECRET).configure({"prefix": "hb"}, exclude_docs="kb/guides/b.md").build()
+    assert repo.page("hb/kb/guides/a/") and not files_with(repo.site, SECRET)
+
+
+@pytest.mark.parametrize("text", [FILLER, "Quite other words."])
+def test_a_note_that_is_moved_and_made_private_leaves_no_trace_among_the_changes(repo, text):
+    repo.write({f"v/{SECRET}.md": f"# {SECRET}\n\n{FILLER}", "v/a.md": "A"})
+    repo.configure({"format": "notes", "root": "v", "compare_to": "HEAD~1"}).commit()
+    repo.write(
+        {f"v/{SECRET}.md": None, "v/old/b.md": f"---\nprivate: true\n---\n# {SECRET}\n\n{text}"}
+    ).commit()
+    repo.build()
+    assert files_with(repo.site, SECRET) == []
+    assert SECRET not in repo.cli("diff", "--base", "HEAD~1", "--format", "markdown").output
+
+
+def test_a_record_does_not_name_the_draft_that_supersedes_it(repo):
+    old = f"# 1. Hire\n\n## Status\n\nSuperseded by [4. {SECRET}](0004-{SECRET}.md)\n\n## Context\n\n{FILLER}"
+    new = f"---\ndraft: true\n---\n# 4. {SECRET}\n\n## Status\n\nAccepted\n"
+    repo.write({"adr/0001-hire.md": old, f"adr/0004-{SECRET}.md": new}).configure({"format": "adr"}).build()
+    page = text_of(repo.page("kb/decisions/0001-hire/"))
+    assert "Superseded" in page and "does not exist" not in page and not files_with(repo.site, SECRET)
+
+
+def test_a_decision_does_not_name_the_draft_that_supersedes_it(repo):
+    repo.note("0001-hire", type="decision", status="superseded", superseded_by=f"0002-{SECRET}")
+    repo.note(f"0002-{SECRET}", type="decision", draft=True).build()
+    assert "names no successor on this site" in text_of(repo.page("kb/decisions/0001-hire/"))
+    assert files_with(repo.site, SECRET) == []
+
+
+def test_a_private_note_is_dropped_from_the_nav(repo):
+    repo.write({"docs/index.md": "# Home", "docs/v/a.md": "A", "docs/v/b.md": "---\ndraft: true\n---\n"})
+    nav = ["index.md", "v/a.md", {SECRET: "v/b.md"}]
+    repo.configure({"format": "notes", "root": "docs/v"}, nav=nav).build()
+    assert files_with(repo.site, SECRET) == []
