@@ -30,7 +30,7 @@ def test_an_embed_shows_only_what_git_has_and_the_site_does_not_exclude(repo):
     output = repo.configure(exclude_docs="pay.md").build("--no-strict").output
     assert output.count("held-back") == 2 and "git add" in output and "exclude_docs" in output
     assert files_with(repo.site, "Staged words") and not files_with(repo.site, SECRET)
-    assert repo.cli("check").code == 1
+    assert repo.cli("check").stdout.count("warning[held-back]") == 2
 
 
 @pytest.mark.parametrize("header", ["---\ndraft: true\n---\n", "---\npublish: true\n---\n"])
