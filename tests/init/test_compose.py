@@ -48,7 +48,7 @@ def test_each_service_is_a_container_with_its_code_and_technology(repo, init, bu
         "web": ("container", ["web/**"], ["orders"]),
         "orders": ("container", ["src/orders/**"], ["db"]),
         "proxy": ("container", ["proxy/**"], ["web"]),
-        "db": ("container", None, []),
+        "db": ("d1", None, []),
     }
     trusted = (repo.root / SYSTEM).read_text().replace("to: web, via: depends_on }", "to: db, via: tcp }")
     build_strictly(repo.write({SYSTEM: trusted}))
@@ -75,3 +75,45 @@ def test_a_service_that_is_built_from_the_root_owns_its_code(repo, init):
 def test_it_says_nothing_of_the_connections_of_code_that_it_did_not_read(repo, init):
     output = init(repo.write({"a/package.json": "{}", "a/a.ts": "", "b/package.json": "{}", "b/b.rb": ""}))
     assert "no connection for a." in output and "Some code of b is not read" in output
+
+
+def test_a_monorepo_gets_one_component_for_each_thing(repo, init, build_strictly):
+    compose = """
+        services:
+          web:
+            build: {context: .., dockerfile: docker/Dockerfile}
+            environment: {DATABASE_URL: "postgres://app:hunter2@db/app", BROKER: "amqp://jobs"}
+          db: {image: postgres}
+          jobs: {image: rabbitmq}
+          migrate: {image: flyway}
+    """
+    files = {
+        "docker/compose.yaml": compose,
+        "docker/Dockerfile": "FROM node",
+        "apps/web/package.json": '{"dependencies": {"openai": "1"}}',
+        "apps/web/a.ts": "",
+        "packages/db/package.json": '{"dependencies": {"pg": "8"}, "devDependencies": {"sqlite3": "5"}}',
+        "packages/db/a.ts": "",
+    }
+    init(repo.write(files))
+    assert components(repo) == {
+        "web": {
+            "kind": "container",
+            "owns": ["apps/web/**"],
+            "talks_to": [
+                {"to": "jobs", "via": "amqp"},
+                {"to": "postgres", "via": "sql"},
+                {"to": "llm", "via": "https"},
+            ],
+        },
+        "db": {"kind": "library", "owns": ["packages/db/**"], "talks_to": [{"to": "postgres", "via": "sql"}]},
+        "jobs": {"kind": "queue"},
+        "postgres": {"kind": "d1"},
+        "llm": {"kind": "external", "description": "Reached through openai."},
+    }
+    build_strictly(repo)
+    page = repo.page("architecture/components/postgres/")
+    assert "Database" in text_of(page) and "D1" not in text_of(page)
+    assert "in DATABASE_URL" in text_of(page) and "hunter2" not in str(page)
+    repo.write({"docker/compose.override.yaml": "services: {mail: {image: mailpit}}"})
+    assert "docker/compose.override.yaml:1: warning[unmapped-service]" in repo.cli("check").output

@@ -10,7 +10,13 @@ DECISION = ".rebasely/kb/decisions/0001-keep-knowledge-with-the-code.md"
 GUIDE = ".rebasely/kb/guides/adding-a-note.md"
 OPTIONS = {
     "stale_on": "significant",
-    "checks": {"vanished-name": "error", "unmapped-binding": "error", "unowned-code": "warning"},
+    "checks": {
+        "vanished-name": "error",
+        "unmapped-binding": "error",
+        "unowned-code": "warning",
+        "unmapped-service": "warning",
+        "vanished-service": "warning",
+    },
 }
 CODE = {"src/index.ts": "export default {};\n"}
 MAP = "components:\n  api: { kind: worker, owns: [src/**] }\n"

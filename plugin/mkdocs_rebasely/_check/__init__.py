@@ -62,6 +62,8 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from architecture.flows(base.architecture)
         yield from check_code(base)
         yield from gaps.unmapped_bindings(base.architecture, base.code)
+        yield from gaps.unmapped_services(base.architecture, base.code)
+        yield from gaps.vanished_services(base.architecture, base.code)
         yield from gaps.unowned_code(base.architecture, base.code, base.moves)
     if Scope.WORKFLOWS in scope:
         for workflow in base.workflows:

@@ -148,6 +148,8 @@ def _undeclared_connections(architecture: Architecture, code: CodeFacts) -> Iter
 def find_unused(architecture: Architecture, code: CodeFacts) -> Iterator[Connection]:
     """The declared connections that the code could show, and does not."""
     settled = {(evidence.source, evidence.target) for evidence in code.evidence}
+    # A call over the network leaves no import, so it is taken on trust.
+    settled |= {(entry.source, entry.target) for entry in architecture.connections if entry.is_over_network}
     for connection in architecture.connections:
         source = architecture.components[connection.source]
         target = architecture.components[connection.target]
@@ -172,12 +174,7 @@ def _unused_connections(
         hint = "Remove the entry. If they talk over the network, say so with a `via` such as `http`."
         if unscanned := code.unscanned.get(source):
             hint = f"Remove the entry, unless it is in code such as {unscanned[0].path}."
-        entries = (entry for entry in architecture.outgoing(source) if entry.target == target)
-        if is_over_network := any(entry.is_over_network for entry in entries):
-            hint = (
-                "A call over the network leaves no import, so it is taken on trust. Remove it once it ends."
-            )
-        level = Severity.INFO if unscanned or is_over_network else None
+        level = Severity.INFO if unscanned else None
         yield Finding("unused-connection", path, connection.line, subject, message, hint, source, level)
 
 

@@ -1,4 +1,4 @@
-"""Reports what the code has and the map lacks."""
+"""Reports what the code has and the map lacks, and the services that only the map still has."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from .._model.code import CodeFacts
 from .._model.findings import Finding
 from .._model.moves import Moves
 from .._model.patterns import covers
+from .._model.services import kind_of_image
 from .._model.suggestions import Vocabulary
 from .._model.truncate import first_few, plural
 from .code import OR_FIX
@@ -30,6 +31,34 @@ def unmapped_bindings(architecture: Architecture, code: CodeFacts) -> Iterator[F
         entry = f"`kind: {unmapped.binding.component_kind}` and `binding: {name}`"
         hint = f"Add a component with {entry} to {architecture.path}{OR_FIX}"
         yield Finding("unmapped-binding", unmapped.path, unmapped.line, name, message, hint, unmapped.reader)
+
+
+def unmapped_services(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
+    for service in code.unmapped_services:
+        message = f"no component stands for the service `{service.name}`"
+        entry = f"`kind: {kind_of_image(service.image)}`"
+        if service.folder not in ("", "."):
+            entry += f" and `owns: [{service.folder}/**]`"
+        hint = (
+            f"Add a component `{service.id}` with {entry} to {architecture.path}. "
+            "If the map has it under another name, give both the same one."
+        )
+        yield Finding("unmapped-service", service.path, service.line, service.id, message, hint)
+
+
+def vanished_services(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
+    for service in code.vanished_services:
+        component = architecture.components[service.component]
+        removal = f" in commit {service.sha[:7]}" if service.sha else ""
+        message = (
+            f"`{component.name}` has no code, and its service `{service.name}` "
+            f"was removed from {service.path}{removal}"
+        )
+        hint = (
+            "Remove the component and the connections to it, or give it the service's new name. "
+            "If it now runs elsewhere, `ignore` this finding in mkdocs.yml."
+        )
+        yield component.finding("vanished-service", component.line, message, hint)
 
 
 def unowned_code(architecture: Architecture, code: CodeFacts, moves: Moves) -> Iterator[Finding]:

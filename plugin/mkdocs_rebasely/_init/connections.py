@@ -56,6 +56,9 @@ def _links(repo: RepoInventory, draft: DraftMap, code: CodeFacts) -> Iterator[_L
         # The draft has each queue deliver to its consumer already.
         if evidence.kind in (EvidenceKind.QUEUE_CONSUMER, EvidenceKind.GUESS) or is_test(evidence.path):
             continue
+        if evidence.kind is EvidenceKind.SERVICE:
+            yield source, target, evidence.via
+            continue
         if evidence.kind not in (EvidenceKind.BINDING, EvidenceKind.CONFIG):
             yield source, target, _via_of_import(evidence, source, target)
             continue

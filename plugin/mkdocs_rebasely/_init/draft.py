@@ -10,6 +10,7 @@ from msgspec import Struct
 from .._model.architecture import Architecture, Component, Connection
 from .._model.files import FileSet
 from .._model.patterns import Pattern, is_spellable
+from .._model.services import Service
 from .._read.code.files.paths import ancestors
 from .rendering import render
 
@@ -29,6 +30,7 @@ class DraftComponent(Struct, eq=False):
     talks_to: dict["DraftComponent", str] = {}
     split_from: "DraftComponent | None" = None
     """Where its files go back to, if its connections don't justify a component."""
+    service: Service | None = None
 
 
 class DraftMap:
@@ -61,6 +63,8 @@ class DraftMap:
         self.components = {
             name: component for name, component in self.components.items() if component not in removed
         }
+        for component in self.components.values():
+            component.talks_to = {to: via for to, via in component.talks_to.items() if to not in removed}
         owners = {
             path: owner.split_from if owner in removed else owner for path, owner in self.claims.items()
         }
@@ -114,4 +118,8 @@ def free_name(taken: Container[str], kind: str, *names: str) -> str:
 
 def component_name(name: str) -> str:
     """The name of a class, binding or package in kebab-case, as `chat-room` for `ChatRoom`."""
-    return re.sub(r"[\W_]+", "-", _WORD_START.sub("-", name).lower())[:MAX_NAME_LENGTH].strip("-")
+    return kebab_case(name)[:MAX_NAME_LENGTH].strip("-")
+
+
+def kebab_case(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", _WORD_START.sub("-", name).lower()).strip("-")

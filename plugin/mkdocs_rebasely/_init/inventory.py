@@ -1,17 +1,19 @@
 """What a repository holds that belongs on a map. Paths are relative to the root, which is `.`."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from .._model.architecture import Architecture
 from .._model.code import CodeFacts
 from .._read.code import read_code
-from .._read.code.deployment.compose import read_services
+from .._read.code.deployment.compose import read_compose
 from .._read.code.deployment.wrangler import is_sample, read_configs
 from .._read.code.files.manifests import Manifests
 from .._read.code.files.paths import ancestors, join
 from .._read.code.files.settings import Table, entries_of, table, texts
 from .._read.code.index.sources import Sources
 from .._read.code.languages import is_product_code, is_test, package_folders
+from .._read.history.services import vanished_services
 from .._repo.cache import BuildCache
 from .._repo.tree import WorkTree
 
@@ -30,11 +32,17 @@ class RepoInventory:
         self.configs = [config for config in configs if not is_sample(config.path)] or configs
         self.code = list(filter(is_product_code, self.files.paths))
         """The source files, less tests, tools, examples and the settings of tools."""
-        self.services, _ = read_services(tree)
+        self.code_paths = frozenset(self.code)
+        self.services = read_compose(tree).services
         self.packages = package_folders(self.files.paths)
 
     def read_code(self, architecture: Architecture) -> CodeFacts:
         return read_code(self.tree, architecture, self._wrangler, self._cache)
+
+    def vanished(self, architecture: Architecture, code: CodeFacts) -> list[str]:
+        """The components that the check would take for compose services that are gone."""
+        found = vanished_services(self.tree, architecture, code, self._cache)
+        return [service.component for service in found]
 
     def package_of(self, path: str) -> str:
         return next((folder for folder in ancestors(path) if folder in self.packages), ".")
@@ -47,6 +55,14 @@ class RepoInventory:
 
     def description(self, folder: str = ".") -> str:
         return " ".join(self._metadata(folder, "description").split())
+
+    def dependencies(self, folder: str) -> Iterator[str]:
+        """The names of the packages that a package needs in order to run."""
+        for name in _METADATA:
+            manifest = self._manifests.read(self.files.from_top(join(folder, name)))
+            yield from table(manifest.get("dependencies"))
+            for requirement in texts(table(manifest.get("project")).get("dependencies")):
+                yield re.split(r"[^\w.-]", requirement.lower())[0].replace("_", "-")
 
     def settings(self, path: str, section: str) -> list[Table]:
         """The entries of a section of a wrangler config, in all its environments."""

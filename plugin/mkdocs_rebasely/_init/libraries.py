@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from .._read.code.files.paths import ancestors, extension, folder_of
 from .._read.code.languages import is_shared_settings
-from .draft import DraftComponent, DraftMap, component_name
+from .draft import DraftComponent, DraftMap
 from .inventory import RepoInventory
 
 # What answers requests is the Worker itself, and the rest is no part of a design.
@@ -56,8 +56,7 @@ class _Root:
         deployed = (
             path
             for path, component in draft.claims.items()
-            if component.kind == "worker"
-            or (component.kind == "container" and component.name in map(component_name, repo.services))
+            if component.kind == "worker" or component.service
         )
         self._above_workers = {folder for path in deployed for folder in ancestors(path)}
         self._main = main or draft.add("library", repo.name(), description=repo.description())

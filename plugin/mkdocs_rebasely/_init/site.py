@@ -84,6 +84,8 @@ def plugin_options(prefix: str) -> list[str]:
         "  vanished-name: error",
         "  unmapped-binding: error",
         "  unowned-code: warning",
+        "  unmapped-service: warning",
+        "  vanished-service: warning",
     ]
     return [f"prefix: {prefix}", *lines] if prefix else lines
 

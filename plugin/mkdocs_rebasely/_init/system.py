@@ -2,6 +2,7 @@
 
 from .._model.findings import Finding
 from .classes import add_classes
+from .clients import add_clients
 from .connections import connect, needless_splits
 from .containers import add_containers
 from .draft import DraftMap
@@ -31,5 +32,7 @@ def draft_system(repo: RepoInventory) -> tuple[DraftMap, list[Finding]]:
     components = sorted(draft.components.values(), key=lambda component: _ORDER.index(component.kind))
     draft.components = {component.name: component for component in components}
     connect(repo, draft, code := repo.read_code(draft.architecture()))
+    add_clients(repo, draft)
+    draft.remove({draft.components[name] for name in repo.vanished(draft.architecture(), code)})
     draft.unread = set(code.unscanned)
     return draft, list(dict.fromkeys((*repo.findings, *code.findings)))

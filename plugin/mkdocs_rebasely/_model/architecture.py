@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 from .findings import Finding
 from .patterns import Pattern
+from .services import kind_of_image
 
 KINDS = ("worker", "durable-object", "r2-bucket", "d1", "kv", "queue", "container", "library", "external")
+_GENERAL_KINDS = {"d1": "database", "kv": "key-value-store", "r2-bucket": "object-store"}
 _NETWORK = re.compile(
     r"\b(?:https?|g?rpc-web|grpcs?|json-?rpc|trpc|graphql|rest|web-?sockets?|wss?|sse|webhooks?|fetch|network"
     r"|tcp|udp|amqp|mqtt|kafka|nats|smtp|otlp|sql|postgres(?:ql)?|mysql|redis)\d?\b",
@@ -49,6 +51,14 @@ class Component(Struct, frozen=True, eq=False):
     """Its main language or its image, once the code has been read."""
     is_damaged: bool = False
     """Part of its entry could not be read, so what it lacks proves nothing."""
+
+    @property
+    def shown_kind(self) -> str:
+        """The kind to draw. A container may run a database, and only a bound store is Cloudflare's."""
+        if self.binding:
+            return self.kind
+        kind = kind_of_image(self.technology) if self.kind == "container" else self.kind
+        return _GENERAL_KINDS.get(kind, kind)
 
     def finding(self, rule: str, line: int, message: str, hint: str) -> Finding:
         return Finding(rule, self.path, line, self.name, message, hint, component=self.name)

@@ -89,6 +89,9 @@ class Base(Struct, frozen=True, eq=False):
         """Those about what the map lacks whose code or binding is in a file that the working tree changes."""
         files = {("unowned-code", folder): paths for folder, paths in self.code.unowned.items()}
         files |= {("unmapped-binding", e.binding.name): (e.path, e.binding.path) for e in self.code.unmapped}
+        files |= {
+            ("unmapped-service", service.id): (service.path,) for service in self.code.unmapped_services
+        }
         changed = self.changes.files if self.changes else ()
         own = (each for each in findings if each.base == self.name)
         return [

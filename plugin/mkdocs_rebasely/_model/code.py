@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from .findings import Finding
+from .services import Service, VanishedService
 
 _VIA = {
     "durable-object": "rpc",
@@ -32,6 +33,8 @@ class EvidenceKind(Enum):
     RE_EXPORT = auto()
     BINDING = auto()
     CONFIG = auto()
+    SERVICE = auto()
+    """A compose service names another."""
     QUEUE_CONSUMER = auto()
     GUESS = auto()
     """An indirect sign, for a pair of components that has no other."""
@@ -142,6 +145,12 @@ class CodeFacts(Struct, frozen=True):
     unmapped: tuple[UnmappedBinding, ...] = ()
     unowned: Mapping[str, Sequence[str]] = {}
     """The source files that no component owns, by their package or folder."""
+    services: Mapping[Service, str] = {}
+    """The component of each compose service that has one."""
+    unmapped_services: tuple[Service, ...] = ()
+    compose_files: frozenset[str] | None = None
+    """None if one could not be read, so that what the others lack proves nothing."""
+    vanished_services: tuple[VanishedService, ...] = ()
     technologies: Mapping[str, str] = {}
     """The main language or the image of each component, where that can be told."""
     findings: tuple[Finding, ...] = ()

@@ -46,6 +46,8 @@ RULES = {
     "vanished-name": Severity.INFO,
     "unmapped-binding": Severity.INFO,
     "unowned-code": Severity.INFO,
+    "unmapped-service": Severity.INFO,
+    "vanished-service": Severity.INFO,
     "history-unavailable": Severity.INFO,
     "unindexed": Severity.INFO,
     "orphan": Severity.INFO,
@@ -60,7 +62,7 @@ RULES = {
     "unsupported": Severity.INFO,
     "held-back": Severity.INFO,
 }
-MAP_GAPS = ("unmapped-binding", "unowned-code")
+MAP_GAPS = ("unmapped-binding", "unmapped-service", "unowned-code")
 """The rules that report what the map lacks."""
 
 

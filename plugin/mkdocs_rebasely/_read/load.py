@@ -28,6 +28,7 @@ from .formats.status.supersession import supersede_across
 from .history import explain_unlisted, read_history
 from .history.log import cached_log
 from .history.moves import read_moves
+from .history.services import vanished_services
 from .linked.described_symbols import missing_symbols
 from .linked.excerpts import read_excerpts
 from .linked.files import line_counts, refused_images
@@ -113,6 +114,9 @@ def _complete(
         )
     if scope & (Scope.NOTES | Scope.MAP | Scope.DIFFS):
         base = replace(base, moves=read_moves(tree, base, cache))
+    if base.architecture and Scope.MAP in scope:
+        vanished = vanished_services(tree, base.architecture, base.code, cache)
+        base = replace(base, code=replace(base.code, vanished_services=vanished))
     if base.notebook and Scope.NOTES in scope:
         notes = (
             [_following(base.moves, each) for each in base.notes_with_index]

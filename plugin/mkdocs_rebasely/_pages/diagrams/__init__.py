@@ -113,6 +113,6 @@ def fence(code: str) -> Diagram:
 
 def _component(id: str, name: str, architecture: Architecture) -> Node:
     component = architecture.components[name]
-    style = style_of(component.kind)
+    style = style_of(component.shown_kind)
     caption = " · ".join(filter(None, (style.name, component.technology)))
     return Node(id, name, style, caption, component.description, component)

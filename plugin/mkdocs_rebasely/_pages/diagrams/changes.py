@@ -88,7 +88,7 @@ def _step(change: StepChange, edge: Edge) -> list[str]:
 
 
 def _node(id: str, component: Component, mark: str, present: Component | None) -> Node:
-    kind = style_of(component.kind)
+    kind = style_of(component.shown_kind)
     caption = kind.name if mark == "unchanged" else f"{kind.name} ({mark.upper()})"
     style = replace(kind, kind=mark, colour=_COLOURS[mark])
     return Node(id, component.name, style, caption, component.description, present, mark != "unchanged")

@@ -1,6 +1,7 @@
 """The name, colour and Mermaid shape of each kind of component. The templates have the icons."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class NodeStyle(Struct, frozen=True):
@@ -25,6 +26,11 @@ NODE_STYLES = {
         NodeStyle("library", "Library", "#7385a8", ("[", "]")),
         NodeStyle("external", "External", "#8c8782", ("([", "])")),
     )
+}
+NODE_STYLES |= {
+    "database": replace(NODE_STYLES["d1"], name="Database"),
+    "key-value-store": replace(NODE_STYLES["kv"], name="Key-value store"),
+    "object-store": replace(NODE_STYLES["r2-bucket"], name="Object store"),
 }
 ACTOR = NodeStyle("actor", "Actor", "#8c8782", ("((", "))"))
 JOB = NodeStyle("job", "Job", "#3b82f6", ("(", ")"))

@@ -76,7 +76,7 @@ def component_page(site: Site, base: Base, component: Component) -> Page:
     neighbours = [*(source for source, _ in used_by), name, *(target for target, _ in talks_to)]
     notes = [note_card(site, base, note) for note in site.notes_about(base, component)]
     facts = [
-        Fact("Kind", [ComponentKind(component.kind)]),
+        Fact("Kind", [ComponentKind(component.shown_kind)]),
         Fact("Technology", text(component.technology)),
         Fact("Binding", [Code(component.binding)] if component.binding else []),
         source_fact(site, base, component.path),
@@ -164,7 +164,7 @@ def _component_table(site: Site, base: Base, names: Iterable[str]) -> Listing:
         binding = detail("Binding ", Code(component.binding)) if component.binding else []
         return (
             [PageLink(component, component.name), *detail(component.description)],
-            [ComponentKind(component.kind), *detail(component.technology)],
+            [ComponentKind(component.shown_kind), *detail(component.technology)],
             [*pattern_links(site, base, component.owns), *binding],
         )
 
@@ -181,7 +181,7 @@ def _connections(site: Site, base: Base, connections: Iterable[tuple[str, Connec
             link = file_link(site, base, evidence.path, evidence.line)
             places += link, Detail(with_code(evidence.description)), " "
         return (
-            [PageLink(other, other.name), Detail([ComponentKind(other.kind)])],
+            [PageLink(other, other.name), Detail([ComponentKind(other.shown_kind)])],
             text(connection.via),
             places or [Detail(["Not shown in the code: taken on trust."])],
         )

@@ -168,7 +168,7 @@ def _map_entries(changes: Changes) -> Iterator[Entry]:
 
     for component in changes.components:
         name, kind = component.latest.name, component.latest.kind
-        detail = field_edits(component.edits) or [_value(kind, ComponentKind(kind))]
+        detail = field_edits(component.edits) or [_value(kind, ComponentKind(component.latest.shown_kind))]
         yield entry(component.mark, ["component ", Name(name, PageLink(component.new, Code(name)))], detail)
     for connection in changes.connections:
         route = connection.latest

@@ -9,7 +9,7 @@ from ..._model.findings import Severity
 from ..._repo.cache import BuildCache
 from ..._repo.recording_tree import RecordingTree
 from ..._repo.tree import Tree
-from .deployment.compose import read_services
+from .deployment.compose import read_compose
 from .deployment.services import dependencies, match_services, technologies
 from .deployment.workers import Deployment
 from .deployment.wrangler import read_configs
@@ -55,13 +55,13 @@ def _read(
         component.binding or component.kind == "worker" for component in components
     )
     configs, findings = read_configs(tree, wrangler, architecture.path) if uses_wrangler else ([], [])
-    services, compose_findings = read_services(tree)
+    compose = read_compose(tree)
     owners, sources = Owners(tree.files, architecture), Sources(tree, cache)
     graph = ImportGraph(tree, sources)
     deployment = Deployment(architecture, configs, owners, sources)
-    matched = match_services(services, architecture, owners, tree.files)
+    matched = match_services(compose.services, architecture, owners, tree.files)
     finder = EvidenceFinder(architecture, owners, sources, graph, deployment)
-    configured = (*deployment.evidence(), *dependencies(services, matched))
+    configured = (*deployment.evidence(), *dependencies(matched))
     evidence = tuple(finder.find(configured, has_places=has_places))
     unreadable = {path: graph.unreadable_manifests(path) for path in owners.by_file}
     manifest_findings = {finding.path: finding for of_file in unreadable.values() for finding in of_file}
@@ -75,6 +75,7 @@ def _read(
                 unscanned[name].append(Unscanned(path, sources.refused[path]))
     # What could not be read of a damaged entry may be the very binding or pattern.
     is_intact = not any(component.is_damaged for component in components)
+    unmatched = (service for service in compose.services if not (service in matched or service.is_auxiliary))
     return CodeFacts(
         evidence=evidence,
         owners=owners.by_file,
@@ -87,6 +88,9 @@ def _read(
         unresolved=frozenset(name for path in unreadable if unreadable[path] for name in owners.of(path)),
         unmapped=unmapped_bindings(deployment, owners, sources) if is_intact else (),
         unowned=unowned_code(tree, owners) if is_intact else {},
-        technologies=technologies(services, matched, owners),
-        findings=(*findings, *compose_findings, *manifest_findings.values()),
+        services=matched,
+        unmapped_services=tuple(unmatched) if is_intact else (),
+        compose_files=None if compose.findings else compose.paths,
+        technologies=technologies(matched, owners),
+        findings=(*findings, *compose.findings, *manifest_findings.values()),
     )

@@ -21,7 +21,12 @@ _LAYOUT = re.compile(r"^[ \xa0-]*+(?:[\w-]++:[ \xa0]+)?", re.MULTILINE)
 _NUMBER_SIGN = re.compile(r"[ \t]+#\d")
 
 
-class _Node(Struct):
+class _Tagged(Struct, kw_only=True):
+    tag: str = ""
+    """Its tag, if that is one of those that the caller of `parse_yaml` knows."""
+
+
+class _Node(_Tagged):
     span: Span
     """It takes in quotes, brackets, a tag and an anchor. An alias yields the very node that it names."""
 
@@ -61,13 +66,13 @@ def scalars_in(node: Node | None) -> Iterator[Scalar]:
         yield node
 
 
-def parse_yaml(text: str, problems: Problems, first_line: int = 1) -> Node:
+def parse_yaml(text: str, problems: Problems, first_line: int = 1, tags: tuple[str, ...] = ()) -> Node:
     """Parses one document, or raises `UnreadableError`. A repeated key is reported, and the first counts."""
     # Text copied from a web page is laid out with no-break spaces.
     if "\xa0" in text:
         text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text)
     try:
-        return _Composer(text, problems, first_line).document()
+        return _Composer(text, problems, first_line, tags).document()
     except yaml.MarkedYAMLError as error:
         raise explain_yaml_error(error, text, first_line) from error
     except yaml.reader.ReaderError as error:
@@ -109,8 +114,8 @@ def _too_deep(line: int) -> UnreadableError:
 class _Composer:
     """Builds nodes from the parser's events, within the limits on depth and size."""
 
-    def __init__(self, text: str, problems: Problems, first_line: int) -> None:
-        self._text, self._problems, self._first_line = text, problems, first_line
+    def __init__(self, text: str, problems: Problems, first_line: int, tags: tuple[str, ...]) -> None:
+        self._text, self._problems, self._first_line, self._tags = text, problems, first_line, tags
         self._events: Iterator[Any] = yaml.parse(text, Loader=_Loader)
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         # YAML also breaks lines at characters such as U+2028, so only its offsets agree with the file.
@@ -160,6 +165,8 @@ class _Composer:
             else:
                 node = self._table(span, depth, is_braced=bool(event.flow_style))
             node.span = self._span(start, self._end)
+        if event.tag in self._tags:
+            node.tag = event.tag
         if event.anchor:
             self._anchors[event.anchor] = (node, self._count - count_before, self._deepest - depth)
         self._deepest = max(self._deepest, deepest_before)
@@ -182,7 +189,7 @@ class _Composer:
             self._end = event.end_mark.index
 
     def _scalar(self, event: Any, span: Span) -> Scalar:
-        if event.tag and not event.tag.startswith("tag:yaml.org,"):
+        if event.tag and event.tag not in self._tags and not event.tag.startswith("tag:yaml.org,"):
             return Scalar(span, fault=f"YAML reads `{event.tag}` as a tag, not as text")
         if event.style:
             return Scalar(span, event.value)

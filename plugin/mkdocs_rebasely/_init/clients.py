@@ -1,0 +1,63 @@
+"""Connects code to the stores and models whose client libraries its manifest lists."""
+
+import re
+from collections import defaultdict
+
+from .._model.services import folded
+from .._read.code.files.paths import ancestors
+from .draft import DraftComponent, DraftMap
+from .inventory import RepoInventory
+
+# The images of a server, its clients on npm, PyPI and crates.io, and the `via` of a connection to it.
+_SERVERS = (
+    ("postg|pgvec|timescale", "pg postgres psycopg psycopg2 psycopg2-binary asyncpg tokio-postgres", "sql"),
+    ("mysql|mariadb|percona", "mysql mysql2 mariadb pymysql mysqlclient aiomysql", "sql"),
+    ("mongo", "mongodb mongoose pymongo motor", "tcp"),
+    ("redis|valkey|keydb|dragonfly", "redis ioredis iovalkey valkey bull bullmq rq", "redis"),
+    ("rabbitmq", "amqplib pika aio-pika lapin", "amqp"),
+    ("(cp-)?kafka|redpanda", "kafkajs kafka-python aiokafka confluent-kafka rdkafka", "kafka"),
+    ("nats", "nats nats-py async-nats", "nats"),
+    ("meilisearch", "meilisearch meilisearch-sdk", "http"),
+    ("elasticsearch", "elasticsearch @elastic/elasticsearch", "http"),
+    ("minio", "minio boto3 @aws-sdk/client-s3", "http"),
+)
+# What no compose file shows: its name and kind on the map, its clients, and the `via`.
+_WITHOUT_A_SERVICE = (
+    ("sqlite", "d1", "better-sqlite3 sqlite3 aiosqlite rusqlite", "sql"),
+    ("llm", "external", "openai async-openai anthropic @anthropic-ai/sdk ollama @google/genai", "https"),
+)
+
+
+def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
+    """Does nothing without compose services, as a library's drivers show only what its users may choose."""
+    if not (services := [(c, c.service) for c in draft.components.values() if c.service]):
+        return
+    users: dict[str, list[DraftComponent]] = defaultdict(list)
+    for folder in sorted({".", *repo.packages}):
+        owners = {draft.owner(path) for path in repo.files.below(folder) if path in repo.code_paths}
+        # A manifest does not say which of several components has the client.
+        if len(owners) == 1 and (owner := owners.pop()):
+            for dependency in repo.dependencies(folder):
+                users[dependency].append(owner)
+    for images, clients, via in _SERVERS:
+        servers = {c: s.home for c, s in services if c.kind != "container" and re.match(images, s.image)}
+        for user in (user for client in clients.split() for user in users[client]):
+            folders = {
+                above
+                for path, owner in draft.claims.items()
+                if owner is user
+                for above in ancestors(f"{path}/x")
+            }
+            if len(nearby := [server for server, home in servers.items() if home in folders]) == 1:
+                _connect(user, nearby[0], via)
+    for name, kind, clients, via in _WITHOUT_A_SERVICE:
+        used = [client for client in clients.split() if users[client]]
+        if used and name not in map(folded, draft.components):
+            target = draft.add(kind, name, description=f"Reached through {', '.join(used)}.")
+            for user in (user for client in used for user in users[client]):
+                _connect(user, target, via)
+
+
+def _connect(source: DraftComponent, target: DraftComponent, via: str) -> None:
+    if source.talks_to.get(target, "depends_on") in ("depends_on", "tcp"):
+        source.talks_to[target] = via

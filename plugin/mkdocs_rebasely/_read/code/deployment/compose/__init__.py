@@ -1,0 +1,148 @@
+"""Reads the services of Docker Compose files. Paths are relative to the root."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ....._model.findings import Finding
+from ....._model.services import Service, folded
+from ....._repo.tree import Tree
+from ...files.paths import ancestors, folder_of, nested_bases
+from .builds import Build, image_name, read_build
+from .definitions import Definition
+from .folders import CodeFolders
+from .layout import file_groups, home_of, is_compose_file, is_main_file, is_named_for_tests
+from .loader import Loader
+from .uses import find_uses
+
+_JOB_NAME = re.compile(r"(?:^|[._-])(?:migrat(?:e|ions?)|seed|init)$")
+
+
+class Compose(Struct, frozen=True):
+    """What the compose files of a repository say."""
+
+    services: Sequence[Service] = ()
+    paths: frozenset[str] = frozenset()
+    findings: tuple[Finding, ...] = ()
+    """With any, some services may be missing."""
+
+
+class _Project(Struct, frozen=True):
+    """The compose files of one folder."""
+
+    folder: str
+    name: str
+    definitions: dict[str, Definition] = {}
+
+
+def read_compose(tree: Tree) -> Compose:
+    if not (paths := list(filter(is_compose_file, tree.files.paths))):
+        return Compose()
+    loader, bases = Loader(tree), nested_bases(tree.files.paths)
+    projects = _projects(loader, [path for path in paths if bases.isdisjoint(ancestors(path))])
+    builds = [{name: read_build(tree, given) for name, given in p.definitions.items()} for p in projects]
+    folders = CodeFolders(tree.files, [build for built in builds for build in built.values() if build])
+    namesakes: dict[str, list[Service]] = defaultdict(list)
+    for project, built in zip(projects, builds, strict=True):
+        services = {new.name: _unify(new, namesakes[new.name]) for new in _services(project, built, folders)}
+        _connect(project, services)
+    every = [service for services in namesakes.values() for service in services]
+    _name_apart(every)
+    return Compose(every, frozenset(loader.paths), tuple(loader.findings))
+
+
+def _projects(loader: Loader, paths: list[str]) -> list[_Project]:
+    """A variant such as compose.dev.yaml only adds to what the main file and its override say."""
+    loaded = [(group[0], loader.load(group)) for group in file_groups(paths)]
+    projects: dict[str, _Project] = {}
+    for path, definitions in loaded:
+        folder = folder_of(path)
+        name = loader.project_name(path) or posixpath.basename(home_of(folder))
+        known = projects.setdefault(folder, _Project(folder, name)).definitions
+        for service, given in definitions.items():
+            if is_main_file(path) or (path, service) not in loader.templates:
+                known[service] = _filled_in(known[service], given) if service in known else given
+    return list(projects.values())
+
+
+def _filled_in(main: Definition, variant: Definition) -> Definition:
+    # Half of one `build` and half of another would name no Dockerfile.
+    settled = {("profiles",), ("build",)} if ("build",) in main.values else {("profiles",)}
+    added = {key: value for key, value in variant.values.items() if key[:1] not in settled}
+    return replace(main, values=main.values | added | main.values)
+
+
+def _services(
+    project: _Project, builds: Mapping[str, Build | None], folders: CodeFolders
+) -> Iterator[Service]:
+    definitions, home = project.definitions, home_of(project.folder)
+    conditions = defaultdict(set)
+    tests = {name for name, given in definitions.items() if _is_for_tests(name, given, builds[name])}
+    test_hosts = {name: name for name in tests}
+    for name in definitions.keys() - tests:
+        for other in find_uses(definitions[name], test_hosts):
+            conditions[other].add(definitions[name].text("depends_on", other, "condition"))
+    for name, given in definitions.items():
+        build = builds[name]
+        is_job = "service_completed_successfully" in conditions[name] or bool(_JOB_NAME.search(name))
+        is_auxiliary = is_job or (name in tests and not conditions[name])
+        yield Service(
+            name,
+            given.path,
+            given.line,
+            project=project.name,
+            home=home,
+            image=(build and build.base_image) or image_name(given.text("image")),
+            folder="" if is_auxiliary else folders.of(name, given, build, home),
+            is_auxiliary=is_auxiliary,
+            aliases=tuple(filter(None, (given.text("container_name"), given.text("hostname")))),
+        )
+
+
+def _is_for_tests(name: str, definition: Definition, build: Build | None) -> bool:
+    profiles = definition.entries("profiles")
+    is_in_test_profiles = bool(profiles) and all(map(is_named_for_tests, profiles))
+    names = (name, build.label if build else "", definition.text("image").partition("/")[0].partition(":")[0])
+    return is_in_test_profiles or any(map(is_named_for_tests, names))
+
+
+def _unify(new: Service, namesakes: list[Service]) -> Service:
+    """The service of an earlier project that is the same thing, or else the new one, which joins the list."""
+    for known in namesakes:
+        if _is_same(known, new):
+            known.folder, known.image = known.folder or new.folder, known.image or new.image
+            return known
+    namesakes.append(new)
+    return new
+
+
+def _is_same(first: Service, second: Service) -> bool:
+    if (first.path, first.line) == (second.path, second.line):  # One project includes the other.
+        return True
+    if first.folder and second.folder:
+        return first.folder == second.folder
+    return first.home == second.home
+
+
+def _connect(project: _Project, services: Mapping[str, Service]) -> None:
+    hosts = {host: name for name, service in services.items() for host in (*service.aliases, name)}
+    for name, service in services.items():
+        for other, use in find_uses(project.definitions[name], hosts).items():
+            if other in services and other != name:
+                service.uses.setdefault(services[other], use)
+
+
+def _name_apart(services: Sequence[Service]) -> None:
+    """Gives each service an id: its name, after its project's where another project has the name too."""
+    names = Counter(folded(service.name) for service in services)
+    qualified = Counter(folded(service.project + service.name) for service in services)
+    for service in services:
+        service.id = service.name
+        if names[folded(service.name)] > 1:
+            is_enough = qualified[folded(service.project + service.name)] == 1
+            start = service.project if is_enough else folder_of(service.path).replace("/", "-")
+            service.id = f"{start}-{service.name}".lstrip(".-")
