@@ -109,11 +109,14 @@ def test_code_is_shown_by_symbol_lines_or_file(shown):
     assert "UNSHOWN" not in shown.get_text()
 
 
-def test_a_symbol_that_is_defined_twice_is_shown_without_the_code_between(repo):
+def test_a_key_and_a_symbol_that_is_defined_twice_are_shown_with_only_their_own_lines(repo):
     repo.write({"a.ts": "type User = {};\nfunction unshown() {}\nconst User = {\n};\n"})
-    repo.note("host", '[User](../../../a.ts#User "embed")').configure().commit()
+    repo.write({"app.yml": "retry:\n  max: 3\n  unshown: 1\n"})
+    text = '[User](../../../a.ts#User "embed")\n\n[Tries](../../../app.yml#retry.max "embed")'
+    repo.note("host", text).configure().commit()
     repo.build()
-    embed = repo.page("kb/guides/host/").select_one(".rb-embed")
+    embed, key = repo.page("kb/guides/host/").select(".rb-embed")
+    assert key.pre.get_text() == "max: 3\n"
     assert embed.pre.get_text() == "type User = {};\n\nconst User = {\n};\n"
     assert text_of(embed.p) == "User a.ts, lines 1, 3–4"
 

@@ -9,7 +9,7 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.options import Exemption, Options
 from .._model.scope import Scope
-from . import architecture, decisions, gaps, links, notes, staleness
+from . import anchors, architecture, decisions, gaps, links, notes, staleness
 from .code import check_code
 from .rewrites import rewritten_decisions
 
@@ -40,6 +40,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from notes.placement(base)
         yield from notes.components(base)
         yield from notes.described_code(base)
+        yield from anchors.missing_symbols(base)
         yield from notes.review_dates(base)
         yield from notes.doubtful_comments(base)
         yield from notes.stubs(base)

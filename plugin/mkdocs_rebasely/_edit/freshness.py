@@ -7,6 +7,8 @@ from .._model.notes import Note
 def why_not_to_edit(note: Note, base: Base) -> str:
     """What to do first about a note whose staleness an edit would hide, or nothing if it may be edited."""
     match base.state(note):
+        case "unknown" if base.lacks_a_symbol(note):
+            return "Whether it is stale is unknown: first mend the symbol in `describes` that can't be found."
         case "unknown" if base.history.exists:
             return "Whether it is stale is unknown: fetch the whole history first."
         case "stale":

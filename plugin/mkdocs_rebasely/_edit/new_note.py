@@ -11,7 +11,7 @@ from .._model.knowledge import Knowledge
 from .._model.notes import FOLDERS, Note
 from .._model.patterns import Pattern
 from .._model.suggestions import Vocabulary
-from .._read.linked.described_symbols import read_symbols
+from .._read.linked.described_symbols import find_missing
 from .._read.markdown.frontmatter import parse_document
 from .._repo.cache import BuildCache
 from .._repo.codeowners import code_owner
@@ -118,10 +118,10 @@ def _describes(tree: WorkTree, base: Base, request: NoteRequest) -> tuple[Patter
         if not (paths := base.files.matching(pattern)):
             hint = base.files.unmatched_hint(pattern)
             raise UsageError(f"`{pattern.text}` matches no file, seen from {base.root}. {hint}")
-        symbols = (name for path in paths for name in read_symbols(tree, path, BuildCache()) or ())
-        if pattern.symbol and pattern.symbol not in (known := list(symbols)):
-            hint = Vocabulary(known).hint(pattern.symbol, "Name another, or the whole file.")
-            raise UsageError(f"{pattern.glob} has no symbol `{pattern.symbol}`. {hint}")
+        if pattern.symbol and (
+            missing := find_missing(tree, pattern.glob, paths, pattern.symbol, BuildCache())
+        ):
+            raise UsageError(f"{missing.message}. {missing.hint('Name another, or the whole file.')}")
     return patterns
 
 

@@ -17,6 +17,7 @@ from .format import FormatRules
 from .history import Freshness, History
 from .moves import Moves
 from .notes import Note, Notebook
+from .symbols import MissingSymbol
 from .workflows import Workflow
 
 
@@ -43,6 +44,8 @@ class Base(Struct, frozen=True, eq=False):
     code: CodeFacts = CodeFacts()
     line_counts: Mapping[str, int] = {}
     """The length of each file that a note links to by line."""
+    missing_symbols: Mapping[str, MissingSymbol] = {}
+    """By the text of each pattern in `describes` whose symbol can't be found."""
     moves: Moves = Moves()
     origin: Origin = Origin()
     findings: tuple[Finding, ...] = ()
@@ -77,6 +80,10 @@ class Base(Struct, frozen=True, eq=False):
     def state(self, note: Note) -> str | None:
         """`fresh`, `stale` or `unknown`; None for a note that describes no code."""
         return freshness.state if (freshness := self.freshness(note)) else None
+
+    def lacks_a_symbol(self, note: Note) -> bool:
+        """Whether a note describes a symbol that can't be found."""
+        return any(pattern.text in self.missing_symbols for pattern in note.describes)
 
     def last_review(self, note: Note) -> tuple[date | None, str]:
         """When a note was last reviewed, by its frontmatter or by a review, and by whom if that is known."""

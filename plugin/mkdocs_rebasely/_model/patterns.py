@@ -12,6 +12,8 @@ from msgspec import Struct
 
 _TOKEN = re.compile(r"(?:(?<![^/{,])\*\*+/)+|\*\*+|.", re.DOTALL)
 _SYMBOL = re.compile(r"^[^!].*\.[a-zA-Z]{1,6}#((?!\d)[\w$#.:]+)$")
+# A key of a settings file may hold any character.
+_KEY = re.compile(r"^(?!!).*?\.(?i:ya?ml|jsonc?|toml)#(.+)$")
 _UNSPELLABLE = re.compile(r"[*?{\\]|^[\s!]|\s$")
 _SPECIAL = re.compile(r"[*?{]")
 
@@ -30,12 +32,14 @@ class Pattern(Struct, frozen=True, dict=True):
     @cached_property
     def symbol(self) -> str:
         """The function, class or the like that a pattern such as `src/a.ts#retry` names in its files."""
+        if match := _KEY.search(self.text):
+            return match[1]
         return match[1].replace("::", ".") if (match := _SYMBOL.search(self.text)) else ""
 
     @cached_property
     def glob(self) -> str:
         """The pattern less its `!`, its symbol and a leading `./` or `/`, with slashes for backslashes."""
-        match = _SYMBOL.search(self.text)
+        match = _KEY.search(self.text) or _SYMBOL.search(self.text)
         path = self.text[: match.start(1) - 1] if match else self.text.removeprefix("!")
         glob = re.sub(r"\\(?=[\[\]()])", "", path).replace("\\", "/")
         glob = re.sub(r"^(\.?/)+", "", re.sub(r"//+", "/", glob))

@@ -29,7 +29,7 @@ from .history import explain_unlisted, read_history
 from .history.log import cached_log
 from .history.moves import read_moves
 from .history.services import vanished_services
-from .linked.described_symbols import missing_symbols
+from .linked.described_symbols import in_doubt_without_symbols, missing_symbols
 from .linked.excerpts import read_excerpts
 from .linked.files import line_counts, refused_images
 from .privacy.notes import private_files
@@ -112,6 +112,8 @@ def _complete(
             f"The knowledge base in {tree.root} holds nothing to publish. {fix}. Files that git ignores, "
             "and symbolic links that leave the repository, are not read."
         )
+    if Scope.NOTES in scope:
+        base = replace(base, missing_symbols=missing_symbols(tree, base, cache))
     if scope & (Scope.NOTES | Scope.MAP | Scope.DIFFS):
         base = replace(base, moves=read_moves(tree, base, cache))
     if base.architecture and Scope.MAP in scope:
@@ -129,8 +131,9 @@ def _complete(
             history = replace(
                 history, findings=tuple(each for each in history.findings if not _is_notice(each))
             )
+        history = in_doubt_without_symbols(history, base, is_followed=Scope.DIFFS in scope)
         base = replace(base, history=history, line_counts=line_counts(tree, base))
-        findings += (*refused_images(tree, base, options.hidden), *missing_symbols(tree, base, cache))
+        findings += refused_images(tree, base, options.hidden)
     base = replace(base, findings=(*base.findings, *findings))
     if options.compare_to and Scope.CHANGES in scope:
         base = replace(base, changes=read_changes(tree, base, located, options.compare_to, cache))

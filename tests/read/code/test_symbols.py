@@ -1,6 +1,8 @@
+from random import Random
+
 import pytest
 
-from mkdocs_rebasely._read.code.languages.symbols import symbol_lines, symbols_of
+from mkdocs_rebasely._read.code.languages.symbols import find_symbols, symbol_lines, symbols_of
 
 TYPESCRIPT = """\
 // About the limit.
@@ -138,3 +140,58 @@ def test_a_language_that_is_not_parsed_has_none():
 )
 def test_the_whole_file_stands_for_a_symbol_that_a_syntax_error_may_have_cut(text, expected):
     assert symbol_lines("a.js", text.replace("|", "\n"), ["a"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "expected"),
+    [
+        ("yml", "retry:|  # Why.|  max: 3|  min: 1||# Next.|b: 2", "retry 1-4, retry.max 2-3, b 6-7"),
+        ("yml", "a: >|  text|  # more|b:|  - x: 1|  - y: !Ref z", "a 1-3, b.0.x 5, b.1.y 6"),
+        ("yml", "a: &a|  x: 1|  y: 2|b: 1|c:|  <<: *a|  y: 3|d: *a", "c 2+5-7, c.x 2, c.y 7, d 1-3+8"),
+        ("yml", "a: &a|  - 1|b: 1|c:|  d:|    - *a", "c 1-2+4-6, c.d 1-2+5-6"),
+        ("YAML", "%YAML 1.1|---|a: 1|b: 2|---|a: 3|on: {'x.y': 4}", "a 3+6, on.x.y 7"),
+        (
+            "json",
+            '{|// Why.|"a": {|"b-c": [1,|{"d": "}"},],|}, /* "e": 1 */|"e": 2}',
+            "a 2-6, a.b-c.1.d 5, e 7",
+        ),
+        (
+            "toml",
+            "a.b = 1|c = 2|a.d = 3|# Why.|[e.'f g']|h = [|1, # ]|]||[x]|[e.i]",
+            "a 1+3, e 4-8+11, e.f g.h 6-8",
+        ),
+        (
+            "toml",
+            '[[a]]|b = """|[c]|"""|[[a]]|b = {c = 1}|[a.d]|e = 1979-05-27 07:32:00',
+            "a.0.b 2-4, a.1.b.c 6, a.1.d.e 8",
+        ),
+    ],
+)
+def test_a_key_has_its_value_and_what_that_refers_to(suffix, text, expected):
+    symbols = symbols_of(f"a.{suffix}", text.replace("|", "\n"))
+    names = [entry.rpartition(" ")[0] for entry in expected.split(", ")]
+    assert ", ".join(f"{name} {written(symbols.get(name, ()))}" for name in names) == expected
+
+
+@pytest.mark.parametrize("suffix", ["yaml", "json", "toml"])
+def test_any_text_gives_keys_within_it_or_a_reason(suffix):
+    random = Random(1)
+    pieces = [
+        *"[]{},:=#.\n\n \"'-",
+        "a",
+        '"b"',
+        "1",
+        "a = 1\n",
+        "[a]\n",
+        '{"a": 1}',
+        "a: 1\n",
+        "&x ",
+        "*x",
+        "---\n",
+    ]
+    for _ in range(3000):
+        text = "".join(random.choices(pieces, k=random.randrange(8)))
+        found = find_symbols(f"a.{suffix}", text)
+        assert (found.ranges is None) == bool(found.problem), text
+        parts = [part for ranges in (found.ranges or {}).values() for part in ranges]
+        assert all(0 < part[0] <= part[-1] <= text.count("\n") + 1 for part in parts), text

@@ -74,9 +74,10 @@ def _stale_notes(site: Site, base: Base, stale: Sequence[Note], unknown: int) ->
         ]
 
     if unknown:
-        yield Prose(
-            [f"The freshness of {plural(unknown, 'note')} is unknown, because the history is not all there."]
-        )
+        cause = "the history is not all there"
+        if lacking := sum(base.state(note) == "unknown" for note in filter(base.lacks_a_symbol, base.notes)):
+            cause = "a described symbol can't be found" + (f", or {cause}" if lacking < unknown else "")
+        yield Prose([f"The freshness of {plural(unknown, 'note')} is unknown, because {cause}."])
     elif not stale:
         yield Prose(["No note is stale."])
     by_owner: dict[str, tuple[str, dict[Note, None]]] = {}

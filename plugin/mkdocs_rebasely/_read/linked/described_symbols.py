@@ -1,38 +1,61 @@
-"""Looks up the symbols that notes name in `describes`."""
+"""Looks up the symbols that notes name."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from ..._model.base import Base
-from ..._model.findings import Finding
-from ..._model.suggestions import Vocabulary
+from ..._model.history import History
+from ..._model.symbols import MissingSymbol
 from ..._repo.cache import BuildCache
 from ..._repo.problems import UnreadableError
 from ..._repo.text import read_text
 from ..._repo.tree import Tree
-from ..code.languages.symbols import Ranges, symbols_of
+from ..code.languages.symbols import FileSymbols, find_symbols
 
 
-def read_symbols(tree: Tree, path: str, cache: BuildCache) -> Mapping[str, Ranges] | None:
-    """The lines of each symbol of a file, or None if it can't be read or parsed."""
-    with suppress(UnreadableError):
+def read_symbols(tree: Tree, path: str, cache: BuildCache) -> FileSymbols:
+    try:
         text = read_text(tree, path)
-        return cache.get((symbols_of, path, text), partial(symbols_of, path, text))
-    return None
+    except UnreadableError as error:
+        return FileSymbols(None, f"can't be read, as {error.message}")
+    return cache.get((find_symbols, path, text), partial(find_symbols, path, text))
 
 
-def missing_symbols(tree: Tree, base: Base, cache: BuildCache) -> Iterator[Finding]:
-    named = ((note, each) for note in base.notes for each in note.describes if each.symbol)
-    for note, pattern in named:
-        files = [read_symbols(tree, path, cache) for path in base.files.matching(pattern)]
-        known = [name for symbols in files for name in symbols or ()]
-        if files and pattern.symbol not in known:
-            hint = Vocabulary(known).hint(
-                pattern.symbol, "Name the symbol that has its job now, or the whole file."
-            )
-            if all(each is None for each in files):
-                hint = "Symbols are not read in such a file, so any change to it counts. Name the whole file."
-            yield note.finding(
-                "missing-symbol", pattern.line, f"{pattern.glob} has no symbol `{pattern.symbol}`", hint
-            )
+def find_missing(
+    tree: Tree, label: str, paths: Sequence[str], name: str, cache: BuildCache
+) -> MissingSymbol | None:
+    """None if one of the files has the symbol. `label` is what to call them."""
+    files = []
+    for path in paths:
+        files.append(read_symbols(tree, path, cache))
+        if name in (files[-1].ranges or ()):
+            return None
+    known = tuple(known_name for file in files for known_name in file.ranges or ())
+    is_unread = bool(files) and all(file.problem for file in files)
+    return MissingSymbol(label, name, known, files[0].problem if is_unread else "")
+
+
+def missing_symbols(tree: Tree, base: Base, cache: BuildCache) -> dict[str, MissingSymbol]:
+    """The symbols in `describes` that can't be found, by the text of their patterns."""
+    patterns = {pattern.text: pattern for note in base.notes for pattern in note.describes if pattern.symbol}
+    return {
+        text: missing
+        for text, pattern in patterns.items()
+        if (missing := find_missing(tree, pattern.glob, base.files.matching(pattern), pattern.symbol, cache))
+    }
+
+
+def in_doubt_without_symbols(history: History, base: Base, *, is_followed: bool) -> History:
+    """The history, with no note fresh whose symbol can't be found, since no change to that would show.
+
+    `is_followed` says that the history took in the new places of code that has moved.
+    """
+    freshness = dict(history.freshness)
+    for note in base.notes:
+        missing = (pattern for pattern in note.describes if pattern.text in base.missing_symbols)
+        is_lost = any(not (is_followed and base.moves.followed(pattern)) for pattern in missing)
+        if is_lost and freshness[note.path].state == "fresh":
+            freshness[note.path] = replace(freshness[note.path], state="unknown")
+    return replace(history, freshness=freshness)

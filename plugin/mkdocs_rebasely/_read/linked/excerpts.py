@@ -12,12 +12,12 @@ from ..._model.nodes import Link
 from ..._model.notes import SitePage
 from ..._model.options import HiddenPages
 from ..._model.resolver import FileTarget, file_target, site_page_file
-from ..._model.suggestions import Vocabulary
+from ..._model.symbols import MissingSymbol
 from ..._repo.cache import BuildCache
 from ..._repo.problems import UnreadableError
 from ..._repo.text import read_text
 from ..._repo.tree import Tree, WorkTree
-from ..code.languages import language_of
+from ..code.languages.symbols import has_symbols
 from ..privacy.files import why_not_to_embed
 from .described_symbols import read_symbols
 
@@ -30,7 +30,7 @@ def read_excerpts(
 ) -> dict[Link, Excerpt | Refusal]:
     excerpts: dict[Link, Excerpt | Refusal] = {}
     for link, target, is_embed in _links_to_read(list(trees), pages):
-        if not target or not (is_embed or language_of(target.path)):
+        if not target or not (is_embed or has_symbols(target.path)):
             continue
         if is_embed and not target.is_folder:
             refusal = why_not_to_embed(trees[target.base], target.path, hidden)
@@ -77,13 +77,16 @@ def _excerpt(
     first, last = link.lines or (1, len(lines))
     ranges: tuple[range, ...] = (range(first, last + 1),)
     if link.fragment and not link.lines:
-        symbols, name = read_symbols(tree, path, cache), link.fragment.replace("::", ".")
-        if not symbols or name not in symbols:
-            advice = "Name a function, class, method, type or constant, or give lines such as `#L10-L20`."
-            hint = Vocabulary(symbols or ()).hint(link.fragment, advice)
+        found = read_symbols(tree, path, cache)
+        symbols = found.ranges or {}
+        if not (ranges := symbols.get(link.fragment) or symbols.get(link.fragment.replace("::", "."), ())):
+            missing = MissingSymbol(path, link.fragment, tuple(symbols), found.problem)
+            advice = (
+                "Name a function, class, type, constant or key, or give lines such as `#L10-L20`."
+            )
+            hint = missing.hint(advice if symbols else "Give lines instead, such as `#L10-L20`.")
             level = Severity.WARNING if is_embed else Severity.INFO
-            return Refusal("missing-symbol", f"{path} has no symbol `{link.fragment}`", hint, level)
-        ranges = symbols[name]
+            return Refusal("missing-symbol", missing.message, hint, level)
     elif not 0 < first <= last <= len(lines):
         message = f"`#{link.fragment}` lies past the end of {path}, whose last line is {len(lines)}"
         return Refusal("missing-file", message, "Point the link at where that code is now.")

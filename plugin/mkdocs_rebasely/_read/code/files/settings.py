@@ -15,12 +15,12 @@ Table = dict[str, Any]
 
 MAX_KEY_DOTS = 50
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_JSON_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|(?P<unclosed>\Z))|[^\S \t\n]")
-_TRAILING_COMMA = re.compile(rf"({_STRING}|[\[{{]\s*+,)|,(?=\s*+[\]}}])")
-_TOML_STRING = rf""""{{3}}(?:[^\\]|\\.)*?(?:"{{3,5}}|\\?\Z)|'{{3}}.*?(?:'{{3,5}}|\Z)|{_STRING}|'[^'\n]*+'?"""
-_LONG_KEY = rf"""(?:\.(?:[\w \t-]|{_STRING}|'[^'\n]*+')*+){{{MAX_KEY_DOTS + 1}}}"""
-_TOML_COMMENT = re.compile(rf"({_TOML_STRING})|#[^\n]*|(?P<long_key>{_LONG_KEY})", re.DOTALL)
+STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_JSON_COMMENT = re.compile(rf"({STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|(?P<unclosed>\Z))|[^\S \t\n]")
+_TRAILING_COMMA = re.compile(rf"({STRING}|[\[{{]\s*+,)|,(?=\s*+[\]}}])")
+TOML_STRING = rf""""{{3}}(?:[^\\]|\\.)*?(?:"{{3,5}}|\\?\Z)|'{{3}}.*?(?:'{{3,5}}|\Z)|{STRING}|'[^'\n]*+'?"""
+_LONG_KEY = rf"""(?:\.(?:[\w \t-]|{STRING}|'[^'\n]*+')*+){{{MAX_KEY_DOTS + 1}}}"""
+_TOML_COMMENT = re.compile(rf"({TOML_STRING})|#[^\n]*|(?P<long_key>{_LONG_KEY})", re.DOTALL)
 _HINTS = {
     "JSON": "Look for a missing comma, bracket or straight double quote, here or on the line above.",
     "TOML": "Look for text without straight quotes, a missing bracket, or a key or table given twice.",

@@ -1,4 +1,4 @@
-"""Finds the functions, classes, members, types and constants that a file defines.
+"""Finds the functions, classes, members, types and constants that a file defines, or its keys.
 
 A symbol is a list of ranges of lines, since one name may be defined in several places: overloads, a getter
 and its setter, a type and a constant.
@@ -11,8 +11,9 @@ from contextlib import suppress
 from msgspec import Struct
 from tree_sitter import Node
 
+from ...._repo.problems import UnreadableError
 from ..files.paths import extension
-from . import language_of
+from . import keys, language_of
 from .language import Grammar, UnscannableError
 from .parsing import line_of
 
@@ -43,8 +44,18 @@ def parse(path: str, text: str) -> tuple[Grammar, Node] | None:
     return None
 
 
+def has_symbols(path: str) -> bool:
+    """Whether symbols are read in such a file."""
+    return bool(language_of(path)) or extension(path) in keys.SUFFIXES
+
+
 def find_symbols(path: str, text: str) -> FileSymbols:
     """The symbols of a file, or the reason why it gives none."""
+    if extension(path) in keys.SUFFIXES:
+        try:
+            return FileSymbols(_joined(keys.read_keys(path, text), text))
+        except UnreadableError as error:
+            return FileSymbols(None, f"can't be parsed at line {error.line} ({error.message})")
     language = language_of(path)
     try:
         root = language.grammar.parse(text, extension(path)) if language else None
