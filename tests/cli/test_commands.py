@@ -193,12 +193,24 @@ def test_context_gives_the_component_notes_decisions_in_force_and_flows(repo, ru
         "Notify",
     )
     assert [each["id"] for each in old["notes"] + old["decisions"]] == ["storage", "0004-api", "0002-new"]
+    assert [note["why"] for note in old["notes"] + old["decisions"]] == [
+        ["describes src/a.txt"],
+        ["is about the component api"],
+        ["supersedes 0001-old, which is linked from storage"],
+    ]
     assert (new["components"][0]["name"], new["notes"], none["components"]) == ("api", [], [])
     text = run("context", "src", "x").stdout
     assert all(
         each in text
         for each in ("api (library)  The API.", "concepts/storage.md", "0002 new", "No component owns it")
     )
+
+
+def test_context_says_why_a_note_is_listed_and_what_it_is_about(repo, run):
+    text = "Keeps [the **files**](../../../src/a.txt).\n\nMore."
+    repo.note("storage", text, type="concept", describes=["src/**", "lib", "!src/b"], component="api")
+    why = "Why: it describes src/**; it links to src/a.txt; it is about the component api."
+    assert f"storage.md\n      {why}\n      Keeps the files.\n" in run("context", "src/a.txt").stdout
 
 
 def test_the_pre_commit_hook_runs_the_checks(repo):

@@ -36,18 +36,24 @@ def _from_root(typed: str, knowledge: Knowledge) -> str:
 def _lines(record: Record) -> Iterator[str]:
     sections = {
         "Component": [
-            f"{each['name']} ({each['kind']})  {each['description']}".strip() for each in record["components"]
+            f"{owner['name']} ({owner['kind']})  {owner['description']}".strip()
+            for owner in record["components"]
         ],
-        "Notes": [_note_line(each) for each in record["notes"]],
-        "Decisions in force": [_note_line(each) for each in record["decisions"]],
-        "Flows": [f"{each['title']}  {each['path']}" for each in record["flows"]],
+        "Notes": [line for note in record["notes"] for line in _note_lines(note)],
+        "Decisions in force": [line for note in record["decisions"] for line in _note_lines(note)],
+        "Flows": [f"{flow['title']}  {flow['path']}" for flow in record["flows"]],
     }
     yield record["path"]
     for heading, entries in sections.items():
-        yield from (f"  {heading}", *(f"    {entry}" for entry in entries)) if entries else ()
+        if entries:
+            yield f"  {heading}"
+            yield from (f"    {entry}" for entry in entries)
     if not any(sections.values()):
         yield "  No component owns it, and no note describes it."
 
 
-def _note_line(record: Record) -> str:
-    return f"{record['title']}{' (stale)' if record['state'] == 'stale' else ''}  {record['path']}"
+def _note_lines(record: Record) -> Iterator[str]:
+    yield f"{record['title']}{' (stale)' if record['state'] == 'stale' else ''}  {record['path']}"
+    yield f"  Why: it {'; it '.join(record['why'])}."
+    if record["summary"]:
+        yield f"  {record['summary']}"

@@ -81,9 +81,7 @@ def _excerpt(
         symbols = found.ranges or {}
         if not (ranges := symbols.get(link.fragment) or symbols.get(link.fragment.replace("::", "."), ())):
             missing = MissingSymbol(path, link.fragment, tuple(symbols), found.problem)
-            advice = (
-                "Name a function, class, type, constant or key, or give lines such as `#L10-L20`."
-            )
+            advice = "Name a function, class, type, constant or key, or give lines such as `#L10-L20`."
             hint = missing.hint(advice if symbols else "Give lines instead, such as `#L10-L20`.")
             level = Severity.WARNING if is_embed else Severity.INFO
             return Refusal("missing-symbol", missing.message, hint, level)

@@ -1,6 +1,7 @@
 """Answers "what should I read before I change this file?"."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..._model.base import Base
@@ -9,27 +10,52 @@ from ..._model.knowledge import Knowledge
 from ..._model.notes import Note
 from ..._model.patterns import Pattern, covers
 from ..._model.resolver import FileTarget
+from ..._model.truncate import first_few
 from ..records import Record, note_record
+
+_MAX_NAMED = 3
+_Reasons = dict[Note, list[str]]
+"""Why each note is listed. A reason completes "it ...", as in "describes src/**"."""
 
 
 def context_record(knowledge: Knowledge, path: str) -> Record:
     """What to read about a path from the root. It may be a folder, or a file that is yet to be written."""
     path = posixpath.normpath(path.replace("\\", "/"))
     record: Record = {"path": path, "components": [], "notes": [], "decisions": [], "flows": []}
-    notes: dict[Note, None] = {}
+    reasons: _Reasons = defaultdict(list)
     for base in knowledge.bases:
         local = relative_path(knowledge.root / path, base.root)
         files = base.files.below(local) or [local]
         owners = _add_architecture(record, base, files)
-        notes |= dict.fromkeys(_notes_about(knowledge, base, files, owners))
-    linked = (
-        target for note in notes if note.type != "decision" for _, target in knowledge.linked_notes(note)
-    )
-    latest = (knowledge.chain_ends.get(note, note) for note in (*notes, *linked) if note.type == "decision")
-    for key, found in (("notes", (note for note in notes if note.type != "decision")), ("decisions", latest)):
-        current = (note for note in dict.fromkeys(found) if note.is_in_force)
-        record[key] = [note_record(note, knowledge.base_of[note]) for note in current]
+        for note, reason in _notes_about(knowledge, base, files, owners):
+            reasons[note].append(reason)
+    notes = {note: why for note, why in reasons.items() if note.type != "decision" and note.is_in_force}
+    for key, listed in (("notes", notes), ("decisions", _decisions_in_force(knowledge, reasons))):
+        record[key] = [
+            note_record(note, knowledge.base_of[note]) | {"summary": knowledge.summary(note), "why": why}
+            for note, why in listed.items()
+        ]
     return record
+
+
+def _decisions_in_force(knowledge: Knowledge, reasons: _Reasons) -> _Reasons:
+    """The decisions among the notes or linked from them, with its latest successor for a superseded one."""
+
+    def name(note: Note) -> str:
+        return knowledge.base_of[note].qualified(note.id)
+
+    found = [(note, reason) for note, why in reasons.items() if note.type == "decision" for reason in why]
+    for note in reasons:
+        if note.type != "decision":
+            linked = (target for _, target in knowledge.linked_notes(note) if target.type == "decision")
+            found += [(target, f"is linked from {name(note)}") for target in dict.fromkeys(linked)]
+    decisions: _Reasons = defaultdict(list)
+    for decision, reason in found:
+        latest = knowledge.chain_ends.get(decision, decision)
+        if latest.is_in_force:
+            why = reason if latest is decision else f"supersedes {name(decision)}, which {reason}"
+            decisions[latest].append(why)
+    return decisions
 
 
 def _add_architecture(record: Record, base: Base, files: Sequence[str]) -> set[str]:
@@ -50,17 +76,25 @@ def _add_architecture(record: Record, base: Base, files: Sequence[str]) -> set[s
     return names
 
 
-def _notes_about(knowledge: Knowledge, base: Base, files: Sequence[str], owners: set[str]) -> Iterator[Note]:
+def _notes_about(
+    knowledge: Knowledge, base: Base, files: Sequence[str], owners: set[str]
+) -> Iterator[tuple[Note, str]]:
     """The notes that describe the files, then those that link to them, then those on their component."""
-    wanted = set(files)
-    yield from (note for note in base.notes if _touches(note.describes, files))
     for note in base.notes:
-        if any(
-            isinstance(target, FileTarget) and target.path in wanted
-            for target in knowledge.targets(note).values()
-        ):
-            yield note
-    yield from (note for note in base.notes if note.component in owners)
+        if _touches(note.describes, files):
+            covered = [path for path in files if covers(note.describes, path)]
+            included = (pattern for pattern in note.describes if not pattern.is_exclusion)
+            patterns = [pattern.text for pattern in included if any(map(pattern.matches, covered))]
+            yield note, f"describes {first_few(patterns, _MAX_NAMED)}"
+    wanted = set(files)
+    for note in base.notes:
+        targets = knowledge.targets(note).values()
+        paths = {target.path for target in targets if isinstance(target, FileTarget)} & wanted
+        if paths:
+            yield note, f"links to {first_few(sorted(paths), _MAX_NAMED, base.reported_path)}"
+    for note in base.notes:
+        if note.component in owners:
+            yield note, f"is about the component {base.qualified(note.component)}"
 
 
 def _touches(patterns: Sequence[Pattern], files: Sequence[str]) -> bool:
