@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from .._model.base import Base
-from .._model.findings import Finding, Severity
+from .._model.findings import Finding
 from .._model.knowledge import Knowledge
-from .._model.options import Exemption, Options
+from .._model.options import Options
 from .._model.scope import Scope
-from . import anchors, architecture, decisions, gaps, links, notes, staleness
+from . import anchors, architecture, decisions, forbid, gaps, links, notes, staleness
 from .code import check_code
+from .policy import apply_policy
 from .rewrites import rewritten_decisions
-
-_ORDER = list(Severity)
 
 
 def run_checks(
@@ -26,7 +23,12 @@ def run_checks(
     if Scope.NOTES in scope:
         found += links.site_page_targets(knowledge)
         found += links.refused_targets(knowledge.site_pages, knowledge)
-    return _apply_policy(found, knowledge, options)
+    if Scope.MAP in scope and options.forbid:
+        found += forbid.faulty_rules(knowledge, options.forbid)
+        for base in knowledge.bases:
+            breaches = forbid.forbidden_connections(base, knowledge, options.forbid)
+            found += (finding.in_base(base.name) for finding in breaches)
+    return forbid.without_repeats(apply_policy(found, knowledge.bases, options))
 
 
 def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Finding]:
@@ -69,28 +71,3 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
     if Scope.WORKFLOWS in scope:
         for workflow in base.workflows:
             yield from workflow.findings
-
-
-def _apply_policy(findings: list[Finding], knowledge: Knowledge, options: Options) -> tuple[Finding, ...]:
-    """Applies the user's `checks` and `ignore`, and sorts what remains."""
-    bases = {base.name: base for base in knowledge.bases}
-    kept: dict[Finding, None] = {}
-    for finding in findings:
-        base = bases.get(finding.base)
-        most = base.format.max_levels.get(finding.rule, Severity.ERROR) if base else Severity.ERROR
-        level = options.checks.get(finding.rule) or max(finding.severity, most, key=_ORDER.index)
-        if finding.is_inherited:
-            level = max(level, Severity.INFO, key=_ORDER.index)
-        path = base.reported_path(finding.path) if base else finding.path
-        finding = replace(finding, level=level, path=path)
-        if level is not Severity.IGNORE and not any(_fits(each, finding) for each in options.ignore):
-            kept[finding] = None
-    return tuple(sorted(kept, key=Finding.report_order))
-
-
-def _fits(exemption: Exemption, finding: Finding) -> bool:
-    return (
-        exemption.rule in ("", finding.rule)
-        and exemption.subject in ("", finding.subject)
-        and (exemption.path is None or exemption.path.matches(finding.path) != exemption.path.is_exclusion)
-    )

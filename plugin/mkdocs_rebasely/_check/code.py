@@ -21,16 +21,17 @@ def check_code(base: Base) -> Iterator[Finding]:
     architecture, code = base.architecture, base.code
     if not architecture:
         return
-    faults = [*_unmatched_patterns(architecture, base), *_bindings(architecture, code)]
+    faults = [*unmatched_patterns(architecture, base), *missing_bindings(architecture, code)]
     yield from code.findings
     yield from faults
     yield from _shared_files(architecture, code)
-    yield from _undeclared_connections(architecture, code)
+    for evidence in find_undeclared(architecture, code):
+        yield undeclared_connection(architecture, evidence)
     yield from _unused_connections(architecture, code, faults)
     yield from _unscanned_code(architecture, code)
 
 
-def _unmatched_patterns(architecture: Architecture, base: Base) -> Iterator[Finding]:
+def unmatched_patterns(architecture: Architecture, base: Base) -> Iterator[Finding]:
     files = base.files
     places: Vocabulary | None = None
     for component in architecture.components.values():
@@ -77,7 +78,7 @@ def _owning_pattern(patterns: tuple[Pattern, ...], path: str) -> Pattern:
     return next(pattern for pattern in reversed(patterns) if pattern.matches(path))
 
 
-def _bindings(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
+def missing_bindings(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
     if code.lacks_a_config:
         return
     by_name = defaultdict(list)
@@ -135,14 +136,13 @@ def find_undeclared(architecture: Architecture, code: CodeFacts) -> Iterator[Evi
             yield evidence
 
 
-def _undeclared_connections(architecture: Architecture, code: CodeFacts) -> Iterator[Finding]:
-    for evidence in find_undeclared(architecture, code):
-        source, target = evidence.source, evidence.target
-        component, subject = architecture.components[source], f"{source} -> {target}"
-        message = f"`{source}` {evidence.description}, but does not declare that it talks to `{target}`"
-        entry = f"- {{ to: {scalar(target)}, via: {evidence.via} }}"
-        hint = f"Add `{entry}` to the `talks_to` of `{source}` in {component.path}:{component.line}{OR_FIX}"
-        yield Finding("undeclared-connection", evidence.path, evidence.line, subject, message, hint, source)
+def undeclared_connection(architecture: Architecture, evidence: Evidence) -> Finding:
+    source, target = evidence.source, evidence.target
+    component, subject = architecture.components[source], f"{source} -> {target}"
+    message = f"`{source}` {evidence.description}, but does not declare that it talks to `{target}`"
+    entry = f"- {{ to: {scalar(target)}, via: {evidence.via} }}"
+    hint = f"Add `{entry}` to the `talks_to` of `{source}` in {component.path}:{component.line}{OR_FIX}"
+    return Finding("undeclared-connection", evidence.path, evidence.line, subject, message, hint, source)
 
 
 def find_unused(architecture: Architecture, code: CodeFacts) -> Iterator[Connection]:

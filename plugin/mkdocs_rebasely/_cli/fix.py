@@ -2,7 +2,7 @@
 
 import difflib
 
-from .._edit.fix_map import MapFixer
+from .._edit.fix_map import fix_map
 from .._edit.fix_notes import fix_notes
 from .._edit.plan import EditPlan
 from .._model.files import relative_path
@@ -20,8 +20,8 @@ def run_fix(settings: Settings, scope: Scope, *, is_preview: bool, is_text: bool
     findings = settings.project.check(knowledge, scope & Scope.NOTES)
     for base in knowledge.bases:
         fix_notes(plan, knowledge, base, findings)
-        if Scope.MAP in scope and base.architecture and base.components:
-            MapFixer(plan, settings.project, knowledge, base, base.architecture).fix()
+        if Scope.MAP in scope and base.components:
+            fix_map(plan, base, knowledge.root, settings.options, settings.project.cache)
     changes = plan.changes
     if is_preview:
         for path, content in changes.items():

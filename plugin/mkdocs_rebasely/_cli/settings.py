@@ -45,7 +45,7 @@ def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[
     here = Path.cwd().resolve()
     if config_file:
         site = read_site_config(config_file)
-        settings = Settings(parse_options(site.plugin or {}, site.folder), site)
+        settings = Settings(parse_options(site.plugin or {}, site.folder, site.file.name), site)
     else:
         found = (each for start in filter(None, (here, root)) for each in _nearest_settings(start))
         settings = next(
@@ -68,7 +68,7 @@ def _nearest_settings(start: Path) -> Iterator[Settings]:
     files = (folder / name for folder in folders_upwards(start) for name in ("mkdocs.yml", "mkdocs.yaml"))
     site = next((read_site_config(file) for file in files if file.is_file()), None)
     if site and site.plugin is not None:
-        yield Settings(parse_options(site.plugin, site.folder), site)
+        yield Settings(parse_options(site.plugin, site.folder, site.file.name), site)
 
 
 def _has_root(options: Options, root: Path) -> bool:

@@ -62,7 +62,7 @@ def make_plan(root: Path) -> InitPlan:
     """The files that a repository lacks, and what to tell the user. Raises `UsageError`."""
     tree, plan = WorkTree(root), InitPlan()
     site = _existing_site(tree, plan)
-    options = parse_options(site.plugin or {}, site.folder) if site else Options(root)
+    options = parse_options(site.plugin or {}, site.folder, site.file.name) if site else Options(root)
     base = options.bases[0]
     if base.name or base.root not in (None, root) or base.format not in ("", REBASELY.rules.name):
         plan.remarks.append(f"{plan.site_file} already names a knowledge base, so no other was started.")

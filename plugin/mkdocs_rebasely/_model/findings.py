@@ -32,6 +32,7 @@ RULES = {
     "binding": Severity.ERROR,
     "undeclared-connection": Severity.ERROR,
     "unused-connection": Severity.ERROR,
+    "forbidden-connection": Severity.ERROR,
     "stale": Severity.WARNING,
     "missing-title": Severity.WARNING,
     "missing-heading": Severity.WARNING,

@@ -9,6 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from .files import relative_path
 from .findings import Severity
+from .forbid import ForbidRule
 from .patterns import Pattern
 from .slugs import note_addresses
 
@@ -69,6 +70,7 @@ class Options(Struct, frozen=True):
     bases: tuple[BaseOptions, ...] = (BaseOptions(),)
     checks: Mapping[str, Severity] = {}
     ignore: tuple[Exemption, ...] = ()
+    forbid: tuple[ForbidRule, ...] = ()
     prefix: str = ""
     wrangler: tuple[str, ...] = ()
     """The paths of wrangler configs, as typed."""

@@ -55,8 +55,9 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
         super().load_config({}, config_file_path)
+        file = Path(config_file_path or "mkdocs.yml")
         try:
-            self._options = parse_options(options, Path(config_file_path or "mkdocs.yml").parent.resolve())
+            self._options = parse_options(options, file.parent.resolve(), file.name)
         except UsageError as error:
             raise PluginError(f"Plugin 'rebasely': {error}") from error
         return [], []

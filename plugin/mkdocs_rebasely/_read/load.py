@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from .._model.base import Base
 from .._model.files import is_outside, relative_path
 from .._model.findings import Finding, UsageError
+from .._model.forbid import forbidden_pairs
 from .._model.knowledge import Knowledge
 from .._model.moves import Moves
 from .._model.notes import Note, Notebook
@@ -94,7 +95,9 @@ def _read_with_code(
     if not (base.architecture and Scope.MAP in scope):
         return base
     wrangler = wrangler_paths(tree, root, options)
-    code = read_code(tree, base.architecture, wrangler, cache, has_places=Scope.PLACES in scope)
+    forbidden = frozenset(forbidden_pairs(options.forbid, list(base.components), base.name))
+    has_places = Scope.PLACES in scope
+    code = read_code(tree, base.architecture, wrangler, cache, has_places=has_places, forbidden=forbidden)
     return replace(base, code=code, architecture=base.architecture.with_technologies(code.technologies))
 
 

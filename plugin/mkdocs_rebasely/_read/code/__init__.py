@@ -28,25 +28,32 @@ def read_code(
     cache: BuildCache,
     *,
     has_places: bool = True,
+    forbidden: frozenset[tuple[str, str]] = frozenset(),
 ) -> CodeFacts:
     """Scans the owned files. `wrangler` names the configs to read, in place of a search for them.
 
     Without `has_places`, the evidence is only as much as the checks need, which takes less parsing.
+    For the sources and targets in `forbidden`, it always has every file.
     The last result is used again while the map and the files are unchanged, as after most saves.
     """
 
     def read() -> tuple[RecordingTree, CodeFacts]:
         recording = RecordingTree(tree)
-        return recording, _read(recording, architecture, wrangler, cache, has_places)
+        return recording, _read(recording, architecture, wrangler, cache, has_places, forbidden)
 
     # Every reading makes new components, which never equal the last ones, so the key has their text.
     components = repr(architecture.components)
-    key = (read_code, tree.files.prefix, architecture.path, components, *wrangler, has_places)
+    key = (read_code, tree.files.prefix, architecture.path, components, *wrangler, has_places, forbidden)
     return cache.get_while(key, read, lambda last: last[0].agrees_with(tree))[1]
 
 
 def _read(
-    tree: Tree, architecture: Architecture, wrangler: Sequence[str], cache: BuildCache, has_places: bool
+    tree: Tree,
+    architecture: Architecture,
+    wrangler: Sequence[str],
+    cache: BuildCache,
+    has_places: bool,
+    forbidden: frozenset[tuple[str, str]],
 ) -> CodeFacts:
     components = architecture.components.values()
     if not components:
@@ -60,7 +67,7 @@ def _read(
     graph = ImportGraph(tree, sources)
     deployment = Deployment(architecture, configs, owners, sources)
     matched = match_services(compose.services, architecture, owners, tree.files)
-    finder = EvidenceFinder(architecture, owners, sources, graph, deployment)
+    finder = EvidenceFinder(architecture, owners, sources, graph, deployment, forbidden)
     configured = (*deployment.evidence(), *dependencies(matched))
     evidence = tuple(finder.find(configured, has_places=has_places))
     unreadable = {path: graph.unreadable_manifests(path) for path in owners.by_file}

@@ -16,7 +16,7 @@ from .languages import is_declaration, is_test
 from .languages.language import Import, Read, Use
 
 MAX_PLACES = 5
-"""How many places in the code are kept for one connection."""
+"""How many places in the code are kept for one connection, unless it is forbidden."""
 
 
 class EvidenceFinder:
@@ -29,7 +29,9 @@ class EvidenceFinder:
         sources: Sources,
         graph: ImportGraph,
         deployment: Deployment,
+        forbidden: frozenset[tuple[str, str]],
     ) -> None:
+        self._forbidden = forbidden
         self._components = architecture.components
         self._bound = [component for component in self._components.values() if component.binding]
         self._owners, self._sources, self._graph, self._deployment = owners, sources, graph, deployment
@@ -49,11 +51,11 @@ class EvidenceFinder:
         for source, paths in files.items():
             evidence += self._of_component(source, paths, shown[source] | {source}, has_places)
         ranked = sorted((place for place in evidence if place.source != place.target), key=_rank)
-        for _, places in groupby(ranked, lambda place: (place.source, place.target)):
+        for pair, places in groupby(ranked, lambda place: (place.source, place.target)):
             by_file: dict[str, Evidence] = {}
             for place in places:
                 by_file.setdefault(place.path, place)
-            yield from list(by_file.values())[:MAX_PLACES]
+            yield from list(by_file.values())[: None if pair in self._forbidden else MAX_PLACES]
 
     def _of_component(
         self, source: str, paths: list[str], shown: set[str], has_places: bool
@@ -69,8 +71,9 @@ class EvidenceFinder:
 
         # Parsing is most of the work, and most files can only show again what others have shown.
         postponed = []
+        allowed = {target for target in declared if (source, target) not in self._forbidden}
         for path in paths:
-            if has_places or self._could_reach(source, path) - (shown & declared):
+            if has_places or self._could_reach(source, path) - (shown & allowed):
                 yield from in_files([path])
             else:
                 postponed.append(path)

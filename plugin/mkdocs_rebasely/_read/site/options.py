@@ -9,6 +9,7 @@ from ..._model.options import PUBLISH, STALE_ON, BaseOptions, Exemption, Options
 from ..._model.patterns import Pattern
 from ..._model.suggestions import Vocabulary
 from ..formats import FORMATS
+from .forbid import parse_forbid
 
 OPTION_NAMES = (
     "root",
@@ -18,6 +19,7 @@ OPTION_NAMES = (
     "bases",
     "checks",
     "ignore",
+    "forbid",
     "prefix",
     "wrangler",
     "fail_on_error",
@@ -32,7 +34,7 @@ _INHERITED = ("format", "memory", "publish")
 _URL_SEGMENT = re.compile(r"\w[\w.-]*")
 
 
-def parse_options(raw: Mapping[str, object], folder: Path) -> Options:
+def parse_options(raw: Mapping[str, object], folder: Path, file_name: str = "mkdocs.yml") -> Options:
     """Checks the options of the mkdocs.yml in `folder`. Raises `UsageError`."""
     given = _mapping(raw, "the options", OPTION_NAMES)
     single = _base(given, folder, "")
@@ -46,6 +48,7 @@ def parse_options(raw: Mapping[str, object], folder: Path) -> Options:
         bases=tuple(_bases(given, folder)) or (single,),
         checks={rule: parse_level(rule, level) for rule, level in checks.items()},
         ignore=tuple(map(_exemption, _list(given, "ignore"))),
+        forbid=parse_forbid(_list(given, "forbid"), folder / file_name),
         prefix=prefix,
         wrangler=tuple(_text({"wrangler": each}, "wrangler") for each in _list(given, "wrangler")),
         fail_on_error=_flag(given, "fail_on_error", default=True),
