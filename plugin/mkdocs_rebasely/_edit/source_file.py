@@ -12,6 +12,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class SourceFile:
+    """A file's bytes and its text. Making one raises `UnreadableError` if the bytes are not text."""
+
     def __init__(self, content: bytes) -> None:
         self.content = content
         self.text = decode(content)
@@ -28,9 +30,12 @@ class SourceFile:
     def edited(self, edits: Iterable[Edit]) -> "SourceFile":
         """A copy with edits that don't overlap. New lines end as the file's first line does."""
         encoding = encoding_of(self.content)
+        if encoding != "utf-8":
+            # With the byte order named, the mark is kept as a character, and the order is not the machine's.
+            encoding += "-le" if self.content[0] == 0xFF else "-be"
         raw = self.content.decode(encoding)
         ends = list(_LINE_END.finditer(raw))
-        starts = [len(raw) - len(raw.lstrip("\ufeff")), *(each.end() for each in ends)]
+        starts = [len(raw) - len(raw.lstrip("\ufeff")), *(end.end() for end in ends)]
         pieces, cursor = [], 0
         for span, text in sorted(dict.fromkeys(edits), key=lambda edit: edit[0]):
             pieces.append(raw[cursor : starts[span.line - 1] + span.column])

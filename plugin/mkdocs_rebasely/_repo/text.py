@@ -1,6 +1,6 @@
 """Finds text files and reads them, however they were saved."""
 
-import codecs
+import json
 import re
 
 from .._model.files import FileSet
@@ -13,13 +13,6 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 YAML_SUFFIXES = (".yaml", ".yml")
 
 _LITTER = re.compile(r"(?:^|/)(?:[.#]|~\$)")
-# These codecs keep the byte order mark as a character. That of UTF-32 starts with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
@@ -36,7 +29,9 @@ def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
 
 
 def encoding_of(content: bytes) -> str:
-    return next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8")
+    """The encoding that a byte order mark gives, or else UTF-8."""
+    # A name with a byte order is only a guess from NUL bytes, which a binary file has too.
+    return name if (name := json.detect_encoding(content)) in ("utf-16", "utf-32") else "utf-8"
 
 
 def decode(content: bytes, errors: str = "strict") -> str:
