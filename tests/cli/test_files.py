@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from helpers import PROGRAMS
 from mkdocs_rebasely._cli.files import write_files
+from mkdocs_rebasely._edit.plan import Change
 from mkdocs_rebasely._model.findings import UsageError
 
 NAMES = st.sampled_from(["a", "b", "a/x", "c/d/e", "c/f", "c"])
@@ -26,25 +27,25 @@ def snapshot(folder):
     }
 
 
-@given(st.lists(st.tuples(NAMES, st.none() | st.binary(max_size=3)), max_size=5), st.sets(NAMES))
-@example([("a", b"new"), ("c", None)], {"a", "c"})
-@example([("a", None), ("a/x", b""), ("c/f", None), ("b", None)], {"a", "c/f"})
-def test_any_changes_are_made_wholly_or_not_at_all(changes, replaceable):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_files(folder, [("a", b"old a"), ("c/f", b"old f")])
+@given(st.dictionaries(NAMES, st.none() | st.binary(max_size=3), max_size=5), st.sets(NAMES))
+@example({"a": b"new", "c": None}, {"a", "c"})
+@example({"a": None, "a/x": b"", "c/f": None, "b": None}, {"a", "c/f"})
+def test_any_changes_are_made_wholly_or_not_at_all(contents, names_read):
+    with tempfile.TemporaryDirectory() as temporary:
+        folder, old = Path(temporary), {"a": b"old a", "c/f": b"old f"}
+        write_files(folder, [Change(folder / name, None, content) for name, content in old.items()])
         before = snapshot(folder)
+        read = {name: old.get(name) for name in names_read}
         try:
-            write_files(folder, changes, replaceable)
+            write_files(
+                folder, [Change(folder / name, read.get(name), new) for name, new in contents.items()]
+            )
         except UsageError:
             assert snapshot(folder) == before
         else:
-            after = snapshot(folder)
-            wanted = before | dict(changes)
-            assert {name: each for name, each in after.items() if each != "folder"} == {
-                name: each for name, each in wanted.items() if isinstance(each, bytes)
-            }
-            assert all(after.get(name) == before[name] for name in before.keys() - replaceable)
+            after = {name: content for name, content in snapshot(folder).items() if content != "folder"}
+            assert after == {name: new for name, new in (old | contents).items() if new is not None}
+            assert all(after.get(name) == old[name] for name in old.keys() - names_read)
 
 
 def test_a_file_or_a_dead_link_in_the_way_is_named_and_kept(tmp_path):
@@ -52,7 +53,9 @@ def test_a_file_or_a_dead_link_in_the_way_is_named_and_kept(tmp_path):
     (tmp_path / "link").symlink_to("nowhere")
     for name in ("mine", "link"):
         with pytest.raises(UsageError, match=f"{name} can't be written: A file is already there"):
-            write_files(tmp_path, [("new/one", b"1"), (name, b"2")])
+            write_files(
+                tmp_path, [Change(tmp_path / "new/one", None, b"1"), Change(tmp_path / name, None, b"2")]
+            )
     assert {path.name for path in tmp_path.iterdir()} == {"link", "mine"} and (
         tmp_path / "mine"
     ).read_text() == "mine"
@@ -62,7 +65,9 @@ def test_a_replaced_file_keeps_its_mode_and_a_new_one_gets_the_usual(tmp_path):
     for name in ("script", "usual"):
         (tmp_path / name).write_text("old")
     (tmp_path / "script").chmod(0o750)
-    write_files(tmp_path, [("script", b"new"), ("new", b"new")], {"script"})
+    write_files(
+        tmp_path, [Change(tmp_path / "script", b"old", b"new"), Change(tmp_path / "new", None, b"new")]
+    )
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()}
     assert (modes["script"], modes["new"]) == (0o750, modes["usual"])
 

@@ -25,6 +25,10 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 class _Commands(click.Group):
     """A group that reports wrong usage and failed input or output in one line, with exit code 2."""
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows click expands wildcards, as a shell would. Only `context` takes files, not patterns.
+        return super().main(*arguments, windows_expand_args=sys.argv[1:2] == ["context"], **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         from .._gc_tuning import collect_rarely
         from .._write.report import printable
@@ -188,7 +192,7 @@ def move(settings: "Settings", old: str, new: str) -> None:
     """Rename a note, component, view or flow, with every reference to it."""
     from .move import run_move
 
-    sys.exit(run_move(settings, old, new))
+    run_move(settings, old, new)
 
 
 @main.command()

@@ -5,10 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from tempfile import gettempdir
-from zlib import crc32
 
-from filelock import FileLock
 from msgspec.structs import replace
 
 from .._model.files import relative_path
@@ -31,14 +28,14 @@ from .._write.report import as_text, printable
 from .._write.site_files import HOME, SiteFiles
 from .check import print_findings
 from .export_folder import ExportFolder
+from .files import writing
 from .output import echo
 from .settings import Settings
 
 
 def run_export(settings: Settings, folder: Path) -> int:
     folder = folder.resolve()
-    # Exports to one folder take turns. The lock lies elsewhere, as the folder may be committed or published.
-    with FileLock(Path(gettempdir(), f"mkdocs-rebasely-{crc32(bytes(folder)):08x}.lock")):
+    with writing(folder):
         return _export(settings, ExportFolder(folder))
 
 

@@ -8,8 +8,9 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
+from .._edit.plan import Change
 from .._model.findings import UsageError
-from .files import STAGING_PREFIX, write_files
+from .files import STAGING, is_in_git_folder, write_files
 
 MANIFEST = ".rebasely-export.json"
 MAX_NAMED_OBSTACLES = 20
@@ -19,39 +20,46 @@ class ExportFolder:
     """The folder of an export. A file in it is ours if the manifest lists it with the hash that it has."""
 
     def __init__(self, path: Path) -> None:
+        """Make it within `writing(path)`. Raises `UsageError`."""
+        if is_in_git_folder(path):
+            raise UsageError(f"{path} is git's own folder. Export to another.")
         self.path = path
+        self._found: dict[str, bytes | None] = {}
         self._listed = self._read_manifest()
         self.ours = {name: digest for name, digest in self._listed if self._digest(name) == digest}
 
     def update(self, files: Mapping[str, bytes], *, keep_outdated: bool) -> tuple[int, int]:
         """Makes all changes or none, and returns how many files it wrote and removed. Raises `UsageError`."""
         wanted = {name: _digest(name, content) for name, content in files.items()}
-        pending = {name: wanted[name] for name in sorted(files) if self._digest(name) != wanted[name]}
+        pending = [name for name in sorted(files) if self._digest(name) != wanted[name]]
         outdated = [] if keep_outdated else sorted(self.ours.keys() - files.keys())
         self._refuse_obstacles(pending, outdated)
-        for left_by_killed_run in self.path.glob(f"{STAGING_PREFIX}*"):
+        for left_by_killed_run in self.path.glob(f"{STAGING}-*/"):
             shutil.rmtree(left_by_killed_run, ignore_errors=True)
-        changes = [
-            # If this run is killed, the next one knows both the old and the new content as ours.
-            (MANIFEST, _manifest(files=self.ours, pending=pending)),
-            *((name, None) for name in outdated),
+        # Where the file system ignores letter case, a renamed file must go before it can come back.
+        arriving = {name.casefold() for name in pending}
+        steps = [
+            *((name, None) for name in outdated if name.casefold() in arriving),
             *((name, files[name]) for name in pending),
-            (MANIFEST, _manifest(files=self.ours | wanted if keep_outdated else wanted)),
+            *((name, None) for name in outdated if name.casefold() not in arriving),
         ]
-        write_files(self.path, changes, replaceable={MANIFEST, *self.ours})
-        for name in outdated:
-            with suppress(OSError):
-                for folder in Path(name).parents[:-1]:
-                    (self.path / folder).rmdir()
+        changes = [
+            Change(self.path / name, self._content(name) if name in self.ours else None, content)
+            for name, content in steps
+        ]
+        manifest = _manifest(self.ours | wanted if keep_outdated else wanted)
+        if manifest != self._content(MANIFEST):
+            changes.append(Change(self.path / MANIFEST, self._content(MANIFEST), manifest))
+        write_files(self.path, changes)
         return len(pending), len(outdated)
 
     def _read_manifest(self) -> list[tuple[str, str]]:
-        """The listed names with their hashes. After a killed run, a name may have two."""
+        """The listed names with their hashes. Version 1 allows a name a second one, under `pending`."""
         file = self.path / MANIFEST
         if not os.path.lexists(file):
             return []
         with suppress(ValueError, RecursionError):
-            match json.loads(file.read_bytes()) if self._is_plain_file(MANIFEST) else None:
+            match json.loads(self._content(MANIFEST) or ""):
                 case {"version": 1, "files": dict(files), **others}:
                     pending = others.get("pending")
                     listed = [*files.items(), *(pending.items() if isinstance(pending, dict) else ())]
@@ -95,13 +103,19 @@ class ExportFolder:
         file = self.path / name
         return not self._blocked_folder(name) and not file.is_symlink() and file.is_file()
 
+    def _content(self, name: str) -> bytes | None:
+        """A file as it was first read, which is what the writer compares it with."""
+        if name not in self._found:
+            self._found[name] = (self.path / name).read_bytes() if self._is_plain_file(name) else None
+        return self._found[name]
+
     def _digest(self, name: str) -> str:
-        return _digest(name, (self.path / name).read_bytes()) if self._is_plain_file(name) else ""
+        content = self._content(name)
+        return "" if content is None else _digest(name, content)
 
 
-def _manifest(**hashes: Mapping[str, str]) -> bytes:
-    lists = {key: dict(sorted(each.items())) for key, each in hashes.items()}
-    return f"{json.dumps({'version': 1, **lists}, indent=2)}\n".encode()
+def _manifest(hashes: Mapping[str, str]) -> bytes:
+    return f"{json.dumps({'version': 1, 'files': dict(sorted(hashes.items()))}, indent=2)}\n".encode()
 
 
 def _stays_inside(name: str) -> bool:

@@ -4,12 +4,13 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._edit.plan import Change
 from .._init.plan import InitPlan, make_plan
 from .._model.truncate import first_few, plural
 from .._repo.git import repository_top
 from .._repo.tree import WorkTree
 from .._write.report import as_text, printable
-from .files import write_files
+from .files import write_files, writing
 from .output import echo
 
 MAX_NAMED = 8
@@ -18,9 +19,10 @@ MAX_NAMED = 8
 def run_init(root: Path | None) -> None:
     here = Path.cwd().resolve()
     root = root or repository_top(here) or here
-    plan = make_plan(root)
-    if plan.files:
-        write_files(root, [(path, text.encode()) for path, text in plan.files.items()])
+    with writing(root, command="init"):
+        plan = make_plan(root)
+        changes = [Change(root / path, None, text.encode()) for path, text in plan.files.items()]
+        write_files(root, changes, "init")
     for path in plan.files:
         echo(printable(f"Wrote {path if root == here else root / path}"))
     if not plan.files:
@@ -34,10 +36,11 @@ def run_init(root: Path | None) -> None:
 
 def _remarks(plan: InitPlan, tree: WorkTree) -> Iterator[str]:
     if system := plan.system:
-        connections = plural(sum(len(each.talks_to) for each in system.components.values()), "connection")
+        components = system.components.values()
+        connections = plural(sum(len(component.talks_to) for component in components), "connection")
         yield f"The map has {plural(len(system.components), 'component')} and {connections}."
-        alone = [each.name for each in system.unconnected()] if len(system.components) > 1 else []
-        if names := [each for each in alone if each not in system.unread]:
+        alone = [component.name for component in system.unconnected()] if len(components) > 1 else []
+        if names := [name for name in alone if name not in system.unread]:
             yield f"The code shows no connection for {first_few(names, MAX_NAMED)}."
         if names := sorted(system.unread):
             yield f"Some code of {first_few(names, MAX_NAMED)} is not read, so add its connections by hand."

@@ -2,58 +2,40 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from .._edit.freshness import why_not_to_edit
 from .._edit.named import find_named
 from .._edit.new_name import checked_name
 from .._edit.plan import EditPlan
 from .._edit.rename import Renamer
 from .._model.files import relative_path
-from .._model.knowledge import Knowledge
 from .._model.scope import Scope
 from .._model.yaml_text import scalar
 from .._pages.outline import Outline
 from .._repo.text import decode
 from .._write.report import printable
-from .files import write_plan
+from .editing import editing, refuse_to_hide_staleness
 from .output import echo
 from .settings import Settings
 
 
-def run_move(settings: Settings, old_name: str, new_name: str) -> int:
-    knowledge, plan = settings.load(Scope.NOTES), EditPlan()
-    old = find_named(old_name, knowledge)
-    address = Outline(knowledge, settings.options).addresses[old.subject]
-    renamer = Renamer(plan, knowledge, old, checked_name(new_name, old), address)
-    renamer.rename()
-    if refusals := list(_refusals(plan, knowledge)):
-        for line in (*refusals, "No file was changed."):
-            echo(printable(line), err=True)
-        return 1
-    write_plan(plan)
-    for folder in {each.parent for each in plan.deleted}:
-        with suppress(OSError):
-            folder.rmdir()
+def run_move(settings: Settings, old_name: str, new_name: str) -> None:
+    with editing(settings, Scope.NOTES, "mv", old_name, new_name) as (knowledge, plan):
+        old = find_named(old_name, knowledge)
+        address = Outline(knowledge, settings.options).addresses[old.subject]
+        renamer = Renamer(plan, knowledge, old, checked_name(new_name, old), address)
+        renamer.rename()
+        refuse_to_hide_staleness(plan, knowledge)
     for line in (*_changes(plan), *_advice(settings, renamer)):
         echo(printable(line))
-    return 0
-
-
-def _refusals(plan: EditPlan, knowledge: Knowledge) -> Iterator[str]:
-    touched = {*plan.changes, *plan.deleted}
-    for note, base in knowledge.base_of.items():
-        if (reason := why_not_to_edit(note, base)) and (base.root / note.path).resolve() in touched:
-            yield f"{base.reported_path(note.path)} would be edited, and so be marked fresh. {reason}"
 
 
 def _changes(plan: EditPlan) -> Iterator[str]:
     here = Path.cwd().resolve()
-    written = sorted(path for path in plan.changes if path not in plan.before)
-    for old, new in zip(sorted(plan.deleted), written, strict=True):
+    for new, old in sorted(plan.moved.items()):
         yield f"Moved {relative_path(old, here)} to {relative_path(new, here)}"
-    yield from (f"Updated {relative_path(path, here)}" for path in plan.changes if path in plan.before)
+    for path in plan.updated:
+        yield f"Updated {relative_path(path, here)}"
 
 
 def _advice(settings: Settings, renamer: Renamer) -> Iterator[str]:

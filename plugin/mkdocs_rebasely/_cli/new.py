@@ -15,14 +15,25 @@ from .._model.notes import Note
 from .._model.scope import Scope
 from .._model.suggestions import Vocabulary
 from .._write.report import printable
-from .files import write_plan
+from .editing import editing, refuse_to_hide_staleness
 from .output import echo
 from .settings import Settings
 
 
 def run_new(settings: Settings, request: NoteRequest, base_name: str, supersedes: str) -> None:
     """Prints only the path on standard output, so that a shell can pass it to an editor."""
-    knowledge, plan = settings.load(Scope.NOTES), EditPlan()
+    with editing(settings, Scope.NOTES, "new", request.type, request.title) as (knowledge, plan):
+        path = _plan(plan, knowledge, request, base_name, supersedes)
+        refuse_to_hide_staleness(plan, knowledge)
+    here = Path.cwd().resolve()
+    for edited in plan.updated:
+        echo(printable(f"Updated {relative_path(edited, here)}"), err=True)
+    echo(printable(relative_path(path, here)))
+
+
+def _plan(
+    plan: EditPlan, knowledge: Knowledge, request: NoteRequest, base_name: str, supersedes: str
+) -> Path:
     base = _choose_base(knowledge, base_name)
     if supersedes:
         old = _decision_to_supersede(knowledge, base, request, supersedes)
@@ -33,12 +44,7 @@ def run_new(settings: Settings, request: NoteRequest, base_name: str, supersedes
     if not (base.format.has_fixed_layout or base.format.has_only_decisions):
         raise UsageError(f"`new` can't write a note in the `{base.format.name}` format. Use its own tool.")
     planner = plan_note if base.format.has_fixed_layout else plan_record
-    path = base.root / planner(plan, knowledge, base, request)
-    write_plan(plan)
-    here = Path.cwd().resolve()
-    for edited in (each for each in plan.changes if each in plan.before):
-        echo(printable(f"Updated {relative_path(edited, here)}"), err=True)
-    echo(printable(relative_path(path, here)))
+    return base.root / planner(plan, knowledge, base, request)
 
 
 def _choose_base(knowledge: Knowledge, name: str) -> Base | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from .._edit.plan import EditPlan
 from .._edit.review import plan_review
 from .._model.files import relative_path
 from .._model.findings import UsageError
@@ -13,7 +12,7 @@ from .._model.suggestions import Vocabulary
 from .._model.truncate import first_few, plural
 from .._write.records import Record, review_record
 from .._write.report import as_text, printable
-from .files import write_plan
+from .editing import editing
 from .output import echo, echo_json
 from .settings import Settings
 
@@ -21,23 +20,21 @@ _MAX_NAMES = 8
 
 
 def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok: bool) -> None:
-    if is_ok and not names:
-        raise UsageError("Name the notes that you have checked, as in `mkdocs-rebasely review storage --ok`.")
-    knowledge = settings.load(Scope.NOTES | Scope.DIFFS)
-    notes = list(dict.fromkeys(_find_note(name, knowledge) for name in names)) or _stale_notes(knowledge)
     if is_ok:
-        _record(notes, knowledge, format_)
+        _record(settings, names, format_)
         return
-    for finding in (each for base in knowledge.bases for each in base.history.findings):
+    knowledge = settings.load(Scope.NOTES | Scope.DIFFS)
+    notes = _find_notes(names, knowledge) or _stale_notes(knowledge)
+    for finding in (finding for base in knowledge.bases for finding in base.history.findings):
         echo(as_text(finding), err=True)
     records = [review_record(note, knowledge, with_diffs=bool(names)) for note in notes]
     if format_ == "json":
         echo_json({"notes": records})
         return
     for note, record in zip(notes, records, strict=True):
-        for line in (
-            _details(record, knowledge.base_of[note].review_command(note)) if names else [_summary(record)]
-        ):
+        command = knowledge.base_of[note].review_command(note)
+        lines = _details(record, command) if names else [_summary(record)]
+        for line in lines:
             echo(printable(line.expandtabs(4)))
     if not names:
         echo(
@@ -45,6 +42,10 @@ def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok:
             if notes
             else "No note is stale."
         )
+
+
+def _find_notes(names: Sequence[str], knowledge: Knowledge) -> list[Note]:
+    return list(dict.fromkeys(_find_note(name, knowledge) for name in names))
 
 
 def _find_note(name: str, knowledge: Knowledge) -> Note:
@@ -59,7 +60,7 @@ def _stale_notes(knowledge: Knowledge) -> list[Note]:
     """The most changed first."""
     states = ((note, base.freshness(note)) for note, base in knowledge.base_of.items())
     sizes = {
-        note: (sum(each.size for each in state.files if not each.minor_because), state.change_count)
+        note: (sum(file.size for file in state.files if not file.minor_because), state.change_count)
         for note, state in states
         if state and state.state == "stale"
     }
@@ -67,12 +68,12 @@ def _stale_notes(knowledge: Knowledge) -> list[Note]:
 
 
 def _summary(record: Record) -> str:
-    counting = [each for each in record["files"] if not each["minor_because"]]
+    counting = [file for file in record["files"] if not file["minor_because"]]
     amounts = (
         plural(record["commits_behind"], "commit"),
-        plural(len({each["path"] for each in counting}), "file"),
+        plural(len({file["path"] for file in counting}), "file"),
     )
-    tokens = plural(sum(each["changed_tokens"] for each in counting), "changed token")
+    tokens = plural(sum(file["changed_tokens"] for file in counting), "changed token")
     return f"{record['id']}  {', '.join(amounts)}, {tokens}  {record['owner'] or ''}".rstrip()
 
 
@@ -80,34 +81,36 @@ def _details(record: Record, command: str) -> Iterator[str]:
     state = record["state"] or "describes no code"
     by = f" by {record['reviewed_by']}" if record["reviewed_by"] else ""
     yield f"{record['id']} ({state})  {record['path']}"
-    yield from [f"Last reviewed on {record['reviewed']}{by}."] if record["reviewed"] else []
-    for each in record["changes"]:
-        yield f"  {each['sha'][:7]} {each['day']} {each['subject']}"
+    if record["reviewed"]:
+        yield f"Last reviewed on {record['reviewed']}{by}."
+    for commit in record["changes"]:
+        yield f"  {commit['sha'][:7]} {commit['day']} {commit['subject']}"
     if earlier := record["commits_behind"] - len(record["changes"]):
         yield f"  and {plural(earlier, 'earlier commit')}"
     if record["touched_names"]:
         names = first_few(record["touched_names"], _MAX_NAMES)
         yield f"The changed lines have these names from the note: {names}."
-    for each in record["vanished_names"]:
-        now = f" It is now {each['new_name']}." if each["new_name"] else ""
-        yield f"Line {each['line']} of the note names {each['name']}, which the code no longer has.{now}"
-    for each in record["files"]:
+    for gone in record["vanished_names"]:
+        now = f" It is now {gone['new_name']}." if gone["new_name"] else ""
+        yield f"Line {gone['line']} of the note names {gone['name']}, which the code no longer has.{now}"
+    for file in record["files"]:
         yield ""
-        if each["minor_because"]:
-            yield f"Minor ({each['minor_because']}): {each['path']}"
+        if file["minor_because"]:
+            yield f"Minor ({file['minor_because']}): {file['path']}"
         else:
-            diff = each["diff"] or f"{each['path']} was moved, or has no diff that can be shown."
+            diff = file["diff"] or f"{file['path']} was moved, or has no diff that can be shown."
             yield from diff.split("\n")
     if record["state"] == "stale":
         yield from ("", f"Update the note or, if it holds, run `{command} --ok`.")
 
 
-def _record(notes: Sequence[Note], knowledge: Knowledge, format_: str) -> None:
-    plan = EditPlan()
-    for note in notes:
-        plan_review(plan, knowledge.base_of[note], note)
-    write_plan(plan)
-    written = [relative_path(path, knowledge.root) for path in plan.changes]
+def _record(settings: Settings, names: Sequence[str], format_: str) -> None:
+    if not names:
+        raise UsageError("Name the notes that you have checked, as in `mkdocs-rebasely review storage --ok`.")
+    with editing(settings, Scope.NOTES | Scope.DIFFS, "review", *names, "--ok") as (knowledge, plan):
+        for note in _find_notes(names, knowledge):
+            plan_review(plan, knowledge.base_of[note], note)
+    written = [relative_path(path, knowledge.root) for path in plan.written]
     removed = [relative_path(path, knowledge.root) for path in plan.deleted]
     if format_ == "json":
         echo_json({"written": written, "removed": removed})

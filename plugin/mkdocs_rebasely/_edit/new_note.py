@@ -65,7 +65,7 @@ def plan_note(plan: EditPlan, knowledge: Knowledge, base: Base, request: NoteReq
         heading=request.heading(prefix),
         outline=team_outline(tree, folder),
     )
-    plan.write(base.root / path, SourceFile(text.encode()))
+    plan.create(base.root / path, SourceFile(text.encode()))
     if request.supersedes:
         _supersede(plan, base, request.supersedes, id_)
     if index := base.index:

@@ -45,7 +45,7 @@ def plan_record(plan: EditPlan, knowledge: Knowledge, base: Base, request: NoteR
         plan.read(base.root / latest.path), latest, "accepted" if old else "proposed"
     )
     text = blocks(frontmatter, request.heading(prefix), fields, status, supersedes, own or _outline(records))
-    plan.write(base.root / path, SourceFile(f"{text}\n".encode()))
+    plan.create(base.root / path, SourceFile(f"{text}\n".encode()))
     if old:
         _supersede(plan, base.root / old.path, old, _link(title, path, old.path))
     if index := base.index:

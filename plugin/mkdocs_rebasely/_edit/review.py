@@ -18,7 +18,7 @@ def plan_review(plan: EditPlan, base: Base, note: Note) -> None:
     """A new review of a note, in place of its earlier ones. Raises `UsageError`."""
     path = f"{review_folder(note.id)}/{date.today()}-{secrets.token_hex(6)}.yaml"
     _refuse_useless(note, base, path)
-    plan.write(base.root / path, SourceFile(_review_text(base).encode()))
+    plan.create(base.root / path, SourceFile(_review_text(base).encode()))
     for earlier in base.history.reviews.get(note.path, ()):
         plan.delete(base.root / earlier.path)
 

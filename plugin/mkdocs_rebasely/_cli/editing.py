@@ -1,0 +1,78 @@
+"""The steps that the commands which edit notes or the map share: lock, load, plan, write."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .._edit.freshness import why_not_to_edit
+from .._edit.plan import EditPlan, changed_meanwhile
+from .._model.knowledge import Knowledge
+from .._model.scope import Scope
+from .._read.formats import locate_bases
+from .._repo.git import repository_top
+from .._repo.text import MIB
+from .._write.report import printable
+from .files import write_files, writing
+from .output import echo
+from .settings import Settings
+
+
+@contextmanager
+def editing(settings: Settings, scope: Scope, *words: str) -> Iterator[tuple[Knowledge, EditPlan]]:
+    """Gives the model and an empty plan, which is written unless the block raises.
+
+    `words` are those of the command, by which it is known if it is killed and run again.
+    """
+    home, *others = _source_folders(settings)
+    command = shlex.join(words).encode(errors="replace").decode()
+    with writing(home, others, command):
+        # The first load only names the files. The second finds their parses in the cache.
+        files = _model_files(settings.load(Scope.NOTHING))
+        plan = EditPlan(dict(_contents(files)))
+        knowledge = settings.load(scope)
+        if appeared := _model_files(knowledge) - files:
+            raise changed_meanwhile(min(appeared))
+        yield knowledge, plan
+        write_files(home, plan.changes(), command)
+
+
+def refuse_to_hide_staleness(plan: EditPlan, knowledge: Knowledge) -> None:
+    """Names the stale notes that the plan would edit, and if there are any, exits with 1."""
+    touched = {*plan.written, *plan.deleted}
+    refusals = [
+        f"{base.reported_path(note.path)} would be edited, and so be marked fresh. {reason}"
+        for note, base in knowledge.base_of.items()
+        if (reason := why_not_to_edit(note, base)) and (base.root / note.path).resolve() in touched
+    ]
+    if refusals:
+        for line in (*refusals, "No file was changed."):
+            echo(printable(line), err=True)
+        sys.exit(1)
+
+
+def _source_folders(settings: Settings) -> list[Path]:
+    """The root of each base, the folder of the site's own pages, and their repositories' tops."""
+    folders = [base.root or settings.options.folder for base in locate_bases(settings.options)]
+    if settings.site:
+        folders.append(settings.site.docs_dir)
+    return [folder.resolve() for folder in (*folders, *filter(None, map(repository_top, folders)))]
+
+
+def _model_files(knowledge: Knowledge) -> set[Path]:
+    files = {base.root / note.path for note, base in knowledge.base_of.items()}
+    for base in knowledge.bases:
+        if architecture := base.architecture:
+            files.add(base.root / architecture.path)
+            files.update(base.root / view.path for view in architecture.views)
+            files.update(base.root / flow.path for flow in architecture.flows)
+    return files
+
+
+def _contents(files: set[Path]) -> Iterator[tuple[Path, bytes]]:
+    """The content of those that the readers can open and don't find too large."""
+    for path in files:
+        with suppress(OSError):
+            if path.stat().st_size <= 2 * MIB:
+                yield path, path.read_bytes()
