@@ -18,7 +18,7 @@ from labelled_cases import GIT, LEVELS
 from running import PROGRAMS, Row, timed
 from workbench import Workbench
 
-from mkdocs_rebasely._read.code.files.line_diff import unified_diff
+from mkdocs_rebasely._read.code.files.unified_diff import unified_diff
 from mkdocs_rebasely._read.code.languages.comparison import compare, read_syntax
 
 MAX_GROWTH = 12

@@ -47,7 +47,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from notes.doubtful_comments(base)
         yield from notes.stubs(base)
         yield from base.history.findings
-        yield from staleness.stale_notes(base)
+        yield from staleness.stale_notes(base, knowledge)
         yield from staleness.vanished_names(base)
         yield from links.targets(base, knowledge)
         yield from links.refused_targets(base.notes_with_index, knowledge)

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.history import Change
+from .._model.knowledge import Knowledge
+from .._model.rereading import Rereadings
 from .._model.truncate import first_few, plural
 
 MAX_COMMITS = 3
@@ -14,7 +16,8 @@ MAX_PATHS = 3
 _INHERITED = " It was so before this branch, which need not mend it."
 
 
-def stale_notes(base: Base) -> Iterator[Finding]:
+def stale_notes(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
+    rereadings = Rereadings(knowledge)
     for note in base.notes_with_index:
         freshness = base.freshness(note)
         if freshness is None or freshness.state != "stale":
@@ -30,10 +33,12 @@ def stale_notes(base: Base) -> Iterator[Finding]:
         hint = f"See the change with `{command}`. Then update the note or, if it holds, run `{command} --ok`."
         if level := freshness.would_pass_under:
             hint += f" The change is minor: `stale_on: {level}` in mkdocs.yml passes over such changes."
+        if unread := next((file for file in freshness.files if file.problem), None):
+            hint += f" Any change to {unread.path} counts, since it {unread.problem}."
         if freshness.is_inherited:
             hint += _INHERITED
         finding = note.finding("stale", note.line_of("describes"), message, hint)
-        yield replace(finding, is_inherited=freshness.is_inherited)
+        yield replace(finding, is_inherited=freshness.is_inherited, rereading=rereadings.of(note))
 
 
 def vanished_names(base: Base) -> Iterator[Finding]:

@@ -6,7 +6,9 @@ from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
 from .._repo.git import repository_top
+from .._write.records import Record
 from .._write.report import as_annotation, as_json, as_text, tally, without_housekeeping
+from .._write.rereading import rereading_record
 from .output import echo, echo_json
 from .settings import Settings
 
@@ -28,7 +30,7 @@ def print_findings(
     findings: Sequence[Finding], knowledge: Knowledge, settings: Settings, format_: str = "text"
 ) -> None:
     if format_ == "json":
-        echo_json({"findings": [as_json(each) for each in findings]})
+        echo_json({"findings": list(map(_finding_record, findings))})
         return
     # A CI runner expects paths from the top of the checkout.
     start = knowledge.root.relative_to(repository_top(knowledge.root) or knowledge.root)
@@ -38,3 +40,7 @@ def print_findings(
     if rest:
         echo(rest)
     echo(f"Checked: {tally(findings)}.")
+
+
+def _finding_record(finding: Finding) -> Record:
+    return as_json(finding) | (rereading_record(finding.rereading) if finding.rereading else {})

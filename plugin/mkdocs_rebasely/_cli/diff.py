@@ -27,10 +27,10 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
     for error in errors:
         echo(as_text(error), err=True)
     if format_ == "json":
-        echo_json(changes_as_json(knowledge.bases, findings, gaps))
+        echo_json(changes_as_json(knowledge, findings, gaps))
     elif format_ == "markdown":
         # A comment is UTF-8 whatever the console's encoding is.
-        echo(changes_as_markdown(knowledge.bases, findings, gaps).encode())
+        echo(changes_as_markdown(knowledge, findings, gaps).encode())
     else:
-        echo(changes_as_text(knowledge.bases, findings, gaps))
+        echo(changes_as_text(knowledge, findings, gaps))
     return int(bool(errors) or any(finding.severity is Severity.ERROR for finding in findings))

@@ -11,15 +11,15 @@ from pydantic import BeforeValidator, Field
 from .._model.files import relative_path
 from .._model.findings import Finding, Severity, UsageError
 from .._model.knowledge import Knowledge
+from .._model.lookup import find_note, unknown_name_error
 from .._model.notes import Note
 from .._model.scope import Scope
-from .._model.suggestions import Vocabulary
 from .._pages.outline import Outline
 from .._pages.site import Site
 from .._project import Project
 from .._repo.cache import BuildCache
 from .._repo.tree import within_roots
-from .._write.agents.answers import architecture_answer, note_answer, note_entry
+from .._write.agents.answers import architecture_answer, listed_notes, note_answer, note_entry
 from .._write.agents.context import context_record
 from .._write.records import Record
 from .._write.report import as_json, as_text
@@ -71,7 +71,7 @@ class Tools:
                 for e in knowledge.base_of
                 if not owner or owner.lower() in map(str.lower, (e.owner, *e.owners))
             )
-            notes = [note_entry(note, knowledge) for note in owned]
+            notes = listed_notes(owned, knowledge)
             for key, wanted in filters.items():
                 notes = [each for each in notes if not wanted or (each[key] or "").lower() == wanted.lower()]
             problems = _problems(each for each in findings if each.severity is Severity.ERROR)
@@ -86,13 +86,14 @@ class Tools:
     ) -> Record:
         """Read one note as Markdown, with its links resolved to paths in the repository, the notes that link
         to it, its status and its freshness. If it is superseded, follow `in_force_today` instead. If it is
-        stale, `changes` names the commits that it has not caught up with, and the command
+        stale, start with `passages`: its sentences about what changed, each with the changed lines.
+        `related` has the decisions and flows to read again, `changes` names the commits, and the command
         `mkdocs-rebasely review ID` shows their diff. `minor_changes` are those that don't make it stale. For
         a long note, choose parts with `only`, or page through it with `limit` (try 50; 200 characters of
         text count as one) and `cursor`.
         """
         with self._reading(Scope.NOTES) as knowledge:
-            note = _find_note(id, knowledge)
+            note = find_note(id, knowledge, "List the notes, or search them, for its id.")
             path = knowledge.base_of[note].reported_path(note.path)
             findings = [each for each in self._project.check(knowledge, Scope.NOTES) if each.path == path]
             if note.is_damaged and not note.body.source:
@@ -187,37 +188,20 @@ class Tools:
             if Scope.NOTES in scope:
                 self._project.cache.start_round()
             try:
-                knowledge = self._load(scope)
+                yield self._load(scope)
             except UsageError as error:
                 raise ToolError(str(error)) from error
-            yield knowledge
 
     def _site(self, knowledge: Knowledge) -> Site:
         return self._project.site(knowledge, scope=Scope.NOTHING)
-
-
-def _find_note(name: str, knowledge: Knowledge) -> Note:
-    """The note with this id or path, among those already read: the name never reaches the file system."""
-    name = name.strip().removeprefix("[[").removesuffix("]]").partition("#")[0]
-    if note := knowledge.find(name):
-        return note
-    raise _unknown_name_error(
-        name, "note", list(knowledge.resolver.names(None)), "List the notes, or search them, for its id."
-    )
 
 
 def _full_name(name: str, names: Collection[str], kind: str) -> str:
     """The full name of a view or component. Its base may be left out if only one base has that name."""
     meant = [name] if name in names else [each for each in names if each.partition("/")[2] == name]
     if len(meant) != 1:
-        raise _unknown_name_error(name, kind, names, f"Ask with no argument to see every {kind}.")
+        raise unknown_name_error(name, kind, names, f"Ask with no argument to see every {kind}.")
     return meant[0]
-
-
-def _unknown_name_error(name: str, kind: str, names: Collection[str], advice: str) -> ToolError:
-    if alike := [f"`{each}`" for each in dict.fromkeys(names) if each.partition("/")[1:] == ("/", name)][:10]:
-        return ToolError(f"`{name[:200]}` names no single {kind}. Name its base too: {' or '.join(alike)}.")
-    return ToolError(f"`{name[:200]}` names no {kind}. {Vocabulary(names).hint(name, advice)}")
 
 
 def _unreadable_error(what: str, findings: Iterable[Finding]) -> ToolError:

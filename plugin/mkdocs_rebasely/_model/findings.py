@@ -5,6 +5,8 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from .passages import Rereading
+
 
 class Severity(StrEnum):
     ERROR = "error"
@@ -87,6 +89,8 @@ class Finding(Struct, frozen=True):
     """Commits that the branch started from caused it, so it is info whatever the level of its rule."""
     base: str = ""
     """The name of its base; the checks fill it in."""
+    rereading: Rereading | None = None
+    """Set for a stale note."""
 
     @property
     def severity(self) -> Severity:

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from .findings import Finding
+from .passages import ChangedLine
 
 
 class Commit(Struct, frozen=True):
@@ -38,7 +39,10 @@ class FileChange(Struct, frozen=True):
     size: int = 0
     """How many tokens were added, removed or replaced."""
     names: tuple[str, ...] = ()
-    """The names in the note's backticks that stand on its changed lines."""
+    """The names and values in the note's backticks whose lines or definitions it changes."""
+    lines: tuple[ChangedLine, ...] = ()
+    problem: str = ""
+    """Why its versions could not be compared, so that it counts. It completes "it ...", as in "is binary"."""
     diff: str = ""
     """Kept only for a review."""
     is_only_moved: bool = False
@@ -77,7 +81,7 @@ class Freshness(Struct, frozen=True):
     until: str = ""
     """The first commit that has all the changes that count."""
     files: tuple[FileChange, ...] = ()
-    """What changed since then, the most changed first. With `stale_on: any`, read only for a review."""
+    """What changed since then, the most changed first."""
     would_pass_under: str = ""
     """The strictest `stale_on` that would not make it stale, if there is one."""
     is_inherited: bool = False

@@ -28,7 +28,7 @@ _ABBREVIATIONS = (
     "No",
 )
 # No sentence ends at an initial, as in "U.S.", or before a word in lower case, as "etc." may stand.
-_SENTENCE_END = re.compile(
+SENTENCE_END = re.compile(
     r"[.!?。！？]"
     + "".join(rf"(?<!\b{re.escape(each)}\.)" for each in _ABBREVIATIONS)
     + r"(?<!\.[A-Z]\.)(?!(?<=etc\.)\s+[^A-Z])(?:[\"'”’)]*+(?:\s++(?![a-z])|$)|(?<![.!?]))"
@@ -88,10 +88,10 @@ class Passage:
         text = self._text_without_code
         before: Phrase = ()
         after: Phrase = ()
-        start = max((end.end() for end in _SENTENCE_END.finditer(text, floor, at)), default=floor)
+        start = max((end.end() for end in SENTENCE_END.finditer(text, floor, at)), default=floor)
         if start == floor > 0:
             start, before = self.text.find(" ", floor, at) + 1 or floor, ("…",)
-        closing = _SENTENCE_END.search(text, at + (0 if link.kind == "wiki" else len(link.label)), ceiling)
+        closing = SENTENCE_END.search(text, at + (0 if link.kind == "wiki" else len(link.label)), ceiling)
         end = closing.start() + len(closing[0].rstrip()) if closing else ceiling
         if not closing and ceiling < len(self.text):
             end, after = self._word_end(at + 1, ceiling), ("…",)

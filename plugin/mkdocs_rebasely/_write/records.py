@@ -10,8 +10,10 @@ from .._model.history import Commit
 from .._model.knowledge import Knowledge
 from .._model.nodes import Link
 from .._model.notes import Note
+from .._model.rereading import Rereadings
 from .._model.resolver import Target
 from .._model.workflows import Workflow
+from .rereading import rereading_record
 
 Record = dict[str, Any]
 
@@ -70,7 +72,10 @@ def review_record(note: Note, knowledge: Knowledge, *, with_diffs: bool) -> Reco
     base = knowledge.base_of[note]
     freshness = base.freshness(note)
     files, vanished = (freshness.files, freshness.vanished) if freshness else ((), ())
-    return note_details(note, knowledge) | {
+    return {
+        "id": note_id(note, knowledge),
+        **rereading_record(Rereadings(knowledge).of(note)),
+        **note_details(note, knowledge),
         "touched_names": sorted({name for file in files for name in file.names}),
         "vanished_names": [
             {
@@ -85,6 +90,7 @@ def review_record(note: Note, knowledge: Knowledge, *, with_diffs: bool) -> Reco
             {
                 "path": base.reported_path(file.path),
                 "minor_because": file.minor_because or None,
+                "not_compared_because": f"it {file.problem}" if file.problem else None,
                 "changed_tokens": file.size,
                 "names": list(file.names),
                 **({"diff": file.diff} if with_diffs else {}),

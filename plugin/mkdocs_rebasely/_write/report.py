@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from .._model.findings import SEVERITY_NOUNS, Finding, Severity
 from .._model.truncate import plural
+from .rereading import rereading_lines
 
 _HOUSEKEEPING = ("orphan", "stub", "unindexed")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -23,7 +24,11 @@ def printable(text: str) -> str:
 
 def as_text(finding: Finding) -> str:
     first = f"{finding.path}:{finding.line}: {finding.severity}[{finding.rule}]: {finding.message}"
-    return f"{printable(first)}\n    hint: {printable(finding.hint)}"
+    return "\n    ".join(map(printable, (first, *_rereading_lines(finding), f"hint: {finding.hint}")))
+
+
+def _rereading_lines(finding: Finding) -> list[str]:
+    return list(rereading_lines(finding.rereading)) if finding.rereading else []
 
 
 def without_housekeeping(findings: Sequence[Finding], named: Collection[str]) -> tuple[list[Finding], str]:
@@ -59,11 +64,17 @@ def as_json(finding: Finding) -> dict[str, str | int]:
 
 def as_annotation(finding: Finding, root: PurePath) -> str:
     """A GitHub workflow command for the finding. `root` is relative to the top of the repository."""
-    path_from_top = posixpath.normpath(f"{root.as_posix()}/{finding.path}")
+    path, line, lines = finding.path, finding.line, [finding.message, finding.hint]
+    if finding.rereading:
+        lines = [f"In {finding.path}:", *_rereading_lines(finding), *lines]
+        # A pull request shows an annotation only on a file that it changes, which is the code.
+        if change := finding.rereading.first_change:
+            path, line = change.path, change.line
+    path_from_top = posixpath.normpath(f"{root.as_posix()}/{path}")
     command = "notice" if finding.severity is Severity.INFO else finding.severity.value
     file = printable(_encoded(path_from_top, "%\r\n:,"))
-    message = "%0A".join(printable(_encoded(text, "%\r\n")) for text in (finding.message, finding.hint))
-    return f"::{command} file={file},line={finding.line},title={finding.rule}::{message}"
+    message = "%0A".join(printable(_encoded(text, "%\r\n")) for text in lines)
+    return f"::{command} file={file},line={line},title={finding.rule}::{message}"
 
 
 def _encoded(text: str, special: str) -> str:

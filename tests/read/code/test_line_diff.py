@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_rebasely._read.code.files.line_diff import MAX_DIFFLIB_LINES, LineMatcher, unified_diff
+from mkdocs_rebasely._read.code.files.line_diff import MAX_DIFFLIB_LINES, LineMatcher
+from mkdocs_rebasely._read.code.files.unified_diff import unified_diff
 from mkdocs_rebasely._repo.git import Git, GitMissingError
 
 ROWS = [f"{number},open" for number in range(2 * MAX_DIFFLIB_LINES)]

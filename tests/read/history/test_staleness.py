@@ -9,6 +9,7 @@ from mkdocs_rebasely._model.base import Base
 from mkdocs_rebasely._model.body import Body
 from mkdocs_rebasely._model.files import FileSet
 from mkdocs_rebasely._model.format import FormatRules
+from mkdocs_rebasely._model.knowledge import Knowledge
 from mkdocs_rebasely._model.notes import Note, Notebook
 from mkdocs_rebasely._repo.cache import BuildCache
 
@@ -338,7 +339,7 @@ def test_the_finding_names_commits_and_files(repo, history_of):
     note = Note("api", NOTE, "concept", "", Body(), lines={"describes": 5})
     notebook = Notebook(".rebasely/kb", None, (note,), ())
     base = Base("", FormatRules("rebasely"), repo.root, FileSet([]), notebook=notebook, history=history)
-    (finding,) = staleness.stale_notes(base)
+    (finding,) = staleness.stale_notes(base, Knowledge(repo.root, (base,)))
     assert (finding.rule, finding.subject, finding.line) == ("stale", "api", 5)
     assert f"{sha[:7]} (2026-01-15) changed src/a.ts, src/b.ts, src/c.ts and 2 more" in finding.message
     assert "12 commits" in finding.message and finding.message.endswith("and 9 more")

@@ -3,10 +3,6 @@
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from mkdocs_rebasely._read.code.languages.comparison import compare, read_syntax
 
 PADDING = "".join(f"export function other{n}(a, b) {{ return a * {n} + b; }}\n" for n in range(40))
 SCRIPT = f"""import {{ log }} from "./log";
@@ -57,10 +53,11 @@ CASES = {
     "move": ({"src/b.py": None, "src/c.py": MODULE}, "any", "moved"),
     "import": (edited("src/a.ts", "./log", "../shared/log"), "code", "imports"),
     "move and import": ({"src/b.py": None, "lib/b.py": f"import os\n{MODULE}"}, "code", "imports"),
-    "annotation": (edited("src/a.ts", "count: number", "count: bigint"), "code", "types"),
+    "annotation": (edited("src/a.ts", "other7(a,", "other7(a: bigint,"), "code", "types"),
     "style": (edited("src/page.css", "red", "blue"), "code", "styles"),
     "dependency": (edited("src/package.json", '"hono"', '"zod": "1.0", "hono"'), "code", "dependencies"),
-    "small": (edited("src/a.ts", "a * 7 +", "a * 8 +"), "code", "small"),
+    "small": (edited("src/a.ts", "a * 7 + b", "a * 7 + c"), "code", "small"),
+    "number": (edited("src/a.ts", "a * 7 +", "a * 8 +"), "significant", ""),
     "named": (edited("src/a.ts", "= 5", "= 6"), "significant", ""),
     "large": (edited("src/a.ts", "+ b", "- b"), "significant", ""),
     "port": (edited("src/Dockerfile", "8080", "9090"), "significant", ""),
@@ -90,7 +87,7 @@ def test_it_is_the_net_change_that_counts(repo):
     assert [each.minor_because for each in freshness(repo, "code").files] == ["no net change"]
     text = SCRIPT
     for number in range(12):
-        text = text.replace(f"a * {number} +", f"a * {number} -")
+        text = text.replace(f"a * {number} + b", f"a * {number} + c")
         repo.write({"src/a.ts": text}).commit()
         if number == 0:
             assert freshness(repo, "significant").state == "fresh"
@@ -129,19 +126,3 @@ def test_two_notes_share_a_file_by_its_symbols(repo, level):
     assert stale() == ["api"]
     (missing,) = repo.findings("missing-symbol")
     assert (missing.subject, missing.line, missing.severity) == ("api", 6, "warning")
-
-
-TOKENS = ["const", "total", "=", "add", "(", "1", ",", "items", ".", "length", ")", "*", "2", ";"]
-GAPS = st.lists(st.sampled_from([" ", "  ", "\t", " /* a */ ", "\n  ", " // b\n"]), min_size=14, max_size=14)
-
-
-@given(GAPS, st.sampled_from([1, 3, 5, 7, 9, 12]))
-def test_layout_never_counts_and_a_token_always_does(gaps, place):
-    def syntax(tokens):
-        return read_syntax("a.ts", "".join(map(str.__add__, tokens, gaps)))
-
-    plain = read_syntax("a.ts", " ".join(TOKENS))
-    assert syntax(TOKENS).tree == plain.tree
-    changed = syntax([*TOKENS[:place], "other", *TOKENS[place + 1 :]])
-    assert changed.tree != plain.tree
-    assert compare(plain, changed).replaced == {TOKENS[place]: {"other"}}

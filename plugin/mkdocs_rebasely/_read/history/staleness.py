@@ -20,6 +20,7 @@ from .weighing import Weigher, Weight
 
 MAX_COMPARED_FILES = 200
 """How many files are compared for one note. A change to any further file counts without being read."""
+_MARKDOWN = (".md", ".markdown", ".mdx")
 
 Weighed = list[tuple[Revision, Weight]]
 
@@ -40,7 +41,7 @@ class Refiner(Struct, frozen=True):
         weighed = self._weigh(note, verdict.counted)
         counting = [revision for revision, weight in weighed if weight.counts(self.level)]
         is_refined = self.level != "any" or any(pattern.symbol for pattern in note.describes)
-        files = tuple(self._file_changes(note, weighed)) if is_refined or self.keeps_diffs else ()
+        files = tuple(self._file_changes(note, weighed))
         if is_refined and not counting:
             return replace(verdict.freshness_if_minor, since=verdict.freshness.since, files=files), weighed
         freshness = self._with_commits(verdict.freshness, counting) if is_refined else verdict.freshness
@@ -61,12 +62,12 @@ class Refiner(Struct, frozen=True):
 
     def _weigh(self, note: Note, commits: int) -> Weighed:
         is_described = cache(partial(self._is_described, note.describes))
-        names, weighed = backticked_words(note), []
+        weighed = []
         for count, revision in enumerate(net_revisions(self.log, commits, is_described)):
             symbols = self._symbols(note.describes, revision)
             if count >= MAX_COMPARED_FILES and not symbols:
-                weighed.append((revision, Weight("significant")))
-            elif weight := self.weigher.weigh(revision, symbols, names):
+                weighed.append((revision, Weight("significant", problem="is one of too many changed files")))
+            elif weight := self.weigher.weigh(revision, symbols, note):
                 weighed.append((revision, weight))
         return weighed
 
@@ -84,14 +85,16 @@ class Refiner(Struct, frozen=True):
         )
 
     def _file_changes(self, note: Note, weighed: Weighed) -> Iterator[FileChange]:
-        names = backticked_words(note)
         for revision, weight in sorted(weighed, key=lambda pair: -pair[1].difference.changed):
             symbols = self._symbols(note.describes, revision)
             yield FileChange(
                 path=self.files.from_root(revision.new.path),
                 minor_because="" if weight.counts(self.level) else weight.reason,
                 size=weight.difference.changed,
-                names=tuple(sorted(weight.difference.words & names)),
+                names=weight.names,
+                # What a Markdown file said before may have been private.
+                lines=() if revision.old.path.lower().endswith(_MARKDOWN) else weight.difference.lines,
+                problem=weight.problem,
                 diff=self.weigher.diff(revision, symbols, self.files.from_root) if self.keeps_diffs else "",
                 is_only_moved=revision.old.path != revision.new.path
                 and not (weight.difference.changed or weight.counts("significant")),

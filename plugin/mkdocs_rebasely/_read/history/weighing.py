@@ -1,25 +1,36 @@
-"""Decides how much the change to one file matters to one note."""
+"""Decides how much the change to one file matters to one note.
 
-from collections.abc import Callable, Collection
-from functools import partial
+A change counts unless it is shown to be minor, so whatever can't be read or parsed counts.
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ..._model.mentions import Mentions
+from ..._model.notes import Note
 from ..._model.options import STALE_ON
+from ..._model.passages import ChangedLine
 from ..._repo.cache import BuildCache
 from ..._repo.git import GitError
 from ..._repo.text import MIB, decode
-from ..code.files.file_roles import is_lock_file, is_manifest, is_style_or_asset, is_version_bump
-from ..code.files.line_diff import unified_diff
+from ..code.files.dependencies import dependency_change
+from ..code.files.file_roles import is_lock_file, is_style_or_asset
+from ..code.files.unified_diff import unified_diff
 from ..code.languages import is_test
-from ..code.languages.comparison import CodeSyntax, TokenDifference, compare, read_syntax
-from ..code.languages.symbols import only_lines, symbol_lines
+from ..code.languages.comparison import TokenDifference, compare
+from ..code.languages.symbols import find_symbols, only_lines, symbol_lines
+from ..code.languages.tokens import read_syntax
 from .log import Version
 from .revisions import Revision, exists
 
 LARGE_SHARE = 0.02
 MAX_COMPARED_BYTES = MIB
-_NOTHING = TokenDifference(0, 0, frozenset(), {})
+_VERSIONS = "version numbers"
+_STYLES = "styles or assets"
+_UNDECODED = "\N{REPLACEMENT CHARACTER}"
 
 
 class Weight(Struct, frozen=True):
@@ -29,7 +40,11 @@ class Weight(Struct, frozen=True):
     """The most lenient `stale_on` under which the change counts."""
     reason: str = ""
     """Why a more lenient one passes over it."""
-    difference: TokenDifference = _NOTHING
+    difference: TokenDifference = TokenDifference()
+    names: tuple[str, ...] = ()
+    """The names and values in the note's backticks whose lines or definitions it changes."""
+    problem: str = ""
+    """Why the versions could not be compared. It completes "it ...", as in "is binary"."""
 
     def counts(self, level: str) -> bool:
         return STALE_ON.index(level) <= STALE_ON.index(self.counts_up_to)
@@ -38,75 +53,117 @@ class Weight(Struct, frozen=True):
 class Weigher:
     """Reads old files as they are needed, and keeps what it finds by the ids of their contents."""
 
-    def __init__(self, read_object: Callable[[str], bytes], cache: BuildCache) -> None:
-        self._read_object, self._cache = read_object, cache
+    def __init__(self, read_object: Callable[[str], bytes], build_cache: BuildCache) -> None:
+        self._read_object, self._cache = read_object, build_cache
+        self._mentions = cache(Mentions.in_body)
 
-    def weigh(self, revision: Revision, symbols: tuple[str, ...], names: Collection[str]) -> Weight | None:
-        """The weight of a change for a note with `names` in its backticks.
+    def weigh(self, revision: Revision, symbols: tuple[str, ...], note: Note) -> Weight | None:
+        """The weight of a change for a note.
 
         None if the note describes only `symbols` of the file, and they are as they were.
         """
         old, new = revision.old, revision.new
-        weight = self._cache.get((Weight, old, new, symbols), partial(self._weigh, old, new, symbols))
-        if not weight or weight.counts_up_to != "significant":
-            return weight
-        difference = weight.difference
-        if not difference.words.isdisjoint(names):
-            return weight
-        if is_manifest(new.path):
-            return Weight("code", "dependencies", difference)
-        if difference.changed >= LARGE_SHARE * difference.size:
-            return weight
-        return Weight("code", "small, and touches no name in the note", difference)
+        if old.blob == new.blob:
+            return None if symbols else Weight("any", "moved" if old.path != new.path else "no net change")
+        for has_role, reason in ((is_test, "tests"), (is_lock_file, "a lock file")):
+            if has_role(old.path) and has_role(new.path) and not (symbols or _is_all_about(note, has_role)):
+                return Weight("any", reason)
+        weight = self._cache.get((Weight, old, new, symbols), partial(self._compare, old, new, symbols))
+        if not weight:
+            return None
+        names = _touched_names(self._mentions(note.body), weight)
+        if names or (weight.reason == _STYLES and _is_all_about(note, is_style_or_asset)):
+            return replace(weight, counts_up_to="significant", reason="", names=names)
+        return weight
 
     def diff(self, revision: Revision, symbols: tuple[str, ...], label: Callable[[str], str]) -> str:
         """The change as a unified diff. If `symbols` are given, it has only their lines."""
-        sides = []
+        sides, wanted = [], []
         for version in (revision.old, revision.new):
             if (text := self.text(version)) is None:
                 return ""
-            sides.append(only_lines(text, symbol_lines(version.path, text, symbols)))
+            sides.append(only_lines(text, None))
+            wanted.append(symbol_lines(version.path, text, symbols))
         old, new = (
             label(version.path) if exists(version) else "/dev/null"
             for version in (revision.old, revision.new)
         )
-        return "\n".join(unified_diff(sides[0], sides[1], old, new))
+        return "\n".join(unified_diff(sides[0], sides[1], old, new, (wanted[0], wanted[1])))
 
     def text(self, version: Version) -> str | None:
         """A version's text. None if it is binary, too large to compare, or missing from the clone."""
+        text, problem = self._read(version)
+        return None if problem else text
+
+    def _read(self, version: Version) -> tuple[str, str]:
+        """A version's text, or else why it has none."""
         try:
             content = self._read_object(version.blob) if exists(version) else b""
         except GitError:
-            return None
-        text = decode(content, errors="replace") if len(content) <= MAX_COMPARED_BYTES else "\0"
-        return None if "\0" in text else text
+            return "", "has a version that this clone lacks"
+        if len(content) > MAX_COMPARED_BYTES:
+            return "", "is over 1 MiB"
+        text = decode(content, errors="replace")
+        return ("", "is binary") if "\0" in text else (text, "")
 
-    def _weigh(self, old: Version, new: Version, symbols: tuple[str, ...]) -> Weight | None:
-        path = new.path
-        if old.blob == new.blob:
-            return None if symbols else Weight("any", "moved" if old.path != path else "no net change")
-        if not symbols and is_test(path) and is_test(old.path):
-            return Weight("any", "tests")
-        if not symbols and is_lock_file(path):
-            return Weight("any", "a lock file")
-        if is_style_or_asset(path):
-            return Weight("code", "styles or assets")
-        before, after = self.text(old), self.text(new)
-        if before is None or after is None:
-            return Weight("significant")
-        lines = symbol_lines(old.path, before, symbols)
-        new_lines = symbol_lines(path, after, symbols)
-        if symbols and only_lines(before, lines) == only_lines(after, new_lines):
-            return None
-        if is_version_bump(path, before, after):
-            return Weight("any", "version numbers")
-        return _by_syntax(read_syntax(old.path, before, lines), read_syntax(path, after, new_lines))
+    def _compare(self, old: Version, new: Version, symbols: tuple[str, ...]) -> Weight | None:
+        """The weight of a change for a note that names nothing in it."""
+        is_style = is_style_or_asset(old.path) and is_style_or_asset(new.path)
+        (before, old_problem), (after, problem) = self._read(old), self._read(new)
+        if problem := problem or old_problem:
+            return Weight("code", _STYLES) if is_style else Weight("significant", problem=problem)
+        lines, new_lines = symbol_lines(old.path, before, symbols), symbol_lines(new.path, after, symbols)
+        described = only_lines(before, lines), only_lines(after, new_lines)
+        # Two different bytes that can't be decoded read alike.
+        if any(_UNDECODED in line for side in described for line in side):
+            problem = "is not valid UTF-8"
+        elif described[0] == described[1]:
+            return None if symbols else Weight("any", "layout or comments")
+        old_syntax, syntax = read_syntax(old.path, before, lines), read_syntax(new.path, after, new_lines)
+        problem = problem or syntax.problem or old_syntax.problem
+        if syntax.tree is not None and old_syntax.tree == syntax.tree and not problem:
+            return Weight("any", "layout or comments")
+        if (syntax.tree is None) != (old_syntax.tree is None):
+            old_syntax, syntax = old_syntax.as_text(lines), syntax.as_text(new_lines)
+        difference = compare(old_syntax, syntax)
+        if problem or symbols:
+            return Weight("significant", "", difference, problem=problem)
+        if is_style:
+            return Weight("code", _STYLES, difference)
+        if kind := dependency_change(new.path, before, after):
+            return (
+                Weight("any", _VERSIONS, difference)
+                if kind == "versions"
+                else Weight("code", kind, difference)
+            )
+        reason = _why_minor(difference)
+        if reason and syntax.tree is None:
+            # Without its definitions, nothing shows that the change lies outside those that a note names.
+            found = find_symbols(new.path, after), find_symbols(old.path, before)
+            if problem := found[0].problem or found[1].problem:
+                return Weight("significant", "", difference, problem=problem)
+        return Weight("code" if reason else "significant", reason, difference)
 
 
-def _by_syntax(old: CodeSyntax, new: CodeSyntax) -> Weight:
-    if old.tree is not None and old.tree == new.tree:
-        return Weight("any", "layout or comments")
-    difference = compare(old, new)
-    if difference.changed:
-        return Weight("significant", "", difference)
-    return Weight("code", "imports, types or punctuation")
+def _why_minor(difference: TokenDifference) -> str:
+    """Empty unless a change to a file that was understood can be passed over."""
+    if not difference.changed:
+        # Trees that differ although no line does are not understood.
+        return "imports or types" if difference.lines else ""
+    is_small = difference.changed < LARGE_SHARE * difference.size and not difference.changes_value
+    return "small, and touches no name in the note" if is_small else ""
+
+
+def _touched_names(mentions: Mentions, weight: Weight) -> tuple[str, ...]:
+    def touched(line: ChangedLine) -> set[str]:
+        # A note that names a package is not about its version, unless it gives that too.
+        if weight.reason == _VERSIONS:
+            return mentions.in_text(line.before) - mentions.in_text(line.after)
+        return mentions.on_line(line) | mentions.among(line.definitions)
+
+    return tuple(sorted({name for line in weight.difference.lines for name in touched(line)}))
+
+
+def _is_all_about(note: Note, has_role: Callable[[str], bool]) -> bool:
+    """Whether a note describes only files of one role, such as tests, which are then what it is about."""
+    return all(has_role(pattern.glob) for pattern in note.describes if not pattern.is_exclusion)

@@ -1,22 +1,43 @@
 """The answers of the MCP tools. An agent works in the repository, so links lead to paths there."""
 
+from collections.abc import Iterable
+
 from ..._model.architecture import Architecture, Component, View
 from ..._model.base import Base
 from ..._model.knowledge import Knowledge, Source
 from ..._model.nodes import Link
 from ..._model.notes import Note
+from ..._model.rereading import Rereadings
 from ..._model.resolver import Target
 from ..._pages.site import Site
 from .. import records
 from ..links import PageLinks
 from ..markdown.pages import PageWriter
 from ..records import Record
+from ..rereading import rereading_record
+
+_MAX_LISTED_PASSAGES = 2
 
 
 def note_entry(note: Note, knowledge: Knowledge) -> Record:
     """A note as a list shows it."""
     record = records.note_record(note, knowledge.base_of[note])
     return record | records.succession_record(note, knowledge) if note.is_superseded else record
+
+
+def listed_notes(notes: Iterable[Note], knowledge: Knowledge) -> list[Record]:
+    """The entry of each note. That of a stale one has its strongest passages."""
+    rereadings, entries = Rereadings(knowledge), []
+    for note in notes:
+        entry = note_entry(note, knowledge)
+        if entry["state"] == "stale":
+            entry = {
+                "id": entry["id"],
+                **rereading_record(rereadings.of(note), _MAX_LISTED_PASSAGES),
+                **entry,
+            }
+        entries.append(entry)
+    return entries
 
 
 def note_answer(note: Note, site: Site) -> Record:
@@ -37,6 +58,8 @@ def note_answer(note: Note, site: Site) -> Record:
         return {"title": page.title, "path": page.path}
 
     return {
+        "id": records.note_id(note, knowledge),
+        **rereading_record(Rereadings(knowledge).of(note)),
         **records.note_details(note, knowledge),
         "text": PageWriter(links).note_text(note),
         "links": [link(written, target) for written, target in knowledge.targets(note).items()],

@@ -1,6 +1,6 @@
 """A change as lines of text: for the terminal, and for the pull request comment to lay out."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..._model.base import Base
 from ..._model.changes import FlowChange
 from ..._model.findings import Finding
+from ..._model.knowledge import Knowledge
 from ..._pages.diagrams.changes import changed_flow
 from ..._pages.kinds.change_wording import (
     NO_CHANGE,
@@ -24,6 +25,8 @@ from ..._pages.kinds.change_wording import (
     step_number,
 )
 from ..report import as_text, printable
+from ..rereading import rereading_lines
+from .stale_notes import STALE_NOTES, stale_notes_of
 
 _MAX_PATHS = 3
 
@@ -73,13 +76,18 @@ def wording_of(base: Base, gaps: Sequence[Finding]) -> ChangeWording:
     return ChangeWording(base, base.changes, base.changed_gaps(gaps), _MAX_PATHS)
 
 
-def changes_as_text(bases: Iterable[Base], findings: Sequence[Finding], gaps: Sequence[Finding]) -> str:
+def changes_as_text(knowledge: Knowledge, findings: Sequence[Finding], gaps: Sequence[Finding]) -> str:
     paragraphs: list[list[str]] = []
-    for base in bases:
+    for base in knowledge.bases:
         narrator = Narrator(wording_of(base, gaps), str, '"{}"'.format)
         paragraphs.append([narrator.heading()])
         if narrator.wording.is_empty:
             paragraphs[-1].append(NO_CHANGE)
+        if stale_notes := stale_notes_of(base, knowledge):
+            paragraphs.append([STALE_NOTES])
+        for note, rereading in stale_notes:
+            paragraphs[-1].append(f"  {note.id}  {base.reported_path(note.path)}")
+            paragraphs[-1] += (f"    {line}" for line in rereading_lines(rereading))
         for topic in narrator.topics():
             paragraphs.append([topic.title])
             for entry in topic.entries:

@@ -1,6 +1,6 @@
 """A change as JSON values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -9,19 +9,25 @@ from ..._model.architecture import Step
 from ..._model.base import Base
 from ..._model.changes import Difference, FlowChange
 from ..._model.findings import Finding
+from ..._model.knowledge import Knowledge
 from ..._model.notes import Note
 from ..records import Record, freshness_record
 from ..report import as_json
+from ..rereading import rereading_record
+from .stale_notes import stale_notes_of
 
 
-def changes_as_json(bases: Iterable[Base], findings: Sequence[Finding], gaps: Sequence[Finding]) -> Record:
+def changes_as_json(knowledge: Knowledge, findings: Sequence[Finding], gaps: Sequence[Finding]) -> Record:
     return {
-        "bases": [_base(base) | {"map_lacks": list(map(as_json, base.changed_gaps(gaps)))} for base in bases],
+        "bases": [
+            _base(base, knowledge) | {"map_lacks": list(map(as_json, base.changed_gaps(gaps)))}
+            for base in knowledge.bases
+        ],
         "findings": [as_json(finding) for finding in findings],
     }
 
 
-def _base(base: Base) -> Record:
+def _base(base: Base, knowledge: Knowledge) -> Record:
     changes, path = base.changes, base.reported_path
     assert changes
 
@@ -37,6 +43,9 @@ def _base(base: Base) -> Record:
         "name": base.name or None,
         "revision": changes.revision,
         "merge_base": changes.merge_base,
+        "stale_notes": [
+            note(stale.note) | rereading_record(stale.rereading) for stale in stale_notes_of(base, knowledge)
+        ],
         "flows": [_flow(flow, base) for flow in changes.flows],
         "components": [
             {"name": change.latest.name, "kind": change.latest.kind} | _difference(change)

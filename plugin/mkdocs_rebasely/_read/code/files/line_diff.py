@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from difflib import Match, SequenceMatcher
 from itertools import count
@@ -51,27 +51,6 @@ class LineMatcher(SequenceMatcher[Hashable]):
             else:
                 blocks.append(Match(old_index, new_index, 1))
         return [*blocks, Match(len(old), len(new), 0)]
-
-
-def unified_diff(old: Sequence[str], new: Sequence[str], old_name: str, new_name: str) -> Iterator[str]:
-    """The lines of a unified diff with three lines of context. There are none if nothing changed."""
-    for number, hunk in enumerate(LineMatcher(old, new).get_grouped_opcodes()):
-        if number == 0:
-            yield from (f"--- {old_name}", f"+++ {new_name}")
-        first, last = hunk[0], hunk[-1]
-        yield f"@@ -{_hunk_range(first[1], last[2])} +{_hunk_range(first[3], last[4])} @@"
-        for tag, old_start, old_end, new_start, new_end in hunk:
-            if tag == "equal":
-                yield from (f" {line}" for line in old[old_start:old_end])
-            else:
-                yield from (f"-{line}" for line in old[old_start:old_end])
-                yield from (f"+{line}" for line in new[new_start:new_end])
-
-
-def _hunk_range(start: int, end: int) -> str:
-    """A slice as a hunk's header spells it. An empty one is named by the line before it."""
-    length = end - start
-    return str(end) if length == 1 else f"{start + 1 if length else start},{length}"
 
 
 def _git_diff(old: Sequence[Hashable], new: Sequence[Hashable]) -> str:

@@ -1,111 +1,204 @@
-"""Compares two versions of a file by their syntax: what differs, apart from layout and comments."""
+"""Compares two versions of a file by their tokens: which lines changed, and in what way."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
-from tree_sitter import Node
 
-from ..files.line_diff import LineMatcher
-from .language import Grammar
-from .symbols import parse
+from ...._model.mentions import WORD, is_code_like
+from ...._model.passages import ChangedLine
+from .edits import Edit, Hunk, Token, find_hunks
+from .symbols import symbols_of
+from .tokens import END, TEXT, CodeSyntax
 
-_WORD = re.compile(r"[\w$]+")
-# Names, numbers and operators. Brackets, commas and quotes say nothing that the tree doesn't.
-_TOKEN = re.compile(r"[\w$]+|[-+*/%<>!&|^~?]+=*|==+")
-_PUNCTUATION = {*",;()\"'", "line_continuation", "string_end"}
-_END_OF_BLOCK = "\0"
-_STRING_CONTENT = ("string_content", "string_fragment")
-
-Line = tuple[str, ...]
-
-
-class CodeSyntax(Struct, frozen=True):
-    """A text with its layout and comments taken out."""
-
-    tree: tuple[str, ...] | None
-    """Its nodes in order, or None if it can't be parsed."""
-    lines: tuple[Line, ...]
-    """The tokens of each line that has any, less those of imports and type annotations."""
-    blocks: tuple[int, ...] = ()
-    """How many of those tokens come before the end of each block, which shows a statement that left one."""
+# Names, numbers and operators, by which the size of a change and of its file are measured.
+_SIZED = re.compile(r"[\w$]+|[-+*/%<>!&|^~?]+=*|==+")
+_NUMBER = re.compile(r"-?\.?\d[\w.+-]*")
+_TRUTH = re.compile(r"true|false|True|False")
+_OPERATOR = re.compile(r"[-+*/%<>!&|^~]+=*|\?\?=?|==+|\.\.[=<]?|and|or|not|in|is")
+_CLOSERS = {")", "]", "}", END}
+_MIN_VALUE_LENGTH = 3
+_MAX_REPLACED_TOKENS = 3
 
 
 class TokenDifference(Struct, frozen=True):
     """How the tokens of two versions of a file differ."""
 
-    changed: int
-    """How many tokens were added, removed or replaced. Moving one within its hunk does not count."""
-    size: int
-    """How many tokens the old version had."""
-    words: frozenset[str]
-    """The names and numbers on the changed lines."""
-    replaced: dict[str, set[str]]
-    """For each removed token, what took its place. That is empty in a hunk where more has changed."""
-
-
-def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> CodeSyntax:
-    """The syntax of a file, or of only its `wanted` lines."""
-    if not (parsed := parse(path, text)):
-        return CodeSyntax(
-            None, tuple(filter(None, (tuple(_TOKEN.findall(line)) for line in text.split("\n"))))
-        )
-    tree: list[str] = []
-    lines: dict[int, list[str]] = defaultdict(list)
-    count, blocks = 0, []
-    for line, piece, is_logic in _pieces(*parsed):
-        if wanted is None or line in wanted:
-            tree.append(piece)
-            if is_logic and (tokens := _TOKEN.findall(piece)):
-                lines[line] += tokens
-                count += len(tokens)
-            elif piece == _END_OF_BLOCK:
-                blocks.append(count)
-    return CodeSyntax(tuple(tree), tuple(map(tuple, lines.values())), tuple(blocks))
-
-
-def _pieces(grammar: Grammar, root: Node) -> Iterator[tuple[int, str, bool]]:
-    """The text of each leaf and the ends of each other node, with its line and whether it is logic."""
-    waiting: list[tuple[Node | tuple[int, str], bool]] = [(child, True) for child in reversed(root.children)]
-    while waiting:
-        node, is_logic = waiting.pop()
-        if isinstance(node, tuple):
-            yield *node, False
-            continue
-        kind, line = node.type, node.start_point[0] + 1
-        if kind.endswith("comment") or kind in _PUNCTUATION:
-            continue
-        if not node.child_count or kind in _STRING_CONTENT:
-            text = (node.text or b"").decode()
-            # Formatters wrap the text of markup, and choose the quotes of a string.
-            text = " ".join(text.split()) if kind == "jsx_text" else text
-            text = text.rstrip("\"'") if kind == "string_start" else text
-            if text:
-                yield line, text, is_logic
-            continue
-        if kind != "parenthesized_expression":
-            yield line, kind, False
-            waiting.append(((line, _END_OF_BLOCK if kind.endswith("block") else ""), False))
-        is_logic = is_logic and kind not in grammar.imports and kind not in grammar.annotations
-        waiting += [(child, is_logic) for child in reversed(node.children)]
+    changed: int = 0
+    """How many were added, removed or replaced, apart from those of imports and annotations."""
+    size: int = 0
+    """How many the old version had."""
+    lines: tuple[ChangedLine, ...] = ()
+    """The changed lines, those of imports and annotations last."""
+    replaced: dict[str, set[str]] = {}
+    """For each removed word, what took its place. That is empty in a hunk where more has changed."""
+    changes_value: bool = False
+    """A number, truth value or operator was replaced, or an edit has nothing but those and punctuation."""
 
 
 def compare(old: CodeSyntax, new: CodeSyntax) -> TokenDifference:
-    changed = 0
-    words: set[str] = set()
-    replaced: dict[str, set[str]] = defaultdict(set)
-    for tag, start, end, new_start, new_end in LineMatcher(old.lines, new.lines).get_opcodes():
-        if tag == "equal":
+    hunks = list(find_hunks(old.logic, new.logic))
+    changed, replaced = 0, defaultdict[str, set[str]](set)
+    for hunk in hunks:
+        before = Counter(_sized(token.text for edit in hunk.edits for token in edit.removed))
+        after = Counter(_sized(token.text for edit in hunk.edits for token in edit.added))
+        removed, added = before - after, after - before
+        changed += max(removed.total(), added.total())
+        for word in removed:
+            replaced[word].update(added if len(removed) == len(added) == 1 else [""])
+    versions = _Version(old), _Version(new)
+    lines: dict[tuple[int, str, str], ChangedLine] = {}
+    for hunk in (*hunks, *find_hunks(old.imports_and_types, new.imports_and_types)):
+        for line in _changed_lines(hunk, *versions):
+            lines.setdefault((line.line if line.after else line.old_line, line.before, line.after), line)
+    size = len(_sized(token for tokens in old.logic.values() for token in tokens))
+    edits = [edit for hunk in hunks for edit in hunk.edits]
+    changes_value = _changes_value(
+        edits if new.tree is None else [edit for edit in edits if not _is_spacing(edit)]
+    )
+    return TokenDifference(
+        changed or min(len(hunks), 1), size, tuple(lines.values()), dict(replaced), changes_value
+    )
+
+
+def _sized(tokens: Iterable[str]) -> list[str]:
+    return _SIZED.findall(" ".join(tokens))
+
+
+def _changes_value(edits: Sequence[Edit]) -> bool:
+    for removed, added in edits:
+        old, new = ({_kind(token) for token in tokens} for tokens in (removed, added))
+        if (old & new) - {"name", "sign"} or (old and old <= {"number", "truth"}):
+            return True
+        if "name" not in old | new and not _only_closes(Edit(removed, added), edits):
+            return True
+    return False
+
+
+def _is_spacing(edit: Edit) -> bool:
+    """Whether an edit only adds spaces to a string of words, or takes some out."""
+    return all(token.text.isspace() and WORD.search(token.whole) for token in (*edit.removed, *edit.added))
+
+
+def _only_closes(edit: Edit, edits: Sequence[Edit]) -> bool:
+    """Whether an edit only ends what another begins, as when a statement is wrapped in a call or a block."""
+    if (edit.removed and edit.added) or not all(token.text in _CLOSERS for token in (*edit[0], *edit[1])):
+        return False
+    side = 0 if edit.removed else 1
+    return any(WORD.match(token.text) for other in edits for token in other[side]) and not any(
+        other[1 - side] and all(token.text in _CLOSERS for token in other[1 - side]) for other in edits
+    )
+
+
+def _kind(token: Token) -> str:
+    if _NUMBER.fullmatch(token.text):
+        return "number"
+    if _TRUTH.fullmatch(token.text):
+        return "truth"
+    if not token.whole and _OPERATOR.fullmatch(token.text):
+        return "operator"
+    return "name" if WORD.search(token.text) else "sign"
+
+
+class _Version:
+    """What the lines of one version of a file are part of."""
+
+    def __init__(self, syntax: CodeSyntax) -> None:
+        self.syntax = syntax
+        self.lines = syntax.text.split("\n")
+
+    def definitions(self, line: int, *, is_added: bool = False) -> tuple[list[str], list[str]]:
+        """The symbols around a line, and apart from them the classes of whose outline it changes nothing.
+
+        That is so within the body of a method, and for a line that is added to or with one.
+        """
+        symbols, classes = list[str](), list[str]()
+        is_in_method = line in (self._function_lines if is_added else self._body_lines)
+        for name in self._symbols_by_line.get(line, ()):
+            is_outer = is_in_method and name.rpartition(".")[2] in self.syntax.classes
+            (classes if is_outer else symbols).append(name)
+        return symbols, classes
+
+    def imported_names(self, line: int) -> list[str]:
+        """The names of a long import, if this is its first or last line, which says where they are from."""
+        lines = self._imports_by_end.get(line, ())
+        return [word for number in lines for word in WORD.findall(self.lines[number - 1])]
+
+    @cached_property
+    def values(self) -> set[str]:
+        """Its words and strings."""
+        syntax = self.syntax
+        tokens = [
+            token
+            for lines in (syntax.logic, syntax.imports_and_types)
+            for line in lines.values()
+            for token in line
+        ]
+        strings = {token[1:].strip() for token in tokens if token.startswith(TEXT)}
+        return strings.union(WORD.findall(" ".join(tokens)))
+
+    @cached_property
+    def _symbols_by_line(self) -> dict[int, list[str]]:
+        found = defaultdict(list)
+        for name, ranges in (symbols_of(self.syntax.path, self.syntax.text) or {}).items():
+            for lines in ranges:
+                for line in lines:
+                    found[line].append(name)
+        return found
+
+    @cached_property
+    def _function_lines(self) -> set[int]:
+        return {line for lines, _ in self.syntax.functions for line in lines}
+
+    @cached_property
+    def _body_lines(self) -> set[int]:
+        return {line for _, lines in self.syntax.functions for line in lines}
+
+    @cached_property
+    def _imports_by_end(self) -> dict[int, range]:
+        return {
+            end: lines for lines in self.syntax.imports if len(lines) > 1 for end in (lines[0], lines[-1])
+        }
+
+
+def _changed_lines(hunk: Hunk, old: _Version, new: _Version) -> Iterator[ChangedLine]:
+    words, values = defaultdict[int, set[str]](set), defaultdict[int, set[str]](set)
+    added = {token.text for edit in hunk.edits for token in edit.added}
+    for edit in hunk.edits:
+        for token in edit.removed:
+            if token.text not in added and WORD.fullmatch(token.text):
+                words[token.line].add(token.text)
+            values[token.line].update(_removed_values(token, edit, added, new))
+    for old_line, line in hunk.pairs:
+        before = old.lines[old_line - 1].rstrip() if old_line else ""
+        after = new.lines[line - 1].rstrip() if line else ""
+        if before == after:
             continue
-        before = [token for line in old.lines[start:end] for token in line]
-        after = [token for line in new.lines[new_start:new_end] for token in line]
-        # Lines that were only wrapped anew hold the same tokens in the same order.
-        if before != after:
-            removed, added = Counter(before) - Counter(after), Counter(after) - Counter(before)
-            changed += max(removed.total(), added.total(), 1)
-            words.update(filter(_WORD.fullmatch, before + after))
-            for token in removed:
-                replaced[token].update(added if len(removed) == len(added) == 1 else [""])
-    changed = changed or int(old.blocks != new.blocks)
-    return TokenDifference(changed, sum(map(len, old.lines)), frozenset(words), dict(replaced))
+        old_symbols, old_classes = old.definitions(old_line)
+        symbols, classes = new.definitions(line, is_added=not before)
+        imported = old.imported_names(old_line) if words[old_line] and after else ()
+        yield ChangedLine(
+            line=line or hunk.line,
+            before=before,
+            after=after,
+            old_line=old_line or hunk.old_line,
+            definitions=tuple(dict.fromkeys((*old_symbols, *symbols, *imported))),
+            classes=tuple(dict.fromkeys((*old_classes, *classes))),
+            removed_words=frozenset(words[old_line]),
+            removed_values=frozenset(values[old_line]),
+        )
+
+
+def _removed_values(token: Token, edit: Edit, added: set[str], new: _Version) -> Iterator[str]:
+    """What a note may quote of a removed token. Common words and single digits are in any larger edit."""
+    is_replaced = bool(edit.added) and len(edit.removed) <= _MAX_REPLACED_TOKENS
+    kind = _kind(token)
+    is_rare = is_replaced or (kind == "number" and len(token.text) > 1)
+    if kind in ("number", "truth") and is_rare and token.text not in added:
+        yield token.text.replace("_", "").rstrip("nLfF")
+    is_telling = kind == "name" and (is_code_like(token.text) or (is_replaced and token.whole))
+    for value in (token.whole.strip(), token.text if is_telling else ""):
+        if len(value) >= _MIN_VALUE_LENGTH and value not in new.values:
+            yield value

@@ -11,7 +11,18 @@ import tree_sitter_go
 from ..files.manifests import Manifests
 from ..files.paths import ancestors, folder_of, in_folder, join
 from ..files.settings import Table
-from .language import Grammar, ImplicitUse, Import, ImportResolver, Language, Resolved, Scan, Scanner, Use
+from .language import (
+    Grammar,
+    ImplicitUse,
+    Import,
+    ImportResolver,
+    Language,
+    Layout,
+    Resolved,
+    Scan,
+    Scanner,
+    Use,
+)
 from .parsing import ParsedCode, field_text, line_of, parts_of, text_of
 
 _GRAMMAR = tree_sitter.Language(tree_sitter_go.language())
@@ -139,5 +150,10 @@ GO = Language(
         blocks={"field_declaration_list"},
         imports={"import_declaration"},
         annotations=(),
+    ),
+    layout=Layout(
+        lists={"argument_list", "literal_value", "parameter_list", "type_arguments", "type_parameter_list"},
+        groups={"parenthesized_expression"},
+        directive=r"^//(?:go:|export |line |\s*\+build)|#\s*(?:cgo|include|define)\b",
     ),
 )

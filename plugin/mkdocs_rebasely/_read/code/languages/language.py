@@ -129,6 +129,24 @@ class Grammar(Struct, frozen=True):
     """Other names for a symbol, given its full one. They yield to a definition of the same name."""
 
 
+class Layout(Struct, frozen=True):
+    """What a formatter may change in a language, besides spaces and comments. Whatever is left out counts."""
+
+    lists: Collection[str] = ()
+    """The types of node in which a comma after the last item means nothing."""
+    members: Collection[str] = ()
+    """Those in which any comma or semicolon only parts the members."""
+    groups: Collection[str] = ()
+    """Those whose parentheses say nothing that the tree doesn't."""
+    ignored: Collection[str] = ()
+    """The leaves that mean nothing, such as the quotes of a string."""
+    string_starts: Collection[str] = ()
+    """The leaves that hold a string's prefix with its quote."""
+    has_optional_semicolons: bool = False
+    directive: str = ""
+    """A regular expression that finds the comments which a compiler or the system obeys."""
+
+
 class Language(Struct, frozen=True, eq=False):
     """All that the analysis needs to know about one language."""
 
@@ -142,6 +160,7 @@ class Language(Struct, frozen=True, eq=False):
     manifest: str
     """The name of the file that makes a folder a package."""
     grammar: Grammar
+    layout: Layout = Layout()
     is_auxiliary: Callable[[str], bool] = is_customary_auxiliary
     """Whether a file of this language is an example, a script, vendored code or a tool's settings."""
     is_never_built: Callable[[str], bool] = lambda _path: False

@@ -1,6 +1,6 @@
 """TypeScript and JavaScript, with the scripts of Vue, Svelte and Astro files."""
 
-from ..language import Grammar, Language
+from ..language import Grammar, Language, Layout
 from . import definitions, roles
 from .environment import find_possible_reads
 from .markup import scan_markup
@@ -32,6 +32,17 @@ JAVASCRIPT = Language(
     is_auxiliary=roles.is_auxiliary,
     manifest="package.json",
     grammar=_GRAMMAR,
+    layout=Layout(
+        lists={
+            *("arguments", "array", "array_pattern", "enum_body", "export_clause", "formal_parameters"),
+            *("named_imports", "object", "object_pattern", "tuple_type", "type_arguments", "type_parameters"),
+        },
+        members={"class_body", "interface_body", "object_type"},
+        groups={"parenthesized_expression"},
+        ignored={'"', "'"},
+        has_optional_semicolons=True,
+        directive=r"^///\s*<|@jsx|@vite-ignore|webpack[A-Z]\w+:|[#@]__\w+__",
+    ),
     declaration_suffixes=DECLARATION_SUFFIXES,
     possible_modules=possible_modules,
     possible_reads=find_possible_reads,

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from ...files.paths import in_folder
 from ..customs import AUXILIARY_FOLDERS
-from ..language import Grammar, Language
+from ..language import Grammar, Language, Layout
 from ..parsing import field_text, parts_of, text_of
 from .resolver import PythonResolver, is_test
 from .scanner import Module, scan_python
@@ -65,6 +65,13 @@ PYTHON = Language(
         },
         imports={"import_statement", "import_from_statement", "future_import_statement"},
         annotations={"type"},
+    ),
+    layout=Layout(
+        lists={"argument_list", "dictionary", "import_from_statement", "list", "parameters", "set", "tuple"},
+        groups={"parenthesized_expression", "import_from_statement"},
+        ignored={"line_continuation", "string_end"},
+        string_starts={"string_start"},
+        directive=r"^#!|coding[:=]",
     ),
     declaration_suffixes=(".pyi",),
 )

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ...files.paths import in_folder
-from ..language import Grammar, Language
+from ..language import Grammar, Language, Layout
 from ..parsing import ParsedCode, field_text
 from .resolver import RustResolver
 from .scanner import GRAMMAR, scan_rust
@@ -60,5 +60,12 @@ RUST = Language(
         imports={"use_declaration", "extern_crate_declaration"},
         annotations=(),
         extensions={"impl_item"},
+    ),
+    layout=Layout(
+        lists={
+            *("arguments", "array_expression", "enum_variant_list", "field_declaration_list"),
+            *("field_initializer_list", "parameters", "type_arguments", "type_parameters", "use_list"),
+        },
+        groups={"parenthesized_expression"},
     ),
 )

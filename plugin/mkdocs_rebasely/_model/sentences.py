@@ -1,0 +1,88 @@
+"""Splits a note into its sentences and table rows, each with its place in the file."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from msgspec import Struct
+
+from .body import Body
+from .nodes import NOWHERE, Code, Heading, Link, Paragraph, Row, leaves
+from .plain_text import SENTENCE_END
+from .span import Span
+
+_LINE_BREAK = re.compile(r"\s*\n[\s>]*")
+_BLOCK_MARKERS = re.compile(r"(?:[\s>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\])\s)*")
+_CLOSING_EMPHASIS = re.compile(r"([.!?])([*_]{1,3})(?=\s)")
+
+
+class Sentence(Struct, frozen=True):
+    """A sentence, a heading or a table row."""
+
+    span: Span
+    text: str
+    """Its Markdown on one line, without comments."""
+    prose: str
+    """The same without the addresses of its links."""
+    code_spans: tuple[Code, ...]
+    links: tuple[Link, ...]
+
+
+def sentences_of(body: Body) -> Iterator[Sentence]:
+    source = _Source(body)
+    codes = sorted(body.code_spans, key=lambda code: code.span)
+    links = sorted(body.links, key=lambda link: link.span)
+    code_starts = [source.offsets(code.span)[0] for code in codes]
+    link_starts = [source.offsets(link.span)[0] for link in links]
+    visible = source.masked(body.source, body.hidden, " ")
+    all_links = (*body.links, *body.web_links)
+    addresses = [link.destination_span if link.children else link.span for link in all_links]
+    prose = source.masked(visible, addresses, " ")
+    # No sentence ends within code or a link, though one may start with them.
+    spans = [code.span for code in codes] + [link.span for link in all_links]
+    plain = source.masked(visible, spans, "X")
+    plain = _CLOSING_EMPHASIS.sub(lambda match: "X" * len(match[2]) + match[1], plain)
+    for leaf in leaves(body.blocks):
+        if not isinstance(leaf, Paragraph | Heading | Row) or leaf.span == NOWHERE:
+            continue
+        first, last = source.offsets(leaf.span)
+        ends = SENTENCE_END.finditer(plain, first, last) if isinstance(leaf, Paragraph) else ()
+        for start, end in pairwise((first, *(match.end() for match in ends), last)):
+            markers = _BLOCK_MARKERS.match(visible, start, end)
+            start = markers.end() if markers else start
+            if text := visible[start:end].rstrip():
+                yield Sentence(
+                    source.between(start, start + len(text)),
+                    re.sub(" +", " ", _LINE_BREAK.sub(" ", text)),
+                    prose[start:end],
+                    tuple(codes[bisect_left(code_starts, start) : bisect_left(code_starts, end)]),
+                    tuple(links[bisect_left(link_starts, start) : bisect_left(link_starts, end)]),
+                )
+
+
+class _Source:
+    """Turns spans into offsets within a body's source, and back."""
+
+    def __init__(self, body: Body) -> None:
+        self._first_line = body.first_line
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in body.source.split("\n"))]
+
+    def offsets(self, span: Span) -> tuple[int, int]:
+        """A span in the frontmatter is empty, and comes before every sentence."""
+        if span.line < self._first_line:
+            return -1, -1
+        first, last = (self._line_starts[line - self._first_line] for line in (span.line, span.end_line))
+        return first + span.column, last + span.end_column
+
+    def between(self, start: int, end: int) -> Span:
+        first, last = (bisect_right(self._line_starts, offset) - 1 for offset in (start, end))
+        column, end_column = start - self._line_starts[first], end - self._line_starts[last]
+        return Span(self._first_line + first, column, self._first_line + last, end_column)
+
+    def masked(self, text: str, spans: Sequence[Span], filler: str) -> str:
+        """The text with a filler for each character within the spans."""
+        characters = list(text)
+        for start, end in map(self.offsets, spans):
+            characters[start:end] = filler * len(characters[start:end])
+        return "".join(characters)

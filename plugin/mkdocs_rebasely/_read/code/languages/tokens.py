@@ -1,0 +1,213 @@
+"""Reads a file as its tokens, without what the language's record shows to be only layout or comments."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from ..files.paths import extension
+from . import language_of
+from .language import Grammar, Layout, UnscannableError
+from .parsing import line_of
+
+TEXT = "\1"
+"""It stands before a token that is text, in which signs are no operators and spaces matter."""
+END = "\0"
+"""The token for the end of a statement or block, which indentation or a line break may mark."""
+
+_TEXT_NODE = re.compile("(?<!concatenated_)string|char|rune|regex|heredoc|text|comment")
+_FUNCTION = re.compile("function|method|constructor")
+_CONTINUATION = re.compile(rb"(?:\s|\\\n)*")
+_MARKUP_BREAK = re.compile(r"[ \t]*\n[ \t\n]*")
+_CLOSERS = (")", "]", "}", ">")
+_BEFORE_ANNOTATION = (":", "->")
+
+Lines = dict[int, list[str]]
+"""The tokens of each line that has any, in order."""
+
+
+class CodeSyntax(Struct, frozen=True):
+    """A text with its layout and comments taken out."""
+
+    path: str
+    text: str
+    tree: list[str] | None
+    """Its nodes in order. None if it was not parsed, or not wholly."""
+    logic: Lines
+    imports_and_types: Lines = {}
+    imports: list[range] = []
+    """The lines of each import."""
+    classes: set[str] = set()
+    """The names of its classes."""
+    functions: list[tuple[range, range]] = []
+    """The lines of each function or method, and those of its body."""
+    problem: str = ""
+    """Why a file in a language that we parse has no tree. It completes "it ..."."""
+
+    def as_text(self, wanted: set[int] | None) -> "CodeSyntax":
+        """The same with each line as one token, as for a file that is not parsed."""
+        numbered = ((number, line) for number, line in enumerate(self.text.split("\n"), 1) if line.strip())
+        lines = {number: [TEXT + line] for number, line in numbered if wanted is None or number in wanted}
+        return CodeSyntax(self.path, self.text, None, lines, problem=self.problem)
+
+
+def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> CodeSyntax:
+    """The syntax of a file, or of only its `wanted` lines."""
+    language, problem = language_of(path), ""
+    try:
+        root = language.grammar.parse(text, extension(path)) if language else None
+    except UnscannableError as error:
+        root, problem = None, str(error)
+    if language and root:
+        reader = _Reader(text, language.grammar, language.layout, wanted)
+        reader.read(root)
+        if not reader.error_line:
+            return CodeSyntax(
+                path,
+                text,
+                reader.tree,
+                reader.logic,
+                reader.imports_and_types,
+                reader.imports,
+                reader.classes,
+                reader.functions,
+            )
+        problem = f"has syntax that can't be parsed, on line {reader.error_line}"
+    return CodeSyntax(path, text, None, {}, problem=problem).as_text(wanted)
+
+
+class _Reader:
+    """Walks a tree without recursion, since code may nest very deeply."""
+
+    def __init__(self, text: str, grammar: Grammar, layout: Layout, wanted: set[int] | None) -> None:
+        self.tree: list[str] = []
+        self.logic: Lines = defaultdict(list)
+        self.imports_and_types: Lines = defaultdict(list)
+        self.imports: list[range] = []
+        self.classes: set[str] = set()
+        self.functions: list[tuple[range, range]] = []
+        self.error_line = 0
+        self._source, self._grammar, self._layout, self._wanted = text.encode(), grammar, layout, wanted
+
+    def read(self, root: Node) -> None:
+        open_nodes = [self._children(root, self.logic)]
+        while open_nodes:
+            if inner := next(open_nodes[-1], None):
+                open_nodes.append(self._children(*inner))
+            else:
+                open_nodes.pop()
+
+    def _children(self, parent: Node, lines: Lines) -> Iterator[tuple[Node, Lines]]:
+        """Adds the leaves of a node, and yields each of its other children, to be read before it goes on."""
+        grammar, kind, children = self._grammar, parent.type, parent.children
+        is_text = bool(_TEXT_NODE.search(kind))
+        # Parentheses end an optional chain: `(a?.b).c` fails where `a?.b.c` does not.
+        is_group = kind in self._layout.groups and not self._ends_chain(parent)
+        offset, line = parent.start_byte, line_of(parent)
+        self._check(parent, line)
+        if kind in grammar.imports:
+            self.imports.append(range(line, parent.end_point[0] + 2))
+        elif kind in grammar.definitions:
+            self._add_definition(parent)
+        is_in_tree = not is_group and (self._wanted is None or line in self._wanted)
+        if is_in_tree:
+            self.tree.append(f"{END}{kind}")
+        for index, child in enumerate(children):
+            if child.start_byte > offset:
+                self._add_hidden(
+                    offset, child.start_byte, children[index - 1] if index else parent, index, is_text, lines
+                )
+            offset, child_kind = child.end_byte, child.type
+            if child_kind.endswith("comment"):
+                self._add_comment(child)
+            elif child.child_count:
+                is_aside = child_kind in grammar.imports or child_kind in grammar.annotations
+                yield child, self.imports_and_types if is_aside else lines
+            elif not self._is_layout(child_kind, kind, children, index):
+                following = children[index + 1] if index + 1 < len(children) else child
+                is_aside = child_kind in _BEFORE_ANNOTATION and following.type in grammar.annotations
+                self._add_leaf(child, kind, self.imports_and_types if is_aside else lines, is_group)
+        if parent.end_byte > offset:
+            self._add_hidden(
+                offset, parent.end_byte, children[-1] if children else parent, len(children), is_text, lines
+            )
+        if is_in_tree:
+            self.tree.append(END)
+        if kind.endswith(("statement", "block")) and lines and self._is_wanted(line):
+            lines[next(reversed(lines))].append(END)
+
+    def _ends_chain(self, group: Node) -> bool:
+        is_followed = self._source.startswith((b".", b"(", b"["), group.end_byte)
+        return is_followed and self._source.find(b"?.", group.start_byte, group.end_byte) >= 0
+
+    def _add_definition(self, node: Node) -> None:
+        if "class" in node.type:
+            self.classes.update(self._grammar.names_of(node))
+        elif _FUNCTION.search(node.type) and (body := node.child_by_field_name("body")):
+            # The line of an opening brace is the end of the signature.
+            first = line_of(body) + self._source.startswith(b"{", body.start_byte)
+            stop = node.end_point[0] + 2
+            self.functions.append((range(line_of(node), stop), range(first, stop)))
+
+    def _is_layout(self, kind: str, parent: str, siblings: list[Node], index: int) -> bool:
+        """Whether a leaf could be left out or spelled otherwise, and the code would mean the same."""
+        if kind in self._layout.ignored:
+            return True
+        if kind not in (",", ";"):
+            return False
+        after = range(index + 1, len(siblings))
+        following = next((siblings[n].type for n in after if not siblings[n].type.endswith("comment")), "")
+        if kind == ";":
+            return self._layout.has_optional_semicolons and (not following or parent in self._layout.members)
+        before = (siblings[n] for n in reversed(range(index)) if not siblings[n].type.endswith("comment"))
+        follows_item = next((sibling.is_named for sibling in before), False)
+        is_trailing = following in _CLOSERS and follows_item and parent in self._layout.lists
+        # Without its comma, a tuple of one is no tuple.
+        if is_trailing and "tuple" in parent and not any(sibling.type == "," for sibling in siblings[:index]):
+            return False
+        return is_trailing or parent in self._layout.members
+
+    def _add_leaf(self, leaf: Node, parent: str, lines: Lines, is_group: bool) -> None:
+        kind, line = leaf.type, line_of(leaf)
+        self._check(leaf, line)
+        text = self._source[leaf.start_byte : leaf.end_byte].decode()
+        if kind == "jsx_text":
+            # Formatters wrap the text of markup, where only spaces within a line are kept.
+            line += text[: len(text) - len(text.lstrip())].count("\n")
+            self._add_text(" ".join(filter(None, _MARKUP_BREAK.split(text))), line, lines)
+        elif kind in self._layout.string_starts:
+            self._add_text(text.rstrip("\"'"), line, lines)
+        elif (leaf.is_named and _TEXT_NODE.search(kind)) or "jsx" in parent or "\n" in text.strip():
+            self._add_text(text, line, lines)
+        elif text.strip() and self._is_wanted(line):
+            lines[line].append(text)
+            if not (is_group and kind in ("(", ")")):
+                self.tree.append(text)
+
+    def _add_text(self, text: str, first_line: int, lines: Lines) -> None:
+        for line, part in enumerate(re.findall(r".*\n|.+", text), first_line):
+            if self._is_wanted(line):
+                lines[line].append(TEXT + part)
+                self.tree.append(part)
+
+    def _add_hidden(self, start: int, end: int, after: Node, index: int, is_text: bool, lines: Lines) -> None:
+        """Adds what lies between two children. Some grammars give no node to the plain part of a string."""
+        if is_text or not _CONTINUATION.fullmatch(self._source, start, end):
+            line = after.end_point[0] + 1 if index else line_of(after)
+            self._add_text(self._source[start:end].decode(), line, lines)
+
+    def _add_comment(self, comment: Node) -> None:
+        text = self._source[comment.start_byte : comment.end_byte].decode()
+        if self._layout.directive and re.search(self._layout.directive, text):
+            self._add_text(text.strip(), line_of(comment), self.logic)
+
+    def _check(self, node: Node, line: int) -> None:
+        if self.error_line or not (node.is_error or node.is_missing):
+            return
+        if self._wanted is None or not self._wanted.isdisjoint(range(line, node.end_point[0] + 2)):
+            self.error_line = line
+
+    def _is_wanted(self, line: int) -> bool:
+        return self._wanted is None or line in self._wanted
