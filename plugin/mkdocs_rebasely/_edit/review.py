@@ -2,14 +2,18 @@
 
 import secrets
 from datetime import date
+from functools import lru_cache
 
 import yaml
 
 from .._model.base import Base
 from .._model.findings import UsageError
 from .._model.notes import Note
-from .._read.history.reviews import VERSION, review_folder
-from .._repo.git import Git
+from .._read.history.reviews import VERSION, review_folder, seen_file_line
+from .._read.history.sighting import files_in_sight
+from .._repo.cache import BuildCache
+from .._repo.git import Git, GitError
+from .._repo.tree import WorkTree
 from .plan import EditPlan
 from .source_file import SourceFile
 
@@ -18,7 +22,7 @@ def plan_review(plan: EditPlan, base: Base, note: Note) -> None:
     """A new review of a note, in place of its earlier ones. Raises `UsageError`."""
     path = f"{review_folder(note.id)}/{date.today()}-{secrets.token_hex(6)}.yaml"
     _refuse_useless(note, base, path)
-    plan.create(base.root / path, SourceFile(_review_text(base).encode()))
+    plan.create(base.root / path, SourceFile(_review_text(base, note).encode()))
     for earlier in base.history.reviews.get(note.path, ()):
         plan.delete(base.root / earlier.path)
 
@@ -30,14 +34,28 @@ def _refuse_useless(note: Note, base: Base, path: str) -> None:
         raise UsageError(f"Git ignores {path}, so the review would not count. Take it out of .gitignore.")
 
 
-def _review_text(base: Base) -> str:
+def _review_text(base: Base, note: Note) -> str:
     reviewer = Git(base.top).user_name()
     if not reviewer:
         raise UsageError(
             'A review names its reviewer. Tell git your name: `git config user.name "Your Name"`.'
         )
-    fields = {"version": int(VERSION), "reviewer": reviewer, "date": date.today()}
-    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
-    # Git takes a removed file and a similar new one for a rename, and two renames of one file conflict.
-    # Random text that outweighs the rest keeps any two reviews unlike each other.
-    return f"{text}nonce: {secrets.token_hex(len(text.encode()))}\n"
+    tree, cache = _checkout(base)
+    try:
+        fields = {"version": VERSION, "reviewer": reviewer, "date": date.today()}
+        fields["commit"] = tree.repository.head[0] if tree.git else ""
+        text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
+        # Git takes a removed file and a similar new one for a rename, and two renames of one file conflict.
+        # Random text that outweighs what two reviews may share keeps them unlike each other.
+        nonce = secrets.token_hex(len(text.encode()))
+        files = files_in_sight(tree, note, nonce, cache) if tree.git else []
+    except GitError as error:
+        raise UsageError(f"A review records the code that was seen, but git says: {error}") from error
+    lines = "".join(f"  {seen_file_line(file)}\n" for file in files)
+    return f"{text}nonce: {nonce}\nfiles: |\n{lines}"
+
+
+@lru_cache(1)
+def _checkout(base: Base) -> tuple[WorkTree, BuildCache]:
+    """Notes that are reviewed together share one reading of the history."""
+    return WorkTree(base.root), BuildCache()

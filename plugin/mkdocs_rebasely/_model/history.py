@@ -60,12 +60,38 @@ class VanishedName(Struct, frozen=True):
     is_inherited: bool
 
 
+class Fingerprint(Struct, frozen=True):
+    """Sums of hashes of the described part of a file."""
+
+    lines: int
+    essentials: int
+    """Of its numbers, truth values and operators, and of its lines with a name from the note."""
+    size: int
+    """How many tokens it has outside comments."""
+
+
+class SeenFile(Struct, frozen=True):
+    """A version of a file that a reviewer had before them."""
+
+    key: int
+    """A hash of its path."""
+    blob: int
+    """The start of its id in git, which is 0 for a deleted file."""
+    fingerprint: Fingerprint | None
+    """None if it is no text."""
+
+
 class Review(Struct, frozen=True):
     """A record that someone checked a note against its code."""
 
     path: str
     reviewer: str
     day: date
+    commit: str = ""
+    """The commit that was checked out."""
+    nonce: str = ""
+    """Empty for version 1, which does not say what was seen."""
+    files: tuple[SeenFile, ...] = ()
 
 
 class Freshness(Struct, frozen=True):

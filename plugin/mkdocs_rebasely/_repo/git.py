@@ -21,8 +21,23 @@ _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",  # For a git too old to know the line above.
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_LITERAL_PATHSPECS": "1",
+    # Git refuses any of these beside the one above.
+    **dict.fromkeys(("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"), "0"),
+    # Replacements and grafts are not cloned, so they would give one checkout a history of its own.
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_GRAFT_FILE": "",
+    "GIT_DIFF_OPTS": "",
     "GIT_FLUSH": "0",  # Or it writes to the pipe once for every commit.
 }
+# Only plumbing is run, which ignores most of the user's settings. These are those that it would obey.
+_SETTINGS = (
+    "color.ui=false",
+    "core.fsmonitor=false",
+    "core.safecrlf=false",
+    "core.warnAmbiguousRefs=false",
+    "diff.suppressBlankEmpty=false",
+    "submodule.recurse=false",
+)
 _ENVIRONMENT_LOCK = Lock()
 
 
@@ -45,8 +60,7 @@ class Git(Struct, frozen=True):
     def run_with_warnings(self, *arguments: str, stdin: bytes = b"") -> tuple[bytes, str]:
         process = self._start(*arguments)
         output, errors = process.communicate(stdin)
-        # A search exits with 1 and says nothing when it finds nothing.
-        if process.returncode and not ("grep" in arguments[:2] and process.returncode == 1 and not errors):
+        if process.returncode:
             reason = " ".join(decode_names(errors).split()).removeprefix("fatal: ")
             raise GitError(reason or f"git {arguments[0]} failed")
         return output, decode_names(errors)
@@ -129,7 +143,8 @@ class Git(Struct, frozen=True):
         with _gitpython() as gitpython:
             program = gitpython.Git.GIT_PYTHON_GIT_EXECUTABLE
             # Given a working folder that it can't enter, GitPython would use the current one instead.
-            command = [program, "-C", str(self.top), "-c", "core.fsmonitor=false", *arguments]
+            settings = (word for setting in _SETTINGS for word in ("-c", setting))
+            command = [program, "-C", str(self.top), *settings, *arguments]
             return gitpython.Git(self.top).execute(command, istream=PIPE, as_process=True, env=_ENVIRONMENT)
 
 

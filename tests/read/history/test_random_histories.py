@@ -72,11 +72,16 @@ def test_agrees_with_the_definition(repo, history_of, seed):
     reviewed = date(2026, 1, chance.choice([1, 5, 9]))
     whole = history_of(repo.root, *NOTES, reviewed=reviewed)
     shallow = history_of(repo.root.parent / "shallow", *NOTES, reviewed=reviewed)
+    mainline = [len(commits) - 1]
+    while parents := commits[mainline[-1]].parents:
+        mainline.append(parents[0])
     for note in NOTES:
+        early = {number for number in ancestry[-1] if commits[number].day < reviewed.day}
+        with_edit = [ancestry[number] for number in early & set(mainline) if edits[note] in ancestry[number]]
         against = {
             number
-            for number in ancestry[-1] - ancestry[edits[note]]
-            if changed[number] & {"src/a.ts", "src/b.ts"} and commits[number].day >= reviewed.day
+            for number in ancestry[-1] - ancestry[edits[note]] - (early & set().union(*with_edit))
+            if changed[number] & {"src/a.ts", "src/b.ts"}
         }
         freshness = whole.freshness[note]
         assert (freshness.state, freshness.change_count) == ("stale" if against else "fresh", len(against))

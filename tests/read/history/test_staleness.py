@@ -178,6 +178,85 @@ def test_a_merge_counts_only_for_its_own_work(repo, verdict, ours, theirs, in_me
     assert verdict() == expected
 
 
+@pytest.mark.parametrize("attributes", ["", "* -diff", "* binary merge=text", "* diff=drop"])
+@pytest.mark.parametrize("text", [lines(a=1, j=2), lines(a=1, j=2, d="e", e="d")], ids=["clean", "reordered"])
+def test_no_attribute_changes_what_a_merge_did(repo, verdict, attributes, text):
+    fork(repo, {"src/a.ts": lines(a=1)}, {"src/a.ts": lines(j=2)})
+    repo.git("merge", "--no-commit", "side")
+    repo.write({"src/a.ts": text}).commit("merge")
+    repo.git("config", "diff.drop.textconv", "true")
+    repo.write({".git/info/attributes": attributes})
+    assert ("merge" in verdict()) == (text != lines(a=1, j=2))
+
+
+@pytest.mark.parametrize("is_code_on_main", [False, True])
+def test_a_commit_is_dated_by_the_merge_that_brought_it_to_the_note(repo, verdict, is_code_on_main):
+    code, edit = {"src/a.ts": "x"}, {NOTE: "new"}
+    fork(repo, *((code, edit) if is_code_on_main else (edit, code)))
+    repo.git("merge", "--no-commit", "side")
+    repo.commit("merge", day="2026-03-01")
+    assert verdict(reviewed=date(2026, 2, 1)) == ["ours" if is_code_on_main else "theirs"]
+    assert verdict(reviewed=date(2026, 3, 2)) == "fresh"
+
+
+def test_a_reverted_edit_clears_nothing(repo, verdict):
+    repo.write({"src/a.ts": "x"}).commit("code")
+    repo.write({NOTE: "new"}).commit()
+    repo.git("revert", "--no-commit", "HEAD")
+    assert verdict() == ["code"]
+    repo.commit()
+    assert verdict() == ["code"]
+    assert verdict(clone(repo, "--depth=3").root) == "unknown"
+
+
+@pytest.mark.parametrize("was_stale", [False, True])
+def test_reverting_a_change_with_its_edit_puts_the_verdict_back(repo, verdict, was_stale):
+    repo.write({"src/a.ts" if was_stale else "other": "x"}).commit("code")
+    before = verdict()
+    repo.write({"src/a.ts": "y", "src/b.ts": "y"}).commit()
+    repo.write({NOTE: "new"}).commit()
+    repo.git("revert", "--no-commit", "HEAD~2..")
+    repo.commit()
+    assert verdict() == before == (["code"] if was_stale else "fresh")
+
+
+@pytest.mark.parametrize("was_stale", [False, True])
+def test_renormalizing_changes_no_verdict(repo, verdict, was_stale):
+    repo.write({NOTE: b"one\r\n", "src/b.ts": b"two\r\n"}).commit()
+    repo.write({"src/a.ts" if was_stale else "other": "x"}).commit("code")
+    repo.write({".gitattributes": "* text=auto\n"}).git("add", "--renormalize", ".")
+    repo.commit()
+    assert {NOTE, "src/b.ts"} < set(repo.git("show", "--name-only").split())
+    assert verdict() == (["code"] if was_stale else "fresh")
+
+
+def test_the_diff_spans_both_of_two_merged_branches(repo, history_of):
+    start = repo.git("rev-parse", "HEAD")
+    fork(repo, {"src/a.ts": "x"}, {"src/b.ts": "x"})
+    repo.git("merge", "--no-commit", "side")
+    merge = repo.commit()
+    repo.commit("later")
+    freshness = history_of(repo.root, NOTE).freshness[NOTE]
+    assert (freshness.since, freshness.until) == (start, merge)
+
+
+def test_only_the_commits_to_a_described_symbol_count(repo, verdict):
+    code = "def named():\n    return {}\n\n\ndef other():\n    return {}\n"
+    repo.write({"a.py": code.format(0, 0), NOTE: "new"}).commit()
+    for number in range(1, 8):
+        repo.write({"a.py": code.format(int(number > 1), number)}).commit(f"change {number}")
+    assert verdict(describes=["a.py#named"]) == ["change 2"]
+
+
+def test_a_lost_commit_is_named(repo, history_of):
+    lost = repo.write({"src/a.ts": "x"}).commit()
+    repo.commit()
+    (repo.root / ".git/objects" / lost[:2] / lost[2:]).unlink()
+    history = history_of(repo.root, NOTE)
+    (notice,) = history.findings
+    assert history.freshness[NOTE].state == "unknown" and lost in notice.message and "is lost" in notice.hint
+
+
 def test_merging_two_edits_of_a_note_is_no_third(repo, verdict):
     fork(repo, {NOTE: lines(a=1)}, {NOTE: lines(j=2)})
     repo.write({"src/a.ts": "x"}).commit("code")
@@ -228,7 +307,7 @@ def test_a_submodules_move_counts_and_a_note_within_it_is_unknown(repo, verdict)
     assert verdict(path="lib/note.md") == "unknown"
 
 
-def test_settings_change_nothing(repo, verdict):
+def test_settings_change_nothing(repo, verdict, monkeypatch):
     repo.write({"src/é.ts": "x", "HEAD": "x"}).commit("é")
     settings = """
         [log]
@@ -251,6 +330,9 @@ def test_settings_change_nothing(repo, verdict):
     """
     with (repo.root / ".git/config").open("a") as config:
         config.write(settings)
+    repo.git("replace", "--graft", "HEAD")
+    repo.write({".git/info/grafts": repo.git("rev-parse", "HEAD")})
+    monkeypatch.setenv("GIT_ICASE_PATHSPECS", "1")
     assert verdict() == ["é"]
 
 
@@ -288,6 +370,7 @@ def test_a_blobless_clone_fetches_nothing(repo, verdict):
     fork(repo, {"src/a.ts": lines(a=1)}, {"src/a.ts": lines(j=2)})
     repo.git("merge", "--no-commit", "side")
     repo.commit("merge", day="2026-02-01")
+    repo.commit("clock behind")
     partial = clone(repo, "--filter=blob:none")
     objects = partial.git("count-objects", "-v")
     assert verdict(partial.root) == ["ours", "theirs"]

@@ -43,6 +43,59 @@ def test_a_name_that_is_still_somewhere_has_not_vanished(repo, elsewhere):
     assert repo.write(elsewhere).findings("vanished-name") == []
 
 
+@pytest.mark.parametrize(
+    "elsewhere",
+    [
+        {".rebasely/architecture/flows/send.yaml": "steps: [{label: stop at retryLimit}]\n"},
+        {"src/keep.ts": "// It was retryLimit.\n/*\n retryLimit\n*/\nexport {};\n"},
+        {"lib/a.py": 'def a():\n    """Was retryLimit."""\n', "a.yaml": "a: 1  # retryLimit\n"},
+        {".gitignore": "", "site/search.json": '["retryLimit"]'},
+        {"www/rebasely.json": "{}", "www/index.html": "retryLimit"},
+    ],
+    ids=["flow", "comment", "other comments", "site", "site elsewhere"],
+)
+def test_a_mention_outside_code_hides_nothing(repo, elsewhere):
+    repo.write({"src/send.ts": CODE.replace("retryLimit", "maxAttempts")}).commit()
+    assert len(repo.write(elsewhere).findings("vanished-name")) == 1
+
+
+def test_a_name_left_in_a_comment_of_its_own_file_has_vanished(repo):
+    repo.write({"src/send.ts": "// Was retryLimit.\n" + CODE.replace("retryLimit", "maxAttempts")}).commit()
+    assert len(repo.findings("vanished-name")) == 1
+
+
+def test_it_stays_until_its_sentence_is_mended(repo):
+    def write(text):
+        repo.note("api", text, type="concept", describes=["src/**"])
+
+    repo.write({"src/send.ts": CODE.replace("retryLimit", "maxAttempts")}).commit()
+    rewrapped = TEXT.replace("First.\n\n", "Edited. ").replace("stops at", "stops\nat")
+    for step in (
+        lambda: repo.cli("review", "api", "--ok"),
+        repo.commit,
+        lambda: write(rewrapped),
+        repo.commit,
+    ):
+        step()
+        assert [finding.rule for finding in repo.findings("stale", "vanished-name")] == ["vanished-name"]
+    write(TEXT.replace("`retryLimit`", "`maxAttempts`, once `retryLimit`"))
+    assert repo.findings("vanished-name") == []
+
+
+def test_no_setting_or_attribute_changes_what_has_vanished(repo):
+    for setting in ("color.ui=always", "submodule.recurse=true", "grep.patternType=perl", "grep.column=true"):
+        repo.git("config", *setting.split("="))
+    repo.write({".gitattributes": "*.ts -diff\n", "src/send.ts": "export {};\n", "lib/a.ts": CODE}).commit()
+    assert repo.findings("vanished-name") == []
+    assert len(repo.write({"lib/a.ts": ""}).findings("vanished-name")) == 1
+
+
+def test_a_name_in_a_file_that_is_not_checked_out_has_not_vanished(repo):
+    repo.write({"src/send.ts": "export {};\n", "lib/a.ts": CODE}).commit()
+    repo.git("sparse-checkout", "set", "src", ".rebasely")
+    assert repo.findings("vanished-name") == []
+
+
 def test_a_note_may_speak_of_a_name_that_had_gone_before_its_last_edit(repo):
     repo.write({"src/send.ts": CODE.replace("retryLimit", "maxAttempts")}).commit()
     repo.note("api", "It was once `retryLimit`.", type="concept", describes=["src/**"]).commit()

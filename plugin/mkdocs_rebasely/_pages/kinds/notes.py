@@ -150,11 +150,7 @@ def _stale_banner(site: Site, base: Base, note: Note, freshness: Freshness) -> B
     commits = plural(freshness.change_count, "commit")
     since = "edited or reviewed" if base.last_review(note)[0] else "edited"
     owner: Text = ["Its owner is ", Styled("strong", (note.owner,)), ". "] if note.owner else []
-    url = (
-        site.forges[base].compare(freshness.since, freshness.changes[0].commit.sha)
-        if freshness.changes
-        else ""
-    )
+    url = site.forges[base].compare(freshness.since, freshness.until) if freshness.changes else ""
     command = base.review_command(note)
     see: Text = [ForgeLink(url, "See the diff"), ", or run "] if url else ["To see the change, run "]
     clear: Text = [". Then update the note or, if it holds, add ", Code("--ok"), "."]

@@ -1,7 +1,8 @@
 """Reads from git when each note was last edited, and whether its code has changed since."""
 
+import re
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -10,15 +11,17 @@ from ..._model.history import Freshness, History, Review
 from ..._model.notes import Note
 from ..._model.options import Options
 from ..._repo.cache import BuildCache
-from ..._repo.git import Git, GitError, GitMissingError
+from ..._repo.git import GitError, GitMissingError
 from ..._repo.tree import WorkTree
-from ..changes.merge_base import find_merge_base
+from .described import DescribedCode, TextOf
 from .edits import committed_versions
-from .log import Log, cached_log
+from .inherited import commits_in, withdrawn
+from .log import Log, Version, cached_log
+from .present_code import PresentCode
 from .reviews import read_reviews
 from .staleness import Refiner
 from .uncommitted import with_uncommitted
-from .vanished import vanished_names
+from .vanished import VanishedNames, backticked_words
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge
 from .weighing import Weigher
 
@@ -32,6 +35,7 @@ _NESTED = (
     "the notes are in a repository of their own, whose commits can't be compared with those of the code",
     "Keep a note in the repository of the code that it describes.",
 )
+_MAX_KEPT_TEXTS = 256
 _Reviews = Mapping[str, Sequence[Review]]
 
 
@@ -67,59 +71,64 @@ def _read_states(
             log = cache.get(
                 (with_uncommitted, log, tree.repository), partial(with_uncommitted, log, tree.repository)
             )
-        judged = _judge(tree, log, notes, reviews, cache)
-        inherited = _commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
+        review_paths = (review.path for note_reviews in reviews.values() for review in note_reviews)
+        versions = committed_versions(tree, log, (*(note.path for note in notes), *review_paths))
+        inherited = commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
         with log.reader() as read_object:
-            refiner = Refiner(
-                log, tree.files, Weigher(read_object, cache), options.stale_on, inherited, keeps_diffs
-            )
-            return _history(tree, log, notes, judged, _refined(tree.git, refiner, notes, judged))
+            weigher = Weigher(read_object, cache)
+            text_of = lru_cache(_MAX_KEPT_TEXTS)(weigher.text)
+            committed = _committed(notes, reviews, versions)
+            judged = _judge(log, tree.files.prefix, committed, text_of, cache, options.stale_on)
+            refiner = Refiner(log, tree.files, weigher, options.stale_on, inherited, keeps_diffs)
+            present = PresentCode(tree, log, versions, text_of)
+            # An uncommitted edit comes after every commit.
+            freshness = {
+                note.path: _freshness(
+                    note, judged.get(note.path, Verdict(FRESH, None)), refiner, present, text_of
+                )
+                for note in notes
+                if note.describes
+            }
+        return _history(tree, log, notes, judged, freshness)
     except GitError as error:
         return _without_history(notes, _explain(error))
 
 
-def _judge(
-    tree: WorkTree, log: Log, notes: Sequence[Note], reviews: _Reviews, cache: BuildCache
-) -> dict[str, Verdict]:
-    """The format's verdict on each committed note, by its path."""
-    review_paths = (review.path for note_reviews in reviews.values() for review in note_reviews)
-    versions = committed_versions(tree, log, (*(note.path for note in notes), *review_paths))
+def _committed(
+    notes: Sequence[Note], reviews: _Reviews, versions: Mapping[str, Version]
+) -> dict[str, CommittedNote]:
+    """The notes whose text is committed, by their paths."""
     committed = {}
     for note in notes:
-        if note.path not in versions:
-            continue
-        added = [versions.get(review.path) for review in reviews.get(note.path, ())]
-        # An uncommitted review comes after every commit, so none can count.
-        describes = note.describes if all(added) else ()
-        committed[note.path] = CommittedNote(
-            versions[note.path], describes, note.reviewed, tuple(filter(None, added))
-        )
-    verdicts: dict[CommittedNote, Verdict] = cache.get((judge, log, tree.files.prefix), dict)
-    if unjudged := [note for note in committed.values() if note not in verdicts]:
-        verdicts |= judge(log, tree.files.prefix, unjudged)
-    return {path: verdicts[note] for path, note in committed.items()}
+        if version := versions.get(note.path):
+            own = tuple((review, versions.get(review.path)) for review in reviews.get(note.path, ()))
+            names = backticked_words(note) if own else frozenset()
+            committed[note.path] = CommittedNote(version, note.describes, note.reviewed, own, names)
+    return committed
 
 
-def _commits_in(git: Git, log: Log, revision: str) -> int:
-    """The commits of the head's history that a revision has too, as bits."""
-    shared = git.answer("merge-base", "--all", find_merge_base(git, revision), "HEAD").split()
-    return log.graph.ancestry(
-        number for number, commit in enumerate(log.graph.commits) if commit.sha in shared
-    )
+def _judge(
+    log: Log, prefix: str, notes: Mapping[str, CommittedNote], text_of: TextOf, cache: BuildCache, level: str
+) -> dict[str, Verdict]:
+    """The format's verdict on each note, by its path."""
+    verdicts: dict[CommittedNote, Verdict] = cache.get((judge, log, prefix, level), dict)
+    if unjudged := [note for note in notes.values() if note not in verdicts]:
+        verdicts |= judge(log, prefix, unjudged, text_of, is_lenient=level != "any")
+    return {path: verdicts[note] for path, note in notes.items()}
 
 
-def _refined(
-    git: Git, refiner: Refiner, notes: Sequence[Note], judged: Mapping[str, Verdict]
-) -> dict[str, Freshness]:
-    """The freshness of each note that the format calls stale, once its changes have been read."""
-    stale = (note for note in notes if note.path in judged and judged[note.path].counted)
-    results = {note: refiner.refine(note, judged[note.path]) for note in stale}
-    changes_in_force = {note: weighed for note, (_, weighed) in results.items() if note.is_in_force}
-    vanished = vanished_names(git, refiner, changes_in_force)
-    return {
-        note.path: replace(freshness, vanished=tuple(vanished.get(note, ())))
-        for note, (freshness, _) in results.items()
-    }
+def _freshness(
+    note: Note, verdict: Verdict, refiner: Refiner, present: PresentCode, text_of: TextOf
+) -> Freshness:
+    """A note's freshness once its changes have been read, with the names that its code has lost."""
+    freshness, log = verdict.freshness, refiner.log
+    if verdict.counted:
+        inherited = refiner.inherited & ~withdrawn(log, present, note, refiner.inherited)
+        freshness = replace(refiner, inherited=inherited, seen=verdict.seen).refine(note, verdict)
+    if not note.is_in_force:
+        return freshness
+    code = DescribedCode(log, refiner.files.prefix, note.describes, text_of)
+    return replace(freshness, vanished=tuple(VanishedNames(note, code, present, refiner.inherited)))
 
 
 def _history(
@@ -127,19 +136,11 @@ def _history(
     log: Log,
     notes: Sequence[Note],
     judged: Mapping[str, Verdict],
-    refined: Mapping[str, Freshness],
+    freshness: dict[str, Freshness],
 ) -> History:
-    edits = {
-        path: verdict.last_edit
-        for path, verdict in judged.items()
-        if verdict.last_edit and verdict.last_edit.sha
-    }
-
-    # An uncommitted edit comes after every commit.
-    describing = [note.path for note in notes if note.describes]
-    freshness = {path: judged[path].freshness if path in judged else FRESH for path in describing}
-    freshness |= refined
-    nested = [path for path in describing if tree.files.from_top(path).startswith(tree.repository.nested)]
+    last_edits = ((path, verdict.last_edit) for path, verdict in judged.items())
+    edits = {path: commit for path, commit in last_edits if commit and commit.sha}
+    nested = [path for path in freshness if tree.files.from_top(path).startswith(tree.repository.nested)]
     freshness |= dict.fromkeys(nested, UNKNOWN)
     if log.graph.cuts:
         cause = _SHALLOW
@@ -162,6 +163,8 @@ def _explain(error: GitError) -> tuple[str, str]:
         return str(error), "Install git, and put it on the PATH."
     if "safe.directory" in str(error):
         fix = "Build as the folder's owner or, if you trust it, add it to `safe.directory` as git says."
+    elif re.search("missing|bad object|could not read|unable to read", str(error), re.IGNORECASE):
+        fix = "A commit or a file of the history is lost. Build from a new clone, made without `--filter`."
     else:
         fix = "Build from a whole clone, made without `--filter`; `git fsck` tells whether one is damaged."
     return f"git says: {error}", fix

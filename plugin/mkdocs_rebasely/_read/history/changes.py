@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..._model.history import Change
 from ..._model.patterns import Pattern
 from .graph import as_bits
-from .log import Log
+from .log import Log, Touch
 
 # A set takes a bit for every commit, so keeping one for each file or pattern would be quadratic.
 _MAX_KEPT_SETS = 512
@@ -43,8 +43,9 @@ class CommitFinder:
             return self._of_patterns(patterns)
         return _union(self._of_patterns((Pattern(pattern.text),)) for pattern in patterns)
 
-    def _change(self, number: int, patterns: tuple[Pattern, ...]) -> Change:
-        return Change(self._log.graph.commits[number], tuple(self._select(patterns, self._paths_of(number))))
+    def _change(self, number: int, patterns: tuple[Pattern, ...], seen: frozenset[Touch]) -> Change:
+        paths = self._paths_of(number, seen.intersection(self._log.by_commit[number]) if seen else seen)
+        return Change(self._log.graph.commits[number], tuple(self._select(patterns, paths)))
 
     def _find_by_patterns(self, patterns: tuple[Pattern, ...]) -> Commits:
         # Lists that differ by a few exclusions have most groups of neighbouring files in common.
@@ -72,8 +73,12 @@ class CommitFinder:
         entered = [path for path in self._submodules if pattern.prefix.startswith(f"{path}/")]
         return frozenset([*self._files.matching(pattern), *entered])
 
-    def _changed_paths(self, number: int) -> frozenset[str]:
-        touches = list(filter(self._log.is_own_work, self._log.by_commit[number]))
+    def _changed_paths(self, number: int, seen: frozenset[Touch]) -> frozenset[str]:
+        touches = [
+            touch
+            for touch in self._log.by_commit[number]
+            if self._log.is_own_work(touch) and touch not in seen
+        ]
         paths = [touch.after.path for touch in touches]
         paths += [touch.before[0].path for touch in touches if touch.status == "R"]
         return frozenset(map(self._files.from_root, paths))

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from ..._repo.git import Git
 from ..._repo.tree import WorkTree
-from .log import Log, Version
+from .described import TextOf
+from .log import Log, Touch, Version
 from .uncommitted import same_but_for_line_ends
 
 # The checkout may have been made with other settings, as when a container builds one from Windows.
@@ -22,10 +23,14 @@ class Edits(Struct):
     """More than one where branches that each edited the note were merged."""
     doubtful: set[int] = set()
     """Merges that may have edited it as well."""
+    reverts: set[int] = set()
+    """The commits that put this text back after another had replaced it. They are no edits."""
+    conversions: set[int] = set()
+    """The commits that changed only its line endings or its byte order mark. Nor are these."""
 
 
 def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[str, Version]:
-    """The committed version that has each file's present text. An edited file is left out."""
+    """The committed version that has each file's present text. A file with a new text is left out."""
     repository = tree.repository
     versions: dict[str, Version] = {}
     touched: dict[str, str] = {}
@@ -44,15 +49,20 @@ def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[s
         blobs = git.hash_files(touched.values(), command)
         for (path, real), blob in zip(list(touched.items()), blobs, strict=True):
             source = real if log.blobs.get(real) == blob else gone.get(blob)
-            if source:
-                versions[path] = Version(source, blob)
+            version = (
+                Version(source, blob)
+                if source
+                else replaced_earlier(log, Version(real, blob), log.graph.head)
+            )
+            if version:
+                versions[path] = version
                 del touched[path]
     tracked = {path: Version(real, log.blobs[real]) for path, real in touched.items() if real in log.blobs}
     return versions | dict(same_but_for_line_ends(git, tracked))
 
 
-def last_edits(log: Log, version: Version) -> Edits:
-    """The commits that wrote a note's present text. An edit that a merge discarded does not count."""
+def last_edits(log: Log, version: Version, text_of: TextOf | None = None) -> Edits:
+    """The commits that first wrote a note's text. An edit that a merge discarded does not count."""
     edits = Edits()
     waiting = [(version, log.graph.head)]
     visited = set()
@@ -64,10 +74,36 @@ def last_edits(log: Log, version: Version) -> Edits:
             visited.add(touch)
             if source := touch.unchanged_from:
                 waiting.append((source, touch.commit))
-            elif is_own_work := log.is_own_work(touch):
-                edits.commits.add(touch.commit)
-            else:
+            elif not (is_own_work := log.is_own_work(touch)):
                 waiting += [(parent_version, touch.commit) for parent_version in touch.before]
                 if is_own_work is None:
                     edits.doubtful.add(touch.commit)
+            elif source := replaced_earlier(log, version, touch.commit):
+                edits.reverts.add(touch.commit)
+                waiting.append((source, touch.commit))
+            elif text_of and is_conversion(touch, text_of):
+                edits.conversions.add(touch.commit)
+                waiting.append((touch.before[0], touch.commit))
+            else:
+                edits.commits.add(touch.commit)
     return edits
+
+
+def replaced_earlier(log: Log, version: Version, commit: int) -> Version | None:
+    """The same content under any name of the file, if a commit or one of its ancestors replaced it."""
+    for name in log.names_of(version.path):
+        former = Version(name, version.blob)
+        for touch in log.by_path.get(name, ()):
+            if (
+                former in touch.before
+                and not touch.unchanged_from
+                and log.graph.reaches(commit, touch.commit)
+            ):
+                return former
+    return None
+
+
+def is_conversion(touch: Touch, text_of: TextOf) -> bool:
+    """Whether a file reads the same as before, as after `git add --renormalize`."""
+    before = text_of(touch.before[0]) if touch.status == "M" else None
+    return before is not None and before == text_of(touch.after)

@@ -5,8 +5,9 @@ Commits are numbered so that parents come first, and a set of commits is an int 
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
+from functools import cached_property
 from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
@@ -38,6 +39,7 @@ class Graph:
         self.head = len(commits) - 1
         self.cuts = as_bits(cuts)
         """The commits whose parents a shallow clone lacks. What they changed is not known."""
+        self._last_before: dict[date, int | None] = {}
         self._runs = _longest_runs(parents)
         self._by_day = sorted(range(len(commits)), key=lambda number: commits[number].day)
         self._slice = size = len(commits) // _DATE_SLICES + 1
@@ -61,6 +63,39 @@ class Graph:
 
     def reaches(self, number: int, ancestor: int) -> bool:
         return any(ancestor in run for run in self._ancestor_ranges([number]))
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The number of each commit, by its id."""
+        return {commit.sha: number for number, commit in enumerate(self.commits) if commit.sha}
+
+    def first_with(self, commits: int) -> int:
+        """The newest of some commits if it has all the others, or else the merge that joined them."""
+        newest = commits.bit_length() - 1
+        if not commits & ~self.ancestry([newest]):
+            return newest
+        line = self._first_parents
+        return line[bisect_left(line, True, key=lambda number: not commits & ~self.ancestry([number]))]
+
+    def arrived_before(self, day: date | None, edits: Collection[int]) -> int:
+        """The commits that were made, and merged with one of a note's edits, before a day."""
+        if not day:
+            return 0
+        if day not in self._last_before:
+            earlier = (number for number in reversed(self._first_parents) if self.commits[number].day < day)
+            self._last_before[day] = next(earlier, None)
+        last = self._last_before[day]
+        if last is None or (edits and not any(self.reaches(last, edit) for edit in edits)):
+            return 0
+        return self.ancestry([last]) & ~self.since(day)
+
+    @cached_property
+    def _first_parents(self) -> list[int]:
+        """The commits that the checked-out branch has pointed at, the oldest first."""
+        line = [self.head]
+        while parents := self.parents[line[-1]]:
+            line.append(parents[0])
+        return line[::-1]
 
     def since(self, day: date | None) -> int:
         """The commits of that day and later, wherever they stand: clocks can be wrong."""

@@ -2,7 +2,6 @@
 
 import copy
 import os
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..._model.files import FileSet
@@ -20,7 +20,7 @@ from ..._repo.tree import WorkTree
 from .graph import Graph, newest_first, read_graph
 
 _COMMITS_PER_PROCESS = 4000
-_BLOBS = re.compile(rb"^index ([0-9a-f,]+)\.\.([0-9a-f]+)$", re.MULTILINE)
+_MAX_MISSING_OBJECTS = 100
 
 
 class Version(NamedTuple):
@@ -58,6 +58,8 @@ class Log:
         self.graph: Graph = read_graph(git, head, shallow)
         self.blobs: dict[str, str] = {}
         """The id of each file at the head, by its path."""
+        self.committed_blobs = self.blobs
+        """The same, less any uncommitted changes that count as a commit."""
         self.submodules: list[str] = []
         for path, mode, blob in git.list_commit(head):
             self.blobs[path] = blob
@@ -73,10 +75,11 @@ class Log:
         self.files = FileSet(self.by_path.keys() | self.blobs.keys())
         """Every file that there has ever been."""
         self._examined: set[int] = set()
-        self._own_work: dict[int, set[tuple[str, str]]] = {}
+        self._own_work: dict[Touch, bool] = {}
         self.failure = ""
         """Why a merge could not be examined."""
         self._on_disk: Mapping[str, str] = {}
+        self._headers: dict[str, bytes] = {}
 
     def extended(self, touches: Sequence[Touch], on_disk: Mapping[str, str]) -> "Log":
         """A copy whose head is a commit of the working tree. `on_disk` has a path for each blob git lacks."""
@@ -96,17 +99,45 @@ class Log:
     def reader(self) -> Iterator[Callable[[str], bytes]]:
         """Reads the content of any version by its blob, committed or not. Reading raises `GitError`."""
 
+        def read_committed(blob: str) -> bytes:
+            # In a partial clone each missing object costs a process, and nearly all old ones are missing.
+            if len(missing) >= _MAX_MISSING_OBJECTS and blob not in self.blobs.values():
+                raise GitError(f"the object {blob} is missing")
+            try:
+                return read_object(blob)
+            except GitError:
+                missing.add(blob)
+                raise
+
         def read(blob: str) -> bytes:
             if blob not in self._on_disk:
-                return read_object(blob)
+                return read_committed(blob)
             file = self._git.top / self._on_disk[blob]
             try:
                 return os.fsencode(file.readlink()) if file.is_symlink() else file.read_bytes()
             except OSError as error:
                 raise GitError(f"{file} can't be read") from error
 
+        missing: set[str] = set()
         with self._git.reader() as read_object:
             yield read
+
+    def names_of(self, path: str) -> list[str]:
+        """A path, and those from which a file was moved there unchanged."""
+        names = [path]
+        for name in names:
+            moves = (touch for touch in self.by_path.get(name, ()) if touch.status == "R")
+            names += {move.before[0].path for move in moves if move.after.path == name} - set(names)
+        return names
+
+    def touches_of(self, paths: Iterable[str]) -> list[Touch]:
+        """All that was done to some files, the oldest first."""
+        return sorted({touch for path in paths for touch in self.by_path.get(path, ())})
+
+    def commit_header(self, sha: str) -> bytes:
+        if sha not in self._headers:
+            self._headers[sha] = self._git.run("cat-file", "commit", sha).partition(b"\n\n")[0]
+        return self._headers[sha]
 
     def is_own_work(self, touch: Touch) -> bool | None:
         """Whether the commit made the change itself. For a merge, that is None until it is examined."""
@@ -116,26 +147,23 @@ class Log:
             return False
         if touch.status.strip("M"):
             return True
-        if touch.commit not in self._own_work:
-            return None
-        blobs = ",".join(version.blob for version in touch.before), touch.after.blob
-        return blobs in self._own_work[touch.commit]
+        return self._own_work.get(touch)
 
     def examine(self, merges: Iterable[int]) -> None:
-        """Finds the files with lines that a merge took from neither side.
+        """Finds the files in which a merge did more than take lines from either side.
 
         This needs the files' contents, so it is done only for merges on which a verdict depends.
         """
-        if not (new := sorted(set(merges) - self._examined)):
-            return
-        self._examined.update(new)
-        try:
-            patch = self._diff(new, "--cc", "--unified=0", "--full-index", "--no-renames")
-        except GitError as error:
-            self.failure = str(error)
-            return
-        blobs = {(before.decode(), after.decode()) for before, after in _BLOBS.findall(patch)}
-        self._own_work |= dict.fromkeys(new, blobs)
+        touches = (touch for number in set(merges) - self._examined for touch in self.by_commit[number])
+        with self.reader() as read_object:
+            for touch in [touch for touch in touches if self.is_own_work(touch) is None]:
+                self._examined.add(touch.commit)
+                try:
+                    self._own_work[touch] = touch.after.path in self.submodules or _is_more_than_merged(
+                        [read_object(version.blob) for version in (touch.after, *touch.before)]
+                    )
+                except GitError as error:
+                    self.failure = str(error)
 
     def _diff(self, numbers: Iterable[int], *options: str) -> bytes:
         shas = "".join(f"{self.graph.commits[number].sha}\n" for number in numbers)
@@ -154,6 +182,16 @@ class Log:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
             for output in pool.map(lambda batch: self._diff(batch, "--raw", "-z", *options), batches):
                 yield from _parse(decode_names(output), numbers)
+
+
+def _is_more_than_merged(contents: Sequence[bytes]) -> bool:
+    """Whether the first content has neighbouring lines that no other has, or lacks some that all have.
+
+    Git merges no changes to neighbouring lines, so a person did that. `git diff --cc` would tell too, but
+    obeys a file's attributes.
+    """
+    merged, *sides = (set(pairwise([None, *content.splitlines(), None])) for content in contents)
+    return bool(merged.difference(*sides) or set.intersection(*sides) - merged)
 
 
 def cached_log(tree: WorkTree, cache: BuildCache) -> Log | None:

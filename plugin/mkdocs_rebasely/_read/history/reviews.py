@@ -1,22 +1,26 @@
 """Reads the files in .rebasely-reviews/, each of which records that a note was checked against its code."""
 
 import posixpath
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
 from ..._model.findings import Finding
-from ..._model.history import Review
+from ..._model.history import Fingerprint, Review, SeenFile
 from ..._model.notes import Note
 from ..._repo.problems import Problems, UnreadableError
-from ..._repo.text import KIB, YAML_SUFFIXES, files_ending, read_text
+from ..._repo.text import MIB, YAML_SUFFIXES, files_ending, read_text
 from ..._repo.tree import Tree
 from ..formats.note_files import read_date
 from ..yaml.fields import Fields
 from ..yaml.nodes import parse_yaml
 
 FOLDER = ".rebasely-reviews"
-VERSION = "1"
+VERSION = 2
+MAX_BYTES = 16 * MIB
+
+_SEEN_FILE = re.compile(r"([0-9a-f]{12}) ([0-9a-f]{12})(?: ([0-9a-f]{12}) ([0-9a-f]{12}) ([0-9]{1,9}))?")
 
 
 def review_folder(note_id: str) -> str:
@@ -38,18 +42,42 @@ def read_reviews(tree: Tree, notes: Sequence[Note]) -> tuple[dict[str, tuple[Rev
                 Finding("unreadable", path, error.line, folder.removeprefix(f"{FOLDER}/"), message, hint)
             )
     found = ((note, by_folder.get(review_folder(note.id))) for note in (notes if by_folder else ()))
-    return {note.path: tuple(sorted(each, key=lambda one: one.day)) for note, each in found if each}, findings
+    by_note = {
+        note.path: tuple(sorted(reviews, key=lambda review: review.day)) for note, reviews in found if reviews
+    }
+    return by_note, findings
 
 
 def _read_review(tree: Tree, path: str) -> Review:
     problems = Problems(path, "")
-    fields = Fields(parse_yaml(read_text(tree, path, 64 * KIB), problems), problems, "a review")
-    if fields.text("version") != VERSION:
-        message = f"its `version` is not {VERSION}, so it is damaged or from a newer mkdocs-rebasely"
+    fields = Fields(parse_yaml(read_text(tree, path, MAX_BYTES), problems), problems, "a review")
+    if (version := fields.text("version")) not in ("1", "2"):
+        message = "its `version` is not 1 or 2, so it is damaged or from a newer mkdocs-rebasely"
         raise UnreadableError(fields.line_of("version"), message, "")
     reviewer, day = fields.text("reviewer"), read_date(fields, "date")
     if problems.findings:
         raise UnreadableError(problems.findings[0].line, problems.findings[0].message, "")
     if not reviewer or not day:
         raise UnreadableError(1, "it needs a `reviewer` and a `date`", "")
-    return Review(path, reviewer, day)
+    if version == "1":
+        return Review(path, reviewer, day)
+    if not (nonce := fields.text("nonce")) or "files" not in fields.values:
+        raise UnreadableError(1, "it needs a `nonce` and `files`", "")
+    files = tuple(_seen_file(line, fields.line_of("files")) for line in fields.text("files").splitlines())
+    return Review(path, reviewer, day, fields.text("commit"), nonce, files)
+
+
+def _seen_file(line: str, number: int) -> SeenFile:
+    if not (match := _SEEN_FILE.fullmatch(line.strip())):
+        raise UnreadableError(number, "its `files` are damaged", "")
+    key, blob, lines, essentials, size = match.groups()
+    fingerprint = Fingerprint(int(lines, 16), int(essentials, 16), int(size)) if lines else None
+    return SeenFile(int(key, 16), int(blob, 16), fingerprint)
+
+
+def seen_file_line(file: SeenFile) -> str:
+    """A file as a line of a review's `files`."""
+    line = f"{file.key:012x} {file.blob:012x}"
+    if sums := file.fingerprint:
+        line += f" {sums.lines:012x} {sums.essentials:012x} {sums.size}"
+    return line

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from .graph import newest_first
@@ -21,11 +21,15 @@ def exists(version: Version) -> bool:
     return bool(version.blob.strip("0"))
 
 
-def net_revisions(log: Log, commits: int, is_described: Callable[[str], bool]) -> list[Revision]:
+def net_revisions(
+    log: Log, commits: int, is_described: Callable[[str], bool], seen: Container[Touch] = ()
+) -> list[Revision]:
     """A revision for each described file, or several if other commits changed it in between."""
     by_end: dict[Version, tuple[Version, list[Touch]]] = {}
     for number in reversed(list(newest_first(commits))):
         for touch in _described(list(filter(log.is_own_work, log.by_commit[number])), is_described):
+            if touch in seen:
+                continue
             before = touch.before[0]
             by_end[touch.after] = by_end.pop(before, (before, []))
             by_end[touch.after][1].append(touch)

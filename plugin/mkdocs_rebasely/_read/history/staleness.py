@@ -1,6 +1,5 @@
 """Refines the format's verdict by what the commits changed, for `stale_on`, symbols and `stale_since`."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -13,7 +12,9 @@ from ..._model.history import Change, FileChange, Freshness
 from ..._model.notes import Note
 from ..._model.options import STALE_ON
 from ..._model.patterns import Pattern, covers, symbols_named
-from .log import Log
+from .described import DescribedCode
+from .graph import as_bits
+from .log import Log, Touch
 from .revisions import Revision, net_revisions
 from .verdicts import MAX_CHANGES, Verdict
 from .weighing import Weigher, Weight
@@ -35,16 +36,17 @@ class Refiner(Struct, frozen=True):
     inherited: int
     """The commits of the revision that `stale_since` names, as bits."""
     keeps_diffs: bool
+    seen: frozenset[Touch] = frozenset()
+    """What the commits did that the note's author has seen all the same."""
 
-    def refine(self, note: Note, verdict: Verdict) -> tuple[Freshness, Weighed]:
-        """The note's freshness, and the changes that it was judged by."""
+    def refine(self, note: Note, verdict: Verdict) -> Freshness:
         weighed = self._weigh(note, verdict.counted)
         counting = [revision for revision, weight in weighed if weight.counts(self.level)]
         is_refined = self.level != "any" or any(pattern.symbol for pattern in note.describes)
         files = tuple(self._file_changes(note, weighed))
         if is_refined and not counting:
-            return replace(verdict.freshness_if_minor, since=verdict.freshness.since, files=files), weighed
-        freshness = self._with_commits(verdict.freshness, counting) if is_refined else verdict.freshness
+            return replace(verdict.freshness_if_minor, since=verdict.freshness.since, files=files)
+        freshness = self._with_commits(note, verdict.freshness, counting) if is_refined else verdict.freshness
         passing = (level for level in STALE_ON[1:] if not any(weight.counts(level) for _, weight in weighed))
         own_commits, inherited_commits = verdict.counted & ~self.inherited, verdict.counted & self.inherited
         is_inherited = (
@@ -52,10 +54,7 @@ class Refiner(Struct, frozen=True):
             and not self._counts(note, own_commits)
             and self._counts(note, inherited_commits)
         )
-        freshness = replace(
-            freshness, files=files, would_pass_under=next(passing, ""), is_inherited=is_inherited
-        )
-        return freshness, weighed
+        return replace(freshness, files=files, would_pass_under=next(passing, ""), is_inherited=is_inherited)
 
     def _counts(self, note: Note, commits: int) -> bool:
         return any(weight.counts(self.level) for _, weight in self._weigh(note, commits))
@@ -63,7 +62,7 @@ class Refiner(Struct, frozen=True):
     def _weigh(self, note: Note, commits: int) -> Weighed:
         is_described = cache(partial(self._is_described, note.describes))
         weighed = []
-        for count, revision in enumerate(net_revisions(self.log, commits, is_described)):
+        for count, revision in enumerate(net_revisions(self.log, commits, is_described, self.seen)):
             symbols = self._symbols(note.describes, revision)
             if count >= MAX_COMPARED_FILES and not symbols:
                 weighed.append((revision, Weight("significant", problem="is one of too many changed files")))
@@ -100,20 +99,16 @@ class Refiner(Struct, frozen=True):
                 and not (weight.difference.changed or weight.counts("significant")),
             )
 
-    def _with_commits(self, freshness: Freshness, counting: Sequence[Revision]) -> Freshness:
+    def _with_commits(self, note: Note, freshness: Freshness, counting: Sequence[Revision]) -> Freshness:
         """The freshness with only the commits behind the changes that count."""
+        code = DescribedCode(self.log, self.files.prefix, note.describes, self.weigher.text)
         paths = defaultdict(set)
         for revision in counting:
-            for touch in revision.touches:
+            for touch in list(filter(code.is_changed_by, revision.touches)) or revision.touches:
                 paths[touch.commit].add(self.files.from_root(touch.after.path))
         newest = sorted(paths, reverse=True)[:MAX_CHANGES]
         changes = tuple(
             Change(self.log.graph.commits[number], tuple(sorted(paths[number]))) for number in newest
         )
-        return replace(freshness, changes=changes, change_count=len(paths))
-
-
-def backticked_words(note: Note) -> set[str]:
-    """The names in a note's backticks, such as `Box` and `put` of `Box.put()`. A path has none."""
-    texts = (span.text for span in note.body.code_spans if re.fullmatch(r"[\w$.#:]+(?:\(.*\))?", span.text))
-    return {word for text in texts for word in re.findall(r"[\w$]+", text.partition("(")[0])}
+        until = self.log.graph.commits[self.log.graph.first_with(as_bits(paths))].sha
+        return replace(freshness, changes=changes, change_count=len(paths), until=until)

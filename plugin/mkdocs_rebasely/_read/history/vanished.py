@@ -1,97 +1,167 @@
-"""Finds the names and paths in a note's backticks that its code once had, and that no code has now."""
+"""Finds the names and paths in a note's backticks that its code once had, and that no code has now.
+
+Such a name is reported until the sentence that has it is written anew. No review or other edit clears it.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 
 from ..._model.history import VanishedName
 from ..._model.notes import Note
-from ..._repo.git import Git, GitError
+from .described import DescribedCode
 from .log import Touch, Version
-from .revisions import Revision, exists
-from .staleness import Refiner, Weighed, backticked_words
+from .present_code import PresentCode, has_word, in_code, word_pattern
+from .revisions import net_revisions
 
-_MIN_NAME_LENGTH = 3
-# Prose may speak of a name long after the code has dropped it.
-_NOT_CODE = [f":(exclude,icase)*.{suffix}" for suffix in ("md", "markdown", "mdx", "rst", "adoc")]
+MIN_NAME_LENGTH = 3
+MAX_VERSIONS = 20
+"""How many versions of a file are searched for a name, besides that of the time when the note named it."""
 
-_Loss = tuple[str, Touch, str]
-"""A name or a path, the change that removed it, and what took its place if that is known."""
-
-
-def vanished_names(
-    git: Git, refiner: Refiner, changed: Mapping[Note, Weighed]
-) -> dict[Note, list[VanishedName]]:
-    """The vanished names of each note. Empty if some code can't be searched."""
-    suspects = {note: list(_suspects(refiner, note, weighed)) for note, weighed in changed.items()}
-    names = {suspect.name for note_suspects in suspects.values() for suspect in note_suspects}
-    if not names or refiner.log.submodules:
-        return {}
-    try:
-        present = _in_code(git, names)
-    except GitError:
-        return {}
-    vanished = {}
-    for note, note_suspects in suspects.items():
-        by_name = {suspect.name: suspect for suspect in note_suspects if suspect.name not in present}
-        vanished[note] = list(by_name.values())
-    return vanished
+_NAME = re.compile(r"[\w$.#:]+(?:\(.*\))?")
+_SENTENCE_END = re.compile(r"[.!?]\s|[。|]|\n\s*\n|\n\s*(?:[-*+]|\d+[.)]) ")
+_ASSIGNMENT = re.compile(r"([\w$.#:]+?)(?: ?=|: ).+")
 
 
-def _suspects(refiner: Refiner, note: Note, weighed: Weighed) -> Iterator[VanishedName]:
-    """The names and paths that the described code has lost. Other code may still have them."""
-    for name, touch, new_name in (*_lost_names(refiner, note, weighed), *_lost_paths(refiner, note, weighed)):
-        line = next(code.span.line for code in note.body.code_spans if _has_word(code.text, name))
-        is_inherited = bool(refiner.inherited >> touch.commit & 1)
-        yield VanishedName(name, line, refiner.log.graph.commits[touch.commit], new_name, is_inherited)
+def backticked_words(note: Note) -> frozenset[str]:
+    """The names in a note's backticks, such as `Box` and `put` of `Box.put()`. A path has none."""
+    return frozenset(word for span in note.body.code_spans for word in _words(span.text))
 
 
-def _lost_names(refiner: Refiner, note: Note, weighed: Weighed) -> Iterator[_Loss]:
-    for name in sorted(word for word in backticked_words(note) if len(word) >= _MIN_NAME_LENGTH):
-        removals = [
-            (revision, weight.difference.replaced[name])
-            for revision, weight in weighed
-            if name in weight.difference.replaced
+def _words(text: str) -> list[str]:
+    if assignment := _ASSIGNMENT.fullmatch(text):
+        text = assignment[1]
+    return re.findall(r"[\w$]+", text.partition("(")[0]) if _NAME.fullmatch(text) else []
+
+
+def _sentence_with(name: str, text: str, line: int) -> str:
+    """The sentence, list item or cell that has a name in backticks on a line, with single spaces."""
+    offset = sum(len(earlier) + 1 for earlier in text.split("\n")[: line - 1])
+    found = re.compile(rf"`[^`\n]*?{word_pattern(name).pattern}").search(text, offset)
+    if not found:
+        return name
+    start = max((end.end() for end in _SENTENCE_END.finditer(text, 0, found.end() - len(name))), default=0)
+    end = _SENTENCE_END.search(text, found.end())
+    return " ".join(text[start : end.start() if end else None].split())
+
+
+class VanishedNames:
+    """Searches the history of one note's code."""
+
+    def __init__(self, note: Note, code: DescribedCode, present: PresentCode, inherited: int) -> None:
+        self._note, self._code, self._present, self._inherited = note, code, present, inherited
+        self._log, self._files = code.log, present.tree.files
+        self._changes_since = cache(self._changes_outside)
+
+    def __iter__(self) -> Iterator[VanishedName]:
+        found: set[str] = set()
+        for span in self._note.body.code_spans:
+            line = span.span.line
+            is_path = "/" in span.text or "." in span.text
+            if is_path and span.text not in found and (lost := self._lost_path(span.text, line)):
+                found.add(span.text)
+                yield lost
+                continue
+            for name in _words(span.text):
+                if name not in found and span.text not in found and (lost := self._lost_name(name, line)):
+                    found.add(name)
+                    yield lost
+
+    def _lost_name(self, name: str, line: int) -> VanishedName | None:
+        if len(name) < MIN_NAME_LENGTH or name.isdigit() or not self._changed:
+            return None
+        if self._present.has(name, self._changed):
+            return None
+        by_path = self._changes_since(self._written(name, line))
+        removals = [touch for touches in by_path.values() if (touch := self._removal(name, touches))]
+        if not removals or self._present.has_anywhere(name):
+            return None
+        new_names = {new_name for touch in removals for new_name in self._replacements(name, touch)}
+        return self._vanished(name, line, max(removals), new_names.pop() if len(new_names) == 1 else "")
+
+    def _lost_path(self, text: str, line: int) -> VanishedName | None:
+        gone = [path for path in self._deleted if f"/{path}".endswith(f"/{text}")]
+        if not gone or any(f"/{path}".endswith(f"/{text}") for path in self._files.repository_paths):
+            return None
+        by_path = self._changes_since(self._written(text, line))
+        if not (last := max(((by_path[path][-1], path) for path in gone if path in by_path), default=None)):
+            return None
+        touch, path = last
+        revisions = net_revisions(self._log, 1 << touch.commit, self._code.covers)
+        moved = (revision.new for revision in revisions if revision.old.path == path and revision.new.exists)
+        return self._vanished(text, line, touch, next((self._files.from_root(new.path) for new in moved), ""))
+
+    def _vanished(self, name: str, line: int, touch: Touch, new_name: str) -> VanishedName:
+        is_inherited = bool(self._inherited >> touch.commit & 1)
+        return VanishedName(name, line, self._log.graph.commits[touch.commit], new_name, is_inherited)
+
+    @cached_property
+    def _note_touches(self) -> list[Touch]:
+        return self._log.touches_of(self._log.names_of(self._present.committed_path(self._note)))
+
+    @cached_property
+    def _changed(self) -> list[str]:
+        """The described files that have changed since the note was first committed."""
+        if not self._note_touches and not self._log.graph.cuts:
+            return []
+        first = self._note_touches[0].commit if self._note_touches and not self._log.graph.cuts else -1
+        seen = self._log.graph.ancestry([first] if first >= 0 else [])
+        paths = map(self._files.from_top, self._present.former.select(self._note.describes))
+        return [
+            path
+            for path in paths
+            if any(not seen >> touch.commit & 1 for touch in self._log.by_path.get(path, ()))
         ]
-        touches = [touch for revision, _ in removals if (touch := _removal(refiner, revision, name))]
-        if touches and len(touches) == len(removals):
-            replacements = {token for _, tokens in removals for token in tokens} - {""}
-            new_name = replacements.pop() if len(replacements) == 1 else ""
-            yield name, max(touches), new_name if new_name.replace("$", "_").isidentifier() else ""
 
+    @cached_property
+    def _deleted(self) -> list[str]:
+        return [path for path in self._changed if path not in self._log.blobs]
 
-def _lost_paths(refiner: Refiner, note: Note, weighed: Weighed) -> Iterator[_Loss]:
-    for text in sorted({span.text for span in note.body.code_spans if "/" in span.text or "." in span.text}):
-        for revision, _ in weighed:
-            old, new = revision.old, revision.new
-            if not exists(old) or not f"/{old.path}".endswith(f"/{text}"):
-                continue
-            if any(f"/{path}".endswith(f"/{text}") for path in refiner.files.repository_paths):
-                continue
-            for touch in revision.touches:
-                if touch.after.path != old.path or not exists(touch.after):
-                    yield text, touch, refiner.files.from_root(new.path) if exists(new) else ""
-                    break
+    def _written(self, name: str, line: int) -> int | None:
+        """The commit that first wrote the sentence with a name. None if a shallow clone lacks it."""
+        sentence = _sentence_with(name, self._present.note_text(self._note) or "", line)
 
+        def has_sentence(version: Version) -> bool:
+            return sentence in " ".join((self._code.text_of(version) or "").split())
 
-def _removal(refiner: Refiner, revision: Revision, name: str) -> Touch | None:
-    """The commit that took the last of a name out of a file, if it is gone from there."""
+        for touch in self._note_touches:
+            if has_sentence(touch.before[0]):
+                return None
+            if has_sentence(touch.after):
+                return touch.commit
+        is_before_clone = self._log.graph.cuts and has_sentence(self._present.committed_version(self._note))
+        return None if is_before_clone else self._log.graph.head
 
-    def has_name(version: Version) -> bool:
-        text = refiner.weigher.text(version)
-        return text is None or _has_word(text, name)
+    def _changes_outside(self, commit: int | None) -> dict[str, list[Touch]]:
+        """The changes to each described file that are not in a commit, the oldest first."""
+        seen = self._log.graph.ancestry([] if commit is None else [commit])
+        by_path = defaultdict(list)
+        for path in self._changed:
+            for touch in sorted(self._log.by_path[path]):
+                if not seen >> touch.commit & 1:
+                    by_path[path].append(touch)
+        return dict(by_path)
 
-    if has_name(revision.new):
-        return None
-    return next((touch for touch in reversed(revision.touches) if has_name(touch.before[0])), None)
+    def _removal(self, name: str, touches: Sequence[Touch]) -> Touch | None:
+        """The change that took the last of a name out of a file, if it is gone from there."""
 
+        def had_name(touch: Touch) -> bool:
+            return in_code(touch.before[0].path, self._code.text_of(touch.before[0]) or "", name)
 
-def _has_word(text: str, name: str) -> bool:
-    return bool(re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])", text))
+        if not any(map(had_name, (touches[0], *touches[-MAX_VERSIONS:]))):
+            return None
+        last = touches[-1].after
+        if (text := self._code.text_of(last)) is None or in_code(last.path, text, name):
+            return None
+        own_work = (touch for touch in reversed(touches) if self._log.is_own_work(touch) is not False)
+        return next(filter(had_name, own_work), None)
 
-
-def _in_code(git: Git, names: set[str]) -> set[str]:
-    """Those of the names that occur in any file but prose."""
-    search = ("--no-literal-pathspecs", "grep", "--untracked", "-I", "-h", "-F", "-f", "-", "--", *_NOT_CODE)
-    # On standard input, no name can be taken for an option.
-    lines = git.run(*search, stdin="\n".join(names).encode()).decode(errors="replace")
-    return {name for name in names if _has_word(lines, name)}
+    def _replacements(self, name: str, touch: Touch) -> Iterator[str]:
+        """The names that stand where a name stood, in lines that are otherwise as they were."""
+        before, after = (self._code.text_of(version) or "" for version in (touch.before[0], touch.after))
+        for line in before.split("\n"):
+            start, *rest = map(re.escape, word_pattern(name).split(line.strip()))
+            if rest and (start or rest[0]):
+                pattern = rf"(?m)^[ \t]*{start}((?!\d)[\w$]+)" + r"(?:\1)".join(rest) + r"[ \t]*$"
+                yield from (new for new in re.findall(pattern, after) if not has_word(before, new))
