@@ -172,8 +172,9 @@ def _unused_connections(
         path, subject = architecture.components[source].path, f"{source} -> {target}"
         message = f"`{source}` declares that it talks to `{target}`, but its code does not show it"
         hint = "Remove the entry. If they talk over the network, say so with a `via` such as `http`."
-        if unscanned := code.unscanned.get(source):
-            hint = f"Remove the entry, unless it is in code such as {unscanned[0].path}."
+        unread = (file.path for file in code.unscanned.get(source, ()))
+        if unscanned := next(unread, code.unindexed.get(target)):
+            hint = f"Remove the entry, unless it rests on code that was not read, such as {unscanned}."
         level = Severity.INFO if unscanned else None
         yield Finding("unused-connection", path, connection.line, subject, message, hint, source, level)
 
@@ -194,6 +195,10 @@ def _unscanned_code(architecture: Architecture, code: CodeFacts) -> Iterator[Fin
     for name, (first, *others) in code.unscanned.items():
         component = architecture.components[name]
         more = f" (likewise {first_few(others, 1, lambda file: file.path)})" if others else ""
-        message = f"{first.path} of `{name}` {first.reason}, so it is not searched for connections{more}"
+        result = "it is not searched for connections"
         hint = f"Keep this part of its `talks_to` right by hand. Languages read: {languages}."
+        if first.is_partly_read:
+            result = "a connection in it may be missed"
+            hint = "Mend the syntax. If it is valid, keep this part of the `talks_to` right by hand."
+        message = f"{first.path} of `{name}` {first.reason}, so {result}{more}"
         yield component.finding("unscanned", component.line, message, hint)

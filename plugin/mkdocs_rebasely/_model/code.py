@@ -119,7 +119,8 @@ class Unscanned(Struct, frozen=True):
 
     path: str
     reason: str
-    """Completes "it ...", as in "is written in Rust"."""
+    """Completes "it ...", as in "is written in Ruby"."""
+    is_partly_read: bool = False
 
 
 class CodeFacts(Struct, frozen=True):
@@ -140,6 +141,8 @@ class CodeFacts(Struct, frozen=True):
     """The components with code that was read."""
     unscanned: Mapping[str, tuple[Unscanned, ...]] = {}
     """The code that was not read, by component."""
+    unindexed: Mapping[str, str] = {}
+    """For a component, a file that was not wholly read, so that uses of the names in it may be missed."""
     unresolved: frozenset[str] = frozenset()
     """The components whose imports depend on a manifest, such as tsconfig.json, that could not be read."""
     unmapped: tuple[UnmappedBinding, ...] = ()

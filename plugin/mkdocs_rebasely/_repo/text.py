@@ -15,7 +15,7 @@ YAML_SUFFIXES = (".yaml", ".yml")
 _LITTER = re.compile(r"(?:^|/)(?:[.#]|~\$)")
 
 
-def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
+def read_text(tree: Tree, path: str, limit: int = 2 * MIB, errors: str = "strict") -> str:
     """The decoded text of a file of at most `limit` bytes. Raises `UnreadableError`."""
     try:
         content = tree.read(path, limit + 1)
@@ -25,7 +25,7 @@ def read_text(tree: Tree, path: str, limit: int = 2 * MIB) -> str:
     if len(content) > limit:
         size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
         raise past_limit("the file's size", size, "Split it, or move the bulk to another file.")
-    return decode(content)
+    return decode(content, errors)
 
 
 def encoding_of(content: bytes) -> str:

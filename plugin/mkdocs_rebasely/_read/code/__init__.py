@@ -18,7 +18,7 @@ from .gaps import unmapped_bindings, unowned_code
 from .index.import_graph import ImportGraph
 from .index.owners import Owners
 from .index.sources import Sources
-from .languages import LANGUAGES, is_code, is_test
+from .languages import LANGUAGES, is_code, is_test, language_of
 
 
 def read_code(
@@ -80,6 +80,14 @@ def _read(
         elif is_code(path) and not is_test(path):
             for name in names:
                 unscanned[name].append(Unscanned(path, sources.refused[path]))
+    for name, file in finder.syntax_errors(evidence):
+        unscanned[name].append(file)
+    unindexed = {
+        name: file.path
+        for name, files in unscanned.items()
+        for file in files
+        if (language := language_of(file.path)) and language.has_lookup and not is_test(file.path)
+    }
     # What could not be read of a damaged entry may be the very binding or pattern.
     is_intact = not any(component.is_damaged for component in components)
     unmatched = (service for service in compose.services if not (service in matched or service.is_auxiliary))
@@ -92,6 +100,7 @@ def _read(
         languages=tuple(dict.fromkeys(name for language in LANGUAGES for name in language.names.values())),
         scanned=frozenset(scanned),
         unscanned={name: tuple(files) for name, files in unscanned.items()},
+        unindexed=unindexed,
         unresolved=frozenset(name for path in unreadable if unreadable[path] for name in owners.of(path)),
         unmapped=unmapped_bindings(deployment, owners, sources) if is_intact else (),
         unowned=unowned_code(tree, owners) if is_intact else {},

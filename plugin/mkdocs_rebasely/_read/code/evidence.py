@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from ..._model.architecture import CLASS_KINDS, Architecture
-from ..._model.code import Evidence, EvidenceKind, binding_via
+from ..._model.code import Evidence, EvidenceKind, Unscanned, binding_via
 from .deployment.workers import Deployment
 from .index.import_graph import ImportGraph
 from .index.owners import Owners
@@ -57,6 +57,32 @@ class EvidenceFinder:
                 by_file.setdefault(place.path, place)
             yield from list(by_file.values())[: None if pair in self._forbidden else MAX_PLACES]
 
+    def syntax_errors(self, evidence: Iterable[Evidence]) -> Iterator[tuple[str, Unscanned]]:
+        """The owner of each file whose syntax error may hide a connection, with that file."""
+        pairs = {(place.source, place.target) for place in evidence}
+        settled, lacking = {name: {name} for name in self._components}, set()
+        for name, component in self._components.items():
+            for connection in component.talks_to:
+                if (name, connection.target) in pairs:
+                    settled[name].add(connection.target)
+                elif not connection.is_over_network and self._can_be_shown(connection.target):
+                    lacking.add(name)
+        for path, owners in self._owners.by_file.items():
+            for owner in owners:
+                can_hide = owner in lacking or self._may_require_more(owner, path, settled[owner])
+                if can_hide and (line := self._sources.scan(path).error_line):
+                    reason = f"has syntax that can't be parsed, on line {line}"
+                    yield owner, Unscanned(path, reason, is_partly_read=True)
+
+    def _may_require_more(self, source: str, path: str, settled: set[str]) -> bool:
+        """Whether a file might use a component that is not settled, and that it is not seen to use.
+
+        `find` parses such a file even without `has_places`, so `check` and a build agree.
+        """
+        if is_test(path) or not (possible := self._could_reach(source, path) - settled):
+            return False
+        return bool(possible - {place.target for place in self._in_file(source, path, settled)})
+
     def _of_component(
         self, source: str, paths: list[str], shown: set[str], has_places: bool
     ) -> Iterator[Evidence]:
@@ -70,10 +96,11 @@ class EvidenceFinder:
                     yield place
 
         # Parsing is most of the work, and most files can only show again what others have shown.
+        # A test requires nothing, so it matters only to a declared connection that no other file shows.
         postponed = []
         allowed = {target for target in declared if (source, target) not in self._forbidden}
         for path in paths:
-            if has_places or self._could_reach(source, path) - (shown & allowed):
+            if has_places or (not is_test(path) and self._could_reach(source, path) - (shown & allowed)):
                 yield from in_files([path])
             else:
                 postponed.append(path)
@@ -122,6 +149,8 @@ class EvidenceFinder:
         """The verb and the kind of an import, and whether the importer needs the target in order to run."""
         if imported.use is Use.TYPES or is_declaration(path):
             return "imports types from", EvidenceKind.TYPE_IMPORT, False
+        if imported.use is Use.NAMED:
+            return f"uses {imported.module} from", EvidenceKind.IMPORT, True
         if imported.use is Use.POSSIBLE:
             return "refers to", EvidenceKind.GUESS, False
         if imported.use in (Use.SUBMODULE, Use.TEST_SUBMODULE):

@@ -1,13 +1,13 @@
 """Which files each source file imports. Paths are relative to the root."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 
 from ...._model.findings import Finding, Severity
 from ...._repo.tree import Tree
 from ..files.manifests import Manifests
-from ..languages import language_of
+from ..languages import is_test, language_of
 from ..languages.language import ImplicitUse, Import, ImportResolver, Resolved, Scan, Use
 from .sources import Sources
 
@@ -20,7 +20,10 @@ class ImportGraph:
     def __init__(self, tree: Tree, sources: Sources) -> None:
         self._files, self._sources = tree.files, sources
         self._manifests = Manifests(tree)
-        self._resolver_for = cache(lambda language: language.resolver(self._manifests, self._scan))
+        # Languages that can use each other share one.
+        self._resolver_for: Callable[..., ImportResolver] = cache(
+            lambda make, sees_tests: make(self._manifests, partial(self._scan, sees_tests=sees_tests))
+        )
         self._imports: dict[str, Mapping[Import, Resolved]] = {}
         self._exports: dict[str, Mapping[str, bool]] = {}
 
@@ -33,6 +36,8 @@ class ImportGraph:
                 for imported in self._sources.scan(path).imports:
                     if resolved := resolver.resolve(importer, imported):
                         imports[imported] = self._from_root(resolved)
+                for imported, resolved in resolver.named_uses(importer):
+                    imports[imported] = self._from_root(resolved)
         return self._imports[path]
 
     def possible_imports(self, path: str) -> list[Resolved] | None:
@@ -52,9 +57,7 @@ class ImportGraph:
 
     def unreadable_manifests(self, path: str) -> list[Finding]:
         """A finding for each settings file that a file's imports depend on, but that can't be read."""
-        resolver, modules = self._resolver(path), self._sources.possible_modules(path)
-        has_imports = self._sources.scan(path).imports if modules is None else modules
-        if not resolver or not has_imports:
+        if not (resolver := self._resolver(path)) or not self._may_import(path):
             return []
         findings = []
         for manifest in resolver.manifests_of(self._files.from_top(path)):
@@ -63,6 +66,12 @@ class ImportGraph:
                 name = posixpath.basename(manifest)
                 findings.append(error.finding(self._files.from_root(manifest), name, Severity.WARNING))
         return findings
+
+    def _may_import(self, path: str) -> bool:
+        if (language := language_of(path)) and language.has_lookup:
+            return True
+        modules = self._sources.possible_modules(path)
+        return bool(self._sources.scan(path).imports if modules is None else modules)
 
     def re_exported_values(self, re_export: Import, target: str) -> list[str]:
         """The names of the values, as against types, that a re-export takes from its target."""
@@ -95,10 +104,14 @@ class ImportGraph:
         return exported
 
     def _resolver(self, path: str) -> ImportResolver | None:
-        return self._resolver_for(language) if (language := language_of(path)) else None
+        if not (language := language_of(path)):
+            return None
+        # Only a test can mean a name that a test declares.
+        return self._resolver_for(language.resolver, not language.has_lookup or is_test(path))
 
-    def _scan(self, repository_path: str) -> Scan:
-        return self._sources.scan(self._files.from_root(repository_path))
+    def _scan(self, repository_path: str, *, sees_tests: bool) -> Scan:
+        path = self._files.from_root(repository_path)
+        return self._sources.scan(path) if sees_tests or not is_test(path) else Scan()
 
     def _from_root(self, resolved: Resolved) -> Resolved:
         if not self._files.prefix:

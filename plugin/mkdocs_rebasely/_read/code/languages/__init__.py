@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable
 
 from ..files.paths import extension, is_installed
+from .csharp import CSHARP
 from .customs import is_customary_auxiliary, is_customary_test
 from .go import GO
 from .javascript import JAVASCRIPT
+from .jvm import JAVA, KOTLIN
 from .language import Language
 from .python import PYTHON
 from .rust import RUST
 
-LANGUAGES = [JAVASCRIPT, PYTHON, GO, RUST]
+LANGUAGES = [JAVASCRIPT, PYTHON, GO, RUST, JAVA, KOTLIN, CSHARP]
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.names}
 
 # Code that is reported as unscanned, unless a language above takes its suffix. Shell, SQL, styles and
@@ -28,7 +30,6 @@ OTHER_LANGUAGES = {
     "cob": "COBOL",
     "coffee": "CoffeeScript",
     "cr": "Crystal",
-    "cs": "C#",
     "cu": "CUDA",
     "dart": "Dart",
     "elm": "Elm",
@@ -38,9 +39,7 @@ OTHER_LANGUAGES = {
     "gleam": "Gleam",
     "groovy": "Groovy",
     "hs": "Haskell",
-    "java": "Java",
     "jl": "Julia",
-    "kt": "Kotlin",
     "lua": "Lua",
     "ml": "OCaml",
     "nim": "Nim",
@@ -110,7 +109,9 @@ def is_shared_settings(package_name: str) -> bool:
 
 def package_folders(paths: Iterable[str]) -> set[str]:
     """The folders below the root that hold a manifest, such as package.json."""
-    manifests = {language.manifest for language in LANGUAGES}
+    manifests = {name for language in LANGUAGES for name in language.manifests}
     return {
-        folder for folder, _, name in (path.rpartition("/") for path in paths) if folder and name in manifests
+        folder
+        for folder, _, name in (path.rpartition("/") for path in paths)
+        if folder and (name in manifests or f"*.{name.rpartition('.')[2]}" in manifests)
     }

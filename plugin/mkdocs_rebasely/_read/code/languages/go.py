@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cache
 
 import tree_sitter
-import tree_sitter_go
 
 from ..files.manifests import Manifests
 from ..files.paths import ancestors, folder_of, in_folder, join
@@ -23,9 +22,9 @@ from .language import (
     Scanner,
     Use,
 )
-from .parsing import ParsedCode, field_text, line_of, parts_of, text_of
+from .parsing import ParsedCode, error_line, field_text, line_of, parts_of, text_of
 
-_GRAMMAR = tree_sitter.Language(tree_sitter_go.language())
+_GRAMMAR = "tree_sitter_go:language"
 # By custom no build has these tags, so such a file is a generator or a list of tools.
 _NEVER_BUILT = re.compile(r"^//go:build (?:ignore|tools)\b", re.MULTILINE)
 # As by `go list ./...`. The code right in a folder named `vendor` is an ordinary package.
@@ -37,11 +36,13 @@ _WORD = re.compile(r'"([^"]*)"|`([^`]*)`|(\S+)')
 def scan_go(text: str) -> Scan:
     use = Use.POSSIBLE if _NEVER_BUILT.search(text) else Use.RUNTIME
     specs: list[tree_sitter.Node] = []
-    for declaration in parts_of(ParsedCode(text, _GRAMMAR).root):
+    root = ParsedCode(text, _GRAMMAR).root
+    for declaration in parts_of(root):
         if declaration.type == "import_declaration":
             for part in parts_of(declaration):
                 specs += parts_of(part) if part.type == "import_spec_list" else [part]
-    return Scan(tuple(Import(field_text(spec, "path")[1:-1], line_of(spec), use) for spec in specs))
+    imports = (Import(field_text(spec, "path")[1:-1], line_of(spec), use) for spec in specs)
+    return Scan(tuple(imports), error_line=error_line(root))
 
 
 def _parse_directives(text: str, _path: str) -> Table:
@@ -137,7 +138,7 @@ GO = Language(
     is_test=_is_test,
     is_auxiliary=_is_auxiliary,
     is_never_built=lambda path: bool(_PASSED_OVER.search(path)),
-    manifest="go.mod",
+    manifests=("go.mod",),
     grammar=Grammar(
         parse=lambda text, _suffix: ParsedCode(text, _GRAMMAR).root,
         names_of=_names_of,

@@ -10,12 +10,15 @@ from tree_sitter import Node
 
 from ..files.manifests import Manifests
 from .customs import is_customary_auxiliary
+from .names.records import Names
 
 
 class Use(Enum):
     """What a file needs an import for."""
 
     RUNTIME = auto()
+    NAMED = auto()
+    """The code has its name, in a language where that takes no import of it."""
     TYPES = auto()
     """For types only, or for nothing."""
     TESTS = auto()
@@ -61,6 +64,10 @@ class Scan(Struct, frozen=True):
     exported_types: frozenset[str] = frozenset()
     loopbacks: tuple[Read, ...] = ()
     """Where it takes an export of its own Worker, as in `ctx.exports.Room`."""
+    names: Names | None = None
+    """What it declares and mentions, in a language whose names are looked up."""
+    error_line: int = 0
+    """The line of its first syntax error, which may hide some of all this."""
 
 
 class UnscannableError(Exception):
@@ -96,6 +103,10 @@ class ImportResolver(ABC):
     @abstractmethod
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
         """The imported code, or None if it is not in the repository."""
+
+    def named_uses(self, importer: str) -> Iterable[tuple[Import, Resolved]]:
+        """The code that a file uses by its name alone."""
+        return ()
 
     def manifests_of(self, importer: str) -> Iterable[str]:
         """Reads the settings files that decide how a file's imports resolve, and returns their paths."""
@@ -157,14 +168,16 @@ class Language(Struct, frozen=True, eq=False):
     resolver: Callable[[Manifests, Scanner], ImportResolver]
     is_test: Callable[[str], bool]
     """Whether a file of this language is a test, by its name or its folder."""
-    manifest: str
-    """The name of the file that makes a folder a package."""
+    manifests: tuple[str, ...]
+    """The names of the files that make a folder a package. One may be like `*.csproj`."""
     grammar: Grammar
     layout: Layout = Layout()
     is_auxiliary: Callable[[str], bool] = is_customary_auxiliary
     """Whether a file of this language is an example, a script, vendored code or a tool's settings."""
     is_never_built: Callable[[str], bool] = lambda _path: False
     """Whether the language's own tools pass over a file, so that it is no code of the repository."""
+    has_lookup: bool = False
+    """Whether a use is found only if the file that declares the name is read too."""
     declaration_suffixes: tuple[str, ...] = ()
     """The suffixes of files that hold only types."""
     possible_modules: Callable[[str, str], Collection[str] | None] = lambda _text, _suffix: None

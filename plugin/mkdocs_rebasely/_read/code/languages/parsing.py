@@ -7,7 +7,9 @@ every node, and are quadratic in very deep or broken code, as is asking each nod
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from operator import attrgetter
+from pkgutil import resolve_name
 
 from tree_sitter import Language, Node, Parser
 
@@ -19,13 +21,21 @@ _CHUNK = 4096
 MAX_PASSES = 50
 
 
-class ParsedCode:
-    """A file's syntax tree. Making one raises `UnscannableError` if the parser would take too long."""
+@cache
+def _load(grammar: str) -> Language:
+    return Language(resolve_name(grammar)())
 
-    def __init__(self, text: str, grammar: Language) -> None:
+
+class ParsedCode:
+    """A file's syntax tree. Making one raises `UnscannableError` if the parser would take too long.
+
+    `grammar` names a function of a wheel, as `tree_sitter_go:language` does. It is imported at its first use.
+    """
+
+    def __init__(self, text: str, grammar: str) -> None:
         self.source = text.encode()
         self._allowance = MAX_PASSES * (len(self.source) + _CHUNK)
-        parser = Parser(grammar)
+        parser = Parser(_load(grammar))
         tree = parser.parse(self._read)
         if self._allowance < 0:
             raise UnscannableError("has too many syntax errors")
@@ -80,6 +90,14 @@ def field_text(node: Node | None, *fields: str) -> str:
 
 def line_of(node: Node) -> int:
     return node.start_point[0] + 1
+
+
+def error_line(root: Node) -> int:
+    """The line of the first syntax error in a tree, or 0 if it has none."""
+    node = root
+    while child := next((child for child in node.children if child.has_error), None):
+        node = child
+    return line_of(node) if root.has_error else 0
 
 
 def parts_of(node: Node | None) -> list[Node]:

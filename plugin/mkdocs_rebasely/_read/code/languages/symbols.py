@@ -15,7 +15,7 @@ from ...._repo.problems import UnreadableError
 from ..files.paths import extension
 from . import keys, language_of
 from .language import Grammar, UnscannableError
-from .parsing import line_of
+from .parsing import error_line, line_of
 
 MAX_DEPTH = 8
 """How deep members may nest."""
@@ -69,7 +69,7 @@ def find_symbols(path: str, text: str) -> FileSymbols:
             ranges.setdefault(alias, ranges[name])
     if not root.has_error:
         return FileSymbols(ranges)
-    problem = f"has syntax that can't be parsed, on line {line_of(_first_error(root))}"
+    problem = f"has syntax that can't be parsed, on line {error_line(root)}"
     return FileSymbols(ranges, problem, _doubtful_lines(root))
 
 
@@ -145,12 +145,6 @@ def _lines(nodes: Sequence[Node], index: int) -> range:
 def _last_line(node: Node) -> int:
     # A node may take in the line break after it.
     return node.end_point[0] + (node.end_point[1] > 0)
-
-
-def _first_error(node: Node) -> Node:
-    while child := next((child for child in node.children if child.has_error), None):
-        node = child
-    return node
 
 
 def _doubtful_lines(root: Node) -> Ranges:

@@ -78,6 +78,12 @@ def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> CodeSyn
     return CodeSyntax(path, text, None, {}, problem=problem).as_text(wanted)
 
 
+def _body_of(function: Node) -> Node | None:
+    # Kotlin's grammar gives the body no field.
+    unnamed = (child for child in function.children if child.type == "function_body")
+    return function.child_by_field_name("body") or next(unnamed, None)
+
+
 class _Reader:
     """Walks a tree without recursion, since code may nest very deeply."""
 
@@ -145,7 +151,7 @@ class _Reader:
     def _add_definition(self, node: Node) -> None:
         if "class" in node.type:
             self.classes.update(self._grammar.names_of(node))
-        elif _FUNCTION.search(node.type) and (body := node.child_by_field_name("body")):
+        elif _FUNCTION.search(node.type) and (body := _body_of(node)):
             # The line of an opening brace is the end of the signature.
             first = line_of(body) + self._source.startswith(b"{", body.start_byte)
             stop = node.end_point[0] + 2

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from tree_sitter import Node
 
 from ..language import Import, Scan, Use
-from ..parsing import line_of, parts_of, text_of
+from ..parsing import error_line, line_of, parts_of, text_of
 from .environment import find_loopbacks, find_reads
 from .syntax import GRAMMARS, TYPE_DECLARATIONS, Script, string_value
 
@@ -60,6 +60,7 @@ def scan_script(text: str, suffix: str, has_markup: bool = False) -> Scan:
         exports.values,
         frozenset(exports.types - exports.values.keys()),
         loopbacks=find_loopbacks(script),
+        error_line=error_line(script.root),
     )
 
 

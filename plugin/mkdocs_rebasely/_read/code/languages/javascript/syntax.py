@@ -1,8 +1,6 @@
 """The syntax trees of JavaScript and TypeScript."""
 
-import tree_sitter_javascript
-import tree_sitter_typescript
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
 from ..parsing import ParsedCode, text_of
 
@@ -20,9 +18,9 @@ _NOT_AT_RUNTIME = {
 }
 # The grammar of each suffix.
 GRAMMARS = {
-    **dict.fromkeys(("ts", "mts", "cts"), Language(tree_sitter_typescript.language_typescript())),
-    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), Language(tree_sitter_javascript.language())),
-    "tsx": Language(tree_sitter_typescript.language_tsx()),
+    **dict.fromkeys(("ts", "mts", "cts"), "tree_sitter_typescript:language_typescript"),
+    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), "tree_sitter_javascript:language"),
+    "tsx": "tree_sitter_typescript:language_tsx",
 }
 
 

@@ -1,15 +1,16 @@
 """Finds what a Python file imports, and what it reads of a Worker's environment."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterator
 
-import tree_sitter_python
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
 from ..language import Import, Read, Scan, Use
-from ..parsing import ParsedCode, field_text, line_of, parts_of, text_of
+from ..parsing import ParsedCode, error_line, field_text, line_of, parts_of, text_of
 
-_GRAMMAR = Language(tree_sitter_python.language())
+_GRAMMAR = "tree_sitter_python:language"
 _PLACES = re.compile(rb"""import|class|env|["']\w+\.[\w.:]+["']""")
 _IMPORTS = ("import_statement", "import_from_statement")
 _DOTTED_NAME = re.compile(r"([a-z_]\w*(?:\.\w+)+)(?::\w+)?")
@@ -35,6 +36,21 @@ class Module(ParsedCode):
         return is_guarded or node.type == "type" or (is_static and node.type != "call")
 
 
+def _error_line(module: Module) -> int:
+    """The line of a syntax error. The grammar stumbles over some valid code, but then skips only that."""
+    if not (line := error_line(module.root)):
+        return 0
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            statements = ast.walk(ast.parse(module.source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return line
+    imports = sum(isinstance(statement, ast.Import | ast.ImportFrom) for statement in statements)
+    kinds = (*_IMPORTS, "future_import_statement")
+    seen = sum(node.type in kinds for node, _ in module.nodes_at(module.places(_PLACES)))
+    return 0 if seen == imports else line
+
+
 def scan_python(text: str) -> Scan:
     """The imports, binding reads and classes of a Python file."""
     module = Module(text)
@@ -56,7 +72,7 @@ def scan_python(text: str) -> Scan:
             named.append((Import(dotted[1], line_of(node), Use.POSSIBLE), ""))
     types = _used_only_as_types(module, {local.encode() for _, local in named if local})
     imports = (imported._replace(use=Use.TYPES) if local in types else imported for imported, local in named)
-    return Scan(tuple(imports), tuple(sorted(reads)), classes)
+    return Scan(tuple(imports), tuple(sorted(reads)), classes, error_line=_error_line(module))
 
 
 def _imported(statement: Node, use: Use) -> Iterator[tuple[Import, str]]:

@@ -9,13 +9,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import tree_sitter_rust
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
 from ..language import Import, Read, Scan, Use
-from ..parsing import ParsedCode, field_text, line_of, parts_of, text_of
+from ..parsing import ParsedCode, error_line, field_text, line_of, parts_of, text_of
 
-GRAMMAR = Language(tree_sitter_rust.language())
+GRAMMAR = "tree_sitter_rust:language"
 INLINE = "{}"
 USED = "use"
 MAX_DEPTH = 50
@@ -69,7 +68,8 @@ class _Scanner:
         imports = [*self._imports, *map(self._expanded, self._paths)]
         # Of the imports that differ only in their line, the first is kept.
         distinct = {imported._replace(line=0): imported for imported in reversed(imports)}
-        return Scan(tuple(reversed(distinct.values())), tuple(sorted(self._reads)), self._structs)
+        found = tuple(reversed(distinct.values())), tuple(sorted(self._reads)), self._structs
+        return Scan(*found, error_line=error_line(self._code.root))
 
     def _visit(self, match: re.Match[bytes], token: Node) -> None:
         kind, line, context = token.type, line_of(token), self._contexts[-1]

@@ -1,0 +1,73 @@
+"""Java and Kotlin."""
+
+import re
+
+from ...files.paths import in_folder
+from ..customs import AUXILIARY_FOLDERS, TEST_FOLDERS
+from ..language import Language, Layout
+from . import java, kotlin_syntax
+from .kotlin import KotlinScanner
+from .projects import MANIFESTS
+from .resolver import JvmResolver
+
+# Below a source set, a folder is a package, whatever it is called.
+_SOURCE_SET = re.compile(r"(.*?)(?:^|/)src/([^/]+)/(?:java\d*|kotlin)/")
+_PACKAGE_ROOTS = ("src", "java", "kotlin", "com", "org", "net", "io")
+_TEST_SET = re.compile(r"it|e2e|jcstress|(?:test|.*Test|.*-test)s?(?:[A-Z\d-].*)?")
+_TEST_CLASS = re.compile(r"(?:Tests?|IT)\.\w+$")
+_TEST_PROJECT = re.compile(r"(?:^|[/-])(?:tests?|testing|e2e)$")
+_BUILD_FOLDERS = {"buildSrc", "build-logic", "benchmarks", "example", "sample", *AUXILIARY_FOLDERS}
+
+
+def _is_test(path: str) -> bool:
+    if source_set := _SOURCE_SET.match(path):
+        project, name = source_set.groups()
+        is_named_so = _TEST_SET.fullmatch(name) or (
+            not name.lower().endswith("main") and _TEST_CLASS.search(path)
+        )
+        return bool(is_named_so) or in_folder(f"{project}/", TEST_FOLDERS)
+    return in_folder(path, TEST_FOLDERS, outside=_PACKAGE_ROOTS) or "/src/test/" in f"/{path}"
+
+
+def _is_auxiliary(path: str) -> bool:
+    """Whether a file is the build's own code, an example, a benchmark, or in a project that serves tests."""
+    if source_set := _SOURCE_SET.match(path):
+        project, name = source_set.groups()
+        return (
+            name == "jmh" or in_folder(f"{project}/", _BUILD_FOLDERS) or bool(_TEST_PROJECT.search(project))
+        )
+    return in_folder(path, _BUILD_FOLDERS, outside=_PACKAGE_ROOTS)
+
+
+JAVA = Language(
+    names={"java": "Java"},
+    scan=lambda text, _suffix: java.JavaScanner(java.parse_java(text)).scan(),
+    resolver=JvmResolver,
+    is_test=_is_test,
+    is_auxiliary=_is_auxiliary,
+    manifests=MANIFESTS,
+    grammar=java.GRAMMAR,
+    layout=Layout(
+        lists={"array_initializer", "element_value_array_initializer", "enum_body"},
+        groups={"parenthesized_expression"},
+    ),
+    has_lookup=True,
+)
+KOTLIN = Language(
+    names={"kt": "Kotlin"},
+    scan=lambda text, _suffix: KotlinScanner(kotlin_syntax.parse_kotlin(text)).scan(),
+    resolver=JvmResolver,
+    is_test=_is_test,
+    is_auxiliary=_is_auxiliary,
+    manifests=MANIFESTS,
+    grammar=kotlin_syntax.GRAMMAR,
+    layout=Layout(
+        lists={
+            *("class_parameters", "collection_literal", "enum_class_body", "function_value_parameters"),
+            *("type_arguments", "type_parameters", "value_arguments"),
+        },
+        groups={"parenthesized_expression"},
+        has_optional_semicolons=True,
+    ),
+    has_lookup=True,
+)

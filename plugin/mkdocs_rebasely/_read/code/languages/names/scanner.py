@@ -1,0 +1,164 @@
+"""Collects the names in a syntax tree.
+
+Dotted names are put together from the tokens, not from the nodes above them. So they are still found within
+a syntax error, and in the same way in each language.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import ClassVar, NamedTuple
+
+from tree_sitter import Node
+
+from ..parsing import ParsedCode, line_of, text_of
+from .records import Declaration, Kind, Mention, Names, Role, qualified
+
+MAX_PARTS = 16
+"""How many parts of a dotted name are kept, and how deep types and namespaces may nest."""
+MAX_SIGNATURE = 300
+
+_IDENTIFIERS = ("identifier", "type_identifier")
+_CALL = re.compile(rb"\s*\(|<| *\{")
+_LINK = re.compile(r'(?:\bcref="(?:\w:)?|@(?:link|linkplain|see|throws)\s+|\[)([^\W\d][\w.]*)')
+
+
+class Scope(NamedTuple):
+    """Where a node stands."""
+
+    namespace: str = ""
+    holder: str | None = ""
+    """The full name of what a declaration here is a member of. None where other files can't see it."""
+
+
+class NameScanner(ABC):
+    """Walks a tree once. A subclass says what its language's nodes mean."""
+
+    visited: ClassVar[Collection[str]]
+    """The types of node that `_visit` is called for."""
+    dots: ClassVar[Collection[str]]
+    """The tokens after which a name is that of a member."""
+
+    def __init__(self, code: ParsedCode) -> None:
+        self.names = Names()
+        self._code = code
+        self._own_types: set[str] = set()
+        self._own_values: set[str] = set()
+        self._words: set[str] = set()
+        """Every name that the code uses, whatever it means."""
+        self._found: list[tuple[list[str], Role, str, int]] = []
+
+    @abstractmethod
+    def _visit(self, node: Node, scope: Scope) -> Scope | None:
+        """Records what a node declares or imports. Returns the scope within it, or None to pass over it."""
+
+    @abstractmethod
+    def _role(self, node: Node, field: str | None, parents: list[Node]) -> Role | None:
+        """The role of a name that follows no dot. None if it is a label, or is being declared."""
+
+    def _name(self, node: Node, parent: Node) -> str:
+        return text_of(node)
+
+    def read(self) -> Names:
+        self._walk()
+        for parts, role, namespace, line in self._found:
+            is_value = role in (Role.VALUE, Role.REMARK)
+            is_own = parts[0] in self._own_types or (is_value and parts[0] in self._own_values)
+            if not is_own or role in (Role.PROPERTY, Role.METHOD):
+                self.names.mentions.setdefault(Mention(tuple(parts), role, namespace), line)
+        return self.names
+
+    def _walk(self) -> None:
+        cursor, parents, scopes = self._code.root.walk(), [self._code.root], [Scope()]
+        chain: list[str] | None = None
+        is_after_dot, has_node = False, cursor.goto_first_child()
+        while has_node and (node := cursor.node):
+            kind, scope = node.type, scopes[-1]
+            if kind in _IDENTIFIERS:
+                chain = self._identifier(node, cursor.field_name, parents, scope, chain, is_after_dot)
+                is_after_dot = False
+            elif kind.endswith("comment"):
+                self._comment(node, scope)
+            elif kind in self.dots:
+                is_after_dot = True
+            elif (inner := self._visit(node, scope) if kind in self.visited else scope) is None:
+                chain, is_after_dot = None, False
+            elif cursor.goto_first_child():
+                parents.append(node)
+                scopes.append(inner)
+                continue
+            else:
+                chain, is_after_dot = None, False
+            while has_node and not cursor.goto_next_sibling():
+                has_node = cursor.goto_parent()
+                del parents[-1:], scopes[-1:]
+
+    def _identifier(
+        self,
+        node: Node,
+        field: str | None,
+        parents: list[Node],
+        scope: Scope,
+        chain: list[str] | None,
+        is_after_dot: bool,
+    ) -> list[str] | None:
+        """Records a name, and returns the dotted name that a dot after it would continue."""
+        name, namespace = self._name(node, parents[-1]), scope.namespace or self.names.namespace
+        if is_after_dot and self._has_receiver(parents):
+            word, is_called = name.partition("`")[0], _CALL.match(self._code.source, node.end_byte)
+            self._words.add(word)
+            self._found.append(
+                ([word], Role.METHOD if is_called else Role.PROPERTY, namespace, line_of(node))
+            )
+            if chain and len(chain) < MAX_PARTS:
+                chain.append(name)
+            return chain
+        if not (role := self._role(node, field, parents)):
+            return None
+        self._words.add(name)
+        self._found.append((chain := [name], role, namespace, line_of(node)))
+        return chain
+
+    def _has_receiver(self, parents: list[Node]) -> bool:
+        """Whether the dot before a name has something in front of it."""
+        return True
+
+    def _comment(self, node: Node, scope: Scope) -> None:
+        if (text := text_of(node)).startswith(("/**", "///")):
+            for link in _LINK.findall(text):
+                parts = link.split(".")[:MAX_PARTS]
+                self._found.append(
+                    (parts, Role.REMARK, scope.namespace or self.names.namespace, line_of(node))
+                )
+
+    def _declare(
+        self,
+        node: Node,
+        scope: Scope,
+        name: str,
+        kind: Kind,
+        modifiers: Collection[str],
+        *,
+        is_function: bool = False,
+    ) -> Scope:
+        """Records a declaration, and returns the scope within it."""
+        (self._own_types if kind is Kind.TYPE else self._own_values).add(name)
+        holder = self.names.namespace if scope.holder == "" else scope.holder
+        if holder is None or "private" in modifiers or holder.count(".") > 2 * MAX_PARTS:
+            return Scope(scope.namespace, None)
+        signature = self._signature(node)
+        declaration = Declaration(holder, name, kind, is_function, "internal" in modifiers, signature)
+        self.names.declarations.append(declaration)
+        return Scope(scope.namespace, qualified(holder, name) if kind is Kind.TYPE else None)
+
+    def _signature(self, node: Node) -> str:
+        start = next((child for child in node.children if "modifier" not in child.type), node).start_byte
+        text = self._code.source[start : min(node.end_byte, start + MAX_SIGNATURE)]
+        return text.partition(b"{")[0].decode(errors="ignore")
+
+
+def modifiers_of(node: Node) -> set[str]:
+    """The keywords before a declaration, such as `private`."""
+    holders = (child for child in node.children if child.type in ("modifiers", "modifier"))
+    keywords = (keyword for holder in holders for keyword in holder.children or [holder])
+    return {text_of(keyword) for keyword in keywords if "annotation" not in keyword.type}
