@@ -1,22 +1,21 @@
 """The `review` command, which lists stale notes, shows what changed under one, or records a review."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from .._edit.review import plan_review
 from .._model.files import relative_path
 from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
+from .._model.lookup import find_note
 from .._model.notes import Note
+from .._model.rereading import Rereadings
 from .._model.scope import Scope
-from .._model.suggestions import Vocabulary
-from .._model.truncate import first_few, plural
-from .._write.records import Record, review_record
+from .._write.records import review_record
 from .._write.report import as_text, printable
+from .._write.review import review_lines, review_summary
 from .editing import editing
 from .output import echo, echo_json
 from .settings import Settings
-
-_MAX_NAMES = 8
 
 
 def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok: bool) -> None:
@@ -27,13 +26,17 @@ def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok:
     notes = _find_notes(names, knowledge) or _stale_notes(knowledge)
     for finding in (finding for base in knowledge.bases for finding in base.history.findings):
         echo(as_text(finding), err=True)
-    records = [review_record(note, knowledge, with_diffs=bool(names)) for note in notes]
+    rereadings = list(map(Rereadings(knowledge).of, notes))
+    records = [
+        review_record(note, knowledge, rereading, with_diffs=bool(names))
+        for note, rereading in zip(notes, rereadings, strict=True)
+    ]
     if format_ == "json":
         echo_json({"notes": records})
         return
-    for note, record in zip(notes, records, strict=True):
+    for note, record, rereading in zip(notes, records, rereadings, strict=True):
         command = knowledge.base_of[note].review_command(note)
-        lines = _details(record, command) if names else [_summary(record)]
+        lines = review_lines(record, rereading, command) if names else [review_summary(record)]
         for line in lines:
             echo(printable(line.expandtabs(4)))
     if not names:
@@ -45,15 +48,8 @@ def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok:
 
 
 def _find_notes(names: Sequence[str], knowledge: Knowledge) -> list[Note]:
-    return list(dict.fromkeys(_find_note(name, knowledge) for name in names))
-
-
-def _find_note(name: str, knowledge: Knowledge) -> Note:
-    """The note with an id, or with a path as reports give it. Raises `UsageError`."""
-    if note := knowledge.find(name):
-        return note
-    hint = Vocabulary(knowledge.resolver.names(None)).hint(name, "`mkdocs-rebasely kb list` gives the ids.")
-    raise UsageError(f"`{name}` names no single note. {hint}")
+    advice = "`mkdocs-rebasely kb list` gives the ids."
+    return list(dict.fromkeys(find_note(name, knowledge, advice) for name in names))
 
 
 def _stale_notes(knowledge: Knowledge) -> list[Note]:
@@ -65,43 +61,6 @@ def _stale_notes(knowledge: Knowledge) -> list[Note]:
         if state and state.state == "stale"
     }
     return sorted(sizes, key=sizes.__getitem__, reverse=True)
-
-
-def _summary(record: Record) -> str:
-    counting = [file for file in record["files"] if not file["minor_because"]]
-    amounts = (
-        plural(record["commits_behind"], "commit"),
-        plural(len({file["path"] for file in counting}), "file"),
-    )
-    tokens = plural(sum(file["changed_tokens"] for file in counting), "changed token")
-    return f"{record['id']}  {', '.join(amounts)}, {tokens}  {record['owner'] or ''}".rstrip()
-
-
-def _details(record: Record, command: str) -> Iterator[str]:
-    state = record["state"] or "describes no code"
-    by = f" by {record['reviewed_by']}" if record["reviewed_by"] else ""
-    yield f"{record['id']} ({state})  {record['path']}"
-    if record["reviewed"]:
-        yield f"Last reviewed on {record['reviewed']}{by}."
-    for commit in record["changes"]:
-        yield f"  {commit['sha'][:7]} {commit['day']} {commit['subject']}"
-    if earlier := record["commits_behind"] - len(record["changes"]):
-        yield f"  and {plural(earlier, 'earlier commit')}"
-    if record["touched_names"]:
-        names = first_few(record["touched_names"], _MAX_NAMES)
-        yield f"The changed lines have these names from the note: {names}."
-    for gone in record["vanished_names"]:
-        now = f" It is now {gone['new_name']}." if gone["new_name"] else ""
-        yield f"Line {gone['line']} of the note names {gone['name']}, which the code no longer has.{now}"
-    for file in record["files"]:
-        yield ""
-        if file["minor_because"]:
-            yield f"Minor ({file['minor_because']}): {file['path']}"
-        else:
-            diff = file["diff"] or f"{file['path']} was moved, or has no diff that can be shown."
-            yield from diff.split("\n")
-    if record["state"] == "stale":
-        yield from ("", f"Update the note or, if it holds, run `{command} --ok`.")
 
 
 def _record(settings: Settings, names: Sequence[str], format_: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 
@@ -12,12 +12,12 @@ from .architecture import Flow
 from .embeds import Embeds
 from .files import FileSet
 from .history import FileChange
-from .knowledge import Knowledge
+from .knowledge import Knowledge, Source
 from .mentions import WORD, Mentions, is_code_like
 from .nodes import Link
 from .notes import Note
 from .passages import ChangedLine, Related, Rereading, StalePassage
-from .resolver import FileTarget
+from .resolver import FileTarget, Target
 from .sentences import Sentence, sentences_of
 
 MAX_CHANGES = 10
@@ -66,30 +66,33 @@ class Rereadings:
         return Rereading(passages, self._related(note, files), first)
 
     def _related(self, note: Note, files: Sequence[tuple[FileTarget, FileChange]]) -> tuple[Related, ...]:
+        """The decisions that link to the change, the note's flows, then the other decisions."""
         knowledge = self._knowledge
-        neighbours = [
-            *(target for _, target in knowledge.linked_notes(note)),
-            *(backlink.source for backlink in knowledge.backlinks(note)),
-        ]
-        for target, file in files:
-            folders = [target.file[: slash.start()] for slash in re.finditer("/", target.file)]
-            for place in (target.file, *folders):
-                neighbours += (
-                    decision
-                    for link, decision in self._links_of_decisions.get(place, ())
-                    if not (link.fragment and file.lines) or any(_leads_to(link, line) for line in file.lines)
-                )
-        related = []
-        for other in neighbours:
-            if isinstance(other, Note) and other is not note and _is_decision_in_force(other):
-                base = knowledge.base_of[other]
-                path = base.reported_path(other.path)
-                related.append(Related("decision", base.qualified(other.id), other.title, path))
-        for part in map(self._embeds.map_part, knowledge.targets(note).values()):
+        linked = [target for _, target in knowledge.linked_notes(note)]
+        linking = [backlink.source for backlink in knowledge.backlinks(note)]
+        on_the_change = [decision for file in files for decision in self._decisions_on(*file)]
+        related = [*self._decisions(on_the_change, note), *self._flows(note)]
+        return tuple(dict.fromkeys((*related, *self._decisions((*linked, *linking), note))))
+
+    def _decisions_on(self, target: FileTarget, file: FileChange) -> Iterator[Note]:
+        """Those that link to a changed file, to a folder that holds it, or to changed lines of it."""
+        folders = [target.file[: slash.start()] for slash in re.finditer("/", target.file)]
+        for place in (target.file, *reversed(folders)):
+            for link, decision in self._links_of_decisions.get(place, ()):
+                if not (link.fragment and file.lines) or any(_leads_to(link, line) for line in file.lines):
+                    yield decision
+
+    def _decisions(self, sources: Iterable[Source], stale_note: Note) -> Iterator[Related]:
+        for note in sources:
+            if isinstance(note, Note) and note is not stale_note and _is_decision_in_force(note):
+                base = self._knowledge.base_of[note]
+                yield Related("decision", base.qualified(note.id), note.title, base.reported_path(note.path))
+
+    def _flows(self, note: Note) -> Iterator[Related]:
+        for part in map(self._embeds.map_part, self._knowledge.targets(note).values()):
             if part and isinstance(flow := part.subject, Flow):
                 path = part.base.reported_path(flow.path)
-                related.append(Related("flow", part.base.qualified(flow.name), flow.title, path))
-        return tuple(dict.fromkeys(related))
+                yield Related("flow", part.base.qualified(flow.name), flow.title, path)
 
     @cached_property
     def _embeds(self) -> Embeds:
@@ -110,7 +113,7 @@ class _PassageFinder:
     """Matches the sentences of one note with the changed lines of its code."""
 
     def __init__(
-        self, files: Sequence[tuple[FileTarget, FileChange]], targets: Mapping[Link, object]
+        self, files: Sequence[tuple[FileTarget, FileChange]], targets: Mapping[Link, Target]
     ) -> None:
         self._targets = targets
         self._lines = [(target, line) for target, file in files for line in file.lines]

@@ -10,7 +10,7 @@ from .._model.history import Commit
 from .._model.knowledge import Knowledge
 from .._model.nodes import Link
 from .._model.notes import Note
-from .._model.rereading import Rereadings
+from .._model.passages import Rereading
 from .._model.resolver import Target
 from .._model.workflows import Workflow
 from .rereading import rereading_record
@@ -67,14 +67,14 @@ def note_details(note: Note, knowledge: Knowledge) -> Record:
     }
 
 
-def review_record(note: Note, knowledge: Knowledge, *, with_diffs: bool) -> Record:
+def review_record(note: Note, knowledge: Knowledge, rereading: Rereading, *, with_diffs: bool) -> Record:
     """A note with all that has changed in its code since its last edit or review."""
     base = knowledge.base_of[note]
     freshness = base.freshness(note)
     files, vanished = (freshness.files, freshness.vanished) if freshness else ((), ())
     return {
         "id": note_id(note, knowledge),
-        **rereading_record(Rereadings(knowledge).of(note)),
+        **rereading_record(rereading),
         **note_details(note, knowledge),
         "touched_names": sorted({name for file in files for name in file.names}),
         "vanished_names": [

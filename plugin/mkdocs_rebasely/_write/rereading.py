@@ -7,13 +7,14 @@ from typing import Any
 from msgspec.structs import asdict
 
 from .._model.passages import ChangedLine, Rereading
-from .._model.truncate import plural, shortened
+from .._model.truncate import first_few, plural, shortened
 
 NO_PASSAGE = "No sentence of the note matches a changed line of code."
 MAX_LINE_LENGTH = 300
 MAX_SENTENCE_LENGTH = 600
 MAX_PASSAGES, MAX_CHANGES = 3, 2
-"""How many a summary shows of a note, and of each passage. `review` shows more."""
+"""How many passages a summary shows of a note, and how many changes any text shows of a passage."""
+_MAX_LISTED = 5
 _LEAD_IN = 40
 
 
@@ -37,22 +38,24 @@ def _change_record(change: ChangedLine) -> dict[str, str | int]:
     return {"path": change.path, "line": change.line, "before": before, "after": after}
 
 
-def rereading_lines(
-    rereading: Rereading, most_passages: int = MAX_PASSAGES, most_changes: int = MAX_CHANGES
-) -> Iterator[str]:
-    """The lines are not yet safe to print."""
-    if not rereading.passages:
+def rereading_lines(rereading: Rereading, most: int | None = MAX_PASSAGES) -> Iterator[str]:
+    """The first passages and related notes, or all for None. The lines are not yet safe to print."""
+    passages, related = rereading.passages[:most], rereading.related[:most]
+    if not passages:
         yield NO_PASSAGE
-    for passage in rereading.passages[:most_passages]:
+    for passage in passages:
         yield f"Line {passage.line}: {shortened(passage.text, MAX_SENTENCE_LENGTH)}"
-        for change in passage.changes[:most_changes]:
+        for change in passage.changes[:MAX_CHANGES]:
             yield f"    {change.path}:{change.line}"
             yield from (f"    {sign} {text}" for sign, text in signed_lines(change))
-    if rest := rereading.passages[most_passages:]:
-        numbers = ", ".join(map(str, sorted({passage.line for passage in rest})[:20]))
-        yield f"And {plural(len(rest), 'more passage')}, on line {numbers}."
-    for related in rereading.related:
-        yield f'Read again: the {related.type} {related.id}, "{related.title}" ({related.path})'
+    if rest := rereading.passages[len(passages) :]:
+        numbers = sorted({passage.line for passage in rest})
+        where = f"line{'s' if len(numbers) > 1 else ''} {first_few(numbers, _MAX_LISTED)}"
+        yield f"And {plural(len(rest), 'more passage')}, on {where}."
+    for other in related:
+        yield f'Read again: the {other.type} "{other.title}" ({other.path})'
+    if ids := [other.id for other in rereading.related[len(related) :]]:
+        yield f"And also {first_few(ids, _MAX_LISTED)}."
 
 
 def signed_lines(change: ChangedLine) -> list[tuple[str, str]]:
