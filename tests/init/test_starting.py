@@ -13,6 +13,7 @@ OPTIONS = {
     "checks": {
         "vanished-name": "error",
         "unmapped-binding": "error",
+        "moved-code": "warning",
         "unowned-code": "warning",
         "unmapped-service": "warning",
         "vanished-service": "warning",

@@ -43,6 +43,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from notes.components(base)
         yield from notes.described_code(base)
         yield from anchors.missing_symbols(base)
+        yield from anchors.moved_code(base)
         yield from notes.review_dates(base)
         yield from notes.doubtful_comments(base)
         yield from notes.stubs(base)

@@ -10,10 +10,10 @@ from .._model.excerpts import Refusal
 from .._model.findings import Finding, Severity
 from .._model.format import FormatHints
 from .._model.knowledge import Knowledge, Source
-from .._model.moves import moved_hint
+from .._model.moves import Anchor, moved_hint
 from .._model.nodes import Link
 from .._model.notes import Note
-from .._model.resolver import FileTarget, moved_target
+from .._model.resolver import FileTarget, linked_path, moved_target
 from .._model.suggestions import Vocabulary
 
 
@@ -29,8 +29,7 @@ def targets(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             elif link.kind == "wiki" and not target:
                 yield _missing_note(note, link, base, knowledge, names)
             elif problem := _file_problem(link, target):
-                moved = "" if target else moved_target(link, note, base)
-                hint = moved_hint(moved) if moved else problem[1]
+                hint = problem[1] if target else _new_place_hint(link, note, base) or problem[1]
                 yield Finding("missing-file", note.path, link.line, link.target, problem[0], hint)
 
 
@@ -54,8 +53,17 @@ def refused_targets(sources: Iterable[Source], knowledge: Knowledge) -> Iterator
         for link in knowledge.targets(source) if source.body.embeds or knowledge.excerpts else ():
             found = embeds.of(source, link) if link in source.body.embeds else knowledge.excerpts.get(link)
             if isinstance(found, Refusal):
-                place = source.path, link.line, link.written_target
-                yield Finding(found.rule, *place, found.message, found.hint, level=found.level)
+                place, hint = (source.path, link.line, link.written_target), found.hint
+                if found.rule == "missing-symbol" and isinstance(source, Note):
+                    hint = _new_place_hint(link, source, knowledge.base_of[source]) or hint
+                yield Finding(found.rule, *place, found.message, hint, level=found.level)
+
+
+def _new_place_hint(link: Link, note: Note, base: Base) -> str:
+    """Where the file or the symbol of a link went, or may have gone. Empty if nothing shows that."""
+    if moved := moved_target(link, note, base):
+        return moved_hint(moved + (f"#{link.fragment}" if link.fragment and not link.lines else ""))
+    return base.moves.candidates_hint(Anchor(note.path, linked_path(link, note, base), link.fragment))
 
 
 def _missing_note(

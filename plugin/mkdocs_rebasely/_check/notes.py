@@ -57,7 +57,7 @@ def described_code(base: Base) -> Iterator[Finding]:
             yield note.finding("describes", note.line_of("describes"), message, "Add `describes: [src/...]`.")
         for pattern in included:
             if not base.files.matching(pattern):
-                hint = base.moves.hint(pattern) or base.files.unmatched_hint(pattern)
+                hint = base.moves.hint(pattern, note) or base.files.unmatched_hint(pattern)
                 yield note.finding("describes", pattern.line, f"`{pattern.text}` matches no file", hint)
 
 

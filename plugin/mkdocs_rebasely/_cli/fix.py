@@ -2,6 +2,8 @@
 
 import difflib
 
+from msgspec.structs import replace
+
 from .._edit.fix_map import fix_map
 from .._edit.fix_notes import fix_notes
 from .._edit.plan import EditPlan
@@ -18,6 +20,8 @@ from .settings import Settings
 def run_fix(settings: Settings, scope: Scope, *, is_preview: bool, is_text: bool) -> None:
     """Says what it does on standard error, unless the output is a text report."""
     needed = scope & Scope.NOTES | Scope.DIFFS
+    # An edit that is committed together with a change to the code would clear that change as well.
+    settings = replace(settings, options=replace(settings.options, uncommitted=True))
     if is_preview:
         knowledge, plan = settings.load(needed), EditPlan()
         _plan_fixes(plan, settings, knowledge, scope)

@@ -1,48 +1,93 @@
-"""Mends the patterns and links of notes whose files git saw move."""
+"""Mends the patterns and links of notes whose files or symbols git saw move."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
+from urllib.parse import unquote
 
 from .._model.base import Base
 from .._model.findings import Finding
 from .._model.knowledge import Knowledge
+from .._model.nodes import Link
 from .._model.notes import Note
 from .._model.resolver import moved_target
 from .freshness import why_not_to_edit
 from .links import retarget
 from .plan import EditPlan
+from .source_file import Edit, SourceFile
 from .yaml_editor import YamlEditor
+
+_MENDED = ("describes", "missing-symbol", "moved-code", "missing-file")
+_FRAGMENT = re.compile(r"""[^#\s)>"'\]|]*#?([^\s)>"'\]|]*)""")
 
 
 def fix_notes(plan: EditPlan, knowledge: Knowledge, base: Base, findings: Collection[Finding]) -> None:
-    reported = {(each.rule, each.path) for each in findings}
-    for note in (each for each in base.notes_with_index if not each.is_damaged):
+    reported = {(finding.rule, finding.path) for finding in findings}
+    for note in base.notes_with_index:
         path = base.reported_path(note.path)
-        described = note.describes if ("describes", path) in reported else ()
-        patterns = {each.text: moved.text for each in described if (moved := base.moves.followed(each))}
-        targets = knowledge.targets(note).items() if ("missing-file", path) in reported else ()
-        links = {
-            link: new for link, found in targets if not found and (new := moved_target(link, note, base))
-        }
-        if not (patterns or links):
+        rules = {rule for rule in _MENDED if (rule, path) in reported}
+        if note.is_damaged or not rules:
+            continue
+        replaced, added = _new_patterns(note, base, rules)
+        links = _new_links(note, base, knowledge, rules)
+        if not (replaced or added or links):
             continue
         if not _has_only_moved(note, base) and (reason := why_not_to_edit(note, base)):
             plan.left.append(f"{path} was left alone, since an edit would mark it fresh. {reason}")
             continue
         file = plan.read(base.root / note.path)
-        edits = {link: list(retarget(file, note.body, link, new)) for link, new in links.items()}
-        editor = YamlEditor(
-            file.edited(each for found in edits.values() for each in found), is_frontmatter=True
-        )
-        changed = {link.target: new for link, new in links.items() if edits[link]}
-        if editor.replace([(["describes"], patterns)]):
-            changed |= patterns
+        edits = {link: list(_link_edits(file, note, link, new)) for link, new in links.items()}
+        file = file.edited(edit for link_edits in edits.values() for edit in link_edits)
+        editor = YamlEditor(file, is_frontmatter=True)
+        # Half of the edit would mark the note fresh, and leave the other half of its code unwatched.
+        is_edited = not replaced or editor.replace([(["describes"], replaced)])
+        if not is_edited or (added and not editor.extend(["describes"], added)):
+            plan.left.append(f"{path} was left alone, since its `describes` can only be edited by hand.")
+            continue
         plan.write(base.root / note.path, editor.file)
+        changed = {link.target: new for link, new in links.items() if edits[link]} | replaced
         plan.done += (f"{path}: `{old}` is now `{new}`." for old, new in changed.items())
+        plan.done += (f"{path}: it now describes `{new}` too." for new in added)
+
+
+def _new_patterns(note: Note, base: Base, rules: Collection[str]) -> tuple[dict[str, str], list[str]]:
+    """The new text of each pattern whose code has moved, and the patterns to add."""
+    replaced: dict[str, str] = {}
+    for pattern in note.describes:
+        rule = "missing-symbol" if base.files.matching(pattern) else "describes"
+        if rule in rules and (moved := base.moves.followed(pattern, note)):
+            replaced[pattern.text] = moved.text
+    added: dict[str, None] = {}
+    for departure in base.moves.departures.get(note.path, ()):
+        if departure.is_certain and "moved-code" in rules:
+            pattern, targets = departure.pattern, list(departure.targets)
+            if not base.files.matching(pattern) and pattern.text not in replaced:
+                replaced[pattern.text] = targets.pop(0)
+            added |= dict.fromkeys(targets)
+    return replaced, [path for path in added if path not in replaced.values()]
+
+
+def _new_links(note: Note, base: Base, knowledge: Knowledge, rules: Collection[str]) -> dict[Link, str]:
+    return {
+        link: new
+        for link, target in knowledge.targets(note).items()
+        if ("missing-symbol" if target else "missing-file") in rules
+        and link.kind != "wiki"
+        and (new := moved_target(link, note, base))
+    }
+
+
+def _link_edits(file: SourceFile, note: Note, link: Link, path: str) -> Iterator[Edit]:
+    """Those of one link. Other definitions may name the same file, for a symbol that went elsewhere."""
+    for span, text in retarget(file, note.body, link, path):
+        fragment = _FRAGMENT.match(file.lines[span.end_line - 1], span.end_column)
+        if fragment and unquote(fragment[1]) == unquote(link.fragment):
+            yield span, text
 
 
 def _has_only_moved(note: Note, base: Base) -> bool:
-    """Whether a note is stale only because its code has a new path."""
+    """Whether a note is stale only because its code has a new place."""
     freshness = base.freshness(note)
     if not freshness or freshness.state != "stale":
         return False
-    return all(each.is_only_moved for each in freshness.files if not each.minor_because)
+    counting = (change for change in freshness.files if not change.minor_because)
+    return note.path in base.moves.unchanged or all(change.is_only_moved for change in counting)

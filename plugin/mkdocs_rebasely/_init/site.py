@@ -83,6 +83,7 @@ def plugin_options(prefix: str) -> list[str]:
         "checks:",
         "  vanished-name: error",
         "  unmapped-binding: error",
+        "  moved-code: warning",
         "  unowned-code: warning",
         "  unmapped-service: warning",
         "  vanished-service: warning",

@@ -46,6 +46,7 @@ RULES = {
     "reviewed-in-future": Severity.WARNING,
     "rewritten-decision": Severity.WARNING,
     "missing-symbol": Severity.WARNING,
+    "moved-code": Severity.INFO,
     "vanished-name": Severity.INFO,
     "unmapped-binding": Severity.INFO,
     "unowned-code": Severity.INFO,

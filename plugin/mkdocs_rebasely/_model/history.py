@@ -45,6 +45,9 @@ class FileChange(Struct, frozen=True):
     """Why its versions could not be compared, so that it counts. It completes "it ...", as in "is binary"."""
     diff: str = ""
     """Kept only for a review."""
+    former_path: str = ""
+    blobs: tuple[str, str] = ("", "")
+    """The ids of its content before and after."""
     is_only_moved: bool = False
     """It has a new path, and no change to its logic."""
 

@@ -36,11 +36,16 @@ class Pattern(Struct, frozen=True, dict=True):
             return match[1]
         return match[1].replace("::", ".") if (match := _SYMBOL.search(self.text)) else ""
 
+    @property
+    def written_symbol(self) -> str:
+        """The symbol as it is typed, with its `#`."""
+        match = _KEY.search(self.text) or _SYMBOL.search(self.text)
+        return f"#{match[1]}" if match else ""
+
     @cached_property
     def glob(self) -> str:
         """The pattern less its `!`, its symbol and a leading `./` or `/`, with slashes for backslashes."""
-        match = _KEY.search(self.text) or _SYMBOL.search(self.text)
-        path = self.text[: match.start(1) - 1] if match else self.text.removeprefix("!")
+        path = self.text.removesuffix(self.written_symbol).removeprefix("!")
         glob = re.sub(r"\\(?=[\[\]()])", "", path).replace("\\", "/")
         glob = re.sub(r"^(\.?/)+", "", re.sub(r"//+", "/", glob))
         if glob in ("", "."):

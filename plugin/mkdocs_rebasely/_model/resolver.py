@@ -146,8 +146,8 @@ def file_target(link: Link, note: Note | SitePage, base: Base) -> FileTarget | N
 
 
 def moved_target(link: Link, note: Note, base: Base) -> str:
-    """What a link to a missing file should say, if git saw that file move."""
-    if not (path := base.moves.paths.get(linked_path(link, note, base))):
+    """What a link to a missing file or symbol should say, if git saw that move."""
+    if not (path := base.moves.linked_path(note, linked_path(link, note, base), link.fragment)):
         return ""
     if link.target.startswith("/"):
         return f"/{base.files.from_top(path)}"

@@ -8,7 +8,6 @@ from .._model.base import Base
 from .._model.files import FileSet
 from .._model.history import Freshness, History
 from .._model.knowledge import Knowledge, Source
-from .._model.moves import Moves
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._repo.cache import BuildCache
@@ -56,10 +55,7 @@ def _public_base(base: Base, notes: Mapping[Note, Note], private_files: frozense
         files=FileSet(base.files.repository_paths - withheld, base.files.prefix),
         notebook=notebook,
         history=_public_history(base.history, is_public),
-        moves=Moves(
-            {old: new for old, new in base.moves.globs.items() if is_public(new)},
-            {old: new for old, new in base.moves.paths.items() if is_public(new)},
-        ),
+        moves=base.moves.only_to(is_public),
         findings=tuple(finding for finding in base.findings if is_public(finding.path)),
     )
 

@@ -28,7 +28,7 @@ from .formats.rebasely.unlisted import unlisted_folders
 from .formats.status.supersession import supersede_across
 from .history import explain_unlisted, read_history
 from .history.log import cached_log
-from .history.moves import read_moves
+from .history.moves import read_moves, unchanged_notes
 from .history.services import vanished_services
 from .linked.described_symbols import in_doubt_without_symbols, missing_symbols
 from .linked.excerpts import read_excerpts
@@ -118,7 +118,8 @@ def _complete(
     if Scope.NOTES in scope:
         base = replace(base, missing_symbols=missing_symbols(tree, base, cache))
     if scope & (Scope.NOTES | Scope.MAP | Scope.DIFFS):
-        base = replace(base, moves=read_moves(tree, base, cache))
+        moves = read_moves(tree, base, cache, of_code=Scope.NOTES in scope, uncommitted=options.uncommitted)
+        base = replace(base, moves=moves)
     if base.architecture and Scope.MAP in scope:
         vanished = vanished_services(tree, base.architecture, base.code, cache)
         base = replace(base, code=replace(base.code, vanished_services=vanished))
@@ -136,6 +137,9 @@ def _complete(
             )
         history = in_doubt_without_symbols(history, base, is_followed=Scope.DIFFS in scope)
         base = replace(base, history=history, line_counts=line_counts(tree, base))
+        if Scope.DIFFS in scope:
+            unchanged = unchanged_notes(tree, base, cache, uncommitted=options.uncommitted)
+            base = replace(base, moves=replace(base.moves, unchanged=unchanged))
         findings += refused_images(tree, base, options.hidden)
     base = replace(base, findings=(*base.findings, *findings))
     if options.compare_to and Scope.CHANGES in scope:
@@ -145,8 +149,8 @@ def _complete(
 
 def _following(moves: Moves, note: Note) -> Note:
     """The note with patterns for where its code has moved too, so that a review sees changes there."""
-    both = (each for pattern in note.describes for each in (pattern, moves.followed(pattern)) if each)
-    return replace(note, describes=tuple(both)) if moves.globs else note
+    patterns = moves.with_new_places(note)
+    return note if patterns == note.describes else replace(note, describes=patterns)
 
 
 def _unreadable_folders(tree: WorkTree, located: BaseOptions) -> Iterator[Finding]:

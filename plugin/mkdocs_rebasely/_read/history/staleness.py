@@ -95,6 +95,8 @@ class Refiner(Struct, frozen=True):
                 lines=() if revision.old.path.lower().endswith(_MARKDOWN) else weight.difference.lines,
                 problem=weight.problem,
                 diff=self.weigher.diff(revision, symbols, self.files.from_root) if self.keeps_diffs else "",
+                former_path=self.files.from_root(revision.old.path),
+                blobs=(revision.old.blob, revision.new.blob),
                 is_only_moved=revision.old.path != revision.new.path
                 and not (weight.difference.changed or weight.counts("significant")),
             )

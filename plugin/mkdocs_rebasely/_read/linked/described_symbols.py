@@ -30,7 +30,7 @@ def find_missing(
     files = []
     for path in paths:
         files.append(read_symbols(tree, path, cache))
-        if name in (files[-1].ranges or ()):
+        if files[-1].of(name):
             return None
     known = tuple(known_name for file in files for known_name in file.ranges or ())
     is_unread = bool(files) and all(file.problem for file in files)
@@ -55,7 +55,7 @@ def in_doubt_without_symbols(history: History, base: Base, *, is_followed: bool)
     freshness = dict(history.freshness)
     for note in base.notes:
         missing = (pattern for pattern in note.describes if pattern.text in base.missing_symbols)
-        is_lost = any(not (is_followed and base.moves.followed(pattern)) for pattern in missing)
+        is_lost = any(not (is_followed and base.moves.followed(pattern, note)) for pattern in missing)
         if is_lost and freshness[note.path].state == "fresh":
             freshness[note.path] = replace(freshness[note.path], state="unknown")
     return replace(history, freshness=freshness)

@@ -78,11 +78,10 @@ def _excerpt(
     ranges: tuple[range, ...] = (range(first, last + 1),)
     if link.fragment and not link.lines:
         found = read_symbols(tree, path, cache)
-        symbols = found.ranges or {}
-        if not (ranges := symbols.get(link.fragment) or symbols.get(link.fragment.replace("::", "."), ())):
-            missing = MissingSymbol(path, link.fragment, tuple(symbols), found.problem)
+        if not (ranges := found.of(link.fragment)):
+            missing = MissingSymbol(path, link.fragment, tuple(found.ranges or ()), found.problem)
             advice = "Name a function, class, type, constant or key, or give lines such as `#L10-L20`."
-            hint = missing.hint(advice if symbols else "Give lines instead, such as `#L10-L20`.")
+            hint = missing.hint(advice if missing.known else "Give lines instead, such as `#L10-L20`.")
             level = Severity.WARNING if is_embed else Severity.INFO
             return Refusal("missing-symbol", missing.message, hint, level)
     elif not 0 < first <= last <= len(lines):

@@ -135,6 +135,7 @@ GO = Language(
     names={"go": "Go"},
     scan=lambda text, _suffix: scan_go(text),
     resolver=GoResolver,
+    wiring=r"^package \w+$",
     is_test=_is_test,
     is_auxiliary=_is_auxiliary,
     is_never_built=lambda path: bool(_PASSED_OVER.search(path)),

@@ -172,6 +172,8 @@ class Language(Struct, frozen=True, eq=False):
     """The names of the files that make a folder a package. One may be like `*.csproj`."""
     grammar: Grammar
     layout: Layout = Layout()
+    wiring: str = ""
+    """A regular expression for what a statement gains by being moved to another file, such as `export`."""
     is_auxiliary: Callable[[str], bool] = is_customary_auxiliary
     """Whether a file of this language is an example, a script, vendored code or a tool's settings."""
     is_never_built: Callable[[str], bool] = lambda _path: False

@@ -34,6 +34,11 @@ class FileSymbols(Struct, frozen=True):
     doubtful: Ranges = ()
     """The lines within which a syntax error may have moved the end of a symbol."""
 
+    def of(self, name: str) -> Ranges:
+        """The lines of a symbol, if it is there. `Box::put` is `Box.put`, as Rust writes it."""
+        ranges = self.ranges or {}
+        return ranges.get(name) or ranges.get(name.replace("::", "."), ())
+
 
 def parse(path: str, text: str) -> tuple[Grammar, Node] | None:
     """A file's grammar and syntax tree, or None if it is not in a language that we parse."""

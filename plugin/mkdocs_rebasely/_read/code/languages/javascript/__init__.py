@@ -28,6 +28,7 @@ JAVASCRIPT = Language(
     },
     scan=lambda text, suffix: (scan_script if suffix in GRAMMARS else scan_markup)(text, suffix),
     resolver=JavaScriptResolver,
+    wiring=r"(?m)^export (?:(?:type )?(?:\{[\w\s,]*\}|\*)(?: from .\.[\w./-]+.)?;?$|(?=\w))",
     is_test=roles.is_test,
     is_auxiliary=roles.is_auxiliary,
     manifests=("package.json",),

@@ -44,6 +44,7 @@ RUST = Language(
     names={"rs": "Rust"},
     scan=lambda text, _suffix: scan_rust(text),
     resolver=RustResolver,
+    wiring=r"\bpub(?:\(\w+\))? |\bmod \w+;$",
     is_test=lambda path: bool(_TEST.search(path)),
     is_auxiliary=_is_auxiliary,
     manifests=("Cargo.toml",),

@@ -1,60 +1,20 @@
-"""Asks git where the files went that a base's patterns and links no longer find."""
+"""Follows files and folders through the renames that git finds."""
 
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, cached_property
 
-from ..._model.base import Base
-from ..._model.moves import Moves
-from ..._model.patterns import Pattern, is_spellable
-from ..._model.resolver import file_target, linked_path
-from ..._repo.cache import BuildCache
-from ..._repo.git import Git, GitError, decode_names
-from ..._repo.tree import WorkTree
-from .log import Log, cached_log
+from ...._model.patterns import Pattern, is_spellable
+from ...._repo.git import Git, decode_names
+from ...._repo.tree import WorkTree
+from ..log import Log
 
 MAX_MOVES = 20
 """How many moves of one file are followed."""
 _RENAMES = ("-r", "-M", "-l5000", "--diff-filter=R", "--name-status", "-z")
 
 
-def read_moves(tree: WorkTree, base: Base, cache: BuildCache) -> Moves:
-    """Where the missing files went. Git is not asked while every pattern and link finds its files."""
-    globs, paths = _unmatched_globs(base), _missing_link_targets(base)
-    with suppress(GitError):
-        if (globs or paths) and tree.git and (log := cached_log(tree, cache)):
-            tracker = _Tracker(tree, tree.git, log)
-            return Moves(_new_places(tracker.glob, globs), _new_places(tracker.path, paths))
-    return Moves()
-
-
-def _unmatched_globs(base: Base) -> set[str]:
-    """The globs that match no file. An exclusion counts only in a list where another pattern matches none."""
-    owned = [component.owns for component in base.components.values()]
-    described = [note.describes for note in base.notes]
-    globs: set[str] = set()
-    for patterns in (*owned, *described):
-        if not all(base.files.matching(pattern) for pattern in patterns if not pattern.is_exclusion):
-            globs.update(pattern.glob for pattern in patterns if not base.files.matching(pattern))
-    return globs
-
-
-def _missing_link_targets(base: Base) -> set[str]:
-    return {
-        linked_path(link, note, base)
-        for note in base.notes_with_index
-        for link in note.body.links
-        if link.kind != "wiki" and link.target and not file_target(link, note, base)
-    }
-
-
-def _new_places(follow: Callable[[str], str], names: set[str]) -> dict[str, str]:
-    return {name: moved for name in names if (moved := follow(name))}
-
-
-class _Tracker:
-    """Follows files and folders through the renames that git finds. An empty path means "not found"."""
+class FileTracker:
+    """Tells where former paths are now. An empty path means "not found"."""
 
     def __init__(self, tree: WorkTree, git: Git, log: Log) -> None:
         self._tree, self._git, self._log = tree, git, log
