@@ -7,7 +7,7 @@ from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.options import Options
 from .._model.scope import Scope
-from . import anchors, architecture, decisions, forbid, gaps, links, notes, staleness
+from . import anchors, architecture, decisions, forbid, gaps, links, notes, sparse, staleness
 from .code import check_code
 from .policy import apply_policy
 from .rewrites import rewritten_decisions
@@ -17,9 +17,10 @@ def run_checks(
     knowledge: Knowledge, options: Options, scope: Scope, more: Iterable[Finding] = ()
 ) -> tuple[Finding, ...]:
     """The findings within the scope and `more`, at the user's levels and in the order of a report."""
-    found = [*knowledge.findings, *more]
+    found = [*knowledge.findings, *sparse.notices(knowledge), *more]
     for base in knowledge.bases:
-        found += (each.in_base(base.name) for each in _check_base(base, knowledge, scope))
+        of_base = sparse.without_absent_files(_check_base(base, knowledge, scope), base)
+        found += (finding.in_base(base.name) for finding in of_base)
     if Scope.NOTES in scope:
         found += links.site_page_targets(knowledge)
         found += links.refused_targets(knowledge.site_pages, knowledge)

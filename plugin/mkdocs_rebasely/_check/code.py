@@ -37,7 +37,7 @@ def unmatched_patterns(architecture: Architecture, base: Base) -> Iterator[Findi
     for component in architecture.components.values():
         # An exclusion of nothing does no harm, and often names generated files that git ignores.
         for pattern in component.owns:
-            if not pattern.is_exclusion and not files.matching(pattern):
+            if not pattern.is_exclusion and not base.has_files(pattern):
                 places = places or _files_and_folders(files)
                 message = f"`{component.name}` owns `{pattern.text}`, which matches no file"
                 hint = base.moves.hint(pattern) or _pattern_hint(pattern, files, places)

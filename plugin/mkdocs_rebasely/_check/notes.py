@@ -56,7 +56,7 @@ def described_code(base: Base) -> Iterator[Finding]:
             message = "the concept does not say which code it describes, so it can't be found stale"
             yield note.finding("describes", note.line_of("describes"), message, "Add `describes: [src/...]`.")
         for pattern in included:
-            if not base.files.matching(pattern):
+            if not base.has_files(pattern):
                 hint = base.moves.hint(pattern, note) or base.files.unmatched_hint(pattern)
                 yield note.finding("describes", pattern.line, f"`{pattern.text}` matches no file", hint)
 

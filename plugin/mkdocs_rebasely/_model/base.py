@@ -17,6 +17,7 @@ from .format import FormatRules
 from .history import Freshness, History
 from .moves import Moves
 from .notes import Note, Notebook
+from .patterns import Pattern
 from .symbols import MissingSymbol
 from .workflows import Workflow
 
@@ -37,6 +38,8 @@ class Base(Struct, frozen=True, eq=False):
     files: FileSet
     location: str = "."
     """Its root, relative to the root that reports use."""
+    absent: FileSet = FileSet(())
+    """The files that git tracks, and that a sparse checkout has left out."""
     notebook: Notebook | None = None
     architecture: Architecture | None = None
     workflows: tuple[Workflow, ...] = ()
@@ -73,6 +76,10 @@ class Base(Struct, frozen=True, eq=False):
     def top(self) -> Path:
         """The top of its repository."""
         return self.root.parents[depth - 1] if (depth := self.files.prefix.count("/")) else self.root
+
+    def has_files(self, pattern: Pattern) -> bool:
+        """Whether a pattern matches any file, checked out or not."""
+        return bool(self.files.matching(pattern) or self.absent.matching(pattern))
 
     def freshness(self, note: Note) -> Freshness | None:
         return self.history.freshness.get(note.path)

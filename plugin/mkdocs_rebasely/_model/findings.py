@@ -53,6 +53,7 @@ RULES = {
     "unmapped-service": Severity.INFO,
     "vanished-service": Severity.INFO,
     "history-unavailable": Severity.INFO,
+    "sparse-checkout": Severity.INFO,
     "unindexed": Severity.INFO,
     "orphan": Severity.INFO,
     "stub": Severity.INFO,

@@ -106,6 +106,7 @@ def _complete(
 ) -> Base:
     """Adds what history and the linked files say. Raises `UsageError` for a base with nothing in it."""
     findings = list(_unreadable_folders(tree, located))
+    base = replace(base, absent=tree.repository.absent.seen_from(tree.files.prefix))
     is_empty = not (base.notebook or base.architecture or base.workflows)
     if is_empty and findings:
         base = replace(base, notebook=Notebook.refused(findings[0]))

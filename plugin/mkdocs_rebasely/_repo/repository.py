@@ -37,7 +37,10 @@ class Repository:
         """The files that git tracks or has staged."""
         self._unwatched: set[str] = set()
         """The files marked `assume-unchanged` or `skip-worktree`, whose edits git does not report."""
+        self._skipped: set[str] = set()
         self.files = FileSet(self._readable(set(self._list())))
+        self.absent = FileSet(self._skipped - self.files.repository_paths)
+        """The files that a sparse checkout has left out."""
 
     @cached_property
     def head(self) -> tuple[str, frozenset[str]]:
@@ -78,6 +81,7 @@ class Repository:
                 self.unreadable_folders.update(_UNOPENED_FOLDER.findall(warnings))
                 tags = {each[2:].rstrip("/"): each[0] for each in decode_names(listing).split("\0")[:-1]}
                 self._unwatched = {path for path, tag in tags.items() if tag in "hSs"}
+                self._skipped = {path for path, tag in tags.items() if tag in "Ss"}
                 self.tracked = {path for path, tag in tags.items() if tag != "?"}
                 return tags
             except GitError as error:
