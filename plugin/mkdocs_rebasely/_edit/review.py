@@ -5,6 +5,7 @@ from datetime import date
 from functools import lru_cache
 
 import yaml
+from msgspec.structs import replace
 
 from .._model.base import Base
 from .._model.findings import UsageError
@@ -22,7 +23,9 @@ def plan_review(plan: EditPlan, base: Base, note: Note) -> None:
     """A new review of a note, in place of its earlier ones. Raises `UsageError`."""
     path = f"{review_folder(note.id)}/{date.today()}-{secrets.token_hex(6)}.yaml"
     _refuse_useless(note, base, path)
-    plan.create(base.root / path, SourceFile(_review_text(base, note).encode()))
+    # The reviewer was shown the code at its new place too, if it has moved.
+    shown = replace(note, describes=base.moves.with_new_places(note))
+    plan.create(base.root / path, SourceFile(_review_text(base, shown).encode()))
     for earlier in base.history.reviews.get(note.path, ()):
         plan.delete(base.root / earlier.path)
 

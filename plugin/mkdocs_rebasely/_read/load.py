@@ -119,7 +119,9 @@ def _complete(
     if Scope.NOTES in scope:
         base = replace(base, missing_symbols=missing_symbols(tree, base, cache))
     if scope & (Scope.NOTES | Scope.MAP | Scope.DIFFS):
-        moves = read_moves(tree, base, cache, of_code=Scope.NOTES in scope, uncommitted=options.uncommitted)
+        # A review records the code on disk as well.
+        uncommitted = options.uncommitted or Scope.DIFFS in scope
+        moves = read_moves(tree, base, cache, of_code=Scope.NOTES in scope, uncommitted=uncommitted)
         base = replace(base, moves=moves)
     if base.architecture and Scope.MAP in scope:
         vanished = vanished_services(tree, base.architecture, base.code, cache)

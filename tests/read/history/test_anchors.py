@@ -25,6 +25,12 @@ def test_only_a_change_to_the_described_key_counts(repo, path, text, level):
     assert states(repo, stale_on=level) == {"tries": "fresh", "delay": "stale", "all": "stale"}
 
 
+def test_a_key_that_is_added_after_the_described_one_does_not_count(repo):
+    repo.note("port", type="concept", describes=["a.json#port"]).write({"a.json": '{\n"port": 1\n}'}).commit()
+    repo.write({"a.json": '{\n"port": 1,\n"host": "a"\n}'}).commit()
+    assert states(repo) == {"port": "fresh"}
+
+
 def test_a_symbol_that_is_not_found_is_reported_with_the_cause_and_is_not_fresh(repo):
     files = {
         "a.ts": "export class Box { put() {} }",

@@ -50,7 +50,7 @@ def _without_other_symbols(concept: UntouchedConcept, old: Tree, new: Tree) -> U
         if not (symbols := symbols_named(concept.note.describes, path)):
             return True
         texts = _text(old, path), _text(new, path)
-        before, after = (only_lines(text, symbol_lines(path, text, symbols)) for text in texts)
+        before, after = (only_lines(path, text, symbol_lines(path, text, symbols)) for text in texts)
         return before != after
 
     return replace(concept, paths=tuple(filter(has_changed, concept.paths)))

@@ -55,4 +55,4 @@ class DescribedCode:
         """The described part of a version."""
         if (text := self.text_of(version)) is None or not (symbols := self.symbols(version.path)):
             return text
-        return "\n".join(only_lines(text, symbol_lines(version.path, text, symbols)))
+        return "\n".join(only_lines(version.path, text, symbol_lines(version.path, text, symbols)))

@@ -82,7 +82,7 @@ class Weigher:
         for version in (revision.old, revision.new):
             if (text := self.text(version)) is None:
                 return ""
-            sides.append(only_lines(text, None))
+            sides.append(only_lines(version.path, text, None))
             wanted.append(symbol_lines(version.path, text, symbols))
         old, new = (
             label(version.path) if exists(version) else "/dev/null"
@@ -113,7 +113,7 @@ class Weigher:
         if problem := problem or old_problem:
             return Weight("code", _STYLES) if is_style else Weight("significant", problem=problem)
         lines, new_lines = symbol_lines(old.path, before, symbols), symbol_lines(new.path, after, symbols)
-        described = only_lines(before, lines), only_lines(after, new_lines)
+        described = only_lines(old.path, before, lines), only_lines(new.path, after, new_lines)
         # Two different bytes that can't be decoded read alike.
         if any(_UNDECODED in line for side in described for line in side):
             problem = "is not valid UTF-8"

@@ -92,10 +92,18 @@ def symbol_lines(path: str, text: str, symbols: Collection[str]) -> set[int] | N
     return None if may_be_hidden or any(not lines.isdisjoint(part) for part in found.doubtful) else lines
 
 
-def only_lines(text: str, lines: set[int] | None) -> list[str]:
-    """The lines of a text with these numbers, or all of them for None."""
-    numbered = enumerate(text.removesuffix("\n").split("\n") if text else [], 1)
-    return [line for number, line in numbered if lines is None or number in lines]
+def only_lines(path: str, text: str, lines: set[int] | None) -> list[str]:
+    """The lines of a file with these numbers, or all of them for None."""
+    every = text.removesuffix("\n").split("\n") if text else []
+    if lines is None:
+        return every
+    # In JSON, the comma after a value only says that another key follows.
+    comma = "," if extension(path) in ("json", "jsonc") else ""
+    return [
+        line if number + 1 in lines else line.removesuffix(comma)
+        for number, line in enumerate(every, 1)
+        if number in lines
+    ]
 
 
 def _joined(definitions: Iterable[tuple[str, range]], text: str) -> dict[str, Ranges]:
