@@ -60,13 +60,22 @@ def normalized_text(note: Note, *, keeps_status_in_text: bool) -> NormalizedText
     if note.number:
         # A clash of numbers is mended by giving one decision another.
         title[0].marked = re.sub(r"^(\D{0,5})\d+", r"\1", title[0].marked)
-    blocks = _blocks(note.body.below_title)
+    blocks = list(_blocks(note.body.below_title))
     if keeps_status_in_text:
-        lines = [*title, *_without_status(blocks)]
+        # Reading has found the status in whatever language or layout.
+        status = _line_at(blocks, note.line_of("status")) if note.line_of("status") > 1 else None
+        lines = [*title, *(line for line in _without_status(blocks) if line is not status)]
     else:
         lines = [*title, *(line for _, block_lines in blocks for line in block_lines)]
     text = "".join("".join(line.marked for line in lines).split())
     return NormalizedText(text, tuple(link for line in lines for link in line.links if not link.url))
+
+
+def _line_at(blocks: Iterable[_Block], number: int) -> _Line | None:
+    for block, lines in blocks:
+        if isinstance(block, Row | Paragraph | Heading) and 0 <= number - block.span.line < len(lines):
+            return lines[number - block.span.line]
+    return None
 
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[_Block]:
