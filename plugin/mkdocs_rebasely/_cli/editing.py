@@ -8,10 +8,11 @@ from pathlib import Path
 
 from .._edit.freshness import why_not_to_edit
 from .._edit.plan import EditPlan, changed_meanwhile
+from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
 from .._read.formats import locate_bases
-from .._repo.git import repository_top
+from .._repo.git import Git, is_repository, repository_top
 from .._repo.text import MIB
 from .._write.report import printable
 from .files import write_files, writing
@@ -35,6 +36,7 @@ def editing(settings: Settings, scope: Scope, *words: str) -> Iterator[tuple[Kno
         if appeared := _model_files(knowledge) - files:
             raise changed_meanwhile(min(appeared))
         yield knowledge, plan
+        _refuse_ignored(plan, knowledge)
         write_files(home, plan.changes(), command)
 
 
@@ -50,6 +52,18 @@ def refuse_to_hide_staleness(plan: EditPlan, knowledge: Knowledge) -> None:
         for line in (*refusals, "No file was changed."):
             echo(printable(line), err=True)
         sys.exit(1)
+
+
+def _refuse_ignored(plan: EditPlan, knowledge: Knowledge) -> None:
+    """Raises `UsageError` for a new file that git would leave out, and that so would not be read."""
+    tops = {base.top for base in knowledge.bases}
+    for path in plan.written.keys() - plan.before.keys():
+        # A base in a folder that git ignores as a whole is read without git.
+        top = next((folder for folder in path.parents if folder in tops), None)
+        if top and is_repository(top) and Git(top).ignores(path):
+            raise UsageError(
+                f"Git ignores {path}, so it would be lost. Choose another name, or mend .gitignore."
+            )
 
 
 def _source_folders(settings: Settings) -> list[Path]:

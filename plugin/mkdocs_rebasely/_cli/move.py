@@ -1,17 +1,23 @@
 """The `mv` command, which renames a note, component, view or flow."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._edit.named import find_named
+from .._edit.named import Named, find_named, split_kind
 from .._edit.new_name import checked_name
 from .._edit.plan import EditPlan
+from .._edit.preview import Preview
 from .._edit.rename import Renamer
 from .._model.files import relative_path
+from .._model.knowledge import Knowledge
+from .._model.notes import Note
 from .._model.scope import Scope
+from .._model.slugs import note_addresses
 from .._model.yaml_text import scalar
 from .._pages.outline import Outline
+from .._read.site.config import is_page
 from .._repo.text import decode
 from .._write.report import printable
 from .editing import editing, refuse_to_hide_staleness
@@ -22,12 +28,28 @@ from .settings import Settings
 def run_move(settings: Settings, old_name: str, new_name: str) -> None:
     with editing(settings, Scope.NOTES, "mv", old_name, new_name) as (knowledge, plan):
         old = find_named(old_name, knowledge)
-        address = Outline(knowledge, settings.options).addresses[old.subject]
-        renamer = Renamer(plan, knowledge, old, checked_name(new_name, old), address)
-        renamer.rename()
+        is_path = Path(os.path.realpath(split_kind(old_name)[1])) == old.file
+        new = checked_name(new_name, old, is_path=is_path)
+        preview = Preview(knowledge.root, settings.project.options, settings.project.cache)
+        renamer = Renamer(plan, knowledge, preview, old, new, _address(settings, knowledge, old))
+        files = settings.site.files() if settings.site else {}
+        renamer.rename({uri: path for uri, path in files.items() if is_page(uri)})
         refuse_to_hide_staleness(plan, knowledge)
     for line in (*_changes(plan), *_advice(settings, renamer)):
         echo(printable(line))
+    for line in plan.left:
+        echo(printable(line), err=True)
+
+
+def _address(settings: Settings, knowledge: Knowledge, old: Named) -> str:
+    """That of its page. A private note has none, and gets the one that it would have."""
+    outline, subject = Outline(settings.project.public(knowledge), settings.options), old.subject
+    if not isinstance(subject, Note):
+        return outline.addresses[subject]
+    for note, base in outline.knowledge.base_of.items():
+        if (base.name, note.path) == (old.base.name, subject.path) and note in outline.addresses:
+            return outline.addresses[note]
+    return note_addresses(settings.options.prefix, old.base.name, subject.route)[0]
 
 
 def _changes(plan: EditPlan) -> Iterator[str]:
@@ -39,9 +61,11 @@ def _changes(plan: EditPlan) -> Iterator[str]:
 
 
 def _advice(settings: Settings, renamer: Renamer) -> Iterator[str]:
-    yield from ("", "To keep the old address alive, install mkdocs-redirects and add this to mkdocs.yml:", "")
-    yield from ("plugins:", "  - redirects:", "      redirect_maps:")
-    yield f"        {scalar(renamer.address)}: {scalar(renamer.new_address)}"
+    # A redirect would publish the name of a private note.
+    if not (isinstance(note := renamer.old.subject, Note) and note.is_private):
+        yield from ("", "To keep the old address alive, install mkdocs-redirects and add this to mkdocs.yml:")
+        yield from ("", "plugins:", "  - redirects:", "      redirect_maps:")
+        yield f"        {scalar(renamer.address)}: {scalar(renamer.new_address)}"
     if site := settings.site:
         name = re.compile(rf"(?<![\w-]){re.escape(renamer.old.name)}(?![\w-])")
         lines = enumerate(decode(site.file.read_bytes()).split("\n"), 1)

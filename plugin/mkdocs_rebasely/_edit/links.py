@@ -10,7 +10,7 @@ from .._model.span import Span
 from .source_file import Edit, SourceFile
 
 _PATH = r"(?:<(?P<angled>[^>#?\n]*)|(?P<bare>(?:\\.|\([^()\s]*\)|[^\s()#?])+))"
-_INLINE, _DEFINITION = re.compile(rf"\]\([\s>]*{_PATH}"), re.compile(rf"\]:\s*{_PATH}")
+_DESTINATION, _DEFINITION = re.compile(rf"\][(:][\s>]*{_PATH}"), re.compile(rf"\]:\s*{_PATH}")
 _ATTRIBUTE = re.compile(r"""[^>]*?\s(?:href|src)\s*=\s*["']?(?P<path>[^"'>#?]+)""", re.IGNORECASE)
 _WIKI_TARGET = re.compile(r"\[\[\s*(?P<name>[^#|\]]+?)\s*(?:#|\\?\||\]\])")
 _NEEDS_ENCODING = re.compile(r"[\s()<>#?%&:|\\\x00-\x1f]")
@@ -25,19 +25,36 @@ def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Ed
     if link.is_transclusion:
         yield from rename_wiki_link(file, link, path)
         return
-    span, pattern = (link.span, _ATTRIBUTE) if link.is_html else (link.destination_span, _INLINE)
-    if span != NOWHERE and (found := pattern.match(file.at(span))):
-        yield _span_of(found, span), written
+    if found := _own_destination(file, link):
+        span = link.span if link.is_html else link.destination_span
+        yield _span_of(found, span), _in_style_of(found, written)
         return
     for span in body.hidden:
         found = _DEFINITION.search(file.at(span))
         if found and unquote(re.sub(r"\\(\W)", r"\1", found["angled"] or found["bare"] or "")) == link.target:
-            yield _span_of(found, span), written
+            yield _span_of(found, span), _in_style_of(found, written)
 
 
 def rename_wiki_link(file: SourceFile, link: Link, name: str) -> Iterator[Edit]:
     if found := _WIKI_TARGET.search(file.at(link.span)):
         yield _span_of(found, link.span), name
+
+
+def has_own_destination(file: SourceFile, link: Link) -> bool:
+    """Whether the path stands in the link itself, and not in a definition."""
+    return bool(_own_destination(file, link))
+
+
+def _own_destination(file: SourceFile, link: Link) -> re.Match[str] | None:
+    span, pattern = (link.span, _ATTRIBUTE) if link.is_html else (link.destination_span, _DESTINATION)
+    return pattern.match(file.at(span)) if span != NOWHERE else None
+
+
+def _in_style_of(old: re.Match[str], encoded: str) -> str:
+    """Angle brackets let a path keep its spaces and parentheses. An attribute can't hold a quote."""
+    if old.lastgroup == "angled" and "%20" not in old["angled"]:
+        return re.sub("%2[089]", lambda found: unquote(found[0]), encoded)
+    return encoded.replace("'", "%27") if old.lastgroup == "path" else encoded
 
 
 def _span_of(found: re.Match[str], within: Span) -> Span:

@@ -1,5 +1,6 @@
 """Finds the note, component, view or flow that a user wants to rename."""
 
+import os
 import posixpath
 import re
 import unicodedata
@@ -14,6 +15,7 @@ from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.suggestions import Vocabulary
+from .._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES
 
 _KIND = re.compile(r"(note|component|view|flow):")
 
@@ -38,19 +40,30 @@ class Named(Struct, frozen=True):
 def find_named(typed: str, knowledge: Knowledge) -> Named:
     """The one thing with a name, which may start with its kind and its base. Raises `UsageError`."""
     kind, name = split_kind(typed)
-    everything = [each for base in knowledge.bases for each in named_in(base) if kind in ("", each.kind)]
-    found = [each for each in everything if f"/{each.full_name.partition(':')[2]}".endswith(f"/{name}")]
-    exact = [each for each in found if each.full_name.partition(":")[2] == name]
-    by_path = [each for each in everything if each.kind != "component" and each.file == Path(name).resolve()]
-    match exact or found or by_path:
+    everything = [named for base in knowledge.bases for named in named_in(base) if kind in ("", named.kind)]
+    files = (named for named in everything if named.kind != "component")
+    by_path = [named for named in files if named.file == Path(os.path.realpath(name.replace("\0", "")))]
+    match _with_name(everything, name) or by_path or _with_name(everything, without_suffix(name)):
         case [one]:
             return one
         case []:
-            hint = Vocabulary(each.name for each in everything).hint(name, "`kb list` gives the notes' ids.")
+            hint = Vocabulary(named.name for named in everything).hint(
+                name, "`kb list` gives the notes' ids."
+            )
             raise UsageError(f"No {kind or 'note, component, view or flow'} is called `{name}`. {hint}")
         case several:
-            choices = ", ".join(f"`{each.full_name}`" for each in several)
+            choices = ", ".join(f"`{named.full_name}`" for named in several)
             raise UsageError(f"`{name}` names several things. Write one of {choices}.")
+
+
+def _with_name(everything: list[Named], name: str) -> list[Named]:
+    """Those whose whole name it is, or else those whose name ends in it."""
+    found = [named for named in everything if f"/{named.full_name.partition(':')[2]}".endswith(f"/{name}")]
+    return [named for named in found if named.full_name.partition(":")[2] == name] or found
+
+
+def without_suffix(name: str, suffixes: tuple[str, ...] = (*MARKDOWN_SUFFIXES, *YAML_SUFFIXES)) -> str:
+    return name.rpartition(".")[0] if name.lower().endswith(suffixes) else name
 
 
 def split_kind(typed: str) -> tuple[str, str]:
@@ -59,8 +72,8 @@ def split_kind(typed: str) -> tuple[str, str]:
 
 
 def named_in(base: Base) -> Iterator[Named]:
-    yield from (Named("note", posixpath.basename(each.id), base, each) for each in base.notes)
-    yield from (Named("component", name, base, each) for name, each in base.components.items())
+    yield from (Named("note", posixpath.basename(note.id), base, note) for note in base.notes)
+    yield from (Named("component", name, base, component) for name, component in base.components.items())
     if base.architecture:
-        yield from (Named("view", each.name, base, each) for each in base.architecture.views)
-        yield from (Named("flow", each.name, base, each) for each in base.architecture.flows)
+        yield from (Named("view", view.name, base, view) for view in base.architecture.views)
+        yield from (Named("flow", flow.name, base, flow) for flow in base.architecture.flows)

@@ -63,6 +63,10 @@ class EditPlan(Struct):
             self.before[real] = content
         return self.after[real]
 
+    def original(self, path: Path) -> SourceFile:
+        """A file that was read, without the edits."""
+        return SourceFile(self.before[path.resolve()])
+
     def write(self, path: Path, file: SourceFile) -> None:
         """Replaces a file that was read."""
         self.after[path.resolve()] = file

@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,118 +10,113 @@ from msgspec import Struct
 from .._model.architecture import Component
 from .._model.base import Base
 from .._model.findings import UsageError
-from .._model.knowledge import Knowledge, Source
-from .._model.nodes import Link
-from .._model.notes import Note, SitePage
-from .._model.resolver import FileTarget, Target
+from .._model.knowledge import Knowledge
+from .._model.notes import Note
 from .._model.slugs import slug
 from .._model.span import Span
 from .._read.history.reviews import review_folder
-from .._read.site.pages import parse_site_page
-from .._repo.text import decode
-from .links import rename_wiki_link, retarget
+from .claims import ClaimMender
+from .link_holders import LinkMender
 from .named import Named
+from .new_name import NewName
 from .numbered_titles import numbered_start, padded_like
 from .plan import EditPlan
-from .source_file import Edit
+from .preview import Preview
+from .relink import Relinker
 from .yaml_editor import Keys, Renamed, YamlEditor
 
 
 class Renamer(Struct, frozen=True):
     plan: EditPlan
     knowledge: Knowledge
+    preview: Preview
     old: Named
-    new: str
+    new: NewName
     address: str
     """That of its page, under the old name."""
 
     @property
     def new_address(self) -> str:
-        return f"{posixpath.dirname(self.address)}/{slug(self.new)}.md"
+        if not isinstance(note := self.old.subject, Note) or self.new.file.parent == self.old.file.parent:
+            return f"{posixpath.dirname(self.address)}/{slug(self.new.name)}.md"
+        start = self.address.split("/")[: -len(note.id.split("/"))]
+        return "/".join([*start, *map(slug, self.new.id.split("/"))]) + ".md"
 
-    @property
-    def new_file(self) -> Path:
-        return self.old.file.with_stem(self.new)
-
-    def rename(self) -> None:
-        """Raises `UsageError`."""
+    def rename(self, site_pages: dict[str, Path]) -> None:
+        """`site_pages` are the site's own, by their paths within `docs_dir`. Raises `UsageError`."""
+        subject, moved = self.old.subject, self.knowledge
+        if not isinstance(subject, Component):
+            (trial := EditPlan()).move(self.old.file, self.new.file)
+            moved = self.preview.after(trial)
         # Links are edited by the spans that they were read with, so they come first.
-        sources: list[Source] = [*self.knowledge.base_of, *self._site_pages()]
-        for source in sources:
-            self._rename_links(source)
-        subject = self.old.subject
+        relinker = Relinker(self.knowledge, moved, self.old, self.new, (self.address, self.new_address))
+        LinkMender(self.plan, relinker).mend(site_pages)
         if isinstance(subject, Component):
             self._rename_component(self.old.base)
             return
         if isinstance(subject, Note):
-            self._rename_note(subject, self.old.base)
-        self.plan.move(self.old.file, self.new_file)
+            self._rename_note(subject, self.old.base, self._renamed_note(subject, moved))
+        self.plan.move(self.old.file, self.new.file)
+        self._refuse_broken_chain()
 
-    def _site_pages(self) -> Iterator[SitePage]:
-        """Read in full, since loading passes over a page that has only MkDocs' own kind of link."""
-        for page in self.knowledge.site_pages:
-            yield parse_site_page(decode(page.file.read_bytes()), page.uri, page.path, page.file)
-
-    def _file_of(self, source: Source) -> Path:
-        return (
-            source.file if isinstance(source, SitePage) else self.knowledge.base_of[source].root / source.path
-        )
-
-    def _rename_links(self, source: Source) -> None:
-        names = {link: name for link in source.body.links if (name := self._new_target(link, source))}
-        if not names:
-            return
-        file = self.plan.read(path := self._file_of(source))
-        edits: list[Edit] = []
-        for link, name in names.items():
-            is_wiki = link.kind == "wiki"
-            found = list(
-                rename_wiki_link(file, link, name) if is_wiki else retarget(file, source.body, link, name)
+    def _renamed_note(self, note: Note, moved: Knowledge) -> Note:
+        """The note as it reads under its new name. Raises `UsageError` if that changes who may see it."""
+        renamed = _notes_by_file(moved).get((self.old.base.name, self.new.file))
+        if not renamed:
+            raise UsageError(f"{self.new.file} would not be read as a note. Choose another name or folder.")
+        if note.is_private and not renamed.is_private:
+            raise UsageError(
+                f"{self.old.file} is held back by its name or folder, and would be published as "
+                f"`{renamed.id}`. Give it `private: true` first or, to publish it, move it by hand."
             )
-            if not found:
-                raise UsageError(f"{path}:{link.line}: the link can't be edited. Write it on one line.")
-            edits += found
-        self.plan.write(path, file.edited(edits))
+        if renamed.is_private and not note.is_private:
+            self.plan.left.append(
+                f"`{renamed.id}` is no longer published, because of its new name or folder."
+            )
+        return renamed
 
-    def _new_target(self, link: Link, source: Source) -> str:
-        """What a link is to say, or nothing if it stays as it is, as one that uses an alias does."""
-        if isinstance(source, Note):
-            target = self.knowledge.targets(source)[link]
-        else:
-            target = self.knowledge.resolver.site_page_target(link, source)
-            if link.kind == "link" and self._names_the_page(link, source):
-                return _with_name(link.target, Path(self.address).stem, slug(self.new))
-        return _with_name(link.target, self.old.name, self.new) if self._is_the_file(target) else ""
-
-    def _is_the_file(self, target: Target) -> bool:
-        if isinstance(self.old.subject, Component) or not target:
-            return False
-        file = Path(target.file) if isinstance(target, FileTarget) else self._file_of(target)
-        return file == self.old.file
-
-    def _names_the_page(self, link: Link, page: SitePage) -> bool:
-        path = posixpath.normpath(posixpath.join("/", posixpath.dirname(page.uri), link.target))
-        return path.lstrip("/") in (self.address, self.address.removesuffix(".md"))
-
-    def _rename_note(self, note: Note, base: Base) -> None:
+    def _rename_note(self, note: Note, base: Base, renamed: Note) -> None:
+        new_name = self.new.name
         if base.format.has_fixed_layout:
-            self._replace(self.old.file, [(["id"], dict.fromkeys((note.id, *note.aliases), self.new))])
+            self._replace(self.old.file, [(["id"], dict.fromkeys((note.id, *note.aliases), new_name))])
         self._renumber(note)
-        related = [*self.knowledge.predecessors.get(note, ()), self.knowledge.successors.get(note)]
-        name = re.compile(rf"(?<![\w-]){re.escape(self.old.name)}(?![\w-])")
-        for other in (each for each in related if each and each.body.first_line > 1 and not each.is_damaged):
-            editor = YamlEditor(self.plan.read(self._file_of(other)), is_frontmatter=True)
-            for key in ("superseded-by", "supersedes", "status"):
-                named = filter(name.search, editor.texts([key]))
-                if texts := {each: name.sub(lambda _: self.new, each) for each in named}:
-                    self._replace(self._file_of(other), [([key], texts)])
-        folder = (base.root / review_folder(note.id)).with_name(self.new)
+        for other in {*self.knowledge.predecessors.get(note, ()), *self.knowledge.all_successors(note)}:
+            if other.body.first_line > 1 and not other.is_damaged:
+                self._rename_in_frontmatter(self.knowledge.base_of[other].root / other.path, note, renamed)
+        ClaimMender(self.plan, self.knowledge, note, self.old.name, new_name, renamed.number).mend()
+        folder = base.root / review_folder(renamed.id)
         for review in base.history.reviews.get(note.path, ()):
             self.plan.move(base.root / review.path, folder / posixpath.basename(review.path))
 
+    def _rename_in_frontmatter(self, path: Path, note: Note, renamed: Note) -> None:
+        """Follows a note in the keys of supersession. A value that is a link has been mended already."""
+        ids = {note.id: renamed.id, self.old.name: self.new.name}
+        name = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, ids))})(?![\w-])")
+        editor = YamlEditor(self.plan.read(path), is_frontmatter=True)
+        original = YamlEditor(self.plan.original(path), is_frontmatter=True)
+        for key in ("superseded-by", "supersedes", "status"):
+            unedited = set(original.texts([key])) & set(editor.texts([key]))
+            texts = {text: name.sub(lambda found: ids[found[0]], text) for text in unedited}
+            if changed := {text: new for text, new in texts.items() if new != text}:
+                self._replace(path, [([key], changed)])
+
+    def _refuse_broken_chain(self) -> None:
+        """Raises `UsageError` if a note would have other successors than it has."""
+        if not self.knowledge.successors:
+            return
+        before, after = _successors(self.knowledge), _successors(self.preview.after(self.plan))
+        new_file = {self.old.file: self.new.file}
+        for file, (note, successors) in before.items():
+            _, later = after.get(new_file.get(file, file), (note, []))
+            if later != [new_file.get(successor, successor) for successor in successors]:
+                raise UsageError(
+                    f"{file}:{note.line_of('superseded-by')}: it would lose its successor. "
+                    "Make the two records name each other by links, and run this again."
+                )
+
     def _renumber(self, note: Note) -> None:
         """Gives the title the number that the new name has."""
-        number, title = re.match(r"\D{0,5}([0-9]{1,9})", self.new), note.body.title
+        number, title = re.match(r"\D{0,5}([0-9]{1,9})", self.new.name), note.body.title
         if not (note.number and number and title) or int(number[1]) == int(note.number):
             return
         file, line = self.plan.read(self.old.file), title.span.line
@@ -133,16 +127,16 @@ class Renamer(Struct, frozen=True):
 
     def _rename_component(self, base: Base) -> None:
         assert base.architecture
-        old, new = self.old.name, {self.old.name: self.new}
-        callers = [("components", each.source, "talks_to") for each in base.architecture.incoming(old)]
+        old, new = self.old.name, {self.old.name: self.new.name}
+        callers = [("components", edge.source, "talks_to") for edge in base.architecture.incoming(old)]
         places = [(keys, new) for way in callers for keys in (way, (*way, "to"))]
-        self._replace(self.old.file, places, (("components", old), self.new))
-        for view in (each for each in base.architecture.views if old in each.components):
+        self._replace(self.old.file, places, (("components", old), self.new.name))
+        for view in (view for view in base.architecture.views if old in view.components):
             self._replace(base.root / view.path, [(["components"], new)])
         for flow in base.architecture.flows:
             if old in flow.participants and old not in flow.actors:
                 self._replace(base.root / flow.path, [(["steps", "from"], new), (["steps", "to"], new)])
-        for note in (each for each in base.notes if each.component == old):
+        for note in (note for note in base.notes if note.component == old):
             self._replace(base.root / note.path, [(["component"], new)])
 
     def _replace(
@@ -157,8 +151,16 @@ class Renamer(Struct, frozen=True):
         self.plan.write(path, editor.file)
 
 
-def _with_name(target: str, old: str, new: str) -> str:
-    """A path or id with its last name replaced and its suffix kept, or nothing if it ends in another name."""
-    folder, slash, last = target.rstrip("/").rpartition("/")
-    found = re.fullmatch(rf"{re.escape(old)}(\.\w+)?", unicodedata.normalize("NFC", last), re.IGNORECASE)
-    return folder + slash + new + (found[1] or "") if found else ""
+def _notes_by_file(knowledge: Knowledge) -> dict[tuple[str, Path], Note]:
+    return {(base.name, base.root / note.path): note for note, base in knowledge.base_of.items()}
+
+
+def _successors(knowledge: Knowledge) -> dict[Path, tuple[Note, list[Path]]]:
+    """Each superseded note with the files of its successors, by its own file."""
+
+    def file(note: Note) -> Path:
+        return knowledge.base_of[note].root / note.path
+
+    return {
+        file(note): (note, list(map(file, knowledge.all_successors(note)))) for note in knowledge.successors
+    }
