@@ -198,3 +198,114 @@ def test_a_record_follows_the_style_of_its_folder(repo, name, text, new_name, ne
     )
     assert ("by all (2020)" in read(repo, old.path)) == (text is BOLD)
     assert repo.findings(format="adr", compare_to="HEAD") == []
+
+
+BADGE = "![Status: accepted](https://img.shields.io/badge/status-accepted-green)"
+
+
+@pytest.mark.parametrize(
+    ("start", "kept"),
+    [
+        (
+            "# 7. Old\n\n| Date | Status | Deciders |\n|---|---|---|\n| 2020-01-02 | Accepted | Us |\n",
+            "2020-01-02 |",
+        ),
+        ("# 7. Old\n\nStatus | Date\n--|--\nAccepted | 2020-01-02\n", "| 2020-01-02"),
+        ("# 7. Old\n\n| Status | Accepted |\n|-|-|\n| Date | 2020-01-02 |\n", "| Date | 2020-01-02 |"),
+        ("# 7. Old\n\n## Metadata\n\n| | |\n|-|-|\n| Statut | Accepté |\n", "| Statut | Superseded"),
+        (f"# 7. Old\n\n{BADGE}\n", "Status: Superseded"),
+        (f"# 7. Old\n\n![CI](https://example.com/ci.svg) [{BADGE}](https://example.com)\n", "ci.svg)"),
+        (f"# 7. Old\n\n**Status:** {BADGE}\n", "**Status:** Superseded"),
+        (f"# 7. Old\n\n## Status\n\n{BADGE}\n", "## Status"),
+        ("# 7. Old\n\nStatut : Accepté\n", "Statut : Superseded"),
+        ("# 7. Old\n\n## État\n\nAccepté\n", "## État\n\nSuperseded"),
+        ("# 7. Old\n\n- ステータス：承認\n", "- ステータス：Superseded"),
+        ("---\nstatut: accepté\n---\n# 7. Old\n", "statut: "),
+        ("# 7. Old\n\n## Status: Accepted\n", "## Status: Superseded"),
+    ],
+)
+def test_both_records_read_back_rightly_however_the_status_is_written(repo, start, kept):
+    repo.write({"adr/0007-old.md": f"{start}\n## Context\n\nWords.\n"}).configure({"format": "adr"}).commit()
+    path = new(repo, "decision", "New", "--supersedes", "ADR-0007")
+    old, successor = repo.knowledge(format="adr").bases[0].notes
+    assert (old.title, old.superseded_by, successor.status) == ("7. Old", "0008-new", "accepted")
+    assert kept in read(repo, old.path) and "badge" not in read(repo, old.path) + read(repo, path)
+    assert "2020" not in read(repo, path) and read(repo, path).count("## Context") == 1
+    assert repo.findings(format="adr", compare_to="HEAD") == []
+
+
+def test_a_status_that_would_not_read_as_superseded_is_left_alone(repo):
+    repo.write({"adr/0007-old.md": "# Old\n\nStatus: Accepted, in part\n"}).configure({"format": "adr"})
+    repo.commit()
+    result = repo.cli("new", "decision", "New", "--supersedes", "7")
+    assert (result.code, "0007-old.md:3:" in result.stderr, repo.git("status", "--short")) == (2, True, "")
+
+
+@pytest.mark.parametrize("old", ["b/0003-x", "records/0003-x"])
+@pytest.mark.parametrize(("name", "folder"), [("a", f"a/{KB}/decisions"), ("log", "log")])
+def test_a_decision_supersedes_one_of_another_base(repo, name, folder, old):
+    repo.note("0001-a", type="decision", folder=f"a/{KB}").note("0003-x", type="decision", folder=f"b/{KB}")
+    repo.write({"records/0003-x.md": NYGARD, "log/0001-a.md": NYGARD})
+    bases = [{"root": "a"}, {"root": "b"}, *({"root": root, "format": "adr"} for root in ("records", "log"))]
+    repo.configure({"bases": bases})
+    assert new(repo, "decision", "Y", "--in", name, "--supersedes", old) == f"{folder}/0002-y.md"
+    knowledge = repo.knowledge(bases=bases)
+    assert knowledge.successors[knowledge.find(old)] is knowledge.find(f"{name}/0002-y")
+
+
+def test_a_stale_decision_must_be_reviewed_before_it_is_superseded(base):
+    base.note("0001-a", type="decision", describes=["src"]).commit()
+    base.write({"src/a.ts": "export const other = 1"}).commit()
+    result = base.cli("new", "decision", "B", "--supersedes", "1")
+    assert (result.code, "review 0001-a" in result.stderr, base.git("status", "--short")) == (1, True, "")
+
+
+def test_a_draft_keeps_its_number_and_its_name(base):
+    base.note("0001-a", type="decision", draft=True).note("secret", private=True)
+    assert new(base, "decision", "B").endswith("0002-b.md")
+    base.note("0003-mine", type="decision").write({".gitignore": "*-mine.md"})
+    assert new(base, "decision", "C").endswith("0004-c.md")
+    assert "already the id" in base.cli("new", "concept", "Secret", "--describes", "src").stderr
+
+
+def test_a_private_record_gives_its_successor_none_of_its_words(repo):
+    secret = "---\nprivate: true\nstatus: accepted\n---\n# 8. Canary\n\n## Canary\n"
+    repo.write({"adr/0007-old.md": NYGARD, "adr/0008-canary.md": secret}).configure({"format": "adr"})
+    path = new(repo, "decision", "New", "--supersedes", "8")
+    assert path == "adr/0009-new.md" and "canary" not in read(repo, path).lower()
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [({".gitignore": "build*"}, "Git ignores"), ({f"{KB}/index.md": b"# I\n\ncaf\xe9"}, "index.md:3: ")],
+)
+def test_a_note_that_git_would_ignore_or_the_index_cant_list_is_refused(base, files, said):
+    base.write(files).commit()
+    result = base.cli("new", "guide", "Build steps")
+    assert (result.code, said in result.stderr, base.git("status", "--short", "--ignored")) == (2, True, "")
+
+
+@pytest.mark.parametrize("kind", ["flow", "view"])
+def test_a_flow_or_a_view_passes_the_check_and_is_built(repo, kind):
+    system = """
+        components:
+          user: {kind: external, talks_to: ["a, b"]}
+          "a, b": {kind: external}
+          c: {kind: external}
+    """
+    repo.write({".rebasely/architecture/system.yaml": system})
+    named = ["--component", "user", "--component", "a, b", "--component", "c"]
+    assert new(repo, kind, "Sign-in: {x}, #1", *named) == f".rebasely/architecture/{kind}s/sign-in-x-1.yaml"
+    new(repo, kind.upper(), "null")
+    assert "already has a" in repo.cli("new", kind, "Null").stderr
+    assert "Did you mean `user`?" in repo.cli("new", kind, "X", "--component", "usr").stderr
+    assert repo.findings() == repo.findings("undeclared-step") == []
+    repo.build()
+    assert "Sign-in: {x}, #1" in repo.page(f"architecture/{kind}s/sign-in-x-1").get_text()
+
+
+def test_without_a_map_a_flow_has_only_actors_and_a_view_is_refused(repo):
+    new(repo.note("a"), "flow", "Sign in")
+    assert repo.cli("check").code == 0
+    assert "system.yaml first" in repo.cli("new", "view", "All").stderr
+    assert "at most 100" in repo.cli("new", "flow", "word " * 30).stderr

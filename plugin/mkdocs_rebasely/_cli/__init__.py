@@ -163,24 +163,37 @@ def review(settings: "Settings", names: tuple[str, ...], is_ok: bool, format_: s
 @main.command()
 @click.argument(
     "type_",
-    metavar="concept|guide|decision",
-    type=click.Choice(["concept", "guide", "decision"], case_sensitive=False),
+    metavar="concept|guide|decision|flow|view",
+    type=click.Choice(["concept", "guide", "decision", "flow", "view"], case_sensitive=False),
 )
 @click.argument("title")
 @click.option("--describes", multiple=True, metavar="PATTERN", help="The code that it describes.")
-@click.option("--component", default="", metavar="NAME", help="The component that it is about.")
+@click.option(
+    "--component",
+    "components",
+    multiple=True,
+    metavar="NAME",
+    help="The component that a note is about, or one of a flow or view.",
+)
 @click.option("--owner", default="", metavar="NAME", help="Default: from CODEOWNERS, or else from git.")
 @click.option("--supersedes", default="", metavar="ID", help="The decision that this one replaces.")
 @click.option(
     "--in", "base", default="", metavar="BASE", help="The base to write it in, if there are several."
 )
 @_with_settings
-def new(settings: "Settings", type_: str, title: str, describes: tuple[str, ...], **names: str) -> None:
-    """Start a note, and print its path."""
+def new(
+    settings: "Settings",
+    type_: str,
+    title: str,
+    describes: tuple[str, ...],
+    components: tuple[str, ...],
+    **names: str,
+) -> None:
+    """Start a note, a flow or a view, and print its path."""
     from .._edit.new_note import NoteRequest
     from .new import run_new
 
-    request = NoteRequest(type_, title.strip(), describes, names["component"], names["owner"].strip())
+    request = NoteRequest(type_, title.strip(), describes, components, names["owner"].strip())
     run_new(settings, request, names["base"], names["supersedes"])
 
 

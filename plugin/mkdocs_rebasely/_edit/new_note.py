@@ -1,46 +1,58 @@
 """Plans a new note in a .rebasely folder."""
 
 import posixpath
+from pathlib import Path
 
 from msgspec import Struct
 
 from .._init.rendering import render
+from .._model.architecture import Component
 from .._model.base import Base
 from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import FOLDERS, Note
 from .._model.patterns import Pattern
 from .._model.suggestions import Vocabulary
+from .._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
 from .._read.linked.described_symbols import find_missing
 from .._read.markdown.frontmatter import parse_document
 from .._repo.cache import BuildCache
 from .._repo.codeowners import code_owner
 from .._repo.problems import Problems, UnreadableError
-from .._repo.text import read_text
+from .._repo.text import MARKDOWN_SUFFIXES, read_text
 from .._repo.tree import WorkTree
 from .._write.markdown.syntax import escape_inline, heading
 from .ids import kebab_case
 from .index import extend_list, start_list
 from .numbered_titles import title_prefix
-from .plan import EditPlan
+from .plan import EditPlan, unreadable
 from .source_file import SourceFile
-from .yaml_editor import YamlEditor
 
 
 class NoteRequest(Struct, frozen=True):
     type: str
     title: str
     describes: tuple[str, ...]
-    component: str
+    components: tuple[str, ...]
     owner: str
     supersedes: Note | None = None
+
+    @property
+    def component(self) -> str:
+        """A note is about one component."""
+        return self.components[-1] if self.components else ""
 
     @property
     def name(self) -> str:
         """Its id, without a number. Raises `UsageError`."""
         if name := kebab_case(self.title):
             return name
-        raise UsageError("The title needs a letter or a digit, since the note's id is made from it.")
+        raise UsageError("The title needs a letter or a digit, since the file's name is made from it.")
+
+    @property
+    def status(self) -> str:
+        """That of a decision."""
+        return "accepted" if self.supersedes else "proposed"
 
     def heading(self, prefix: str) -> str:
         return heading(1, escape_inline(prefix + self.title).strip())
@@ -49,28 +61,26 @@ class NoteRequest(Struct, frozen=True):
 def plan_note(plan: EditPlan, knowledge: Knowledge, base: Base, request: NoteRequest) -> str:
     """Returns the note's path. Raises `UsageError`."""
     tree, folder = WorkTree(base.root), _folder(base, request.type)
-    number, prefix = _next_number(base) if request.type == "decision" else ("", "")
+    number, prefix = _next_number(base, folder) if request.type == "decision" else ("", "")
     id_ = "-".join(filter(None, (number, request.name)))
     if other := knowledge.resolver.note(id_, base):
         raise UsageError(f"`{id_}` is already the id of {other.path}. Choose another title.")
     path, describes = f"{folder}/{id_}.md", _describes(tree, base, request)
-    status = ("accepted" if request.supersedes else "proposed") if number else ""
+    status = request.status if number else ""
     text = render(
         "new-note.md",
         id=id_,
         request=request,
         owner=request.owner or _owner(tree, [*base.files.select(describes)[:1], path]),
         status=status,
-        describes=[each.text for each in describes],
+        describes=[pattern.text for pattern in describes],
         heading=request.heading(prefix),
         outline=team_outline(tree, folder),
     )
     plan.create(base.root / path, SourceFile(text.encode()))
-    if request.supersedes:
-        _supersede(plan, base, request.supersedes, id_)
     if index := base.index:
         file, link = plan.read(base.root / index.path), f"[[{id_}]]"
-        listed = extend_list(file, index, knowledge, lambda each: each.type == request.type, link)
+        listed = extend_list(file, index, knowledge, lambda note: note.type == request.type, link)
         title = FOLDERS[request.type].capitalize()
         plan.write(base.root / index.path, listed or start_list(file, index, title, link))
     return path
@@ -83,7 +93,7 @@ def team_outline(tree: WorkTree, folder: str) -> str:
     try:
         body = parse_document(read_text(tree, path), Problems(path, "")).body
     except UnreadableError as error:
-        raise UsageError(f"{path}:{error.line}: {error.message}. {error.hint}") from error
+        raise unreadable(path, error) from error
     start = body.title.span.end_line - body.first_line + 1 if body.title else 0
     return "\n".join(body.source.split("\n")[start:]).strip("\n")
 
@@ -92,23 +102,36 @@ def _folder(base: Base, type_: str) -> str:
     """The folder for a type of note, in the letter case that it already has."""
     usual = f"{base.notebook.folder if base.notebook else '.rebasely/kb'}/{FOLDERS[type_]}"
     existing = (posixpath.dirname(note.path) for note in base.notes)
-    return next((each for each in existing if each.lower() == usual.lower()), usual)
+    return next((folder for folder in existing if folder.lower() == usual.lower()), usual)
 
 
-def _next_number(base: Base) -> tuple[str, str]:
+def _next_number(base: Base, folder: str) -> tuple[str, str]:
     """The next decision's number, and the start of its title in the style of the latest one."""
-    latest = max((each for each in base.notes if each.number), key=lambda e: int(e.number), default=None)
-    if not latest:
-        return "0001", "0001 "
-    number = str(int(latest.number) + 1).zfill(len(latest.number))
-    return number, title_prefix(latest, number)
+    numbered = (note for note in base.notes if note.number)
+    latest = max(numbered, key=lambda note: int(note.number), default=None)
+    number = next_number(base.root / folder, latest.number if latest else "0000")
+    return number, title_prefix(latest, number) if latest else f"{number} "
+
+
+def next_number(folder: Path, latest: str) -> str:
+    """The number after the latest, and after that of any file in the folder, such as one that git ignores."""
+    files = (file for file in folder.glob("*") if file.suffix.lower() in MARKDOWN_SUFFIXES)
+    names = (NUMBERED_NAME.match(file.stem) for file in files if not DATED_NAME.match(file.stem))
+    # A template may be called 9999-template.
+    numbers = (int(name[1]) for name in names if name and "template" not in name.string.lower())
+    return str(max([int(latest or 0), *numbers]) + 1).zfill(len(latest))
+
+
+def find_component(base: Base, name: str) -> Component:
+    """Raises `UsageError`."""
+    if name not in base.components:
+        hint = Vocabulary(base.components).hint(name, "Add it there first.")
+        raise UsageError(f"`{name}` is not a component of system.yaml. {hint}")
+    return base.components[name]
 
 
 def _describes(tree: WorkTree, base: Base, request: NoteRequest) -> tuple[Pattern, ...]:
-    component = base.components.get(request.component)
-    if request.component and not component:
-        hint = Vocabulary(base.components).hint(request.component, "Add it there first.")
-        raise UsageError(f"`{request.component}` is not a component of system.yaml. {hint}")
+    component = find_component(base, request.component) if request.component else None
     patterns = tuple(Pattern(each.strip(), 0) for each in request.describes)
     if request.type == "concept":
         patterns = patterns or (component.owns if component else ())
@@ -130,14 +153,3 @@ def _owner(tree: WorkTree, paths: list[str]) -> str:
     if owner := next(filter(None, owners), "") or (tree.git and tree.git.user_name()):
         return owner
     raise UsageError("Neither CODEOWNERS nor git names an owner for the note. Add `--owner NAME`.")
-
-
-def _supersede(plan: EditPlan, base: Base, old: Note, successor: str) -> None:
-    editor = YamlEditor(plan.read(base.root / old.path), is_frontmatter=True)
-    statuses = dict.fromkeys(editor.texts(["status"]), "superseded")
-    if not (editor.replace([(["status"], statuses)]) and editor.add(["superseded-by"], successor)):
-        raise UsageError(
-            f"{old.path}:{old.line_of('status')}: the frontmatter can't be edited. Give it a plain `status` "
-            "line and no `superseded-by`, and run this again."
-        )
-    plan.write(base.root / old.path, editor.file)

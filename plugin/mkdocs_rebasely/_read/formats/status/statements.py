@@ -30,7 +30,7 @@ _HEADER_SECTIONS = re.compile(
     r"|meta(?:data|daten)?|(?:document |adr )?(?:info|information|details|properties)"
 )
 # What stands beside "Status" in a row of names. Anything else there is its value.
-_COLUMN_NAMES = re.compile(
+COLUMN_NAMES = re.compile(
     r"(?i)(?:last |decision )?(?:dat\w+|fecha|updated|created|authors?|author\(s\)|owners?|deciders"
     r"|when|by|notes?|comments?|version|日付)"
 )
@@ -83,9 +83,7 @@ def _texts(blocks: Iterable[Block]) -> Iterator[tuple[Leaf, Inlines]]:
         if isinstance(block, Table):
             header, *rows = block.children
             names = [Passage(cell).text for cell in header.cells]
-            is_field = len(names) == 2 and not (
-                is_status_label(names[1]) or _COLUMN_NAMES.fullmatch(names[1])
-            )
+            is_field = len(names) == 2 and not (is_status_label(names[1]) or COLUMN_NAMES.fullmatch(names[1]))
             if rows and any(map(is_status_label, names)) and not is_field:
                 yield from (
                     (row, (f"{name}: ", *cell))
