@@ -14,7 +14,7 @@ from .._model.services import Service
 from .._read.code.files.paths import ancestors
 from .rendering import render
 
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?<!\b[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 MAX_NAME_LENGTH = 60
 
 

@@ -1,6 +1,7 @@
 """What a repository holds that belongs on a map. Paths are relative to the root, which is `.`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from .._model.architecture import Architecture
@@ -9,13 +10,14 @@ from .._read.code import read_code
 from .._read.code.deployment.compose import read_compose
 from .._read.code.deployment.wrangler import is_sample, read_configs
 from .._read.code.files.manifests import Manifests
-from .._read.code.files.paths import ancestors, join
+from .._read.code.files.paths import ancestors, folder_of, join
 from .._read.code.files.settings import Table, entries_of, table, texts
 from .._read.code.index.sources import Sources
 from .._read.code.languages import is_product_code, is_test, package_folders
 from .._read.history.services import vanished_services
 from .._repo.cache import BuildCache
 from .._repo.tree import WorkTree
+from .builds import Build, read_build
 
 # The manifests that give a name and a description, with the table that holds them.
 _METADATA = {"package.json": "", "pyproject.toml": "project", "Cargo.toml": "package"}
@@ -35,6 +37,11 @@ class RepoInventory:
         self.code_paths = frozenset(self.code)
         self.services = read_compose(tree).services
         self.packages = package_folders(self.files.paths)
+        self.builds: dict[str, list[Build]] = defaultdict(list)
+        """The projects of Maven, Gradle and MSBuild, by their folders."""
+        for path in self.files.paths:
+            if build := read_build(self._manifests, self.files.from_top(path)):
+                self.builds[folder_of(path)].append(build)
 
     def read_code(self, architecture: Architecture) -> CodeFacts:
         return read_code(self.tree, architecture, self._wrangler, self._cache)
@@ -54,10 +61,13 @@ class RepoInventory:
         return declared if is_meaningful else (self.tree.root / folder).name
 
     def description(self, folder: str = ".") -> str:
-        return " ".join(self._metadata(folder, "description").split())
+        described = (build.description for build in self.builds.get(folder, ()) if build.description)
+        return " ".join(next(described, self._metadata(folder, "description")).split())
 
     def dependencies(self, folder: str) -> Iterator[str]:
         """The names of the packages that a package needs in order to run."""
+        for build in self.builds.get(folder, ()):
+            yield from build.dependencies
         for name in _METADATA:
             manifest = self._manifests.read(self.files.from_top(join(folder, name)))
             yield from table(manifest.get("dependencies"))

@@ -1,6 +1,7 @@
 """The packages of a repository, and the main folders of the code at its root."""
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -12,6 +13,7 @@ from .inventory import RepoInventory
 # What answers requests is the Worker itself, and the rest is no part of a design.
 _NEVER_SPLIT = ("routes", "pages", "app", "endpoints", "handlers", "types", "mocks", "styles", "assets")
 _FRONTEND_SUFFIXES = ("tsx", "jsx", "vue", "svelte")
+_SOURCE_SET = re.compile(r"(?:.*/)?src/(?:main|commonMain)/(?:java|kotlin)/")
 MAX_SPLITS = 8
 MIN_SHARE = 0.03
 
@@ -25,14 +27,35 @@ def add_libraries(repo: RepoInventory, draft: DraftMap, main: DraftComponent | N
     for path in repo.code:
         by_package[repo.package_of(path)].append(path)
     at_root = by_package.pop(".", [])
+    names = Counter(map(repo.name, by_package))
     for folder in by_package:
         name = repo.name(folder)
         owner = draft.owner(folder)
-        is_taken = folder in draft.claims or (owner and owner.kind == "container")
+        is_taken = folder in draft.claims or (owner and owner.service)
         if not is_taken and not is_shared_settings(name):
-            component = draft.add("library", name, folder, description=repo.description(folder))
+            # Of `cart/api` and `user/api`, neither is the `api`.
+            wanted = (name, folder) if names[name] == 1 else (folder,)
+            component = draft.add(_kind(repo, folder), *wanted, description=repo.description(folder))
             draft.claim(component, folder)
-    _Root(repo, draft, at_root, main).divide()
+    if main or len(by_package) != 1 or at_root:
+        _Root(repo, draft, at_root, main).divide()
+        return
+    # Such a project has a folder of its own even where it is all that the repository holds.
+    ((folder, code),) = by_package.items()
+    if folder in repo.builds and folder in draft.claims:
+        _Root(repo, draft, code, draft.claims[folder]).split(folder)
+
+
+def _kind(repo: RepoInventory, folder: str) -> str:
+    return "container" if any(build.is_service for build in repo.builds.get(folder, ())) else "library"
+
+
+def _folders_of_projects(repo: RepoInventory, other_code: Counter[str]) -> set[str]:
+    """The folders that hold more code in projects of Maven, Gradle or MSBuild than outside any package."""
+    projects = repo.builds.keys() - {"."}
+    in_projects = (path for path in repo.code if repo.package_of(path) in projects)
+    sizes = Counter(folder for path in in_projects for folder in ancestors(path))
+    return {folder for folder, size in sizes.items() if size > other_code[folder]}
 
 
 def remove_empty_libraries(repo: RepoInventory, draft: DraftMap) -> None:
@@ -49,7 +72,9 @@ class _Root:
     ) -> None:
         self._draft, self._code = draft, code
         self._sizes = Counter(folder for path in code for folder in ancestors(path))
-        self._holders = {folder_of(path) for path in code}
+        self._holders = {folder_of(path) for path in code if not path.endswith("/module-info.java")}
+        source_sets = filter(None, map(_SOURCE_SET.match, code))
+        self._source_folders = {folder for match in source_sets for folder in ancestors(match[0])}
         self._children = defaultdict(list)
         for folder in sorted(self._sizes.keys() - {"."}):
             self._children[folder_of(folder)].append(folder)
@@ -59,17 +84,26 @@ class _Root:
             if component.kind == "worker" or component.service
         )
         self._above_workers = {folder for path in deployed for folder in ancestors(path)}
-        self._main = main or draft.add("library", repo.name(), description=repo.description())
-        if not self._above_workers:
-            unclaimed = (folder for folder in self._children["."] if folder not in draft.claims)
+        kind = _kind(repo, ".") if "." in repo.builds and code else "library"
+        self._main = main or draft.add(kind, repo.name(), description=repo.description())
+        above_projects = _folders_of_projects(repo, self._sizes)
+        # The folders of a C# project are its namespaces, and none of them is the main one.
+        has_main_folder = "." not in repo.builds or not any(path.endswith(".cs") for path in code)
+        if has_main_folder and not self._above_workers:
+            unclaimed = (
+                folder
+                for folder in self._children["."]
+                if folder not in draft.claims and folder not in above_projects
+            )
             for folder in self._by_size(unclaimed)[:1]:
                 draft.claim(self._main, folder)
+        self._above_parts = self._above_workers | above_projects
 
     def divide(self) -> None:
         own = [path for path, component in self._draft.claims.items() if component is self._main]
         self._add_siblings(".")
         for folder in own:
-            self._split(folder)
+            self.split(folder)
         loose = [path for path in self._code if "/" not in path and path not in self._draft.claims]
         for path in loose:
             if len(loose) > MAX_SPLITS:
@@ -78,12 +112,12 @@ class _Root:
                 self._add(path, posixpath.splitext(path)[0]).split_from = self._main
 
     def _add_siblings(self, parent: str) -> None:
-        """Makes a component of each folder beside that of a Worker or a service."""
+        """Makes a component of each folder beside that of a Worker, a service or a project."""
         for folder in self._children[parent]:
             if folder in self._draft.claims:
                 continue
             name = posixpath.basename(folder)
-            if folder in self._above_workers:
+            if folder in self._above_parts:
                 self._add_siblings(folder)
                 name = "shared"
             elif name == "src":
@@ -91,10 +125,10 @@ class _Root:
                 name = "frontend" if any(extension(path) in _FRONTEND_SUFFIXES for path in below) else "core"
             self._add(folder, name)
 
-    def _split(self, parent: str) -> None:
+    def split(self, parent: str) -> None:
         """Makes components of the larger folders within the main one."""
-        while parent not in self._holders and len(self._children[parent]) == 1:
-            (parent,) = self._children[parent]
+        while inner := self._only_way_down(parent):
+            parent = inner
         # A folder of nothing but folders is no component by itself, so even its small ones stand alone.
         parent_stays = parent in self._holders or self._main.kind != "library"
         min_files = max(2, self._sizes[parent] * MIN_SHARE) if parent_stays else 1
@@ -108,6 +142,14 @@ class _Root:
         for folder in sorted(self._by_size(folders)[:MAX_SPLITS]):
             component = self._add(folder, posixpath.basename(folder))
             component.split_from = self._main if parent_stays else None
+
+    def _only_way_down(self, parent: str) -> str | None:
+        """Where a folder only leads, as `src/main` does to `java`, and `org` to `org/example`."""
+        children = self._children[parent]
+        source_folders = [folder for folder in children if folder in self._source_folders]
+        if source_folders:
+            return self._by_size(source_folders)[0]
+        return children[0] if len(children) == 1 and parent not in self._holders else None
 
     def _by_size(self, folders: Iterable[str]) -> list[str]:
         return sorted(folders, key=lambda folder: -self._sizes[folder])

@@ -62,6 +62,12 @@ class CSharpResolver(NameResolver):
 
     def _declarations(self) -> Iterator[tuple[str, Declaration]]:
         yield from super()._declarations()
+        # An Aspire host gets a generated type for each project that it refers to.
+        for project in self._samples:
+            yield (
+                project,
+                Declaration("Projects", re.sub(r"\W", "_", self._builds.settings(project).name), Kind.TYPE),
+            )
         for path in self._files:
             if path.endswith(".razor"):
                 name = posixpath.basename(path).removesuffix(".razor")
