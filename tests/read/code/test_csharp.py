@@ -43,6 +43,7 @@ REFERENCE = '<ProjectReference Include="..\\lib\\Data.csproj" />'
         ("using Shop.Db;\nclass A {\n#if OLD\nint a;\n#else\nStore a;\n#endif\n}", "requires"),
         ("using Shop.Db;\n#if OLD\nclass A {\n#else\nclass A : Store {\n#endif\n}", "requires"),
         ("using Shop.Db; class A {}", "supports"),
+        ("using Shop.Db; string.AddStore(a); Path.AddStore(a);", "supports"),
         ("using Shop.Db; class A { Page page; }", "supports"),
         ("using Shop.Db; var a = new B { Store = 1 }.Store + C(Store: 1);", "supports"),
         ("using Shop.Db; class A : B { void C() => Store.Save(); }", "supports"),

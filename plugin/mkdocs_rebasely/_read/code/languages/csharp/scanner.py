@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ..language import Scan
 from ..names.records import Declaration, Directive, Kind, Names, Role, qualified
 from ..names.scanner import MAX_PARTS, NameScanner, Scope, modifiers_of
-from ..parsing import error_line, field_text, line_of, parts_of, text_of
+from ..parsing import ParsedCode, error_line, field_text, line_of, parts_of, text_of
 from .syntax import FIELDS, MEMBERS, TYPES, parse_csharp
 
 _NAMESPACES = ("namespace_declaration", "file_scoped_namespace_declaration")
@@ -17,6 +17,11 @@ _BEFORE_TYPES = {
     *("as_expression", "is_expression", "constant_pattern", "type_pattern", "using_directive"),
 }
 _LABELLED = {"argument", "attribute_argument", "tuple_element", "subpattern", "with_initializer"}
+# What follows one of these is its static member, though an extension may have the same name.
+_STANDARD_TYPES = {
+    *("Array", "Char", "Console", "Convert", "DateTime", "Directory", "Enum", "Enumerable", "Environment"),
+    *("File", "Guid", "JsonSerializer", "Math", "Path", "Regex", "String", "Task", "TimeSpan", "Uri"),
+}
 _LABEL = re.compile(rb"\s*(?::(?!:)|=(?![=>]))")
 
 
@@ -44,8 +49,12 @@ class _Scanner(NameScanner):
         | {"preproc_if", "preproc_pragma", "preproc_define", "preproc_undef"}
     )
     dots = (".",)
-    _extension_end = 0
-    """Where the last `extension` block ends."""
+
+    def __init__(self, code: ParsedCode) -> None:
+        super().__init__(code)
+        self._internal_types: set[str | None] = set()
+        self._extension_end = 0
+        """Where the last `extension` block ends."""
 
     def _name(self, node: Node, parent: Node) -> str:
         name = text_of(node).removeprefix("@")
@@ -87,6 +96,8 @@ class _Scanner(NameScanner):
             modifiers.add("internal")
         name = _with_arity(field_text(node, "name"), parts.get("type_parameter_list"))
         inner = self._declare(node, scope, name, Kind.TYPE, modifiers)
+        if "internal" in modifiers:
+            self._internal_types.add(inner.holder)
         if node.type == "record_declaration":
             for parameter in parts_of(parts.get("parameter_list")):
                 self._declare(parameter, inner, field_text(parameter, "name"), Kind.MEMBER, ())
@@ -94,27 +105,30 @@ class _Scanner(NameScanner):
 
     def _member(self, node: Node, scope: Scope) -> Scope:
         modifiers, is_function = modifiers_of(node), node.type == "method_declaration"
+        first = parts_of(node.child_by_field_name("parameters"))[:1]
+        is_extension = node.start_byte < self._extension_end or (first and "this" in modifiers_of(first[0]))
+        if is_extension and scope.holder and "private" not in modifiers:
+            self._extension(node, scope.holder, "internal" in modifiers)
+            return Scope(scope.namespace, None)
         is_static = not modifiers.isdisjoint(("static", "const")) or node.type == "enum_member_declaration"
         variables = (part for part in node.named_children if part.type == "variable_declaration")
         for part in parts_of(next(variables, None)) or [node]:
             if part is node or part.type == "variable_declarator":
                 details = field_text(part, "name"), Kind.STATIC if is_static else Kind.MEMBER, modifiers
                 self._declare(node, scope, *details, is_function=is_function)
-        first = parts_of(node.child_by_field_name("parameters"))[:1]
-        is_extension = node.start_byte < self._extension_end or (first and "this" in modifiers_of(first[0]))
-        if is_extension and scope.holder and "private" not in modifiers:
-            self._extension(node, scope.holder, "internal" in modifiers)
         return Scope(scope.namespace, None)
 
     def _extension(self, node: Node, holder: str, is_internal: bool) -> None:
         """An extension is in scope with its class's namespace, or after a `using static` of its class."""
-        namespace, _, class_name = holder.rpartition(".")
-        declarations = self.names.declarations
-        owner = next((known for known in reversed(declarations) if known.name == class_name), None)
-        details = node.type == "method_declaration", is_internal or bool(owner and owner.is_internal)
-        for scope in (namespace, holder):
-            name, signature = field_text(node, "name"), self._signature(node)
-            declarations.append(Declaration(scope, name, Kind.EXTENSION, *details, signature))
+        name, is_function = field_text(node, "name"), node.type == "method_declaration"
+        details = is_function, is_internal or holder in self._internal_types, self._signature(node)
+        for scope in (holder.rpartition(".")[0], holder):
+            self.names.declarations.append(Declaration(scope, name, Kind.EXTENSION, *details))
+
+    def _may_be_extended(self, receiver: list[str] | None, parent: Node) -> bool:
+        if receiver:
+            return receiver[-1] not in _STANDARD_TYPES
+        return parent.type != "member_access_expression" or parent.children[0].type != "predefined_type"
 
     def _role(self, node: Node, field: str | None, parents: list[Node]) -> Role | None:
         if field == "alias":

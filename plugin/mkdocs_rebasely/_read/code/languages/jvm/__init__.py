@@ -16,7 +16,15 @@ _PACKAGE_ROOTS = ("src", "java", "kotlin", "com", "org", "net", "io")
 _TEST_SET = re.compile(r"it|e2e|jcstress|(?:test|.*Test|.*-test)s?(?:[A-Z\d-].*)?")
 _TEST_CLASS = re.compile(r"(?:Tests?|IT)\.\w+$")
 _TEST_PROJECT = re.compile(r"(?:^|[/-])(?:tests?|testing|e2e)$")
-_BUILD_FOLDERS = {"buildSrc", "build-logic", "benchmarks", "example", "sample", *AUXILIARY_FOLDERS}
+_BUILD_FOLDERS = {
+    "buildSrc",
+    "build-logic",
+    "spotless",
+    "benchmarks",
+    "example",
+    "sample",
+    *AUXILIARY_FOLDERS,
+}
 
 
 def _is_test(path: str) -> bool:

@@ -139,7 +139,7 @@ class NameIndex:
     def _find_member(self, projects: tuple[str, ...], name: str, is_function: bool) -> bool:
         """Whether some projects can see a type with such a member."""
         return any(
-            declaration.kind is Kind.MEMBER
+            declaration.kind in (Kind.MEMBER, Kind.STATIC)
             and declaration.is_function == is_function
             and self._projects.reach(projects, path) < Reach.UNSEEN
             for declarations in self._by_name[name].values()

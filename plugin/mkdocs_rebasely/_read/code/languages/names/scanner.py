@@ -107,9 +107,9 @@ class NameScanner(ABC):
         if is_after_dot and self._has_receiver(parents):
             word, is_called = name.partition("`")[0], _CALL.match(self._code.source, node.end_byte)
             self._words.add(word)
-            self._found.append(
-                ([word], Role.METHOD if is_called else Role.PROPERTY, namespace, line_of(node))
-            )
+            if self._may_be_extended(chain, parents[-1]):
+                member_role = Role.METHOD if is_called else Role.PROPERTY
+                self._found.append(([word], member_role, namespace, line_of(node)))
             if chain and len(chain) < MAX_PARTS:
                 chain.append(name)
             return chain
@@ -121,6 +121,10 @@ class NameScanner(ABC):
 
     def _has_receiver(self, parents: list[Node]) -> bool:
         """Whether the dot before a name has something in front of it."""
+        return True
+
+    def _may_be_extended(self, receiver: list[str] | None, parent: Node) -> bool:
+        """Whether a member could be an extension, given the dotted name before it, if there is one."""
         return True
 
     def _comment(self, node: Node, scope: Scope) -> None:
