@@ -88,5 +88,5 @@ npm: .venv/pip.stamp
 	micromamba create --quiet --yes --prefix $(CURDIR)/.venv/recipes --channel conda-forge \
 		actionlint gh jq "nodejs>=22.19" shellcheck
 	PATH="$(CURDIR)/.venv/recipes/bin:$$PATH" npm install --silent --global --prefix .venv/recipes wrangler@4
-	$(PIP) pre-commit
+	$(PIP) check-jsonschema pre-commit
 	@touch $@

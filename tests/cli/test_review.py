@@ -45,6 +45,14 @@ def test_the_list_has_the_most_changed_first(repo):
     assert [line.split()[0] for line in repo.cli("review").stdout.splitlines()] == ["web", "api", "See"]
 
 
+def test_the_list_gives_no_all_clear_in_a_shallow_clone(repo):
+    change(repo).commit()
+    repo.git("clone", "--depth=1", repo.root.as_uri(), "../shallow")
+    result = repo.cli("review", cwd="../shallow")
+    assert result.stdout.startswith("Whether these are stale is unknown: api and web.")
+    assert "shallow clone" in result.stderr
+
+
 def test_it_shows_the_net_diff_of_the_described_code(repo):
     repo.write({"src/a.ts": CODE.replace("5", "6"), "web/a.ts": "elsewhere();\n"}).commit("Six")
     repo.write({"src/a.ts": CODE.replace("5", "7"), "src/a.test.ts": "test();\n"}).commit("Seven")

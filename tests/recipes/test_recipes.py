@@ -21,17 +21,39 @@ def clone(sample, tmp_path):
 
 
 def test_the_pages_workflow_builds_a_sound_base_and_annotates_a_broken_one(clone):
-    script = "\n".join(step["run"] for step in scripts(fence("deploy-pages")))
+    script = github_steps()
     assert shell(clone, script).code == 0 and (clone.site / "kb/index.html").is_file()
     result = shell(clone.note("broken", "[[nothing]]"), script)
     assert result.code == 1 and "::error file=.rebasely/kb/guides/broken.md,line=8," in result.stdout
 
 
-def test_the_pages_workflow_passes_a_pull_request_whose_base_is_stale(clone):
-    script = "\n".join(step["run"] for step in scripts(fence("deploy-pages")))
-    clone.write({"mkdocs.yml": f"site_name: A\ntheme: material\n{fence('stale_since: !ENV')}"})
-    assert shell(clone, script, BASE="").code == 1
-    assert shell(clone, script, BASE="origin/main").code == 0
+def github_steps():
+    return "\n".join(step["run"] for step in scripts(fence("deploy-pages")))
+
+
+def gitlab_steps():
+    return "\n".join(yaml.safe_load(fence("# .gitlab-ci.yml"))[".knowledge"]["script"][1:])
+
+
+@pytest.mark.parametrize(
+    ("steps", "variable", "site"),
+    [(github_steps, "BASE", "site"), (gitlab_steps, "CI_MERGE_REQUEST_DIFF_BASE_SHA", "public")],
+)
+def test_a_stale_note_holds_its_pull_request_and_is_published_from_main(repo, steps, variable, site):
+    settings = f"{fence('stale_since: !ENV')}      checks: {{vanished-name: error}}\n"
+    repo.note("api", "See `limit`.", type="concept", describes=["src"]).configure()
+    repo.write({"mkdocs.yml": f"site_name: A\ntheme: material\n{settings}", "src/a.py": "limit = 1\n"})
+    fresh = repo.commit()
+    stale = repo.write({"src/a.py": "most = 1\n"}).commit()
+    repo.commit("Unrelated")
+    held = shell(repo, steps(), **{variable: fresh})
+    assert held.code == 1 and "`api` is stale" in held.stdout
+    for variables in ({}, {variable: stale}):
+        assert shell(repo, steps(), **variables).code == 0
+        assert "rb-banner--stale" in (repo.root / site / "kb/concepts/api/index.html").read_text("utf-8")
+    repo.git("clone", "--depth=1", repo.root.as_uri(), "shallow")
+    shallow = shell(repo, f"cd shallow\n{steps()}")
+    assert shallow.code == 1 and "shallow clone" in shallow.stdout
 
 
 def test_the_steps_for_rebasely_actions_build_the_site(clone):

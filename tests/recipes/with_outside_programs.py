@@ -1,4 +1,4 @@
-"""The manual's recipes that need actionlint, gh, jq, pre-commit or wrangler. `make recipes` runs these."""
+"""The manual's recipes that need actionlint, check-jsonschema, gh, jq, pre-commit or wrangler. `make recipes` runs these."""
 
 import json
 import re
@@ -31,6 +31,12 @@ def test_actionlint_and_shellcheck_pass_every_workflow(repo):
     assert len(workflows) >= 3 and result.code == 0, result.output
 
 
+def test_the_gitlab_pipeline_fits_gitlabs_schema(repo):
+    repo.write({".gitlab-ci.yml": fence("# .gitlab-ci.yml")})
+    result = shell(repo, "check-jsonschema --builtin-schema vendor.gitlab-ci .gitlab-ci.yml")
+    assert result.code == 0, result.output
+
+
 def test_jq_lists_the_stale_notes(clone):
     clone.build()
     assert shell(clone, fence("jq -r")).stdout == "delivery retry-schedule\n"
@@ -43,6 +49,9 @@ def test_pre_commit_installs_and_runs_the_hook(clone, tmp_path):
     home = {"PRE_COMMIT_HOME": str(tmp_path / "cache"), "VIRTUALENV_NO_PERIODIC_UPDATE": "1"}
     result = shell(clone, "pre-commit run", **home)
     assert result.code == 0 and "Passed" in result.stdout, result.output
+    clone.write({"src/signing/index.ts": (clone.root / "src/signing/index.ts").read_text() + "sign(1);\n"})
+    result = shell(clone, "git add . && pre-commit run", **home)
+    assert result.code == 1 and "review signatures --uncommitted" in result.stdout
     result = shell(clone.note("broken", "[[nothing]]"), "git add . && pre-commit run", **home)
     assert result.code == 1 and "error[missing-note]" in result.stdout
 

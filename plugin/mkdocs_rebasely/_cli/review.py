@@ -10,6 +10,7 @@ from .._model.lookup import find_note
 from .._model.notes import Note
 from .._model.rereading import Rereadings
 from .._model.scope import Scope
+from .._model.truncate import first_few
 from .._write.records import review_record
 from .._write.report import as_text, printable
 from .._write.review import review_lines, review_summary
@@ -40,11 +41,17 @@ def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok:
         for line in lines:
             echo(printable(line.expandtabs(4)))
     if not names:
-        echo(
-            "See what changed under a note with `mkdocs-rebasely review ID`."
-            if notes
-            else "No note is stale."
-        )
+        echo(_closing_line(notes, knowledge, settings))
+
+
+def _closing_line(stale: Sequence[Note], knowledge: Knowledge, settings: Settings) -> str:
+    if stale:
+        flag = " --uncommitted" if settings.options.uncommitted else ""
+        return f"See what changed under a note with `mkdocs-rebasely review ID{flag}`."
+    if unknown := [note.id for note, base in knowledge.base_of.items() if base.state(note) == "unknown"]:
+        names = printable(first_few(unknown, 3))
+        return f"Whether these are stale is unknown: {names}. `mkdocs-rebasely check` says why."
+    return "No note is stale."
 
 
 def _find_notes(names: Sequence[str], knowledge: Knowledge) -> list[Note]:
@@ -76,4 +83,4 @@ def _record(settings: Settings, names: Sequence[str], format_: str) -> None:
         return
     for line in (*(f"Wrote {path}" for path in written), *(f"Removed {path}" for path in removed)):
         echo(printable(line))
-    echo("Commit this. A review covers the code as it is in the commit that adds it.")
+    echo("Commit this. A review covers the code as it is now, so review again if you change it.")

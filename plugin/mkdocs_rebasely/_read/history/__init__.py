@@ -29,7 +29,7 @@ _NOT_IN_GIT = "this folder is not in a git repository", "Build from a clone, or 
 _NO_COMMITS = "the repository has no commits", "Commit the notes and the code."
 _SHALLOW = (
     "this is a shallow clone, which lacks the older commits",
-    "Run `git fetch --unshallow`; with actions/checkout, set `fetch-depth: 0`.",
+    "Run `git fetch --unshallow`; with actions/checkout, set `fetch-depth: 0`; on GitLab, `GIT_DEPTH: 0`.",
 )
 _NESTED = (
     "the notes are in a repository of their own, whose commits can't be compared with those of the code",
