@@ -11,6 +11,8 @@ from ..files.paths import extension
 from ..files.settings import STRING, TOML_STRING, parse_settings, without_comments
 
 SUFFIXES = ("yaml", "yml", "json", "jsonc", "toml")
+MAX_KEYS = 300_000
+"""What an alias repeats counts each time, or a short file could take very long."""
 
 Key = tuple[str, range]
 """A key's full name, and some of its lines."""
@@ -25,7 +27,10 @@ _COMMENT = re.compile(r"( *|\t*)(?:#|//)")
 def read_keys(path: str, text: str) -> Iterator[Key]:
     """Each key with its value and the comments right above it. Raises `UnreadableError`."""
     lines = text.split("\n")
-    for name, part in _yaml_keys(text) if extension(path) in ("yaml", "yml") else _Walker(path, text).keys():
+    found = _yaml_keys(text) if extension(path) in ("yaml", "yml") else _Walker(path, text).keys()
+    for count, (name, part) in enumerate(found):
+        if count == MAX_KEYS:
+            raise past_limit("the number of keys", f"{MAX_KEYS:,}", "", part.start)
         first, line = part.start, lines[part.start - 1]
         indent = line.removesuffix(line.lstrip())
         while first > 1 and (comment := _COMMENT.match(lines[first - 2])) and comment[1] == indent:
@@ -69,10 +74,12 @@ class _Walker:
     """Walks JSON or TOML. Their parsers give no positions, so they only show the text to be valid."""
 
     def __init__(self, path: str, text: str) -> None:
-        parse_settings(text, path)
-        self._is_toml = extension(path) == "toml"
+        self._is_toml, plain = extension(path) == "toml", without_comments(text, path)
+        # Settings are one object, but any other JSON file may be a list.
+        is_list = not self._is_toml and plain.lstrip().startswith("[")
+        parse_settings(f'{{"": {plain}}}' if is_list else text, path)
         pattern = _TOML_TOKEN if self._is_toml else _JSON_TOKEN
-        self._waiting = list(pattern.finditer(without_comments(text, path)))[::-1]
+        self._waiting = list(pattern.finditer(plain))[::-1]
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
         self._last_line = 0
 
