@@ -133,7 +133,7 @@ class GeneratedPage(Page):
         if not is_material:
             # MkDocs' own search takes its titles from these, as plain text.
             self.title = sections[0].title
-            self.toc = _contents((2, each.anchor, each.title) for each in sections[1:])
+            self.toc = _contents((2, section.anchor, section.title) for section in sections[1:])
 
     def show_to_theme(self) -> None:
         """Puts the content back."""

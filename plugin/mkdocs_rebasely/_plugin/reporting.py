@@ -19,15 +19,15 @@ _MAX_NOTICES = 50
 def report(build: Build, *, is_serving: bool) -> None:
     """Logs the findings, or fails with them. MkDocs' `--strict` misses the warnings that `--quiet` hides."""
     findings, config = build.findings.of_build, build.config
-    notices = [each for each in findings if each.severity is Severity.INFO]
-    problems = [each for each in findings if each.severity is not Severity.INFO]
+    notices = [finding for finding in findings if finding.severity is Severity.INFO]
+    problems = [finding for finding in findings if finding.severity is not Severity.INFO]
     notices, rest = without_housekeeping(notices, build.options.checks)
     _log_notices(notices)
     if rest:
         log.info(rest)
     if missing := missing_libraries():
         log.info(f"Pages load {', '.join(missing)} from a CDN. To ship them, reinstall with npm on PATH.")
-    has_errors = any(each.severity is Severity.ERROR for each in problems)
+    has_errors = any(finding.severity is Severity.ERROR for finding in problems)
     if not is_serving and ((has_errors and build.options.fail_on_error) or (problems and config.strict)):
         lines = "\n".join(map(as_text, problems))
         raise PluginError(f"The knowledge base has {tally(problems)}:\n{lines}")
@@ -48,7 +48,7 @@ def _level(wanted: int, config: MkDocsConfig) -> int:
 
 
 def _log_notices(notices: Sequence[Finding]) -> None:
-    counts = Counter(each.rule for each in notices)
+    counts = Counter(notice.rule for notice in notices)
     for notice in notices:
         if counts[notice.rule] <= _MAX_NOTICES:
             log.info(as_text(notice))

@@ -37,7 +37,7 @@ def uses_our_search(config: MkDocsConfig, wanted: str) -> bool:
 
 
 def take_over_box(env: Environment) -> None:
-    """Takes the two names off the theme's box by which its script would fetch its index and run it."""
+    """Removes the attributes by which Material finds its search box, so that only our search runs."""
     assert env.loader
     source = env.loader.get_source(env, _PARTIAL)[0].replace(' name="search"', "")
     source = source.replace('data-md-component="search"', _OUR_MARK)
@@ -48,7 +48,7 @@ def index_files(ours: Iterable[GeneratedPage], entries: Iterable[Mapping[str, An
     """`entries` are those of the theme's plugin, which has obeyed each page's `search.exclude`."""
     pages = {page.url: page for page in ours}
     urls = {page.entry.address: url for url, page in pages.items()}
-    others = (each for each in entries if each["location"].partition("#")[0] not in pages)
+    others = (entry for entry in entries if entry["location"].partition("#")[0] not in pages)
     index = Index([*(page.document for page in pages.values() if page.is_searched), *_documents(others)])
     return search_files(index, lambda document: urls.get(document.key, document.key))
 

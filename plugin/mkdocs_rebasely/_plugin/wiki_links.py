@@ -69,8 +69,8 @@ class WikiLinks(Extension):
 
     def take_outdated_pages(self) -> set[str]:
         """The pages with something that would now be written differently."""
-        before, self._written = self._written, {each: self._answer(each) for each in self._written}
-        return {each.page for each in before if before[each] != self._written[each]}
+        before, self._written = self._written, {request: self._answer(request) for request in self._written}
+        return {request.page for request in before if before[request] != self._written[request]}
 
     def _answer(self, request: _Request) -> str:
         renderer = self._renderer()
@@ -86,10 +86,10 @@ class WikiLinks(Extension):
             file = Path(os.path.normpath(page.file.parent / request.target))
             return escape(request.label or STAND_IN) if file.as_posix() in knowledge.private_files else ""
         links = page.body.embeds if request.wanted == "embed" else knowledge.targets(page)
-        same = [each for each in links if (each.target, each.fragment) == (request.target, request.fragment)]
+        same = [link for link in links if (link.target, link.fragment) == (request.target, request.fragment)]
         if request.wanted == "embed" and any(link in knowledge.private_links for link in same):
             return escape(request.label or STAND_IN)
-        link = next((each for each in same if each.label == request.label), same[0] if same else None)
+        link = next((link for link in same if link.label == request.label), same[0] if same else None)
         write = renderer.embed if request.wanted == "embed" else renderer.href
         return write(request.address, page, link) if link else ""
 
@@ -125,7 +125,9 @@ class _FileLinkProcessor(Treeprocessor):
         self._extension = extension
 
     def run(self, root: Element) -> None:
-        for parent, anchor in [(each, child) for each in root.iter() for child in each.findall("a[@href]")]:
+        for parent, anchor in [
+            (element, child) for element in root.iter() for child in element.findall("a[@href]")
+        ]:
             path, _, fragment = _unescaped(anchor.attrib["href"]).partition("#")
             link = unquote(path), unquote(fragment), "".join(anchor.itertext())
             is_alone = anchor is parent[0] and not f"{parent.text or ''}{anchor.tail or ''}".strip()
