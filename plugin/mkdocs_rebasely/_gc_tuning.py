@@ -13,6 +13,8 @@ def collect_rarely() -> None:
     frees little.
     """
     gc.set_threshold(max(gc.get_threshold()[0], _ALLOCATIONS_BETWEEN_COLLECTIONS))
+    # What the imports made stays until the exit.
+    gc.freeze()
     # Python would otherwise walk the whole model once more before it exits.
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)

@@ -30,7 +30,8 @@ def main_template(blocks):
 
 def add_long_list(repo):
     for number in range(60):
-        repo.note(f"n{number:02}", "## Part\n\nText.")
+        headings = "".join(f"{'#' * (2 + level)} Part {number}\n\n" for level in range(number % 3))
+        repo.note(f"n{number:02}", f"{headings}Text.", title=f"N{number:02}{' & <b>' * (number == 41)}")
     return repo
 
 
@@ -98,12 +99,29 @@ def test_a_long_lists_navigation_is_rendered_once_unless_it_is_overridden(repo, 
     )
     blocks = hide + "{% block announce %}{{ page.url if page }}{% endblock %}"
     add_long_list(repo).write({"hook.py": COUNTING_HOOK} | main_template(blocks))
-    repo.configure(theme={"custom_dir": "overrides", "features": features}, hooks=["hook.py"])
+    theme = {"custom_dir": "overrides", "features": features}
+    repo.configure(theme=theme, hooks=["hook.py"], use_directory_urls=not features)
     shared_count, shared_pages = build()
-    repo.write({"overrides/partials/nav.html": (MATERIAL / "partials/nav.html").read_bytes()})
+    repo.write({"overrides/base.html": (MATERIAL / "base.html").read_bytes()})
     separate_count, separate_pages = build()
     assert shared_pages == separate_pages
     assert separate_count - shared_count >= 58
+
+
+def test_the_users_header_and_config_block_may_differ_by_page(repo):
+    mark = "<p class=mine>{{ page.url if page }}</p>"
+    repo.write(main_template("{% block config %}{{ super() }}" + mark + "{% endblock %}"))
+    repo.write({"overrides/partials/header.html": mark})
+    repo.note("a").note("b").configure(theme={"custom_dir": "overrides"}).build()
+    for url in ("kb/guides/a/", "kb/guides/b/"):
+        assert list(map(text_of, repo.page(url).select(".mine"))) == [url, url]
+
+
+def test_the_users_navigation_partial_is_rendered_for_each_page(repo):
+    add_long_list(repo).write({"overrides/partials/nav.html": "<p id=mine>{{ page.url if page }}</p>"})
+    repo.configure(theme={"custom_dir": "overrides"}).build()
+    urls = [NOTE, "kb/guides/n31/"]
+    assert [text_of(repo.page(url).select_one("#mine")) for url in urls] == urls
 
 
 def test_an_override_of_a_shared_template_reaches_the_pages_that_share_it(repo):

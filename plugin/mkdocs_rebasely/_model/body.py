@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice, takewhile
+from typing import TypeGuard
 
 from msgspec import Struct
 
@@ -132,7 +133,8 @@ class Body(Struct, frozen=True, eq=False, dict=True):
     def sentences(self) -> Mapping[Link, Phrase]:
         """The sentence around the first link to each target."""
         found: dict[str, tuple[Link, Phrase]] = {}
-        for passage in map(Passage, (*map(inlines_of, leaves(self.blocks)), *self._property_lines())):
+        texts = (*map(inlines_of, leaves(self.blocks)), *self._property_lines())
+        for passage in (Passage(inlines) for inlines in texts if not _is_one_string(inlines)):
             for link in passage.positions:
                 if link.kind != "image" and link.target not in found:
                     found[link.target] = link, passage.sentence(link)
@@ -162,7 +164,10 @@ class Body(Struct, frozen=True, eq=False, dict=True):
             if isinstance(leaf, Heading) and leaf in listed:
                 yield leaf
             elif not isinstance(leaf, CodeBlock):
-                yield Passage(inlines_of(leaf)[_is_wiki_embed(leaf) :]).whole()
+                inlines = inlines_of(leaf)[_is_wiki_embed(leaf) :]
+                yield (
+                    (inlines[0].replace("\n", " "),) if _is_one_string(inlines) else Passage(inlines).whole()
+                )
             elif not leaf.is_diagram:
                 yield (leaf.code,)
 
@@ -195,6 +200,11 @@ def anchor_for(heading: str) -> str:
     anchor = "".join(kept).replace(" ", "-") or "section"
     # Material looks up its own elements by such ids.
     return f"user-content-{anchor}" if re.fullmatch(r"__[a-z]+(_\d+)*(_label)?", anchor) else anchor
+
+
+def _is_one_string(inlines: Inlines) -> TypeGuard[tuple[str]]:
+    """True of most headings and cells, which then need no `Passage`."""
+    return len(inlines) == 1 and isinstance(inlines[0], str)
 
 
 def _is_wiki_embed(leaf: Leaf) -> bool:

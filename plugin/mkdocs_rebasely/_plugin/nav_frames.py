@@ -14,9 +14,11 @@ from mkdocs.structure.pages import Page
 
 from .._pages.addresses import relative_url
 
-# Placeholders for an entry's address and title. They are Unicode noncharacters, which no text holds.
-_URL, _TITLE = "rebasely:\ufdd0", "\ufdd1"
-_ENTRY = re.compile(f"(.*)(<li .*?){_URL}(.*?){_TITLE}(.*?</li>)(.*)", re.DOTALL)
+# Placeholders for the parts of an entry. They are Unicode noncharacters, which no text holds.
+_URL, TITLE, _CONTENTS = "rebasely:\ufdd0", "\ufdd1", "\ufdd2"
+# What a hook may put into a page's `meta` for Material to show in its entry.
+_DECORATIONS = {"icon", "status", "subtitle"}
+_ENTRY = re.compile(f"(.*)(<li .*?){_URL}(.*?){TITLE}(.*?</li>)(.*)", re.DOTALL)
 
 
 class NavFrames:
@@ -24,6 +26,20 @@ class NavFrames:
 
     def __init__(self) -> None:
         self._frames: dict[tuple[int, str, str], tuple[str, ...] | None] = {}
+        self._own_entry = ""
+
+    def own_entry(self, page: Page, render: Callable[[], str], contents: str) -> str:
+        """The entry of the open page. Most differ only in their title and their table of `contents`."""
+        is_decorated = _DECORATIONS.intersection(page.meta) or hasattr(page, "typeset")
+        # The entry links to `./` only where addresses are folders, and has no table without headings.
+        if is_decorated or not page.url.endswith("/") or "<li" not in contents:
+            return render()
+        title = page.title
+        if not self._own_entry:
+            page.title = TITLE
+            self._own_entry = render().replace(contents, _CONTENTS)
+            page.title = title
+        return self._own_entry.replace(_CONTENTS, contents).replace(TITLE, " ".join(str(title).split()))
 
     def sidebar(self, page: Page, section: Section, whole: Callable[[], str], own: Callable[[], str]) -> str:
         """The sidebar of a page in `section`. `whole` has the theme render it all, `own` the page's entry."""
@@ -31,7 +47,7 @@ class NavFrames:
         # Links are relative, so a page in another folder needs a frame of its own. So does one that hides it.
         key = (id(section), posixpath.dirname(page.url.rstrip("/")), repr(page.meta.get("hide")))
         if key not in self._frames:
-            section.children = [lead, Link(_TITLE, _URL)]
+            section.children = [lead, Link(TITLE, _URL)]
             match = _ENTRY.fullmatch(whole())
             self._frames[key] = match.groups() if match else None
             section.children = [lead, *shown]

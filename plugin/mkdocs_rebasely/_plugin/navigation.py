@@ -1,6 +1,7 @@
 """Puts our sections into the site's navigation, and keeps what each page shows of them small."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
@@ -120,10 +121,13 @@ class SiteNavigation:
             shown = members[shown_around(position, len(members))]
             self._unfolded.section.children = [self._unfolded.lead, *shown]
 
-    def shared_sidebar(self, page: Page, whole: Callable[[], str], own_entry: Callable[[], str]) -> str:
+    def shared_sidebar(
+        self, page: Page, whole: Callable[[], str], own_entry: Callable[[], str], contents: str
+    ) -> str:
         """Material's sidebar for a page. Within a long list, most of it is rendered only once."""
         if self._unfolded:
-            return self._frames.sidebar(page, self._unfolded.section, whole, own_entry)
+            own = partial(self._frames.own_entry, page, own_entry, contents)
+            return self._frames.sidebar(page, self._unfolded.section, whole, own)
         return whole()
 
     def _item(self, ours: NavSection | PageEntry, title: str = "") -> list[Any]:
@@ -132,7 +136,7 @@ class SiteNavigation:
             if page := self.pages.get(ours):
                 page.title = title or page.title
             return [page] if page else []
-        children = [item for each in ours.items if each not in self._placed for item in self._item(each)]
+        children = [item for child in ours.items if child not in self._placed for item in self._item(child)]
         if len(ours.items) == 1 and children and isinstance(children[0], Page):
             children[0].title = title or escape(ours.title)
             return children
@@ -162,11 +166,11 @@ def _entries(entry: object, title: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(entry, str):
         yield entry, title
     elif isinstance(entry, list):
-        for each in entry:
-            yield from _entries(each)
+        for item in entry:
+            yield from _entries(item)
     elif isinstance(entry, dict):
-        for key, each in entry.items():
-            yield from _entries(each, key)
+        for key, value in entry.items():
+            yield from _entries(value, key)
 
 
 def _adopt(items: Sequence[StructureItem], parent: Section | None) -> Iterator[Page]:

@@ -81,6 +81,7 @@ class PageRenderer:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
             bytecode_cache=COMPILED_TEMPLATES,
             undefined=StrictUndefined,
         )
@@ -146,9 +147,9 @@ class PageRenderer:
             vars(self._templates.get_template(f"rebasely/{name}.html").module) for name in _MACRO_FILES
         ]
         names = {
-            each: re.sub(r"\B(?=[A-Z])", "_", each.__name__).lower() for each in get_args(Piece | Element)
+            kind: re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower() for kind in get_args(Piece | Element)
         }
-        return {each: module[name] for each, name in names.items() for module in modules if name in module}
+        return {kind: module[name] for kind, name in names.items() for module in modules if name in module}
 
 
 def _headings(page: Page, knowledge: Knowledge) -> Iterator[tuple[int, str, str]]:
@@ -158,8 +159,12 @@ def _headings(page: Page, knowledge: Knowledge) -> Iterator[tuple[int, str, str]
                 yield block.level, block.anchor, block.title
                 yield from below(block.blocks)
             elif isinstance(block, NoteText):
-                for each in block.note.body.contents:
-                    yield each.level, each.anchor, knowledge.plain(Passage(each.children).whole(), block.note)
+                for heading in block.note.body.contents:
+                    yield (
+                        heading.level,
+                        heading.anchor,
+                        knowledge.plain(Passage(heading.children).whole(), block.note),
+                    )
 
     if not (page.note and page.note.body.title):
         yield 1, "top", page.title

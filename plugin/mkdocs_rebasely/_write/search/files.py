@@ -6,6 +6,7 @@ Each is a script that passes its data to a function, since a page opened from di
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from string import ascii_letters
 from typing import Any
 
@@ -57,10 +58,15 @@ def _packed(postings: Iterable[int]) -> str:
     """For each document, how many were passed over since the last, if any, and its weight as a letter."""
     pieces, following = [], 0
     for posting in postings:
-        number, letter = posting // LEVELS, ascii_letters[posting % LEVELS]
-        pieces.append(f"{number - following}{letter}" if number > following else letter)
-        following = number + 1
+        pieces.append(_step(posting - following))
+        following = posting - posting % LEVELS + LEVELS
     return "".join(pieces)
+
+
+@lru_cache(maxsize=1 << 14)
+def _step(distance: int) -> str:
+    passed_over, weight = divmod(distance, LEVELS)
+    return f"{passed_over or ''}{ascii_letters[weight]}"
 
 
 def _record(document: Document, url: str) -> dict[str, Any]:

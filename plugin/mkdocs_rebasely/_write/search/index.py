@@ -83,13 +83,14 @@ def _weights(document: Document, relative_size: float) -> dict[str, int]:
     half_way = 1.2 * (0.25 + 0.75 * relative_size)
     counts = Counter(_terms(block for each in document.sections for block in each.blocks))
     by_count = {count: math.ceil(_TEXT * count / (count + half_way)) for count in set(counts.values())}
-    weights = {term: by_count[count] for term, count in counts.items()}
+    weights = dict(zip(counts, map(by_count.__getitem__, counts.values()), strict=True))
     names = (document.title, *document.names)
     labels = (*document.labels, *(each.title for each in document.sections))
     for texts, weight in ((names, _NAME), (labels, _LABEL)):
         for term in set(_terms(texts)):
             weights[term] = weights.get(term, 0) + weight
-    return weights | {term: 1 for term in map(name_term, names) if term != name_term("")}
+    weights |= {term: 1 for term in map(name_term, names) if term != name_term("")}
+    return weights
 
 
 def _terms(texts: Iterable[str]) -> Iterator[str]:

@@ -22,6 +22,8 @@ PREFIX_SHARE = 0.6
 """What a word that merely starts with the query counts for."""
 
 _WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[{VOWEL_SIGNS}])+)")
+# Most of a text is such words, each of which is one term.
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z0-9]*[,.]?")
 _ACCENT = re.compile(f"[{ACCENTS}]")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _OPERATOR = re.compile(r"[-=<>!&|?+*:.%^~/]{2,}")
@@ -46,6 +48,8 @@ class QueryTerm(Struct, frozen=True):
 @lru_cache(maxsize=1 << 17)
 def terms_of(chunk: str) -> tuple[str, ...]:
     """The terms of a text with no spaces: its words, their parts, and each two parts that stand together."""
+    if _PLAIN_WORD.fullmatch(chunk):
+        return (chunk.rstrip(",.").lower(),)
     chunk = _without_accents(chunk)
     terms, parts = _OPERATOR.findall(chunk), []
     for unspaced, word in _WORD.findall(chunk):
