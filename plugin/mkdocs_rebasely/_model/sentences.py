@@ -24,7 +24,7 @@ class Sentence(Struct, frozen=True):
     text: str
     """Its Markdown on one line, without comments."""
     prose: str
-    """The same without the addresses of its links."""
+    """The same without its code and the addresses of its links."""
     code_spans: tuple[Code, ...]
     links: tuple[Link, ...]
 
@@ -38,7 +38,7 @@ def sentences_of(body: Body) -> Iterator[Sentence]:
     visible = source.masked(body.source, body.hidden, " ")
     all_links = (*body.links, *body.web_links)
     addresses = [link.destination_span if link.children else link.span for link in all_links]
-    prose = source.masked(visible, addresses, " ")
+    prose = source.masked(visible, [*addresses, *(code.span for code in codes)], " ")
     # No sentence ends within code or a link, though one may start with them.
     spans = [code.span for code in codes] + [link.span for link in all_links]
     plain = source.masked(visible, spans, "X")

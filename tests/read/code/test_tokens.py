@@ -38,6 +38,32 @@ func (b *Box[T]) Put(key string, rest ...int) error {
 	return nil
 }
 """,
+    "A.java": r"""package a.b;
+import a.b.C;
+@Retry(max = 3)
+class Box<T> extends Base {
+    int[] put(String key, T... rest) {
+        for (int i = 0; i <= 9; i++) f("a, b\n", ' ', (a + b) * c, x -> !x, .5);
+    }
+}
+""",
+    "a.kt": r"""package x.y
+import a.b.C
+class Box<T>(val size: Int?) : Base() {
+    fun put(key: String) {
+        for (i in 0..9) f("a ${i}, b\n", ' ', (a + b) * c, x?.y ?: !z, 0.5)
+    }
+}
+""",
+    "a.cs": r"""using A.B;
+#if DEBUG
+[Retry(3)]
+class Box<T> : Base {
+    int? Size { get; set; } = 5;
+    void Put(string key) { F($"a {i:n}, b\n", @"a b", ' ', (a + b) * c, x?.Y ?? !z, rows[1..]); }
+}
+#endif
+""",
     "a.rs": r"""use a::{b, c};
 #[derive(Debug)]
 struct Box<'a> { size: &'a [u8; 4] }

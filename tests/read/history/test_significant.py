@@ -77,6 +77,7 @@ PACKAGE = '{\n"version": "1.0.0",\n"config": {"port": "8080"},\n"dependencies": 
         ("a.rb", "mode = strict", "strict", "lax"),
         ("package.json", PACKAGE, "8080", "9090"),
         ("pyproject.toml", "[tool.a]\ntimeout = 1.5", "1.5", "2.5"),
+        ("Dockerfile", "FROM node:24.1.1-slim", "slim", "alpine"),
         ("pom.xml", "<host>10.0.0.1</host>", "0.1", "0.2"),
     ],
 )
@@ -131,6 +132,8 @@ def test_it_counts_only_because_the_note_names_it(path, code, old, new, text):
         ("a.py", "a = f('b') + 1", "f('b') + 1", '(f("b",) +\n  1)  # Why.', "`a`", "any"),
         ("a.rs", "fn f() { g(a) }", "g(a)", "/* Why. */ g(\na,\n)", "`f`", "any"),
         ("package.json", PACKAGE, "4.1.0", "5.0.0", "`hono`", "any"),
+        ("Dockerfile", "FROM node:24-slim", "FROM node:24", "# Pinned.\nFROM node:24.1.1", "", "any"),
+        ("a.ts", "use(\n  first\n);", "first", "first,\n  second", "`first`", "code"),
         ("go.mod", "module a\nrequire b v1.2.3", "1.2.3", "1.3.0", "", "any"),
     ],
 )

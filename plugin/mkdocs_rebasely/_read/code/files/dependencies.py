@@ -26,8 +26,13 @@ _DEPENDENCY_LINES = {
 _DOCKERFILE = re.compile(r"(?:.*\.)?(?:Docker|Container)file(?:\..*)?", re.IGNORECASE)
 # Elsewhere in a Dockerfile, a number may be a port or an address.
 _DOCKER_VERSION_LINE = r"(?i)from .*|.*(?:--from=|version|==|\w@v?\d).*"
-_XML_COMMENT = re.compile(r"<!--.*-->")
-_VERSION = re.compile(r"sha256:\w+|\bv?\d+(?:\.\d+)+[\w.+-]*|(?<=[\^~:=\"])\d+\b")
+# A Dockerfile's `# syntax=` is a directive, and `#!` may start a script within it.
+_COMMENT = re.compile(r"<!--.*-->|^[ \t]*#(?!!|\s*\w+\s*=).*", re.MULTILINE)
+# The `-alpine` of an image's tag is no part of its version.
+_VERSION = re.compile(
+    r"sha256:\w+|\bv?\d+(?:\.\d+)+[\w.+]*(?:-(?i:\d|rc|alpha|beta|pre|dev|next|canary|snapshot)[\w.+-]*)?"
+    r"|(?<=[\^~:=\"])\d+\b"
+)
 
 
 def dependency_change(path: str, old: str, new: str) -> Literal["versions", "dependencies", ""]:
@@ -54,7 +59,7 @@ def _split(name: str, text: str) -> tuple[str, str] | None:
     if not (pattern := _DOCKER_VERSION_LINE if _DOCKERFILE.fullmatch(name) else next(patterns, "")):
         return None
     others, dependencies = list[str](), list[str]()
-    for line in filter(None, map(str.strip, _XML_COMMENT.sub("", text).split("\n"))):
+    for line in filter(None, map(str.strip, _COMMENT.sub("", text).split("\n"))):
         is_dependency = re.fullmatch(pattern, line)
         (dependencies if is_dependency else others).append(line)
         # The place of a line matters in a Dockerfile.

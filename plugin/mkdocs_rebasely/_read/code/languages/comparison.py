@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"-?\.?\d[\w.+-]*")
 _TRUTH = re.compile(r"true|false|True|False")
 _OPERATOR = re.compile(r"[-+*/%<>!&|^~]+=*|\?\?=?|==+|\.\.[=<]?|and|or|not|in|is")
 _CLOSERS = {")", "]", "}", END}
-_MIN_VALUE_LENGTH = 3
+_MIN_VALUE_LENGTH, _MAX_VALUE_LENGTH = 3, 200
 _MAX_REPLACED_TOKENS = 3
 
 
@@ -72,9 +72,12 @@ def _changes_value(edits: Sequence[Edit]) -> bool:
         old, new = ({_kind(token) for token in tokens} for tokens in (removed, added))
         if (old & new) - {"name", "sign"} or (old and old <= {"number", "truth"}):
             return True
-        if "name" not in old | new and not _only_closes(Edit(removed, added), edits):
+        if "name" not in old | new and not _only_closes((*removed, *added)):
             return True
-    return False
+    # An edit may only end what another begins, as when a statement is wrapped in a call. Otherwise it moved.
+    closers = [edit for edit in edits if _only_closes((*edit.removed, *edit.added))]
+    has_moved = any(edit.removed for edit in closers) and any(edit.added for edit in closers)
+    return has_moved or 0 < len(closers) == len(edits)
 
 
 def _is_spacing(edit: Edit) -> bool:
@@ -82,14 +85,8 @@ def _is_spacing(edit: Edit) -> bool:
     return all(token.text.isspace() and WORD.search(token.whole) for token in (*edit.removed, *edit.added))
 
 
-def _only_closes(edit: Edit, edits: Sequence[Edit]) -> bool:
-    """Whether an edit only ends what another begins, as when a statement is wrapped in a call or a block."""
-    if (edit.removed and edit.added) or not all(token.text in _CLOSERS for token in (*edit[0], *edit[1])):
-        return False
-    side = 0 if edit.removed else 1
-    return any(WORD.match(token.text) for other in edits for token in other[side]) and not any(
-        other[1 - side] and all(token.text in _CLOSERS for token in other[1 - side]) for other in edits
-    )
+def _only_closes(tokens: Iterable[Token]) -> bool:
+    return all(token.text in _CLOSERS and not token.whole for token in tokens)
 
 
 def _kind(token: Token) -> str:
@@ -193,12 +190,14 @@ def _changed_lines(hunk: Hunk, old: _Version, new: _Version) -> Iterator[Changed
 
 def _removed_values(token: Token, edit: Edit, added: set[str], new: _Version) -> Iterator[str]:
     """What a note may quote of a removed token. Common words and single digits are in any larger edit."""
-    is_replaced = bool(edit.added) and len(edit.removed) <= _MAX_REPLACED_TOKENS
+    is_replaced = bool(edit.added) and max(map(len, edit)) <= _MAX_REPLACED_TOKENS
     kind = _kind(token)
     is_rare = is_replaced or (kind == "number" and len(token.text) > 1)
     if kind in ("number", "truth") and is_rare and token.text not in added:
         yield token.text.replace("_", "").rstrip("nLfF")
-    is_telling = kind == "name" and (is_code_like(token.text) or (is_replaced and token.whole))
-    for value in (token.whole.strip(), token.text if is_telling else ""):
-        if len(value) >= _MIN_VALUE_LENGTH and value not in new.values:
+    string = token.whole.strip() if len(token.whole) <= _MAX_VALUE_LENGTH else ""
+    is_setting = is_replaced and 0 < len(string.split()) <= _MAX_REPLACED_TOKENS
+    for value in (string, token.text if kind == "name" else ""):
+        is_plain = value.isalpha() and not is_code_like(value)
+        if len(value) >= _MIN_VALUE_LENGTH and (is_setting or not is_plain) and value not in new.values:
             yield value

@@ -108,6 +108,17 @@ def _pairs(
     for old, new in (*(pair for pair, _ in shared.most_common()), *in_place):
         if old not in new_of and new not in old_of:
             new_of[old], old_of[new] = new, old
-    pairs = [(token.line, new_of.get(token.line, 0)) for edit in edits for token in edit.removed]
-    pairs += [(old_of.get(token.line, 0), token.line) for edit in edits for token in edit.added]
+    removed = _lines_of([edit.removed for edit in edits])
+    added = _lines_of([edit.added for edit in edits])
+    pairs = [
+        *((line, new_of.get(line, 0)) for line in removed),
+        *((old_of.get(line, 0), line) for line in added),
+    ]
     return list(dict.fromkeys(pairs))
+
+
+def _lines_of(runs: list[Sequence[Token]]) -> Iterator[int]:
+    """The lines of some runs of tokens, but for one that only gains or loses the comma before an item."""
+    for run in runs:
+        is_next_item = len(run) > 1 and run[0].text == "," and run[0].line < run[1].line
+        yield from (token.line for token in run[is_next_item:])
