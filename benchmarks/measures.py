@@ -10,6 +10,7 @@ from pathlib import Path
 from gate import gate
 from generate import note_route
 from large_repositories import growth
+from move_growth import move
 from playwright.sync_api import Error, Page, sync_playwright
 from running import PATIENCE, PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
 from workbench import Size, Workbench, progress
@@ -182,5 +183,5 @@ def _first_result(address: str) -> tuple[float, int]:
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (peers, build, scale, html, serve, commands, check, gate, growth, search)
+    for measure in (peers, build, scale, html, serve, commands, check, gate, growth, move, search)
 }
