@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._edit.named import Named, find_named, split_kind
+from .._edit.named import Named, find_named, is_renamed_already, split_kind
 from .._edit.new_name import checked_name
 from .._edit.plan import EditPlan
 from .._edit.preview import Preview
@@ -27,6 +27,10 @@ from .settings import Settings
 
 def run_move(settings: Settings, old_name: str, new_name: str) -> None:
     with editing(settings, Scope.NOTES, "mv", old_name, new_name) as (knowledge, plan):
+        # A command may be killed between its last change and its exit.
+        if is_renamed_already(old_name, new_name, knowledge):
+            echo(printable(f"`{old_name}` has been renamed to `{new_name}` already."))
+            return
         old = find_named(old_name, knowledge)
         is_path = Path(os.path.realpath(split_kind(old_name)[1])) == old.file
         new = checked_name(new_name, old, is_path=is_path)

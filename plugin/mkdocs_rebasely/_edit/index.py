@@ -16,10 +16,11 @@ def extend_list(
 
     def leads_to_one(item: Item) -> bool:
         inlines = (node for leaf in leaves(item.children) for node in inlines_of(leaf))
-        first = next((knowledge.targets(index).get(e) for e in inlines if isinstance(e, Link)), None)
+        first = next((knowledge.targets(index).get(node) for node in inlines if isinstance(node, Link)), None)
         return isinstance(first, Note) and is_alike(first)
 
-    lists = [e for e in index.body.blocks if isinstance(e, List) and all(map(leads_to_one, e.children))]
+    candidates = (block for block in index.body.blocks if isinstance(block, List))
+    lists = [block for block in candidates if all(map(leads_to_one, block.children))]
     if not lists:
         return None
     last = lists[-1].children[-1]
@@ -32,9 +33,8 @@ def extend_list(
 def start_list(file: SourceFile, index: Note, title: str, link: str) -> SourceFile:
     """The index with a new list, under the heading with this title. That is added if there is none."""
     body = index.body
-    heading = next(
-        (e for e in body.blocks if isinstance(e, Heading) and e.text.lower() == title.lower()), None
-    )
+    headings = (block for block in body.blocks if isinstance(block, Heading))
+    heading = next((block for block in headings if block.text.lower() == title.lower()), None)
     if heading:
         return file.edited([(file.end_of_line(heading.span.end_line), f"\n\n- {link}{_gap(file, heading)}")])
     last = file.text.rstrip().count("\n") + 1

@@ -15,6 +15,7 @@ from .._model.findings import UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
 from .._model.suggestions import Vocabulary
+from .._repo.git import Git
 from .._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES
 
 _KIND = re.compile(r"(note|component|view|flow):")
@@ -54,6 +55,28 @@ def find_named(typed: str, knowledge: Knowledge) -> Named:
         case several:
             choices = ", ".join(f"`{named.full_name}`" for named in several)
             raise UsageError(f"`{name}` names several things. Write one of {choices}.")
+
+
+def is_renamed_already(old_typed: str, new_typed: str, knowledge: Knowledge) -> bool:
+    """Whether git shows a file renamed from the one name to the other, and nothing uses the old one."""
+    old, new = (Path(without_suffix(split_kind(typed)[1])).name for typed in (old_typed, new_typed))
+    bodies = [note.body for note in knowledge.base_of] + [page.body for page in knowledge.site_pages]
+    in_use = [link.target for body in bodies for link in body.links]
+    in_use += (alias for note in knowledge.base_of for alias in note.aliases)
+    if any(posixpath.basename(without_suffix(name)).casefold() == old.casefold() for name in in_use):
+        return False
+    for base in knowledge.bases:
+        names = {named.name for named in named_in(base)}
+        if new in names and old not in names:
+            git = Git(base.top)
+            deleted = git.answer("ls-files", "-z", "--deleted").split("\0")
+            added = git.answer("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+            return old in map(_stem, deleted) and new in map(_stem, added)
+    return False
+
+
+def _stem(path: str) -> str:
+    return unicodedata.normalize("NFC", Path(path).stem)
 
 
 def _with_name(everything: list[Named], name: str) -> list[Named]:

@@ -132,12 +132,12 @@ def find_component(base: Base, name: str) -> Component:
 
 def _describes(tree: WorkTree, base: Base, request: NoteRequest) -> tuple[Pattern, ...]:
     component = find_component(base, request.component) if request.component else None
-    patterns = tuple(Pattern(each.strip(), 0) for each in request.describes)
+    patterns = tuple(Pattern(text.strip(), 0) for text in request.describes)
     if request.type == "concept":
         patterns = patterns or (component.owns if component else ())
-        if all(each.is_exclusion for each in patterns):
+        if all(pattern.is_exclusion for pattern in patterns):
             raise UsageError('A concept says which code it describes. Add `--describes "src/part/**"`.')
-    for pattern in (each for each in patterns if not each.is_exclusion):
+    for pattern in (pattern for pattern in patterns if not pattern.is_exclusion):
         if not (paths := base.files.matching(pattern)):
             hint = base.files.unmatched_hint(pattern)
             raise UsageError(f"`{pattern.text}` matches no file, seen from {base.root}. {hint}")

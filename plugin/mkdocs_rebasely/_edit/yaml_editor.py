@@ -34,7 +34,7 @@ class YamlEditor:
 
     def texts(self, keys: Keys) -> list[str]:
         """The texts that `replace` would look at."""
-        return [each.text.strip() for each in _scalars(self._root, keys)]
+        return [value.text.strip() for value in _scalars(self._root, keys)]
 
     def replace(self, changes: Iterable[tuple[Keys, Mapping[str, str]]], key: Renamed | None = None) -> bool:
         """At each place, replaces the texts that its mapping names. A place may lie within lists.
@@ -43,13 +43,13 @@ class YamlEditor:
         """
         expected, edits = _plain(self._root), []
         for keys, new in changes:
-            named = (each for each in _scalars(self._root, keys) if each.text.strip() in new)
-            edits += [self._rewritten(each.span, new[each.text.strip()]) for each in named]
+            named = (value for value in _scalars(self._root, keys) if value.text.strip() in new)
+            edits += [self._rewritten(value.span, new[value.text.strip()]) for value in named]
             expected = _replaced(expected, keys, new)
         if key and isinstance(table := self._find(key[0][:-1]), Table):
             (*way, old), name = key
             edits.append(self._rewritten(table.key_spans[old], name))
-            _update(expected, way, lambda each: {name if k == old else k: v for k, v in each.items()})
+            _update(expected, way, lambda mapping: {name if k == old else k: v for k, v in mapping.items()})
         return bool(edits) and self._apply(edits, expected)
 
     def add(self, keys: Keys, value: Value) -> bool:
@@ -58,8 +58,8 @@ class YamlEditor:
             return False
         _update(expected := _plain(self._root), keys, lambda _: value)
         if self._is_bracketed(table):
-            entries = [(table.key_spans[key], each) for key, each in table.values.items()]
-            last = max(entries, key=lambda each: each[0], default=None)
+            entries = [(table.key_spans[key], node) for key, node in table.values.items()]
+            last = max(entries, key=lambda entry: entry[0], default=None)
             text = [f"{scalar(keys[-1])}: {_inline(value)}"]
             return self._apply(
                 self._within_brackets(table, last and (last[0].column, last[1]), text), expected
@@ -85,8 +85,8 @@ class YamlEditor:
         dash = re.match(r"\s*-\s*", self.file.lines[last.line - 1])
         start = dash[0] if dash else f"{' ' * node.span.column}- "
         if isinstance(last, Table) and not self._is_bracketed(last):
-            inline = [f"\n{' ' * len(start)}".join(_pairs(each)) for each in items]
-        lines = "".join(f"\n{start}{each}" for each in inline)
+            inline = [f"\n{' ' * len(start)}".join(_pairs(item)) for item in items]
+        lines = "".join(f"\n{start}{text}" for text in inline)
         return self._apply([(self.file.end_of_line(node.span.end_line), lines)], expected)
 
     def _within_brackets(self, node: Node, last: tuple[int, Node] | None, texts: list[str]) -> list[Edit]:
@@ -95,10 +95,10 @@ class YamlEditor:
             return [(point(node.span.end_line, node.span.end_column - 1), ", ".join(texts))]
         column, (_, _, line, end) = last[0], last[1].span
         if line == node.span.end_line:
-            return [(point(line, end), "".join(f", {each}" for each in texts))]
+            return [(point(line, end), "".join(f", {text}" for text in texts))]
         # Each entry has a line of its own, and a comment stays on its line.
         has_comma = self.file.lines[line - 1][end:].lstrip().startswith(",")
-        lines = ",".join(f"\n{' ' * column}{each}" for each in texts) + "," * has_comma
+        lines = ",".join(f"\n{' ' * column}{text}" for text in texts) + "," * has_comma
         return [(point(line, end), "," * (not has_comma)), (self.file.end_of_line(line), lines)]
 
     def _find(self, keys: Keys) -> Node | None:
@@ -138,7 +138,7 @@ class YamlEditor:
 
 def _spelling(given: Iterable[str], key: str) -> str:
     """A key as the file spells it."""
-    return key if key in given else next((each for each in given if fold_key(each) == fold_key(key)), key)
+    return key if key in given else next((typed for typed in given if fold_key(typed) == fold_key(key)), key)
 
 
 def _items(node: Node) -> list[Node]:
@@ -149,7 +149,7 @@ def _items(node: Node) -> list[Node]:
 
 def _plain(node: Node) -> Any:
     if isinstance(node, Table):
-        return {key: _plain(each) for key, each in node.values.items()}
+        return {key: _plain(value) for key, value in node.values.items()}
     return list(map(_plain, node.items)) if isinstance(node, Items) else node.text.strip()
 
 
@@ -162,7 +162,7 @@ def _update(data: Any, keys: Keys, change: Callable[..., Any]) -> None:
 
 def _scalars(node: Node | None, keys: Keys) -> Iterator[Scalar]:
     if isinstance(node, Items):
-        yield from (each for item in node.items for each in _scalars(item, keys))
+        yield from (found for item in node.items for found in _scalars(item, keys))
     elif isinstance(node, Table) and keys:
         yield from _scalars(node.values.get(_spelling(node.values, keys[0])), keys[1:])
     elif isinstance(node, Scalar) and not keys:
@@ -172,7 +172,7 @@ def _scalars(node: Node | None, keys: Keys) -> Iterator[Scalar]:
 def _replaced(value: Any, keys: Keys, new: Mapping[str, str]) -> Any:
     """Plain data, with the texts that `_scalars` finds in its nodes replaced."""
     if isinstance(value, list):
-        return [_replaced(each, keys, new) for each in value]
+        return [_replaced(item, keys, new) for item in value]
     if isinstance(value, dict) and keys and (key := _spelling(value, keys[0])) in value:
         return value | {key: _replaced(value[key], keys[1:], new)}
     return new.get(value, value) if isinstance(value, str) and not keys else value
@@ -186,7 +186,7 @@ def _inline(value: Value) -> str:
 
 def _pairs(value: Value) -> list[str]:
     if isinstance(value, Mapping):
-        return [f"{scalar(key)}: {_inline(each)}" for key, each in value.items()]
+        return [f"{scalar(key)}: {_inline(item)}" for key, item in value.items()]
     return [_inline(value)]
 
 
@@ -194,8 +194,8 @@ def _block(key: str, value: Value, step: str) -> Iterator[str]:
     """A key and its value as lines. A list of plain texts stays on the key's line."""
     if isinstance(value, Mapping):
         yield f"{scalar(key)}:"
-        yield from (step + line for inner, each in value.items() for line in _block(inner, each, step))
-    elif all(isinstance(each, str) for each in value):
+        yield from (step + line for inner, item in value.items() for line in _block(inner, item, step))
+    elif all(isinstance(item, str) for item in value):
         yield f"{scalar(key)}: {_inline(value)}"
     else:
-        yield from (f"{scalar(key)}:", *(f"{step}- {_inline(each)}" for each in value))
+        yield from (f"{scalar(key)}:", *(f"{step}- {_inline(item)}" for item in value))
