@@ -49,7 +49,7 @@ def test_the_list_gives_no_all_clear_in_a_shallow_clone(repo):
     change(repo).commit()
     repo.git("clone", "--depth=1", repo.root.as_uri(), "../shallow")
     result = repo.cli("review", cwd="../shallow")
-    assert result.stdout.startswith("Whether these are stale is unknown: api and web.")
+    assert result.stdout.startswith("Whether these are stale is unknown: api, web.")
     assert "shallow clone" in result.stderr
 
 
