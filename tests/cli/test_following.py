@@ -140,3 +140,19 @@ def test_a_split_that_changes_an_import_is_more_than_a_move(repo):
     before = start(repo, ["src/a.ts"], files={"src/a.ts": imported + RETRY + PARSE})
     repo.write({"src/a.ts": RETRY, "src/b.ts": imported.replace("sha256", "md5") + PARSE}).commit()
     assert "was left alone" in repo.cli("check", "--fix").stdout and read(repo) == before
+
+
+@pytest.mark.parametrize(
+    ("suffix", "header", "definition"),
+    [
+        ("py", "import os\n", "def {0}(job):\n    return job.{0}_delay * job.{0}_count\n"),
+        ("go", "package jobs\n", "func {0}(job Job) int {{\n\treturn job.{0}Delay * job.{0}Count\n}}\n"),
+        ("rs", "use crate::Job;\n", "pub fn {0}(job: Job) -> u8 {{\n    job.{0}_delay * job.{0}_count\n}}\n"),
+        ("kt", "package jobs\n", "fun {0}(job: Job): Int {{\n    return job.{0}Delay * job.{0}Count\n}}\n"),
+    ],
+)
+def test_a_plain_split_needs_no_review_in_other_languages(repo, suffix, header, definition):
+    kept, moved = definition.format("retry"), definition.format("parse")
+    start(repo, [f"src/a.{suffix}"], files={f"src/a.{suffix}": header + kept + moved})
+    repo.write({f"src/a.{suffix}": header + kept, f"src/b.{suffix}": header + moved}).commit()
+    assert repo.cli("check", "--fix").code == 0 and f"- src/b.{suffix}\n" in read(repo)

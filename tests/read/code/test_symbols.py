@@ -149,6 +149,7 @@ def test_the_whole_file_stands_for_a_symbol_that_a_syntax_error_may_have_cut(tex
         ("yml", "a: >|  text|  # more|b:|  - x: 1|  - y: !Ref z", "a 1-3, b.0.x 5, b.1.y 6"),
         ("yml", "a: &a|  x: 1|  y: 2|b: 1|c:|  <<: *a|  y: 3|d: *a", "c 2+5-7, c.x 2, c.y 7, d 1-3+8"),
         ("yml", "a: &a|  - 1|b: 1|c:|  d:|    - *a", "c 1-2+4-6, c.d 1-2+5-6"),
+        ("json", '[|{"a": 1},|2|] // Why.', "0.a 2, 1 3"),
         ("YAML", "%YAML 1.1|---|a: 1|b: 2|---|a: 3|on: {'x.y': 4}", "a 3+6, on.x.y 7"),
         (
             "json",

@@ -47,10 +47,13 @@ def _is_auxiliary(path: str) -> bool:
     return in_folder(path, _BUILD_FOLDERS, outside=_PACKAGE_ROOTS)
 
 
+_PACKAGE = r"^package [\w.]+;?$"
+
 JAVA = Language(
     names={"java": "Java"},
     scan=lambda text, _suffix: java.JavaScanner(java.parse_java(text)).scan(),
     resolver=JvmResolver,
+    wiring=_PACKAGE,
     is_test=_is_test,
     is_auxiliary=_is_auxiliary,
     manifests=MANIFESTS,
@@ -65,6 +68,7 @@ KOTLIN = Language(
     names={"kt": "Kotlin"},
     scan=lambda text, _suffix: KotlinScanner(kotlin_syntax.parse_kotlin(text)).scan(),
     resolver=JvmResolver,
+    wiring=_PACKAGE,
     is_test=_is_test,
     is_auxiliary=_is_auxiliary,
     manifests=MANIFESTS,
