@@ -115,7 +115,8 @@ class GeneratedPage(Page):
     def show_to_search(self, material_index: Any = None) -> None:
         """Puts the page's prose in place of its content for a search plugin, or right into Material's index.
 
-        Material would only parse the HTML back into sections, which takes a fifteenth of a large build.
+        Material would only parse the HTML back into sections. That adds 7% to the CPU time of a cold build
+        of `benchmarks/generate.py --notes 1000`.
         """
         self._shown = (self.title, self.toc, self.content or "")
         if not self.is_searched:
