@@ -13,6 +13,7 @@ from large_repositories import growth
 from move_growth import move
 from playwright.sync_api import Error, Page, sync_playwright
 from running import PATIENCE, PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
+from source_growth import sources
 from workbench import Size, Workbench, progress
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
@@ -183,5 +184,5 @@ def _first_result(address: str) -> tuple[float, int]:
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (peers, build, scale, html, serve, commands, check, gate, growth, move, search)
+    for measure in (peers, build, scale, html, serve, commands, check, gate, growth, move, sources, search)
 }
