@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache as memoize
 from functools import partial
 
 from ...._model.files import FileSet
@@ -32,6 +33,8 @@ MIN_SHARE, MIN_LINES, MIN_BYTES = 0.1, 30, 500
 _COMMON_LINE = re.compile(r"(?:import|from|use|using|package)\b.*|.*\brequire\(.*|\W*\w{0,8}\W*")
 _MODIFIER = re.compile(r"^(?:export|pub(?:\(\w+\))?) ")
 
+_Kind = tuple[object, bool]
+"""A file's language or suffix, and whether it is a test. Code moves only between files of one kind."""
 _Parts = dict[str, Counter[str]]
 """The lines that each new file took from an old one."""
 
@@ -49,13 +52,15 @@ class DepartureFinder:
     ) -> None:
         self._tree, self._files, self._log = tree, tree.files, log
         self._text_of, self._place_of, self._cache = text_of, place_of, cache
+        # One commit may change and add thousands of files.
+        self._new_files, self._adds_unlisted = memoize(self._find_new_files), memoize(self._find_unlisted)
 
     def find(self, notes: Sequence[Note], moves: Moves) -> dict[str, tuple[Departure, ...]]:
         """By a note's path. A departure stays until `describes` takes in each new file, or excludes it."""
         suspects = [
             (note, pattern, touch)
             for note, pattern, touch in self._suspects(notes)
-            if any(self._is_unlisted(note, new.after.path) for new in self._new_files(touch))
+            if self._may_leave(note, touch)
         ]
         losses = self._losses({touch for _, _, touch in suspects})
         grouped: dict[tuple[Note, Pattern, int], dict[str, _Parts]] = defaultdict(dict)
@@ -92,19 +97,18 @@ class DepartureFinder:
     def _edits(self, note: Note) -> list[Touch]:
         return self._log.by_path.get(self._files.from_top(note.path), [])
 
-    def _new_files(self, touch: Touch) -> list[Touch]:
-        """The files of its commit to which a change may have moved code."""
-        source = touch.before[0].path
-        added = [touch] if touch.status == "R" else self._log.by_commit[touch.commit]
-        return [
-            new
-            for new in added
-            if (new is touch or new.status == "A")
-            and new.after.exists
-            and (new is touch) == (touch.status == "R")
-            and _kind(new.after.path) == _kind(source)
-            and (is_test(source) or not is_test(new.after.path))
-        ]
+    def _may_leave(self, note: Note, touch: Touch) -> bool:
+        """Whether a change may have moved code to a file of which the note says nothing."""
+        if touch.status == "R":
+            return self._is_unlisted(note, touch.after.path)
+        return self._adds_unlisted(note, touch.commit, _kind(touch.after.path))
+
+    def _find_unlisted(self, note: Note, commit: int, kind: _Kind) -> bool:
+        return any(self._is_unlisted(note, version.path) for version in self._new_files(commit, kind))
+
+    def _find_new_files(self, commit: int, kind: _Kind) -> list[Version]:
+        added = (touch.after for touch in self._log.by_commit[commit] if touch.status == "A")
+        return [version for version in added if _kind(version.path) == kind]
 
     def _is_unlisted(self, note: Note, path: str) -> bool:
         inside = self._files.from_root(path)
@@ -138,8 +142,10 @@ class DepartureFinder:
             return {touch.after.path: Counter()}
         before = self._lines(touch.before[0])
         lost, parts = before - self._lines(touch.after), {}
-        added = [new.after for new in self._new_files(touch)]
-        added.sort(key=lambda version: -len(posixpath.commonpath([version.path, touch.after.path])))
+        added = sorted(
+            self._new_files(touch.commit, _kind(touch.after.path)),
+            key=lambda version: -len(posixpath.commonpath([version.path, touch.after.path])),
+        )
         for version in added[:MAX_NEW_FILES]:
             lines = self._lines(version)
             if (taken := lost & lines) and 2 * taken.total() >= lines.total():
@@ -195,8 +201,8 @@ def _whole_file_pattern(note: Note, path: str) -> Pattern | None:
     return None
 
 
-def _kind(path: str) -> object:
-    return language_of(path) or extension(path)
+def _kind(path: str) -> _Kind:
+    return language_of(path) or extension(path), is_test(path)
 
 
 def _overlap(parts: list[Counter[str]]) -> bool:
