@@ -196,7 +196,7 @@ def test_markdown_holds_the_same(built, path):
 )
 def test_what_may_not_be_shown_is_a_finding_and_stays_unpublished(repo, target, files, rule, level):
     repo.write(files | {"docs/index.md": f'# Home\n\n[x](../{target} "embed")\n'})
-    repo.note("host", f'[x](../../../{target} "embed")').configure()
+    repo.note("host", f'[x](../../../{target} "embed")').configure().git("add", "--all")
     found = json.loads(repo.cli("check", "--format", "json").stdout)["findings"]
     assert [(each["rule"], each["path"], each["line"]) for each in found if each["severity"] == level] == [
         (rule, ".rebasely/kb/guides/host.md", 8),
