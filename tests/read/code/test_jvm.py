@@ -62,6 +62,10 @@ def test_names_in_java(mapped, text, verdict):
         ("import shop.db.*\nfun a(connect: () -> Int) = connect()", "supports"),
         ("import shop.db.Store\n/** Like [Store]. */\nclass A", "supports"),
         ("val a = connect()", "nothing"),
+        (
+            "import shop.db.*\n@Timed(30)\n@Uses(Store::class)\nopen class A {\n    val a = 1\n}\n@B\nconst val C = 1",
+            "requires",
+        ),
     ],
 )
 def test_names_in_kotlin(mapped, text, verdict):
@@ -90,6 +94,9 @@ def test_names_in_kotlin(mapped, text, verdict):
             },
             "requires",
         ),
+        ({"app/build.gradle": "testImplementation project(':lib')"}, "supports"),
+        ({"app/build.gradle": "jvmTest {\n dependencies {\n api(projects.lib)\n}\n}"}, "supports"),
+        ({"app/build.gradle": "jvmTest {\n}\ntestApi project(':a')\napi project(':lib')"}, "requires"),
         ({"app/build.gradle": "// api project(':lib')"}, "supports"),
     ],
 )

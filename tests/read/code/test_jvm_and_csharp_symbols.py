@@ -132,3 +132,9 @@ def test_the_lines_of_each_symbol(suffix):
 )
 def test_what_holds_a_symbol_in_csharp(text, name):
     assert name in find_symbols("a.cs", text).ranges
+
+
+def test_annotated_declarations_that_the_kotlin_grammar_takes_for_expressions():
+    text = '@Flaky // Why.\n@Path(\n    "/é/*)",\n)\nopen class A {\n    val a = 1\n}\n\n@Internal\nconst val B = 1\n'
+    symbols = find_symbols("a.kt", text)
+    assert symbols.ranges == {"A": (range(1, 8),), "A.a": (range(6, 7),), "B": (range(9, 11),)}

@@ -47,7 +47,7 @@ PIECES = (
         "]",
         " by ",
     ),
-    *("\n#if A\n", "\n#else\n", "@code {", "/**", "*/", "global", "record ", "object ", "extension"),
+    *("\n#if A\n", "\n#else\n", "@code {", "/**", "*/", "global", "record ", "\n@Ab", "object ", "extension"),
 )
 
 

@@ -9,9 +9,9 @@ METHODS = {
     "cs": "    int Other{n}(int a, int b) {{ return a * {n} + b; }}\n",
 }
 HEADS = {
-    "java": 'package shop;\nimport shop.log.Log;\nclass Box {\n    @Retry(when = "busy")\n    int put(int a) { return min(a, 5); }\n',
-    "kt": 'package shop\nimport shop.log.Log\nclass Box {\n    @Retry(on = "busy")\n    fun put(a: Int): Int { return min(a, 5) }\n    companion object { val empty = Box() }\n',
-    "cs": 'using Shop.log;\nnamespace Shop;\nclass Box {\n#if OLD\n    int put() => 1;\n#else\n    [Retry(On = "busy")]\n    int put(int a) { return min(a, 5); }\n#endif\n',
+    "java": 'package shop;\nimport shop.log.Log;\n@Queue("slow")\nclass Box {\n    @Retry(when = "busy")\n    int put(int a) { return min(a, 5); }\n',
+    "kt": 'package shop\nimport shop.log.Log\n@Queue("slow")\nconst val NAME = 1\nclass Box {\n    @Retry(on = "busy")\n    fun put(a: Int): Int { return min(a, 5) }\n    companion object { val empty = Box() }\n',
+    "cs": 'using Shop.log;\nnamespace Shop;\n[Queue("slow")]\nclass Box {\n#if OLD\n    int put() => 1;\n#else\n    [Retry(On = "busy")]\n    int put(int a) { return min(a, 5); }\n#endif\n',
 }
 # The text before and after, what the note describes, and the last level that counts the change.
 CHANGES = {
@@ -20,6 +20,7 @@ CHANGES = {
     "import": (".log", ".logging", "", "code"),
     "small": ("a * 7 + b", "a * 7 + c", "", "code"),
     "annotation": ('"busy"', '"failed"', "", "significant"),
+    "annotation at the top": ('"slow"', '"fast"', "", "code"),
     "number": ("a, 5", "a, 6", "", "significant"),
     "within the symbol": ("a, 5", "a, 6", "#Box.put", "significant"),
     "the symbol's annotation": ('"busy"', '"failed"', "#Box.put", "significant"),

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from typing import TYPE_CHECKING
 
 from ...._model.patterns import Pattern
 from ...._repo.problems import UnreadableError
 from ...._repo.text import read_text
 from ...._repo.tree import Tree
 from .settings import Table, parse_settings
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _DECLARATION_OR_ENTITY = re.compile(r"<\?xml [^>\n]{0,100}>|&(?!(?:lt|gt|amp|quot|apos);)\w+;")
 
@@ -50,7 +53,7 @@ class Manifests:
             self.errors[path] = error
             return ""
 
-    def xml(self, path: str) -> Element | None:
+    def xml(self, path: str) -> "Element | None":
         """The root of an XML file, with no namespaces in its tags. None if it is absent or in `errors`."""
         if path not in self._xml and path in self.files:
             self._xml[path] = None
@@ -61,7 +64,9 @@ class Manifests:
         return self._xml.get(path)
 
 
-def _parse_xml(text: str) -> Element:
+def _parse_xml(text: str) -> "Element":
+    from xml.etree.ElementTree import ParseError, fromstring  # Most repositories have no such file.
+
     # Maven also knows the entities of HTML, and both it and MSBuild allow space before the declaration.
     plain = _DECLARATION_OR_ENTITY.sub("", text)
     try:

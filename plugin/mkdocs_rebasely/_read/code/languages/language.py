@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum, auto
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -115,6 +116,11 @@ class ImportResolver(ABC):
     def implicit_uses(self, importer: str, text: str) -> Iterable[ImplicitUse]:
         """The code that a file may use with no import."""
         return ()
+
+
+def on_demand(name: str) -> Callable[..., Any]:
+    """A function or class, such as `a.b:scan`, that is imported at its first call, to keep start-up short."""
+    return lambda *arguments: resolve_name(name)(*arguments)
 
 
 class Grammar(Struct, frozen=True):

@@ -4,10 +4,7 @@ import re
 
 from ...files.paths import in_folder
 from ..customs import AUXILIARY_FOLDERS
-from ..language import Language, Layout
-from .razor import scan_razor
-from .resolver import CSharpResolver
-from .scanner import scan_csharp
+from ..language import Language, Layout, on_demand
 from .syntax import GRAMMAR
 
 # A folder of test projects, or one named as they are: `Shop.Tests`, `Shop.UnitTests`, `Shop.Tests.Unit`.
@@ -17,10 +14,13 @@ _TEST = re.compile(
 _BENCHMARKS = re.compile(r"(?:^|/)(?:benchmarks|[^/]+\.Benchmarks?)/")
 _BUILD_OUTPUT = re.compile(r"(?:^|/)(?:obj|bin)/(?:Debug|Release)/")
 
+_scan_csharp = on_demand(f"{__name__}.scanner:scan_csharp")
+_scan_razor = on_demand(f"{__name__}.razor:scan_razor")
+
 CSHARP = Language(
     names={"cs": "C#", "razor": "Razor", "cshtml": "Razor"},
-    scan=lambda text, suffix: scan_csharp(text) if suffix == "cs" else scan_razor(text),
-    resolver=CSharpResolver,
+    scan=lambda text, suffix: (_scan_csharp if suffix == "cs" else _scan_razor)(text),
+    resolver=on_demand(f"{__name__}.resolver:CSharpResolver"),
     is_test=lambda path: bool(_TEST.search(path)),
     is_auxiliary=lambda path: in_folder(path, AUXILIARY_FOLDERS) or bool(_BENCHMARKS.search(path)),
     is_never_built=lambda path: bool(_BUILD_OUTPUT.search(path)),

@@ -4,11 +4,10 @@ import re
 
 from ...files.paths import in_folder
 from ..customs import AUXILIARY_FOLDERS, TEST_FOLDERS
-from ..language import Language, Layout
-from . import java, kotlin_syntax
-from .kotlin import KotlinScanner
-from .projects import MANIFESTS
-from .resolver import JvmResolver
+from ..language import Language, Layout, on_demand
+from . import java_syntax, kotlin_syntax
+
+MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts")
 
 # Below a source set, a folder is a package, whatever it is called.
 _SOURCE_SET = re.compile(r"(.*?)(?:^|/)src/([^/]+)/(?:java\d*|kotlin)/")
@@ -47,17 +46,18 @@ def _is_auxiliary(path: str) -> bool:
     return in_folder(path, _BUILD_FOLDERS, outside=_PACKAGE_ROOTS)
 
 
+_RESOLVER = on_demand(f"{__name__}.resolver:JvmResolver")
 _PACKAGE = r"^package [\w.]+;?$"
 
 JAVA = Language(
     names={"java": "Java"},
-    scan=lambda text, _suffix: java.JavaScanner(java.parse_java(text)).scan(),
-    resolver=JvmResolver,
+    scan=on_demand(f"{__name__}.java:scan_java"),
+    resolver=_RESOLVER,
     wiring=_PACKAGE,
     is_test=_is_test,
     is_auxiliary=_is_auxiliary,
     manifests=MANIFESTS,
-    grammar=java.GRAMMAR,
+    grammar=java_syntax.GRAMMAR,
     layout=Layout(
         lists={"array_initializer", "element_value_array_initializer", "enum_body"},
         groups={"parenthesized_expression"},
@@ -66,8 +66,8 @@ JAVA = Language(
 )
 KOTLIN = Language(
     names={"kt": "Kotlin"},
-    scan=lambda text, _suffix: KotlinScanner(kotlin_syntax.parse_kotlin(text)).scan(),
-    resolver=JvmResolver,
+    scan=on_demand(f"{__name__}.kotlin:scan_kotlin"),
+    resolver=_RESOLVER,
     wiring=_PACKAGE,
     is_test=_is_test,
     is_auxiliary=_is_auxiliary,
@@ -80,6 +80,7 @@ KOTLIN = Language(
         },
         groups={"parenthesized_expression"},
         has_optional_semicolons=True,
+        directive="^@",  # Annotations that `parse_kotlin` has made a comment of.
     ),
     has_lookup=True,
 )

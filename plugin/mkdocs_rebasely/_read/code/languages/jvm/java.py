@@ -1,28 +1,21 @@
-"""Java: the names in a file, and its symbols."""
+"""Java: the names in a file."""
 
 from tree_sitter import Node
 
-from ..language import Grammar
+from ..language import Scan
 from ..names.records import Kind, Role
 from ..names.scanner import Scope, modifiers_of
-from ..parsing import ParsedCode, field_text, parts_of, text_of
+from ..parsing import field_text, parts_of, text_of
 from .imports import JvmScanner
+from .java_syntax import CONSTRUCTORS, FIELDS, METHODS, TYPES, parse_java
 
-_TYPES = {f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")}
-_METHODS = {"method_declaration", "annotation_type_element_declaration"}
-_CONSTRUCTORS = {"constructor_declaration", "compact_constructor_declaration"}
-_FIELDS = {"field_declaration", "constant_declaration"}
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _LABELLED = ("labeled_statement", "break_statement", "continue_statement", "switch_label")
 
 
-def parse_java(text: str) -> ParsedCode:
-    return ParsedCode(text, "tree_sitter_java:language")
-
-
 class JavaScanner(JvmScanner):
     visited = frozenset(
-        {*_TYPES, *_METHODS, *_CONSTRUCTORS, *_FIELDS}
+        {*TYPES, *METHODS, *CONSTRUCTORS, *FIELDS}
         | {"enum_constant", "block", "package_declaration", "import_declaration", "module_declaration"}
     )
     dots = (".", "::")
@@ -37,10 +30,10 @@ class JavaScanner(JvmScanner):
             self._import(node)
         if kind in ("import_declaration", "module_declaration"):
             return scope if kind == "module_declaration" else None
-        if kind == "block" or kind in _CONSTRUCTORS:
+        if kind == "block" or kind in CONSTRUCTORS:
             return Scope(holder=None)
         modifiers = modifiers_of(node)
-        if kind in _TYPES:
+        if kind in TYPES:
             inner = self._declare(node, scope, name, Kind.TYPE, modifiers)
             for component in parts_of(node.child_by_field_name("parameters")):
                 self._declare(component, inner, field_text(component, "name"), Kind.MEMBER, ())
@@ -48,7 +41,7 @@ class JavaScanner(JvmScanner):
         is_static = "static" in modifiers or kind in ("enum_constant", "constant_declaration")
         for part in node.children_by_field_name("declarator") or [node]:
             member = field_text(part, "name"), Kind.STATIC if is_static else Kind.MEMBER
-            self._declare(node, scope, *member, modifiers, is_function=kind in _METHODS)
+            self._declare(node, scope, *member, modifiers, is_function=kind in METHODS)
         return Scope(holder=None)
 
     def _role(self, node: Node, field: str | None, parents: list[Node]) -> Role | None:
@@ -69,26 +62,5 @@ class JavaScanner(JvmScanner):
         return Role.TYPE if parent == "method_reference" and text_of(node)[:1].isupper() else Role.VALUE
 
 
-def _bodies_of(node: Node) -> list[Node]:
-    """The body of a type, and the components of a record."""
-    fields = ("parameters", "body") if node.type in _TYPES or node.type == "enum_constant" else ()
-    return [body for field in fields for body in node.children_by_field_name(field)]
-
-
-GRAMMAR = Grammar(
-    parse=lambda text, _suffix: parse_java(text).root,
-    names_of=lambda node: [field_text(node, "name")],
-    definitions={
-        *_TYPES,
-        *_METHODS,
-        *_CONSTRUCTORS,
-        "variable_declarator",
-        "enum_constant",
-        "formal_parameter",
-    },
-    wrappers=_FIELDS,
-    bodies_of=_bodies_of,
-    blocks={"enum_body_declarations"},
-    imports={"import_declaration"},
-    annotations=(),
-)
+def scan_java(text: str, _suffix: str) -> Scan:
+    return JavaScanner(parse_java(text)).scan()

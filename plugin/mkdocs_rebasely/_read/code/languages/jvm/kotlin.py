@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from ..language import Import, Scan
 from ..names.records import Declaration, Kind, Role
-from ..names.scanner import Scope, modifiers_of
-from ..parsing import text_of
+from ..names.scanner import MAX_PARTS, Scope, modifiers_of
+from ..parsing import line_of, text_of
 from .imports import JvmScanner
-from .kotlin_syntax import TYPES, misread_functions, misread_types, names_of, receiver_of
+from .kotlin_syntax import TYPES, names_of, parse_kotlin, receiver_of
 
 _MEMBERS = {"function_declaration", "property_declaration", "class_parameter", "enum_entry"}
 _DECLARING = {*TYPES, *_MEMBERS, "variable_declaration", "parameter", "catch_block", "setter"}
@@ -19,28 +19,44 @@ _OPERATOR = re.compile(
     r"|inc|dec|range(?:To|Until)|contains|compareTo|iterator|next|hasNext|component\d+|assign"
 )
 _TEMPLATE = re.compile(r"\$(\w+)")
+_TOP_TYPE = re.compile(r"^(?!private )(?:[a-z]+ )*(?:class|interface|object) (\w+)", re.MULTILINE)
+_TOP_FUNCTION = re.compile(
+    r"^(?!private )(?:[a-z]+ )*(?:fun|va[lr]) (?:[^(=\n]{0,200}[. ])?(\w+)[(:=]", re.MULTILINE
+)
+_NAME_IN_ANNOTATION = re.compile(r""""(?:[^"\\]|\\.)*+"?|//.*|\w++\s*=(?!=)|([^\W\d][\w.]*)""")
 _JVM_NAME = re.compile(r'JvmName\(\s*"(\w+)"')
 _NAMED_ARGUMENT = re.compile(rb"\s*=(?!=)")
 
 
 class KotlinScanner(JvmScanner):
     visited = frozenset(
-        {*TYPES, *_MEMBERS, "block", "package_header", "import", "annotated_expression"}
-        | {"file_annotation", "object_literal"}
+        {*TYPES, *_MEMBERS, "block", "package_header", "import"} | {"file_annotation", "object_literal"}
     )
     dots = (".", "?.", "::")
-    _jvm_name = ""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(parse_kotlin(text))
+        self._text, self._original, self._jvm_name = text, text.encode(), ""
 
     def scan(self) -> Scan:
-        self._words.update(_TEMPLATE.findall(self._code.source.decode()))
+        self._words.update(_TEMPLATE.findall(self._text))
         scan = super().scan()
         declared = [(self._jvm_name, Kind.TYPE)] if self._jvm_name else []
         if scan.error_line:
             # The grammar may take all the rest of the file for a part of the error.
-            declared += ((name, Kind.TYPE) for name in misread_types(self._code.root))
-            declared += ((name, Kind.STATIC) for name in misread_functions(self._code.root))
+            declared += ((name, Kind.TYPE) for name in _TOP_TYPE.findall(self._text))
+            declared += ((name, Kind.STATIC) for name in _TOP_FUNCTION.findall(self._text))
         self.names.declarations += (Declaration(self.names.namespace, *details) for details in declared)
         return scan
+
+    def _comment(self, node: Node, scope: Scope) -> None:
+        """Also reads the annotations that `parse_kotlin` has made a comment of."""
+        super()._comment(node, scope)
+        if self._original.startswith(b"@", node.start_byte):
+            annotations = self._original[node.start_byte : node.end_byte].decode(errors="ignore")
+            for name in filter(None, _NAME_IN_ANNOTATION.findall(annotations)):
+                self._words.update(parts := name.split(".")[:MAX_PARTS])
+                self._found.append((parts, Role.VALUE, self.names.namespace, line_of(node)))
 
     def _is_used(self, imported: Import) -> bool:
         return super()._is_used(imported) or bool(_OPERATOR.fullmatch(imported.name))
@@ -55,9 +71,6 @@ class KotlinScanner(JvmScanner):
             return None
         if kind == "file_annotation":
             self._jvm_name = "".join(_JVM_NAME.findall(text_of(node))[:1]) or self._jvm_name
-        elif kind == "annotated_expression" and scope.holder == "":
-            for name in misread_types(node):
-                self._declare(node, scope, name, Kind.TYPE, ())
         elif kind in TYPES or kind in _MEMBERS:
             for name in names_of(node):
                 details = name, self._kind(node, scope), modifiers_of(node)
@@ -92,3 +105,7 @@ class KotlinScanner(JvmScanner):
     def _is_initial_value(self, node: Node, parent: Node) -> bool:
         """Whether a name is all that follows the `=` of a declaration."""
         return parent.child_count > 1 and parent.children[-2].type == "=" and parent.children[-1] == node
+
+
+def scan_kotlin(text: str, _suffix: str) -> Scan:
+    return KotlinScanner(text).scan()

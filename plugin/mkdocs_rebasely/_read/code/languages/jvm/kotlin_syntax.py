@@ -1,7 +1,7 @@
 """The syntax trees of Kotlin, and the symbols in them.
 
 The grammar misreads three forms of valid code, which are made up for here: a body that ends on the line of
-its last member, the body of a class after `by delegate`, and an annotated class with no body.
+its last member, some annotated declarations at the top of a file, and the body of a class after `by`.
 """
 
 import re
@@ -15,37 +15,49 @@ from ..parsing import ParsedCode, parts_of, text_of
 TYPES = {"class_declaration", "object_declaration", "companion_object", "type_alias"}
 
 _WHEEL = "tree_sitter_kotlin:language"
-_CLOSING_BRACE = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|\$\{[^}\n]*+\}?)|(?<=[^\s{;])(?<!->) \}""")
-_BARE_CLASS = re.compile(r"^(?:[a-z]+ )*(?:class|interface|object) (\w+)", re.MULTILINE)
-_TOP_FUNCTION = re.compile(
-    r"^(?!private )(?:[a-z]+ )*(?:fun|va[lr]) (?:[^(=\n]{0,200}[. ])?(\w+)[(:=]", re.MULTILINE
-)
+_STRING = rb""""(?:[^"\\\n]|\\.)*+"?"""
+_CLOSING_BRACE = rb"(%b|\$\{[^}\n]*+\}?)|(?<=[^\s{;])(?<!->) \}" % _STRING
+_ANNOTATION = rb"(?:(?:\s|//.*)*+@(?!file:)[\w.:]+(\()?)"
+_PARENTHESIS = rb'(?s:""".*?(?:"""|\Z))|%b|//.*|([()])' % _STRING
 
 
 def parse_kotlin(text: str) -> ParsedCode:
+    """A file's tree. Where the grammar needs it, the text is mended first, and all keeps its offset.
+
+    A semicolon then takes the place of the space before each brace that follows code on its line. A comment
+    takes that of each declaration's annotations, which the grammar may read as the start of an expression.
+    """
     code = ParsedCode(text, _WHEEL)
-    if not code.root.has_error:
+    is_misread = any(node.type.endswith(("expression", "assignment")) for node in code.root.named_children)
+    if not (code.root.has_error or is_misread):
         return code
-    # A semicolon takes the place of the space before each such brace, so that all else keeps its offset.
-    ended = _CLOSING_BRACE.sub(lambda match: match[1] or ";}", text)
-    mended = code if ended == text else ParsedCode(ended, _WHEEL)
-    return code if mended.root.has_error else mended
+    source = bytearray(re.sub(_CLOSING_BRACE, lambda match: match[1] or b";}", code.source))
+    for start, end in top_annotations(code.source):
+        opening = b"/*" + b"\n" * code.source.count(b"\n", start, end)
+        if len(comment := opening.ljust(end - start - 2) + b"*/") == end - start:
+            source[start:end] = comment
+    mended = code if source == code.source else ParsedCode(source.decode(errors="replace"), _WHEEL)
+    return code if mended.root.has_error and not code.root.has_error else mended
 
 
-def misread_types(node: Node) -> list[str]:
-    """The types that start a line, in a node that the grammar took for an expression or an error."""
-    return _BARE_CLASS.findall(text_of(node))
-
-
-def misread_functions(node: Node) -> list[str]:
-    """The functions and properties that start a line."""
-    return _TOP_FUNCTION.findall(text_of(node))
+def top_annotations(source: bytes) -> Iterator[tuple[int, int]]:
+    """Where each run of annotations that starts a line starts and ends."""
+    annotation, parenthesis, end = re.compile(_ANNOTATION), re.compile(_PARENTHESIS), 0
+    for first in re.finditer(rb"^@(?!file:)\w", source, re.MULTILINE):
+        if first.start() < end:
+            continue
+        end = first.start()
+        while match := annotation.match(source, end):
+            end, depth = match.end(), int(bool(match[1]))
+            while depth and (token := parenthesis.search(source, end)):
+                end, depth = token.end(), depth + (token[1] == b"(") - (token[1] == b")")
+            if depth:
+                return
+        yield first.start(), end
 
 
 def names_of(node: Node) -> list[str]:
     """The names that a declaration gives."""
-    if node.type == "annotated_expression":
-        return misread_types(node)
     if node.type in ("secondary_constructor", "anonymous_initializer"):
         return ["constructor" if node.type == "secondary_constructor" else "init"]
     if node.type == "class_parameter" and not any(child.type in ("val", "var") for child in node.children):
@@ -89,7 +101,7 @@ GRAMMAR = Grammar(
     definitions={
         *TYPES,
         *("function_declaration", "property_declaration", "class_parameter", "enum_entry"),
-        *("secondary_constructor", "anonymous_initializer", "annotated_expression"),
+        *("secondary_constructor", "anonymous_initializer"),
     },
     wrappers=(),
     bodies_of=bodies_of,

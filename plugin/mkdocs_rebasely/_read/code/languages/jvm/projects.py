@@ -9,21 +9,28 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from ...files.manifests import Manifests
 from ...files.paths import ancestors, folder_of, join, nearest
 from ..names.index import Projects
-
-MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts")
+from . import MANIFESTS
 
 _SOURCE_SET = re.compile(r"(?:(.*?)/)??src/[^/]+/(?:java|kotlin|proto)/")
 _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
-_REFERENCE = re.compile(r"""\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']([^"'\n]+)|\bprojects\.([\w.]+)""")
+_TOKEN = re.compile(
+    r"""\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']([^"'\n]+)|\bprojects\.([\w.]+)|(\btest|Test)|[{}\n;]"""
+)
 _PLUGIN = re.compile(r"""\b(?:id[ (]+["']|plugin[:= (]+["']|libs\.plugins\.)([\w.-]+)""")
 _CONVENTION = re.compile(
     r"(?:^|/)(?:buildSrc|build-logic)/.*/([^/]+?)(?:(?:Convention)?Plugin\.kt|\.gradle(?:\.kts)?)$"
 )
 _ANDROID_NAMESPACE = re.compile(r"""\bnamespace[ =(]+["']([\w.]+)["']""")
+
+
+class _Reference(NamedTuple):
+    project: str
+    is_for_tests: bool
 
 
 class JvmProjects(Projects):
@@ -43,7 +50,10 @@ class JvmProjects(Projects):
         return self._of(path)
 
     def references(self, project: str) -> list[str]:
-        return self._references(project)
+        return list(dict.fromkeys(other for other, _ in self._references(project)))
+
+    def product_references(self, project: str) -> list[str]:
+        return [other for other, is_for_tests in self._references(project) if not is_for_tests]
 
     def manifests(self, project: str) -> list[str]:
         self.references(project)  # Reading them records any error.
@@ -63,9 +73,9 @@ class JvmProjects(Projects):
         folders = (folder for folder in ancestors(path) if folder in self._scripts or folder == home)
         return (folder,) if (folder := next(folders, None)) else ()
 
-    def _find_references(self, project: str) -> list[str]:
+    def _find_references(self, project: str) -> list[_Reference]:
         found = [*self._gradle_references(project), *self._maven_references(project)]
-        return [other for other in dict.fromkeys(found) if other and other != project]
+        return [reference for reference in found if reference.project not in ("", project)]
 
     def _gradle_scripts(self, project: str) -> Iterator[tuple[str, str]]:
         for path in self._scripts.get(project, ()):
@@ -75,27 +85,27 @@ class JvmProjects(Projects):
     def _read_code(self, path: str) -> str:
         return _COMMENT.sub(lambda match: match[1] or "", self._manifests.text(path))
 
-    def _gradle_references(self, project: str) -> Iterator[str]:
+    def _gradle_references(self, project: str) -> Iterator[_Reference]:
         scripts = [text for _, text in self._gradle_scripts(project)]
         plugins = [_plain(plugin) for text in scripts for plugin in _PLUGIN.findall(text)]
         for name, convention in self._conventions.items():
             if any(plugin.endswith(name) for plugin in plugins):
                 scripts.append(self._code(convention))
         for text in scripts:
-            for path, accessor in _REFERENCE.findall(text):
-                parts = path.split(":") if path else accessor.split(".")
+            for parts, is_for_tests in _named_projects(text):
                 # The settings may put a project in any folder, which is then most often named after it.
                 endings = (self._by_ending.get(_plain("".join(parts[start:]))) for start in range(len(parts)))
-                yield nearest(next(filter(None, endings), []), project)
+                yield _Reference(nearest(next(filter(None, endings), []), project), is_for_tests)
 
-    def _maven_references(self, project: str) -> Iterator[str]:
+    def _maven_references(self, project: str) -> Iterator[_Reference]:
         """Its dependencies, with those of its parents."""
         seen = set()
         while project not in seen and (pom := self._manifests.xml(join(project, "pom.xml"))) is not None:
             seen.add(project)
             for path in ("dependencies/dependency", "profiles/profile/dependencies/dependency"):
-                for artifact in pom.iterfind(f"{path}/artifactId"):
-                    yield nearest(self._by_artifact.get((artifact.text or "").strip(), []), project)
+                for entry in pom.iterfind(path):
+                    folders = self._by_artifact.get(entry.findtext("artifactId", "").strip(), [])
+                    yield _Reference(nearest(folders, project), entry.findtext("scope") == "test")
             parents = self._by_artifact.get(pom.findtext("parent/artifactId", "").strip(), [])
             project = nearest(parents, project) or project
 
@@ -127,6 +137,20 @@ class JvmProjects(Projects):
                 by_artifact[pom.findtext("artifactId", "").strip()].append(folder)
         by_artifact.pop("", None)
         return by_artifact
+
+
+def _named_projects(script: str) -> Iterator[tuple[list[str], bool]]:
+    """The parts of each project's path in a script, and whether its line or its block is for tests."""
+    in_tests, is_test_line = [False], False
+    for token in _TOKEN.finditer(script):
+        path, accessor, word = token.groups()
+        if path or accessor:
+            yield path.split(":") if path else accessor.split("."), is_test_line or in_tests[-1]
+        elif token[0] == "{":
+            in_tests.append(is_test_line or in_tests[-1])
+        elif token[0] == "}" and len(in_tests) > 1:
+            in_tests.pop()
+        is_test_line = bool(word) or (is_test_line and token[0] not in "{}\n;")
 
 
 def _plain(name: str) -> str:

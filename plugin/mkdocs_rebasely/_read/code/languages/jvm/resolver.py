@@ -39,7 +39,9 @@ class JvmResolver(NameResolver):
     def _look_up(self, importer: str, mention: Mention) -> Resolved | None:
         parts, kinds = mention.parts, _kinds(importer, mention)
         if found := self._search(importer, mention.namespace, parts, kinds):
-            return self._resolved(importer, *found)
+            # In `String.FORMAT`, a function named `String` is not what is meant.
+            is_meant = not (found[0].rest and found[0].declaration.is_function)
+            return self._resolved(importer, *found) if is_meant else None
         if len(parts) > 1 and parts[0] in self._index:
             in_full = self._index.find(self._projects.of(importer), parts[0], parts[1:], kinds)
             return self._resolved(importer, in_full, is_imported=True) if in_full else None

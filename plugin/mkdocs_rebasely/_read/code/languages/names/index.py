@@ -40,6 +40,10 @@ class Projects(ABC):
     def manifests(self, project: str) -> Iterable[str]:
         """The files that its settings are read from."""
 
+    def product_references(self, project: str) -> Iterable[str]:
+        """Those of its references that are not only for its tests."""
+        return self.references(project)
+
     def around(self, path: str) -> tuple[str, ...]:
         """Those of a file's projects that have it in their own folders."""
         return self.of(path)
@@ -60,7 +64,7 @@ class Projects(ABC):
     def _find_seen(self, projects: tuple[str, ...]) -> set[str]:
         seen, waiting = set(projects), list(projects)
         while waiting:
-            new = set(self.references(waiting.pop())) - seen
+            new = set(self.product_references(waiting.pop())) - seen
             seen |= new
             waiting += new
         return seen
