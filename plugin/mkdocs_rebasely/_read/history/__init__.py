@@ -35,7 +35,7 @@ _NESTED = (
     "the notes are in a repository of their own, whose commits can't be compared with those of the code",
     "Keep a note in the repository of the code that it describes.",
 )
-_MAX_KEPT_TEXTS = 256
+_MAX_KEPT_TEXTS = 2048
 _Reviews = Mapping[str, Sequence[Review]]
 
 

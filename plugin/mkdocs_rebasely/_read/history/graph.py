@@ -61,6 +61,13 @@ class Graph:
         # No two overlap, and the bits of one are 2**stop - 2**start.
         return as_bits(run.stop for run in runs) - as_bits(run.start for run in runs)
 
+    def outside(self, number: int | None) -> bytes:
+        """For each commit, 1 unless it is this one or its ancestor. It is quicker to look into than bits."""
+        flags = bytearray(b"\1" * len(self.commits))
+        for run in self._ancestor_ranges([] if number is None else [number]):
+            flags[run.start : run.stop] = bytes(len(run))
+        return bytes(flags)
+
     def reaches(self, number: int, ancestor: int) -> bool:
         return any(ancestor in run for run in self._ancestor_ranges([number]))
 

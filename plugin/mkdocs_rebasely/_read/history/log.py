@@ -66,6 +66,7 @@ class Log:
             if mode == SUBMODULE:
                 self.submodules.append(path)
         self.by_path: dict[str, list[Touch]] = defaultdict(list)
+        """The oldest first."""
         self.by_commit: dict[int, list[Touch]] = defaultdict(list)
         for touch in self._read_touches():
             self.by_commit[touch.commit].append(touch)

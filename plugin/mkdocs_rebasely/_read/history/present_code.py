@@ -20,6 +20,7 @@ _NOT_CODE = re.compile(
     r"|(?:^|/)(?:changelog|changes|news|readme)(?:\.txt)?$",
     re.IGNORECASE,
 )
+_WORD_CHARACTER = re.compile(r"[\w$]")
 _BUILD_OUTPUT = re.compile(r"(?:^|/)(?:_?site|public|dist|_?build|out|target|coverage)/")
 _MARKS_OF_OUR_OUTPUT = ("rebasely.json", ".rebasely-export.json")
 
@@ -91,14 +92,18 @@ class PresentCode:
         return without_comments(path, self._text(path) or "")
 
 
-def word_pattern(name: str) -> re.Pattern[str]:
-    # A pattern that starts with plain text is found much faster than one that starts by looking behind.
-    word = re.escape(name)
-    return re.compile(rf"{word}(?![\w$])(?<![\w$]{word})")
+def find_word(text: str, name: str, start: int = 0) -> int:
+    """Where a name first stands whole, or -1. Compiling a pattern for each name would take far longer."""
+    while (start := text.find(name, start)) >= 0:
+        end = start + len(name)
+        if not _WORD_CHARACTER.search(text[start - 1 : start] + text[end : end + 1]):
+            return start
+        start += 1
+    return -1
 
 
 def has_word(text: str, name: str) -> bool:
-    return name in text and bool(word_pattern(name).search(text))
+    return find_word(text, name) >= 0
 
 
 def in_code(path: str, text: str, name: str) -> bool:

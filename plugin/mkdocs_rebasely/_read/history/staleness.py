@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from ..._model.files import FileSet
 from ..._model.history import Change, FileChange, Freshness
 from ..._model.notes import Note
 from ..._model.options import STALE_ON
-from ..._model.patterns import Pattern, covers, symbols_named
+from ..._model.patterns import Pattern, symbols_named
 from .described import DescribedCode
 from .graph import as_bits
 from .log import Log, Touch
@@ -60,7 +59,7 @@ class Refiner(Struct, frozen=True):
         return any(weight.counts(self.level) for _, weight in self._weigh(note, commits))
 
     def _weigh(self, note: Note, commits: int) -> Weighed:
-        is_described = cache(partial(self._is_described, note.describes))
+        is_described = self._code(note).covers
         weighed = []
         for count, revision in enumerate(net_revisions(self.log, commits, is_described, self.seen)):
             symbols = self._symbols(note.describes, revision)
@@ -70,13 +69,8 @@ class Refiner(Struct, frozen=True):
                 weighed.append((revision, weight))
         return weighed
 
-    def _is_described(self, patterns: Sequence[Pattern], path: str) -> bool:
-        inside = self.files.from_root(path)
-        # All that this history knows of a submodule's files is that it moved to another commit.
-        is_in_submodule = path in self.log.submodules and any(
-            pattern.prefix.startswith(f"{inside}/") for pattern in patterns
-        )
-        return is_in_submodule or covers(patterns, inside)
+    def _code(self, note: Note) -> DescribedCode:
+        return DescribedCode(self.log, self.files.prefix, note.describes, self.weigher.text)
 
     def _symbols(self, patterns: Sequence[Pattern], revision: Revision) -> tuple[str, ...]:
         return symbols_named(
@@ -103,7 +97,7 @@ class Refiner(Struct, frozen=True):
 
     def _with_commits(self, note: Note, freshness: Freshness, counting: Sequence[Revision]) -> Freshness:
         """The freshness with only the commits behind the changes that count."""
-        code = DescribedCode(self.log, self.files.prefix, note.describes, self.weigher.text)
+        code = self._code(note)
         paths = defaultdict(set)
         for revision in counting:
             for touch in list(filter(code.is_changed_by, revision.touches)) or revision.touches:

@@ -4,20 +4,23 @@ Such a name is reported until the sentence that has it is written anew. No revie
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from heapq import nlargest
+from itertools import chain, islice
 
 from ..._model.history import VanishedName
 from ..._model.notes import Note
 from .described import DescribedCode
 from .log import Touch, Version
-from .present_code import PresentCode, has_word, in_code, word_pattern
+from .present_code import PresentCode, find_word, has_word, in_code
 from .revisions import net_revisions
 
 MIN_NAME_LENGTH = 3
-MAX_VERSIONS = 20
-"""How many versions of a file are searched for a name, besides that of the time when the note named it."""
+MAX_RECENT_CHANGES = 20
+"""How many of the code's last changes are searched for a name that came after the note had it."""
+MAX_RENAMED_LINES = 20
+"""How many of a file's lines with a vanished name are searched for its new name."""
 
 _NAME = re.compile(r"[\w$.#:]+(?:\(.*\))?")
 _SENTENCE_END = re.compile(r"[.!?]\s|[。|]|\n\s*\n|\n\s*(?:[-*+]|\d+[.)]) ")
@@ -38,11 +41,11 @@ def _words(text: str) -> list[str]:
 def _sentence_with(name: str, text: str, line: int) -> str:
     """The sentence, list item or cell that has a name in backticks on a line, with single spaces."""
     offset = sum(len(earlier) + 1 for earlier in text.split("\n")[: line - 1])
-    found = re.compile(rf"`[^`\n]*?{word_pattern(name).pattern}").search(text, offset)
-    if not found:
+    if (place := find_word(text, name, max(text.find("`", offset), offset))) < 0:
         return name
-    start = max((end.end() for end in _SENTENCE_END.finditer(text, 0, found.end() - len(name))), default=0)
-    end = _SENTENCE_END.search(text, found.end())
+    paragraph = max(text.rfind("\n\n", 0, place), 0)
+    start = max((end.end() for end in _SENTENCE_END.finditer(text, paragraph, place)), default=0)
+    end = _SENTENCE_END.search(text, place + len(name))
     return " ".join(text[start : end.start() if end else None].split())
 
 
@@ -74,7 +77,10 @@ class VanishedNames:
         if self._present.has(name, self._changed):
             return None
         by_path = self._changes_since(self._written(name, line))
-        removals = [touch for touches in by_path.values() if (touch := self._removal(name, touches))]
+        recent = nlargest(MAX_RECENT_CHANGES, chain.from_iterable(by_path.values()))
+        suspects = (*(touches[0] for touches in by_path.values()), *recent)
+        paths = {touch.before[0].path for touch in suspects if self._had_name(name, touch)} & by_path.keys()
+        removals = [touch for path in paths if (touch := self._removal(name, by_path[path]))]
         if not removals or self._present.has_anywhere(name):
             return None
         new_names = {new_name for touch in removals for new_name in self._replacements(name, touch)}
@@ -103,16 +109,13 @@ class VanishedNames:
     @cached_property
     def _changed(self) -> list[str]:
         """The described files that have changed since the note was first committed."""
-        if not self._note_touches and not self._log.graph.cuts:
+        graph = self._log.graph
+        if not self._note_touches and not graph.cuts:
             return []
-        first = self._note_touches[0].commit if self._note_touches and not self._log.graph.cuts else -1
-        seen = self._log.graph.ancestry([first] if first >= 0 else [])
+        is_later = graph.outside(None if graph.cuts else self._note_touches[0].commit)
         paths = map(self._files.from_top, self._present.former.select(self._note.describes))
-        return [
-            path
-            for path in paths
-            if any(not seen >> touch.commit & 1 for touch in self._log.by_path.get(path, ()))
-        ]
+        by_path = self._log.by_path
+        return [path for path in paths if any(is_later[touch.commit] for touch in by_path.get(path, ()))]
 
     @cached_property
     def _deleted(self) -> list[str]:
@@ -135,33 +138,30 @@ class VanishedNames:
 
     def _changes_outside(self, commit: int | None) -> dict[str, list[Touch]]:
         """The changes to each described file that are not in a commit, the oldest first."""
-        seen = self._log.graph.ancestry([] if commit is None else [commit])
-        by_path = defaultdict(list)
-        for path in self._changed:
-            for touch in sorted(self._log.by_path[path]):
-                if not seen >> touch.commit & 1:
-                    by_path[path].append(touch)
-        return dict(by_path)
+        is_later = self._log.graph.outside(commit)
+        return {
+            path: touches
+            for path in self._changed
+            if (touches := [touch for touch in self._log.by_path[path] if is_later[touch.commit]])
+        }
 
     def _removal(self, name: str, touches: Sequence[Touch]) -> Touch | None:
         """The change that took the last of a name out of a file, if it is gone from there."""
-
-        def had_name(touch: Touch) -> bool:
-            return in_code(touch.before[0].path, self._code.text_of(touch.before[0]) or "", name)
-
-        if not any(map(had_name, (touches[0], *touches[-MAX_VERSIONS:]))):
-            return None
         last = touches[-1].after
         if (text := self._code.text_of(last)) is None or in_code(last.path, text, name):
             return None
         own_work = (touch for touch in reversed(touches) if self._log.is_own_work(touch) is not False)
-        return next(filter(had_name, own_work), None)
+        return next((touch for touch in own_work if self._had_name(name, touch)), None)
+
+    def _had_name(self, name: str, touch: Touch) -> bool:
+        return in_code(touch.before[0].path, self._code.text_of(touch.before[0]) or "", name)
 
     def _replacements(self, name: str, touch: Touch) -> Iterator[str]:
         """The names that stand where a name stood, in lines that are otherwise as they were."""
         before, after = (self._code.text_of(version) or "" for version in (touch.before[0], touch.after))
-        for line in before.split("\n"):
-            start, *rest = map(re.escape, word_pattern(name).split(line.strip()))
-            if rest and (start or rest[0]):
+        word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+        for line in islice(filter(word.search, before.split("\n")), MAX_RENAMED_LINES):
+            start, *rest = map(re.escape, word.split(line.strip()))
+            if start or rest[0]:
                 pattern = rf"(?m)^[ \t]*{start}((?!\d)[\w$]+)" + r"(?:\1)".join(rest) + r"[ \t]*$"
                 yield from (new for new in re.findall(pattern, after) if not has_word(before, new))
