@@ -27,7 +27,7 @@ def gate(bench: Workbench) -> Iterator[Row]:
         commands[bench.against] = [
             revision.install(bench.against, bench.folder) / "mkdocs-rebasely",
             *_CHECK,
-            "mkdocs.yml",
+            "significant.yml",
         ]
     output = subprocess.run(
         [*commands["significant"], "--format=json"], cwd=folder, capture_output=True
@@ -35,13 +35,14 @@ def gate(bench: Workbench) -> Iterator[Row]:
     if not (stale := sum(finding["rule"] == "stale" for finding in json.loads(output)["findings"])):
         raise MeasureError("no note went stale")
     rounds = [
-        {name: timed(command, folder).wall for name, command in commands.items()} for _ in range(bench.runs)
+        {name: timed(command, folder).cpu for name, command in commands.items()} for _ in range(bench.runs)
     ]
     seconds = {name: statistics.median(times[name] for times in rounds) for name in commands}
     what = f"`check`, {size.notes:,} notes of which {stale} are stale, {size.commits:,} commits"
-    yield from (Row(f"{what}, {name}", f"{median:.2f} s") for name, median in seconds.items())
-    ratio = seconds["significant"] / seconds["any"]
-    yield Row("the same, `significant` against `any`", f"{ratio:.2f} times", "1.5 times", ratio <= 1.5)
+    yield from (Row(f"{what}, {name}", f"{median:.2f} s of CPU") for name, median in seconds.items())
+    for other in filter(None, ("any", bench.against)):
+        ratio = seconds["significant"] / seconds[other]
+        yield Row(f"the same, significant against {other}", f"{ratio:.2f} times", "1.5 times", ratio <= 1.5)
 
 
 def _with_changed_code(bench: Workbench, size: Size) -> Path:
