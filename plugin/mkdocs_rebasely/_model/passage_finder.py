@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from .history import FileChange
 from .mentions import WORD, Mentions, is_code_like
 from .nodes import Link
 from .notes import Note
@@ -37,67 +37,78 @@ class _Strength(IntEnum):
     REMOVED_AND_NAMED = 7
 
 
-class PassageFinder:
-    """Finds the passages of one note, given its changed files and where its links lead."""
+class LineIndex:
+    """The changed lines of one file, by what a sentence could have in common with them, in lower case."""
 
-    def __init__(
-        self, files: Sequence[tuple[FileTarget, FileChange]], targets: Mapping[Link, Target]
-    ) -> None:
-        self._targets = targets
-        self._lines: list[tuple[FileTarget, ChangedLine]] = []
-        self._by_key: dict[str, list[int]] = defaultdict(list)
-        """The lines that have a word or a removed value, in lower case, or that are in a file."""
-        for target, file in files:
-            path = target.file
-            for line in file.lines:
-                words = WORD.findall(" ".join((line.before, line.after, *line.definitions, *line.classes)))
-                for key in {path, "", *map(str.lower, (*words, *line.removed_values))}:
-                    self._by_key[key].append(len(self._lines))
-                self._lines.append((target, line))
+    def __init__(self, lines: Sequence[ChangedLine]) -> None:
+        self.lines = lines
+        self.by_word: dict[str, list[int]] = defaultdict(list)
+        self.by_value: dict[str, list[int]] = defaultdict(list)
+        for number, line in enumerate(lines):
+            text = " ".join((line.before, line.after, *line.definitions, *line.classes))
+            # A literal with no word in it is looked for on every line.
+            for word in {"", *WORD.findall(text.lower())}:
+                self.by_word[word].append(number)
+            for value in line.removed_values:
+                self.by_value[value.lower()].append(number)
 
-    def find(self, note: Note) -> tuple[StalePassage, ...]:
-        """The strongest first. Of those that are as strong, the one that more lines bear on."""
-        if not self._lines:
-            return ()
-        ranked = []
-        for sentence in sentences_of(note.body):
-            if evidence := list(self._evidence(sentence)):
-                strongest = max(strength for strength, _ in evidence)
-                rank = strongest, sum(strength == strongest for strength, _ in evidence)
-                changes = self._most_telling(sentence, evidence)
-                ranked.append((rank, StalePassage(sentence.span, sentence.text, changes)))
-        return tuple(passage for _, passage in sorted(ranked, key=lambda pair: pair[0], reverse=True))
 
-    def _most_telling(
-        self, sentence: Sentence, evidence: list[tuple[_Strength, int]]
-    ) -> tuple[ChangedLine, ...]:
-        """The strongest lines. Of those that are as strong, the ones with more of the sentence's words."""
-        words = _word_parts(sentence.text)
+class _Evidence(NamedTuple):
+    strength: _Strength
+    file: FileTarget
+    line: ChangedLine
 
-        def rank(item: tuple[_Strength, int]) -> tuple[int, int, bool, int]:
-            strength, index = item
-            _, line = self._lines[index]
-            own_words = _word_parts(f"{line.before} {line.after}")
-            return -strength, -len(words & own_words), not own_words, index
 
-        lines = (self._lines[index] for _, index in sorted(evidence, key=rank)[:MAX_CHANGES])
-        return tuple(dict.fromkeys(with_path(line, target) for target, line in lines))
+def find_passages(
+    note: Note, targets: Mapping[Link, Target], indexes: Sequence[tuple[FileTarget, LineIndex]]
+) -> tuple[StalePassage, ...]:
+    """The strongest first. Of those that are as strong, the one that more lines bear on."""
+    if not indexes:
+        return ()
+    ranked = []
+    for sentence in sentences_of(note.body):
+        if evidence := list(_evidence(sentence, targets, indexes)):
+            strengths = [item.strength for item in evidence]
+            rank = max(strengths), strengths.count(max(strengths))
+            ranked.append(
+                (rank, StalePassage(sentence.span, sentence.text, _most_telling(sentence, evidence)))
+            )
+    return tuple(passage for _, passage in sorted(ranked, key=lambda pair: pair[0], reverse=True))
 
-    def _evidence(self, sentence: Sentence) -> Iterator[tuple[_Strength, int]]:
-        """The strength and the index of each line that bears on a sentence."""
-        bare_names = filter(is_code_like, WORD.findall(sentence.prose))
-        mentions = Mentions.of((*(code.text for code in sentence.code_spans), *bare_names))
-        values = _values_in(sentence)
-        links = defaultdict(list)
-        for link in sentence.links:
-            if isinstance(target := self._targets.get(link), FileTarget):
-                links[target.file].append(link)
-        literal_keys = (max(WORD.findall(literal), key=len, default="") for literal in mentions.literals)
-        keys = {key.lower() for key in (*mentions.names, *mentions.qualifiers, *literal_keys)}
-        for index in {index for key in (*keys, *values, *links) for index in self._by_key.get(key, ())}:
-            file, line = self._lines[index]
-            if strength := _strength(line, mentions, values, links.get(file.file, ()) if links else ()):
-                yield strength, index
+
+def _most_telling(sentence: Sentence, evidence: list[_Evidence]) -> tuple[ChangedLine, ...]:
+    """The strongest lines. Of those that are as strong, the ones with more of the sentence's words."""
+    words = _word_parts(sentence.text)
+
+    def rank(item: _Evidence) -> tuple[int, int, bool]:
+        own_words = _word_parts(f"{item.line.before} {item.line.after}")
+        return -item.strength, -len(words & own_words), not own_words
+
+    return tuple(
+        dict.fromkeys(with_path(line, file) for _, file, line in sorted(evidence, key=rank)[:MAX_CHANGES])
+    )
+
+
+def _evidence(
+    sentence: Sentence, targets: Mapping[Link, Target], indexes: Sequence[tuple[FileTarget, LineIndex]]
+) -> Iterator[_Evidence]:
+    bare_names = filter(is_code_like, WORD.findall(sentence.prose))
+    mentions = Mentions.of((*(code.text for code in sentence.code_spans), *bare_names))
+    literal_words = (max(WORD.findall(literal), key=len, default="") for literal in mentions.literals)
+    words = {word.lower() for word in (*mentions.names, *mentions.qualifiers, *literal_words)}
+    values = _values_in(sentence)
+    links = defaultdict(list)
+    for link in sentence.links:
+        if isinstance(target := targets.get(link), FileTarget):
+            links[target.file].append(link)
+    for file, index in indexes:
+        own_links = links.get(file.file, ()) if links else ()
+        numbers = set(range(len(index.lines)) if own_links else ())
+        for found, keys in ((index.by_word, words), (index.by_value, values)):
+            numbers.update(number for key in found.keys() & keys for number in found[key])
+        for number in sorted(numbers):
+            if strength := _strength(index.lines[number], mentions, values, own_links):
+                yield _Evidence(strength, file, index.lines[number])
 
 
 def _strength(

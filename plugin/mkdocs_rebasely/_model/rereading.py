@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 from .architecture import Flow
 from .embeds import Embeds
@@ -12,7 +13,7 @@ from .history import FileChange
 from .knowledge import Knowledge, Source
 from .nodes import Link
 from .notes import Note
-from .passage_finder import PassageFinder, leads_to, with_path
+from .passage_finder import LineIndex, find_passages, leads_to, with_path
 from .passages import Related, Rereading
 from .resolver import FileTarget
 
@@ -22,6 +23,8 @@ class Rereadings:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
+        # Many notes describe the same files.
+        self._index_of = cache(LineIndex)
 
     def of(self, note: Note, paths: FileSet | None = None) -> Rereading:
         """Empty unless the note is stale. With `paths`, only the changes to those files are looked at."""
@@ -32,11 +35,14 @@ class Rereadings:
         counting = [file for file in freshness.files if not file.minor_because]
         counting = [file for file in counting if paths is None or file.path in paths]
         files = [(FileTarget(base, file.path, is_folder=False), file) for file in counting]
-        passages = PassageFinder(files, self._knowledge.targets(note)).find(note)
+        indexes = [(target, self._index_of(file.lines)) for target, file in files if file.lines]
+        passages = find_passages(note, self._knowledge.targets(note), indexes)
         # A deleted file has no line to point at.
         deleted = {base.reported_path(file.path) for file in counting if file.path not in base.files}
-        places = [change for passage in passages for change in passage.changes]
-        places += (with_path(file.lines[0], target) for target, file in files if file.lines)
+        places = chain(
+            (change for passage in passages for change in passage.changes),
+            (with_path(index.lines[0], target) for target, index in indexes),
+        )
         first = next((change for change in places if change.path not in deleted), None)
         return Rereading(passages, self._related(note, files), first)
 
@@ -51,8 +57,9 @@ class Rereadings:
 
     def _decisions_on(self, target: FileTarget, file: FileChange) -> Iterator[Note]:
         """Those that link to a changed file, to a folder that holds it, or to changed lines of it."""
-        folders = [target.file[: slash.start()] for slash in re.finditer("/", target.file)]
-        for place in (target.file, *reversed(folders)):
+        path = target.file
+        folders = [path[: slash.start()] for slash in re.finditer("/", path)]
+        for place in (path, *reversed(folders)):
             for link, decision in self._links_of_decisions.get(place, ()):
                 if not (link.fragment and file.lines) or any(leads_to(link, line) for line in file.lines):
                     yield decision

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -78,6 +79,11 @@ def read_syntax(path: str, text: str, wanted: set[int] | None = None) -> CodeSyn
     return CodeSyntax(path, text, None, {}, problem=problem).as_text(wanted)
 
 
+@cache
+def _is_text(kind: str) -> bool:
+    return bool(_TEXT_NODE.search(kind))
+
+
 def _body_of(function: Node) -> Node | None:
     # Kotlin's grammar gives the body no field.
     unnamed = (child for child in function.children if child.type == "function_body")
@@ -95,9 +101,12 @@ class _Reader:
         self.classes: set[str] = set()
         self.functions: list[tuple[range, range]] = []
         self.error_line = 0
+        self._has_errors = False
+        self._special = {*layout.ignored, *layout.string_starts, *_BEFORE_ANNOTATION, ",", ";", "\n"}
         self._source, self._grammar, self._layout, self._wanted = text.encode(), grammar, layout, wanted
 
     def read(self, root: Node) -> None:
+        self._has_errors = root.has_error
         open_nodes = [self._children(root, self.logic)]
         while open_nodes:
             if inner := next(open_nodes[-1], None):
@@ -107,41 +116,46 @@ class _Reader:
 
     def _children(self, parent: Node, lines: Lines) -> Iterator[tuple[Node, Lines]]:
         """Adds the leaves of a node, and yields each of its other children, to be read before it goes on."""
-        grammar, kind, children = self._grammar, parent.type, parent.children
-        is_text = bool(_TEXT_NODE.search(kind))
+        grammar, kind, children, source = self._grammar, parent.type, parent.children, self._source
+        is_text = _is_text(kind)
         # Parentheses end an optional chain: `(a?.b).c` fails where `a?.b.c` does not.
         is_group = kind in self._layout.groups and not self._ends_chain(parent)
-        offset, line = parent.start_byte, line_of(parent)
-        self._check(parent, line)
+        is_plain = not (is_group or self._has_errors or "jsx" in kind) and self._wanted is None
+        if self._has_errors:
+            self._check(parent)
         if kind in grammar.imports:
-            self.imports.append(range(line, parent.end_point[0] + 2))
+            self.imports.append(range(line_of(parent), parent.end_point[0] + 2))
         elif kind in grammar.definitions:
             self._add_definition(parent)
-        is_in_tree = not is_group and (self._wanted is None or line in self._wanted)
-        if is_in_tree:
-            self.tree.append(f"{END}{kind}")
+        is_wanted = self._wanted is None or line_of(parent) in self._wanted
+        if is_wanted and not is_group:
+            self.tree.append(END + kind)
+        offset = parent.start_byte
         for index, child in enumerate(children):
-            if child.start_byte > offset:
-                self._add_hidden(
-                    offset, child.start_byte, children[index - 1] if index else parent, index, is_text, lines
-                )
-            offset, child_kind = child.end_byte, child.type
+            start, child_kind = child.start_byte, child.type
+            if start > offset and (is_text or not _CONTINUATION.fullmatch(source, offset, start)):
+                self._add_hidden(offset, start, children[index - 1] if index else parent, lines)
+            offset = child.end_byte
             if child_kind.endswith("comment"):
                 self._add_comment(child)
             elif child.child_count:
                 is_aside = child_kind in grammar.imports or child_kind in grammar.annotations
                 yield child, self.imports_and_types if is_aside else lines
-            elif not self._is_layout(child_kind, kind, children, index):
+            elif is_plain and child_kind not in self._special and not _is_text(child_kind) and offset > start:
+                # Most leaves are names and signs, so these take the shortest way.
+                text = source[start:offset].decode()
+                lines[child.start_point[0] + 1].append(text)
+                self.tree.append(text)
+            elif child.is_missing or not self._is_layout(child_kind, kind, children, index):
                 following = children[index + 1] if index + 1 < len(children) else child
                 is_aside = child_kind in _BEFORE_ANNOTATION and following.type in grammar.annotations
                 self._add_leaf(child, kind, self.imports_and_types if is_aside else lines, is_group)
-        if parent.end_byte > offset:
-            self._add_hidden(
-                offset, parent.end_byte, children[-1] if children else parent, len(children), is_text, lines
-            )
-        if is_in_tree:
+        end = parent.end_byte
+        if end > offset and (is_text or not _CONTINUATION.fullmatch(source, offset, end)):
+            self._add_hidden(offset, end, children[-1] if children else parent, lines)
+        if is_wanted and not is_group:
             self.tree.append(END)
-        if kind.endswith(("statement", "block")) and lines and self._is_wanted(line):
+        if is_wanted and lines and kind.endswith(("statement", "block")):
             lines[next(reversed(lines))].append(END)
 
     def _ends_chain(self, group: Node) -> bool:
@@ -177,7 +191,7 @@ class _Reader:
 
     def _add_leaf(self, leaf: Node, parent: str, lines: Lines, is_group: bool) -> None:
         kind, line = leaf.type, line_of(leaf)
-        self._check(leaf, line)
+        self._check(leaf)
         text = self._source[leaf.start_byte : leaf.end_byte].decode()
         if kind == "jsx_text":
             # Formatters wrap the text of markup, where only spaces within a line are kept.
@@ -185,7 +199,7 @@ class _Reader:
             self._add_text(" ".join(filter(None, _MARKUP_BREAK.split(text))), line, lines)
         elif kind in self._layout.string_starts:
             self._add_text(text.rstrip("\"'"), line, lines)
-        elif (leaf.is_named and _TEXT_NODE.search(kind)) or "jsx" in parent or "\n" in text.strip():
+        elif (leaf.is_named and _is_text(kind)) or "jsx" in parent or "\n" in text.strip():
             self._add_text(text, line, lines)
         elif text.strip() and self._is_wanted(line):
             lines[line].append(text)
@@ -198,22 +212,24 @@ class _Reader:
                 lines[line].append(TEXT + part)
                 self.tree.append(part)
 
-    def _add_hidden(self, start: int, end: int, after: Node, index: int, is_text: bool, lines: Lines) -> None:
+    def _add_hidden(self, start: int, end: int, previous: Node, lines: Lines) -> None:
         """Adds what lies between two children. Some grammars give no node to the plain part of a string."""
-        if is_text or not _CONTINUATION.fullmatch(self._source, start, end):
-            line = after.end_point[0] + 1 if index else line_of(after)
-            self._add_text(self._source[start:end].decode(), line, lines)
+        line = previous.end_point[0] + 1 if previous.end_byte == start else line_of(previous)
+        self._add_text(self._source[start:end].decode(), line, lines)
 
     def _add_comment(self, comment: Node) -> None:
         text = self._source[comment.start_byte : comment.end_byte].decode()
         if self._layout.directive and re.search(self._layout.directive, text):
             self._add_text(text.strip(), line_of(comment), self.logic)
 
-    def _check(self, node: Node, line: int) -> None:
-        if self.error_line or not (node.is_error or node.is_missing):
+    def _check(self, node: Node) -> None:
+        """Notes the first error in the wanted lines. A token that is missing may have no node."""
+        if self.error_line or not node.has_error:
             return
-        if self._wanted is None or not self._wanted.isdisjoint(range(line, node.end_point[0] + 2)):
-            self.error_line = line
+        is_innermost = node.is_error or not any(child.has_error for child in node.children)
+        lines = range(line_of(node), node.end_point[0] + 2)
+        if is_innermost and (self._wanted is None or not self._wanted.isdisjoint(lines)):
+            self.error_line = lines.start
 
     def _is_wanted(self, line: int) -> bool:
         return self._wanted is None or line in self._wanted
