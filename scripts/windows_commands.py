@@ -89,7 +89,7 @@ def a_strict_build_passes(root: Path) -> None:
 
 def a_base_may_be_on_another_drive(root: Path) -> None:
     (root / "docs/index.md").write_text(
-        "# Home\n\n[[far/intake]], [[far/signatures]] and [map](../.rebasely/architecture/system.yaml)\n"
+        "# Home\n\n[[far/intake]], [[far/signatures]] and [a](../.rebasely/architecture/flows/publish.yaml)\n"
     )
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(SAMPLE, folder, dirs_exist_ok=True)
