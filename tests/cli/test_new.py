@@ -217,6 +217,7 @@ BADGE = "![Status: accepted](https://img.shields.io/badge/status-accepted-green)
         (f"# 7. Old\n\n![CI](https://example.com/ci.svg) [{BADGE}](https://example.com)\n", "ci.svg)"),
         (f"# 7. Old\n\n**Status:** {BADGE}\n", "**Status:** Superseded"),
         (f"# 7. Old\n\n## Status\n\n{BADGE}\n", "## Status"),
+        ("# 7. Old\n\n**Status:** Accepted | **Date:** 2020-01-02\n", ".md) | **Date:** 2020-01-02"),
         ("# 7. Old\n\nStatut : Accepté\n", "Statut : Superseded"),
         ("# 7. Old\n\n## État\n\nAccepté\n", "## État\n\nSuperseded"),
         ("# 7. Old\n\n- ステータス：承認\n", "- ステータス：Superseded"),
@@ -266,6 +267,13 @@ def test_a_draft_keeps_its_number_and_its_name(base):
     base.note("0003-mine", type="decision").write({".gitignore": "*-mine.md"})
     assert new(base, "decision", "C").endswith("0004-c.md")
     assert "already the id" in base.cli("new", "concept", "Secret", "--describes", "src").stderr
+
+
+@pytest.mark.parametrize(("other", "number"), [("0009", "0010"), ("0001", "0003")])
+def test_folders_of_records_share_a_series_unless_they_repeat_its_numbers(repo, other, number):
+    names = ("a/0001-a", "a/0002-b", f"b/{other}-c", "c/0005-d")
+    repo.write({f"adr/{name}.md": MADR for name in names}).configure({"format": "adr"})
+    assert new(repo, "decision", "New") == f"adr/a/{number}-new.md"
 
 
 def test_a_private_record_gives_its_successor_none_of_its_words(repo):

@@ -34,7 +34,7 @@ def plan_record(plan: EditPlan, knowledge: Knowledge, base: Base, request: NoteR
     # What a private record says must not show in a public one, so it gives only its number.
     models = [record for record in records if not record.is_private] or records[-1:]
     latest, folder = models[-1], posixpath.dirname(records[-1].path)
-    name, prefix = _next_name(latest, next_number(base.root / folder, records[-1].number), request.name)
+    name, prefix = _next_name(latest, next_number(base.root / folder, _last_number(base, records)), request.name)
     path, title = posixpath.join(folder, name), prefix + request.title
     own = team_outline(WorkTree(base.root), folder or ".")
     supersedes = ""
@@ -65,6 +65,13 @@ def _series(base: Base, old: Note | None) -> list[Note]:
     return sorted(folders[chosen], key=lambda note: (int(note.number or 0), bool(_dated(note)), note.path))
 
 
+def _last_number(base: Base, records: list[Note]) -> str:
+    """Where no two records share a number, all the folders are one series."""
+    numbers = [note.number for note in base.notes if note.number]
+    is_one_series = records[-1].number and len(set(map(int, numbers))) == len(numbers)
+    return max(numbers, key=int) if is_one_series else records[-1].number
+
+
 def _dated(note: Note) -> re.Match[str] | None:
     return DATED_NAME.match(posixpath.basename(note.path))
 
@@ -91,7 +98,7 @@ def _status_and_date(file: SourceFile, latest: Note, status: str) -> tuple[str, 
         if number == status_line > 1:
             written = _status_like(file, latest, status, is_in_section=number >= end)
         elif number < end and (field := find_field(file, latest, number, is_date_label)).has_label:
-            written = "" if field.header_line else field.with_value(str(date.today())).rstrip()
+            written = "" if field.header_line else field.alone(str(date.today()))
         else:
             continue
         if number < latest.body.first_line:
@@ -118,7 +125,7 @@ def _status_like(file: SourceFile, latest: Note, status: str, *, is_in_section: 
         return f"{header}\n{rule}\n| {' | '.join(row)} |"
     if not (field.has_label or is_in_section):
         return f"Status: {status}"
-    written = field.with_value(status).rstrip()
+    written = field.alone(status)
     return _joined([written]) if is_in_section else written
 
 

@@ -12,6 +12,7 @@ from .source_file import SourceFile
 
 # A field may be a plain or bold line, a bullet or a heading. A value may also fill its own line.
 _LABEL = re.compile(r"(?P<label>[^:：\[|]{1,60})[:：][*_]*\s*")
+_NEXT_FIELD = re.compile(r" \| [^:：\[|]{1,30}[:：]")
 _MARKER = re.compile(r"[\s>]*(?:[-+*] +)?")
 _PIPE = re.compile(r"(?<!\\)\|")
 _IMAGE = r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?"
@@ -30,6 +31,10 @@ class Field(NamedTuple):
 
     def with_value(self, value: str) -> str:
         return self.before + value + self.after
+
+    def alone(self, value: str) -> str:
+        """As `with_value`, without the other fields of the line."""
+        return (self.before + value + ("" if _NEXT_FIELD.match(self.after) else self.after)).rstrip()
 
 
 def is_date_label(text: str) -> bool:
@@ -55,7 +60,8 @@ def find_field(
             ):
                 return cell._replace(header_line=table.span.line)
     elif (found := _LABEL.match(line)) and is_label(found["label"]):
-        return _split(line, found.end(), len(line))
+        following = _NEXT_FIELD.search(line, found.end())
+        return _split(line, found.end(), following.start() if following else len(line))
     marker = _MARKER.match(line)
     return _split(line, marker.end() if marker else 0, len(line))._replace(has_label=False)
 
