@@ -34,7 +34,9 @@ def plan_record(plan: EditPlan, knowledge: Knowledge, base: Base, request: NoteR
     # What a private record says must not show in a public one, so it gives only its number.
     models = [record for record in records if not record.is_private] or records[-1:]
     latest, folder = models[-1], posixpath.dirname(records[-1].path)
-    name, prefix = _next_name(latest, next_number(base.root / folder, _last_number(base, records)), request.name)
+    name, prefix = _next_name(
+        latest, next_number(base.root / folder, _last_number(base, records)), request.name
+    )
     path, title = posixpath.join(folder, name), prefix + request.title
     own = team_outline(WorkTree(base.root), folder or ".")
     supersedes = ""
