@@ -37,6 +37,7 @@ nav:
       - tutorial.md
       - Guides:
           - init.md
+          - existing-docs.md
           - formats.md
           - private.md
           - writing.md

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from ._check import run_checks
+from ._check import check_pages, run_checks
 from ._model.findings import Finding
 from ._model.knowledge import Knowledge
 from ._model.options import Options
@@ -35,11 +36,12 @@ class Project(Struct, frozen=True):
 
         Raises `UsageError`.
         """
-        return load(self.options, self.cache, site_pages, scope)
+        options = replace(self.options, repo_url=self.hosting.repo_url) if self.hosting else self.options
+        return load(options, self.cache, site_pages, scope)
 
-    def public(self, knowledge: Knowledge) -> Knowledge:
-        """The part that may leave the folder."""
-        return public_part(knowledge, self.cache)
+    def public(self, knowledge: Knowledge, *, keeps_checked: bool = False) -> Knowledge:
+        """The part that may leave the folder. Only `context` and `diff` name the checked pages."""
+        return public_part(knowledge, self.cache, keeps_checked=keeps_checked)
 
     def check(
         self, knowledge: Knowledge, scope: Scope = Scope.ALL, more: Sequence[Finding] = ()
@@ -51,10 +53,14 @@ class Project(Struct, frozen=True):
         self, knowledge: Knowledge, public: Knowledge, scope: Scope, more: Sequence[Finding] = ()
     ) -> Findings:
         """As `check`, with those that may be published set apart."""
-        found = run_checks(knowledge, self.options, scope, more)
-        if public is knowledge:
-            return Findings(found)
-        return split_findings(found, run_checks(public, self.options, scope, more), knowledge)
+        findings = Findings(run_checks(public, self.options, scope, more))
+        if public.bases is not knowledge.bases or public.site_pages is not knowledge.site_pages:
+            findings = split_findings(
+                run_checks(knowledge, self.options, scope, more), findings.public, knowledge
+            )
+        if not knowledge.checked:
+            return findings
+        return findings.with_pages(knowledge.checked, check_pages(knowledge, self.options, scope))
 
     def site(
         self,

@@ -56,7 +56,7 @@ def test_it_follows_a_moved_folder(repo, way):
     result = repo.cli("check", "--fix")
     assert result.code == 0 and f"Fixed {SYSTEM}: `app/**` of `api` is now `src/**`." in result.stdout
     assert read(repo, SYSTEM) == MAP.replace("app/", "src/")
-    assert read(repo, NOTE) == before.replace("app/", "src/").replace("`../../../src/", "`../../../app/")
+    assert read(repo, NOTE) == before.replace("app/", "src/")
     assert "nothing that --fix can mend" in repo.cli("check", "--fix").stdout
 
 

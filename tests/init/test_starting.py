@@ -138,19 +138,22 @@ def test_a_base_that_the_site_names_gets_no_rival(repo, init, options):
     assert "already names a knowledge base" in output
 
 
+WITH_DOCS = OPTIONS | {"also_check": ["docs/**"]}
+
+
 @pytest.mark.parametrize(
     ("file", "text", "page", "expected"),
     [
-        ("mkdocs.yml", "site_name: A\n", "index", ["search", {"rebasely": OPTIONS}]),
-        ("mkdocs.yaml", "site_name: A\nplugins:\n  - tags\n", "index", ["tags", {"rebasely": OPTIONS}]),
-        ("mkdocs.yml", "site_name: A\nplugins:\n  tags: {}\n", "index", {"tags": {}, "rebasely": OPTIONS}),
+        ("mkdocs.yml", "site_name: A\n", "index", ["search", {"rebasely": WITH_DOCS}]),
+        ("mkdocs.yaml", "site_name: A\nplugins:\n  - tags\n", "index", ["tags", {"rebasely": WITH_DOCS}]),
+        ("mkdocs.yml", "site_name: A\nplugins:\n  tags: {}\n", "index", {"tags": {}, "rebasely": WITH_DOCS}),
         (
             "mkdocs.yml",
             "site_name: A\n",
             "Architecture",
-            ["search", {"rebasely": {"prefix": "handbook"} | OPTIONS}],
+            ["search", {"rebasely": {"prefix": "handbook"} | WITH_DOCS}],
         ),
-        ("website/mkdocs.yml", "site_name: A\n", "index", ["search", {"rebasely": OPTIONS}]),
+        ("website/mkdocs.yml", "site_name: A\n", "index", ["search", {"rebasely": WITH_DOCS}]),
     ],
 )
 def test_an_existing_site_is_told_what_to_add(repo, init, file, text, page, expected):
@@ -160,7 +163,7 @@ def test_an_existing_site_is_told_what_to_add(repo, init, file, text, page, expe
     addition = output.partition(f"Add this to {file}")[2].split("\n\n")[1]
     repo.write({file: f"{text}{addition}\n"})
     assert yaml.safe_load((repo.root / file).read_text())["plugins"] == expected
-    assert init(repo) == "Nothing was written.\n" + output.split("\n")[3] + "\n"
+    assert init(repo) == "Nothing was written.\n" + output.split("\n")[4] + "\n"
 
 
 def test_docs_written_for_a_forge_are_published(repo, init, build_strictly):

@@ -330,3 +330,11 @@ def test_an_embed_gives_a_section_in_full_but_only_the_place_of_code(repo):
     answer = Agent(repo.root).call("kb.read", id="host")
     assert "(a.ts#L3-L5" in answer["text"] and "> Quoted words." in answer["text"]
     assert "SECRET" not in json.dumps(answer)
+
+
+def test_only_the_context_names_a_checked_page(repo):
+    page = "---\ndescribes: [src/**]\n---\n# Zebra\n\nZebra stripes.\n"
+    repo.note("intro").write({"src/a.py": "A = 1\n", "README.md": page}).commit()
+    agent = Agent(repo.root, also_check=["README.md"])
+    assert [note["path"] for note in agent.call("kb.context", path="src/a.py")["notes"]] == ["README.md"]
+    assert "README" not in json.dumps([agent.call("kb.list"), agent.call("kb.search", query="zebra")])

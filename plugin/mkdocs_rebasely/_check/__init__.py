@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from .._model.base import Base
-from .._model.findings import Finding
+from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.options import Options
 from .._model.scope import Scope
-from . import anchors, architecture, decisions, forbid, gaps, links, notes, sparse, staleness
+from . import anchors, architecture, decisions, forbid, gaps, links, notes, references, sparse, staleness
 from .code import check_code
 from .policy import apply_policy
 from .rewrites import rewritten_decisions
@@ -32,6 +32,28 @@ def run_checks(
     return forbid.without_repeats(apply_policy(found, knowledge.bases, options))
 
 
+def check_pages(knowledge: Knowledge, options: Options, scope: Scope) -> tuple[Finding, ...]:
+    """As `run_checks`, for the pages that are checked but not published."""
+    if not ((base := knowledge.checked) and base.notebook and Scope.NOTES in scope):
+        return ()
+    dead = list(references.dead_references(base, Severity.WARNING))
+    told = {(finding.path, finding.line, f"`{finding.subject}`") for finding in dead}
+    vanished = staleness.vanished_names(base)
+    found = [
+        *base.findings,
+        *base.notebook.findings,
+        *base.history.findings,
+        *notes.described_code(base),
+        *anchors.missing_symbols(base),
+        *anchors.moved_code(base),
+        *notes.review_dates(base),
+        *staleness.stale_notes(base, knowledge),
+        *(name for name in vanished if (name.path, name.line, name.message.split()[0]) not in told),
+        *dead,
+    ]
+    return apply_policy(found, [base], options)
+
+
 def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Finding]:
     yield from base.findings
     if Scope.CHANGES in scope:
@@ -51,6 +73,7 @@ def _check_base(base: Base, knowledge: Knowledge, scope: Scope) -> Iterator[Find
         yield from base.history.findings
         yield from staleness.stale_notes(base, knowledge)
         yield from staleness.vanished_names(base)
+        yield from references.dead_references(base)
         yield from links.targets(base, knowledge)
         yield from links.refused_targets(base.notes_with_index, knowledge)
         yield from links.links_to_superseded(base, knowledge)

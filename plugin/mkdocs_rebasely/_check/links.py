@@ -1,19 +1,22 @@
 """Checks of where links lead, and of what nothing links to."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from pathlib import Path
 
 from .._model.base import Base
 from .._model.embeds import Embeds
 from .._model.excerpts import Refusal
+from .._model.files import relative_path
 from .._model.findings import Finding, Severity
 from .._model.format import FormatHints
 from .._model.knowledge import Knowledge, Source
 from .._model.moves import Anchor, moved_hint
 from .._model.nodes import Link
-from .._model.notes import Note
-from .._model.resolver import FileTarget, linked_path, moved_target
+from .._model.notes import Note, SitePage
+from .._model.resolver import FileTarget, linked_path, moved_target, site_page_file
 from .._model.suggestions import Vocabulary
 
 
@@ -44,6 +47,25 @@ def site_page_targets(knowledge: Knowledge) -> Iterator[Finding]:
                 yield _missing_note(page, link, None, knowledge, names)
             elif link in page.body.embeds and (problem := _file_problem(link, target)):
                 yield Finding("missing-file", page.path, link.line, link.target, *problem)
+        for link in page.body.links:
+            if link not in page.body.embeds and _is_to_missing_source(link, page, knowledge):
+                # MkDocs has its own setting for such links, which decides whether a build fails.
+                place = page.path, link.line, link.target
+                yield Finding("missing-file", *place, *_no_such_file(link, "page"), level=Severity.INFO)
+
+
+def _is_to_missing_source(link: Link, page: SitePage, knowledge: Knowledge) -> bool:
+    """Whether a link leads out of `docs_dir`, to a file that its repository does not have."""
+    within_docs = posixpath.normpath(posixpath.join(posixpath.dirname(page.uri), link.target))
+    # Any other may be the address of a page beside the site.
+    is_to_file = posixpath.splitext(link.target)[1] not in ("", ".html")
+    if link.kind == "wiki" or not (is_to_file and within_docs.startswith("../")):
+        return False
+    file = Path(os.path.normpath(page.file.parent / link.target))
+    bases = [base for base in knowledge.with_checked if file.is_relative_to(base.top)]
+    is_private = file.as_posix() in knowledge.private_files
+    is_absent = any(relative_path(file, base.root) in base.absent for base in bases)
+    return bool(bases) and not (is_private or is_absent) and not site_page_file(link, page, bases)
 
 
 def refused_targets(sources: Iterable[Source], knowledge: Knowledge) -> Iterator[Finding]:
@@ -92,10 +114,14 @@ def _heading(source: Source, link: Link, target: Note, *, has_blocks: bool = Fal
         yield Finding("missing-heading", *place, message, hint, level=level)
 
 
+def _no_such_file(link: Link, source: str) -> tuple[str, str]:
+    hint = f"Correct the path, which starts at the {source}'s folder. Files that git ignores don't count."
+    return f"`{link.target}` is not a file or folder of the repository", hint
+
+
 def _file_problem(link: Link, target: FileTarget | None) -> tuple[str, str] | None:
     if target is None:
-        hint = "Correct the path, which starts at the note's folder. Files that git ignores don't count."
-        return f"`{link.target}` is not a file or folder of the repository", hint
+        return _no_such_file(link, "note")
     if link.kind == "image" and not target.is_image:
         hint = "Link to it instead: leave out the `!`."
         return f"`{posixpath.basename(link.target)}` is not an image", hint

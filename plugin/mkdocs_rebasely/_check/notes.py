@@ -50,13 +50,13 @@ def components(base: Base) -> Iterator[Finding]:
 
 
 def described_code(base: Base) -> Iterator[Finding]:
-    for note in base.notes if base.format.has_fixed_layout else ():
+    for note in base.notes_with_index:
         included = [pattern for pattern in note.describes if not pattern.is_exclusion]
-        if note.type == "concept" and not included and not note.is_damaged:
+        if base.format.has_fixed_layout and note.type == "concept" and not included and not note.is_damaged:
             message = "the concept does not say which code it describes, so it can't be found stale"
             yield note.finding("describes", note.line_of("describes"), message, "Add `describes: [src/...]`.")
         for pattern in included:
-            if not base.has_files(pattern):
+            if not (pattern.is_implied or base.has_files(pattern)):
                 hint = base.moves.hint(pattern, note) or base.files.unmatched_hint(pattern)
                 yield note.finding("describes", pattern.line, f"`{pattern.text}` matches no file", hint)
 

@@ -15,7 +15,7 @@ from .settings import Settings
 
 
 def run_context(settings: Settings, paths: Sequence[str], format_: str) -> None:
-    knowledge = settings.project.public(settings.load(Scope.NOTES))
+    knowledge = settings.project.public(settings.load(Scope.NOTES), keeps_checked=True)
     records = [context_record(knowledge, _from_root(path, knowledge)) for path in paths]
     if format_ == "json":
         echo_json({"context": records})

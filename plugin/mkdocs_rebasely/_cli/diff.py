@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from .._model.findings import MAP_GAPS, Severity, UsageError
+from .._model.folding import with_pages_as_notes
 from .._model.scope import Scope
 from .._write.changes.comment import changes_as_markdown
 from .._write.changes.narration import changes_as_text
@@ -17,7 +18,7 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
         raise UsageError("`--base` is empty. Name a branch, tag or commit, such as `--base origin/main`.")
     settings = replace(settings, options=replace(settings.options, compare_to=revision.strip()))
     everything = settings.load(Scope.CHECKS)
-    knowledge = settings.project.public(everything)
+    knowledge = settings.project.public(everything, keeps_checked=True)
     found = settings.project.findings(everything, knowledge, Scope.CHANGES | Scope.MAP)
     findings = [finding for finding in found.public if finding.rule == "rewritten-decision"]
     gaps = [finding for finding in found.public if finding.rule in MAP_GAPS]
@@ -26,6 +27,7 @@ def run_diff(settings: Settings, revision: str, format_: str) -> int:
     errors = [finding for finding in private if finding.severity is Severity.ERROR]
     for error in errors:
         echo(as_text(error), err=True)
+    knowledge = with_pages_as_notes(knowledge)
     if format_ == "json":
         echo_json(changes_as_json(knowledge, findings, gaps))
     elif format_ == "markdown":

@@ -69,13 +69,15 @@ def _refuse_ignored(plan: EditPlan, knowledge: Knowledge) -> None:
 def _source_folders(settings: Settings) -> list[Path]:
     """The root of each base, the folder of the site's own pages, and their repositories' tops."""
     folders = [base.root or settings.options.folder for base in locate_bases(settings.options)]
+    folders = folders or [settings.options.folder]
     if settings.site:
         folders.append(settings.site.docs_dir)
     return [folder.resolve() for folder in (*folders, *filter(None, map(repository_top, folders)))]
 
 
 def _model_files(knowledge: Knowledge) -> set[Path]:
-    files = {base.root / note.path for note, base in knowledge.base_of.items()}
+    """The checked pages are not among them, since each edit of those looks at the text that it replaces."""
+    files = {base.root / note.path for base in knowledge.bases for note in base.notes_with_index}
     for base in knowledge.bases:
         if architecture := base.architecture:
             files.add(base.root / architecture.path)

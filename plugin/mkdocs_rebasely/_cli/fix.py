@@ -38,7 +38,7 @@ def run_fix(settings: Settings, scope: Scope, *, is_preview: bool, is_text: bool
 
 def _plan_fixes(plan: EditPlan, settings: Settings, knowledge: Knowledge, scope: Scope) -> None:
     findings = settings.project.check(knowledge, scope & Scope.NOTES)
-    for base in knowledge.bases:
+    for base in knowledge.with_checked:
         fix_notes(plan, knowledge, base, findings)
         if Scope.MAP in scope and base.components:
             fix_map(plan, base, knowledge.root, settings.options, settings.project.cache)

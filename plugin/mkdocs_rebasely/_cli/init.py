@@ -56,6 +56,9 @@ def _next_steps(plan: InitPlan, tree: WorkTree) -> Iterator[str]:
     if not plan.files:
         return
     yield from ("", "Next:")
+    if plan.docs:
+        when = "Once mkdocs.yml has these lines, run" if plan.addition else "Run"
+        yield f"  - {when} `mkdocs-rebasely check` to find the dead links and paths in your docs."
     if plan.system:
         yield "  - Read system.yaml: rename, merge and describe the components as your team knows them."
     if any(path.endswith(".md") for path in plan.files):

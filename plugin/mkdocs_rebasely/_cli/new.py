@@ -43,6 +43,8 @@ def _plan(
     base_name: str,
     supersedes: str,
 ) -> Path:
+    if not knowledge.bases:
+        raise UsageError("There is no knowledge base to add to. Run `mkdocs-rebasely init` to start one.")
     base = _choose_base(knowledge, base_name)
     if supersedes:
         old = _decision_to_supersede(knowledge, base, request, supersedes)

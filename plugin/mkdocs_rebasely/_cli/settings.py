@@ -75,5 +75,5 @@ def _has_root(options: Options, root: Path) -> bool:
     if options.bases[0].name or root == options.root:
         return root == (options.root or options.folder)
     with suppress(UsageError):
-        return root == locate_bases(options)[0].root
+        return root == next((base.root for base in locate_bases(options)), options.folder)
     return False

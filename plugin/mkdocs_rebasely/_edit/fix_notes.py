@@ -1,7 +1,8 @@
-"""Mends the patterns and links of notes whose files or symbols git saw move."""
+"""Mends the patterns, links and paths of notes and pages whose files or symbols git saw move."""
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 from urllib.parse import unquote
 
 from .._model.base import Base
@@ -9,42 +10,46 @@ from .._model.findings import Finding
 from .._model.knowledge import Knowledge
 from .._model.nodes import Link
 from .._model.notes import Note
+from .._model.references import DeadReference, by_finding
 from .._model.resolver import moved_target
 from .freshness import why_not_to_edit
-from .links import retarget
-from .plan import EditPlan
+from .links import follow, retarget
+from .plan import EditPlan, changed_meanwhile
 from .source_file import Edit, SourceFile
 from .yaml_editor import YamlEditor
 
-_MENDED = ("describes", "missing-symbol", "moved-code", "missing-file")
+_MENDED = ("describes", "missing-symbol", "moved-code", "missing-file", "dead-reference")
 _FRAGMENT = re.compile(r"""[^#\s)>"'\]|]*#?([^\s)>"'\]|]*)""")
 
 
 def fix_notes(plan: EditPlan, knowledge: Knowledge, base: Base, findings: Collection[Finding]) -> None:
     reported = {(finding.rule, finding.path) for finding in findings}
+    dead = {(found.path, found.line, found.subject) for found in findings if found.rule == "dead-reference"}
     for note in base.notes_with_index:
         path = base.reported_path(note.path)
         rules = {rule for rule in _MENDED if (rule, path) in reported}
         if note.is_damaged or not rules:
             continue
         replaced, added = _new_patterns(note, base, rules)
-        links = _new_links(note, base, knowledge, rules)
-        if not (replaced or added or links):
+        links = {} if base is knowledge.checked else _new_links(note, base, knowledge, rules)
+        references = _moved_references(note, base, dead)
+        if not (replaced or added or links or references):
             continue
         if not _has_only_moved(note, base) and (reason := why_not_to_edit(note, base)):
             plan.left.append(f"{path} was left alone, since an edit would mark it fresh. {reason}")
             continue
         file = plan.read(base.root / note.path)
+        if not all(_stands_in(file, reference) for reference in references):
+            raise changed_meanwhile(base.root / note.path)
         edits = {link: list(_link_edits(file, note, link, new)) for link, new in links.items()}
-        file = file.edited(edit for link_edits in edits.values() for edit in link_edits)
-        editor = YamlEditor(file, is_frontmatter=True)
+        file = file.edited(chain(*edits.values(), map(follow, references)))
         # Half of the edit would mark the note fresh, and leave the other half of its code unwatched.
-        is_edited = not replaced or editor.replace([(["describes"], replaced)])
-        if not is_edited or (added and not editor.extend(["describes"], added)):
+        if not (edited := _with_patterns(file, replaced, added)):
             plan.left.append(f"{path} was left alone, since its `describes` can only be edited by hand.")
             continue
-        plan.write(base.root / note.path, editor.file)
+        plan.write(base.root / note.path, edited)
         changed = {link.target: new for link, new in links.items() if edits[link]} | replaced
+        changed |= {reference.text: reference.replacement for reference in references}
         plan.done += (f"{path}: `{old}` is now `{new}`." for old, new in changed.items())
         plan.done += (f"{path}: it now describes `{new}` too." for new in added)
 
@@ -66,6 +71,15 @@ def _new_patterns(note: Note, base: Base, rules: Collection[str]) -> tuple[dict[
     return replaced, [path for path in added if path not in replaced.values()]
 
 
+def _with_patterns(file: SourceFile, replaced: dict[str, str], added: list[str]) -> SourceFile | None:
+    """None if not all of it can be done. With nothing to do, the frontmatter need not be valid."""
+    if not (replaced or added):
+        return file
+    editor = YamlEditor(file, is_frontmatter=True)
+    is_edited = not replaced or editor.replace([(["describes"], replaced)])
+    return editor.file if is_edited and (not added or editor.extend(["describes"], added)) else None
+
+
 def _new_links(note: Note, base: Base, knowledge: Knowledge, rules: Collection[str]) -> dict[Link, str]:
     return {
         link: new
@@ -74,6 +88,23 @@ def _new_links(note: Note, base: Base, knowledge: Knowledge, rules: Collection[s
         and link.kind != "wiki"
         and (new := moved_target(link, note, base))
     }
+
+
+def _moved_references(
+    note: Note, base: Base, reported: Collection[tuple[str, int, str]]
+) -> list[DeadReference]:
+    """Those whose findings the user has not ignored, by path, line and subject."""
+    path = base.reported_path(note.path)
+    return [
+        reference
+        for group in by_finding(base.dead_references.get(note.path, ()))
+        if group[0].replacement and (path, group[0].span.line, group[0].text) in reported
+        for reference in group
+    ]
+
+
+def _stands_in(file: SourceFile, reference: DeadReference) -> bool:
+    return reference.span.line <= len(file.lines) and file.at(reference.span) == reference.typed
 
 
 def _link_edits(file: SourceFile, note: Note, link: Link, path: str) -> Iterator[Edit]:

@@ -56,6 +56,10 @@ class LinkMender(Struct, frozen=True):
             if path not in note_files:
                 page = SitePage(uri, relative_path(path, knowledge.root), "", Body(), path)
                 self._mend_unparsed(path, page, None)
+        if checked := knowledge.checked:
+            for note in checked.notes:
+                path = Path(os.path.normpath(checked.root / note.path))
+                self._mend_unparsed(path, SitePage(note.id, note.path, "", Body(), path), None)
         for base in knowledge.bases:
             for name in sorted(_files_among_notes(base)):
                 if base.root / name not in note_files:

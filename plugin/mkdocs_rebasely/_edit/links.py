@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from .._model.body import Body
 from .._model.nodes import NOWHERE, Link
+from .._model.references import DeadReference
 from .._model.span import Span
 from .source_file import Edit, SourceFile
 
@@ -20,7 +21,7 @@ def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Ed
     """The edit of the link or, for one such as `[label][name]`, of its definition."""
     if link.target.startswith("./") and not path.startswith(("./", "../")):
         path = f"./{path}"
-    written = _NEEDS_ENCODING.sub(lambda found: quote(found[0], safe=""), path)
+    written = encoded(path)
     written += "/" if link.target.endswith("/") else ""
     if link.is_transclusion:
         yield from rename_wiki_link(file, link, path)
@@ -33,6 +34,15 @@ def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Ed
         found = _DEFINITION.search(file.at(span))
         if found and unquote(re.sub(r"\\(\W)", r"\1", found["angled"] or found["bare"] or "")) == link.target:
             yield _span_of(found, span), _in_style_of(found, written)
+
+
+def follow(reference: DeadReference) -> Edit:
+    """The edit that leads a link or a path to where its file has gone."""
+    return reference.span, encoded(reference.replacement) if reference.is_link else reference.replacement
+
+
+def encoded(path: str) -> str:
+    return _NEEDS_ENCODING.sub(lambda found: quote(found[0], safe=""), path)
 
 
 def rename_wiki_link(file: SourceFile, link: Link, name: str) -> Iterator[Edit]:
@@ -50,11 +60,11 @@ def _own_destination(file: SourceFile, link: Link) -> re.Match[str] | None:
     return pattern.match(file.at(span)) if span != NOWHERE else None
 
 
-def _in_style_of(old: re.Match[str], encoded: str) -> str:
+def _in_style_of(old: re.Match[str], path: str) -> str:
     """Angle brackets let a path keep its spaces and parentheses. An attribute can't hold a quote."""
     if old.lastgroup == "angled" and "%20" not in old["angled"]:
-        return re.sub("%2[089]", lambda found: unquote(found[0]), encoded)
-    return encoded.replace("'", "%27") if old.lastgroup == "path" else encoded
+        return re.sub("%2[089]", lambda found: unquote(found[0]), path)
+    return path.replace("'", "%27") if old.lastgroup == "path" else path
 
 
 def _span_of(found: re.Match[str], within: Span) -> Span:

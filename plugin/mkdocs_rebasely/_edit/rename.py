@@ -20,6 +20,7 @@ from .link_holders import LinkMender
 from .named import Named
 from .new_name import NewName
 from .numbered_titles import numbered_start, padded_like
+from .page_paths import mend_page_paths
 from .plan import EditPlan
 from .preview import Preview
 from .relink import Relinker
@@ -54,6 +55,8 @@ class Renamer(Struct, frozen=True):
         if isinstance(subject, Component):
             self._rename_component(self.old.base)
             return
+        if checked := self.knowledge.checked:
+            mend_page_paths(self.plan, checked, self.old.file, self.new.file)
         if isinstance(subject, Note):
             self._rename_note(subject, self.old.base, self._renamed_note(subject, moved))
         self.plan.move(self.old.file, self.new.file)

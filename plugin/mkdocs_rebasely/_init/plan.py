@@ -19,6 +19,7 @@ from .._read.formats.rebasely.architecture import MAX_COMPONENTS
 from .._read.site.config import SiteConfig, read_site_config
 from .._read.site.options import parse_options
 from .._repo.tree import WorkTree
+from .docs import docs_lines, docs_remark, find_docs
 from .draft import DraftMap
 from .inventory import RepoInventory
 from .notes import first_notes
@@ -52,10 +53,12 @@ class InitPlan(Struct):
     """What an existing mkdocs.yml lacks, and where."""
     base_options: list[str] = []
     """The lines that name bases in other formats."""
+    docs: dict[str, int] = {}
+    """The patterns for `also_check`, each with its number of pages."""
 
     @property
     def options(self) -> list[str]:
-        return [*self.base_options, *plugin_options(self.prefix)]
+        return [*self.base_options, *docs_lines(self.docs), *plugin_options(self.prefix)]
 
 
 def make_plan(root: Path) -> InitPlan:
@@ -63,12 +66,17 @@ def make_plan(root: Path) -> InitPlan:
     tree, plan = WorkTree(root), InitPlan()
     site = _existing_site(tree, plan)
     options = parse_options(site.plugin or {}, site.folder, site.file.name) if site else Options(root)
-    base = options.bases[0]
+    base, others = options.bases[0], list(other_folders(tree))
+    plan.docs = {} if options.also_check else find_docs(tree, others)
+    if plan.docs:
+        plan.remarks.append(docs_remark(plan.docs))
+        if site and site.plugin is not None:
+            plan.addition = "among the options of `rebasely`", docs_lines(plan.docs)
     if base.name or base.root not in (None, root) or base.format not in ("", REBASELY.rules.name):
         plan.remarks.append(f"{plan.site_file} already names a knowledge base, so no other was started.")
         return plan
     repo = RepoInventory(tree, options.wrangler)
-    has_new_notes, others = False, list(other_folders(tree))
+    has_new_notes = False
     is_new = not any(os.path.lexists(root / name) for name in FOLDER_NAMES)
     if is_new and find_mage([root]):
         plan.remarks.append("A .rebasely/ would hide the mage knowledge base here, so none was started.")

@@ -34,7 +34,7 @@ def make_server(
         version=version("mkdocs-rebasely"),
         log_level="WARNING",
     )
-    tools = Tools(project, lambda scope: project.public(load(scope)))
+    tools = Tools(project, load)
     for name, title, function in (
         ("kb.list", "List the notes", tools.list_notes),
         ("kb.read", "Read a note", tools.read_note),

@@ -137,7 +137,7 @@ class Tools:
         describe it, the decisions in force and the flows that pass through it. Call this before you edit.
         For a large folder, choose parts with `only`, or page through it with `limit` (try 50) and `cursor`.
         """
-        with self._reading(Scope.NOTES) as knowledge:
+        with self._reading(Scope.NOTES, keeps_checked=True) as knowledge:
             full = within_roots(knowledge.root / path.replace("\\", "/"), knowledge.roots)
             if not full:
                 raise ToolError(
@@ -182,13 +182,13 @@ class Tools:
             return page_of(answer, get_args(ArchitecturePart), only, limit, cursor)
 
     @contextmanager
-    def _reading(self, scope: Scope) -> Iterator[Knowledge]:
+    def _reading(self, scope: Scope, *, keeps_checked: bool = False) -> Iterator[Knowledge]:
         with self._lock:
             # A round that read no history would drop it from the cache.
             if Scope.NOTES in scope:
                 self._project.cache.start_round()
             try:
-                yield self._load(scope)
+                yield self._project.public(self._load(scope), keeps_checked=keeps_checked)
             except UsageError as error:
                 raise ToolError(str(error)) from error
 

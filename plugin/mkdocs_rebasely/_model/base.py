@@ -1,6 +1,7 @@
 """One knowledge base, with all that was read about it."""
 
 import posixpath
+import re
 import shlex
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -18,6 +19,7 @@ from .history import Freshness, History
 from .moves import Moves
 from .notes import Note, Notebook
 from .patterns import Pattern
+from .references import DeadReference
 from .symbols import MissingSymbol
 from .workflows import Workflow
 
@@ -50,6 +52,10 @@ class Base(Struct, frozen=True, eq=False):
     missing_symbols: Mapping[str, MissingSymbol] = {}
     """By the text of each pattern in `describes` whose symbol can't be found."""
     moves: Moves = Moves()
+    dead_references: Mapping[str, tuple[DeadReference, ...]] = {}
+    """By the path of the note that has them."""
+    file_address: re.Pattern[str] | None = None
+    """Matches what stands before the path in the web address of one of its files."""
     origin: Origin = Origin()
     findings: tuple[Finding, ...] = ()
     """Those about the folder as a whole."""

@@ -84,7 +84,11 @@ class FileSet:
     def matching(self, pattern: Pattern) -> list[str]:
         """The files that fit one pattern, whether or not it is an exclusion."""
         if pattern.glob not in self._matches:
-            self._matches[pattern.glob] = list(filter(pattern.matches, self._starting_with(pattern.prefix)))
+            if pattern.prefix.startswith("../"):
+                paths = self.below(pattern.prefix.rpartition("/")[0])
+            else:
+                paths = self._starting_with(pattern.prefix)
+            self._matches[pattern.glob] = list(filter(pattern.matches, paths))
         return self._matches[pattern.glob]
 
     def select(self, patterns: Sequence[Pattern]) -> list[str]:

@@ -47,6 +47,7 @@ RULES = {
     "rewritten-decision": Severity.WARNING,
     "missing-symbol": Severity.WARNING,
     "moved-code": Severity.INFO,
+    "dead-reference": Severity.INFO,
     "vanished-name": Severity.INFO,
     "unmapped-binding": Severity.INFO,
     "unowned-code": Severity.INFO,

@@ -21,6 +21,10 @@ class Syntax(Struct, frozen=True):
     """Each end of a line in a paragraph shows."""
     is_site_page: bool = False
     """One of the site's own pages, which may have any HTML, and indented admonitions."""
+    has_admonitions: bool = False
+    """What is indented below `!!! note` is text, as on the site's own pages."""
+    is_mdx: bool = False
+    """Indenting makes no code block."""
 
 
 GITHUB = Syntax()

@@ -40,6 +40,13 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
     """The absolute paths of the private notes, and of the symbolic links to them."""
     private_links: Mapping[Link, str] = {}
     """Once published, the text that stands for each link from one of the site's own pages to those."""
+    checked: Base | None = None
+    """The pages that are checked where they lie. Each is a note of type `page`, and none is published."""
+
+    @property
+    def with_checked(self) -> tuple[Base, ...]:
+        """The bases, and that of the checked pages."""
+        return (*self.bases, self.checked) if self.checked else self.bases
 
     @property
     def roots(self) -> tuple[Path, ...]:
@@ -52,14 +59,14 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def base_of(self) -> Mapping[Note, Base]:
-        return {note: base for base in self.bases for note in base.notes_with_index}
+        return {note: base for base in self.with_checked for note in base.notes_with_index}
 
     @cached_property
     def _targets(self) -> Mapping[Source, Mapping[Link, Target]]:
-        targets: dict[Source, Mapping[Link, Target]] = {
-            note: {link: self.resolver.target(link, note, base) for link in note.body.links}
-            for note, base in self.base_of.items()
-        }
+        targets: dict[Source, Mapping[Link, Target]] = {}
+        for note, base in self.base_of.items():
+            find = self.resolver.checked_page_target if base is self.checked else self.resolver.target
+            targets[note] = {link: find(link, note, base) for link in note.body.links}
         for page in self.site_pages:
             links = (link for link in page.own_links if link not in self.private_links)
             targets[page] = {link: self.resolver.site_page_target(link, page) for link in links}
@@ -68,7 +75,8 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
     def find(self, name: str) -> Note | None:
         """The note that a user means by an id, or by a path as reports give it."""
         by_path = (note for note, base in self.base_of.items() if base.reported_path(note.path) == name)
-        return self.resolver.note(name, None) or next(by_path, None)
+        pages = (page for page in (self.checked.notes if self.checked else ()) if page.id == name)
+        return next(pages, None) or self.resolver.note(name, None) or next(by_path, None)
 
     def targets(self, source: Source) -> Mapping[Link, Target]:
         """Where each of its links leads."""
@@ -98,7 +106,8 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def _backlinks(self) -> Mapping[Note, Sequence[Backlink]]:
         found: dict[Note, dict[Source, Backlink]] = defaultdict(dict)
-        for source in self._targets:
+        unpublished = set(self.checked.notes if self.checked else ())
+        for source in (source for source in self._targets if source not in unpublished):
             for link, target in self.linked_notes(source):
                 if source not in found[target]:
                     found[target][source] = Backlink(source, link)

@@ -143,6 +143,7 @@ class SitePage(Struct, frozen=True, eq=False):
     file: Path
     is_private: bool = False
     """mkdocs.yml keeps it out of the site."""
+    describes_code: bool = False
 
     @property
     def own_links(self) -> list[Link]:

@@ -81,6 +81,9 @@ class Options(Struct, frozen=True):
     compare_to: str = ""
     stale_on: str = "any"
     stale_since: str = ""
+    also_check: tuple[Pattern, ...] = ()
+    repo_url: str = ""
+    """As in mkdocs.yml."""
     uncommitted: bool = False
     """Whether staged, unstaged and new files count as changes. Only the command line sets it."""
 

@@ -24,6 +24,8 @@ _Position = tuple[int, bool]
 class Pattern(Struct, frozen=True, dict=True):
     text: str
     line: int = 1
+    is_implied: bool = False
+    """It was not written as a pattern, so it is no fault if it matches nothing."""
 
     @property
     def is_exclusion(self) -> bool:

@@ -104,6 +104,12 @@ class Resolver:
         file = site_page_file(link, page, self._bases)
         return (file and self._note_at([file.path], file.base)) or file
 
+    def checked_page_target(self, link: Link, page: Note, base: Base) -> Target:
+        """Where a link leads from a page that is only checked."""
+        if not link.target:
+            return page
+        return self.note(link.target, None) if link.kind == "wiki" else self._at_path(link, page, base)
+
     def _at_path(self, link: Link, note: Note, base: Base) -> Target:
         paths = _paths(link, note, base)
         target = self._note_at(paths, base) or file_target(link, note, base)

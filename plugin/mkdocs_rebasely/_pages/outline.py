@@ -68,6 +68,8 @@ class Outline(Struct, eq=False):
         for page, address in self.own_pages.items():
             self.addresses.share(page, address)
         bases = self.knowledge.bases
+        if not bases:
+            return
         if not bases[0].name:
             self.sections = self._base_sections(bases[0])
             return

@@ -89,6 +89,12 @@ class Build:
         )
         self._renderer = PageRenderer(self.site, self._theme)
 
+    def problems_on(self, uri: str) -> list[str]:
+        """What is wrong in one of the site's own pages, for its author."""
+        page = self.site.own_pages.get(uri)
+        found = self.findings.by_path.get(page.path, ()) if page else ()
+        return [as_text(finding) for finding in found if finding.rule != "history-unavailable"]
+
     def _settled_pages(self, knowledge: Knowledge) -> dict[SitePage, str]:
         """Where each of the user's pages goes. Another plugin, such as a blog, may move or drop one."""
         found = ((page, self.files.get_file_from_path(page.uri)) for page in knowledge.site_pages)
@@ -104,7 +110,7 @@ class Build:
         self._taken = {file.dest_uri.casefold() for file in files if not file.inclusion.is_excluded()}
         outline = self.site.outline
         entries = list(outline.pages)
-        if "index.html" not in self._taken and not self.is_translation:
+        if outline.sections and "index.html" not in self._taken and not self.is_translation:
             entries.append(home_page(outline))
         # A note that was one of the site's pages keeps its name, so that links and `nav:` still find it.
         names = {note: uri for note, uri in self.docs.notes.items() if uri.endswith(".md")}

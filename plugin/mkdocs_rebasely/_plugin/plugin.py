@@ -201,7 +201,8 @@ class RebaselyPlugin(BasePlugin[LegacyConfig]):
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         if isinstance(page, GeneratedPage):
             page.release()
-        return with_notice(output, self._failures)
+        problems = self._build.problems_on(page.file.src_uri) if self._build and self._is_serving else []
+        return with_notice(output, [*self._failures, *problems])
 
     # After plugins that read the search index, which is about to be replaced.
     @event_priority(-200)

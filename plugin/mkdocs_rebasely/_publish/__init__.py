@@ -15,21 +15,28 @@ from .changes import public_changes
 from .links import PrivateLinks
 
 
-def public_part(knowledge: Knowledge, cache: BuildCache) -> Knowledge:
-    """The knowledge without its private notes and pages, and without any trace of them in the rest."""
+def public_part(knowledge: Knowledge, cache: BuildCache, *, keeps_checked: bool = False) -> Knowledge:
+    """The knowledge without its private notes and pages, and without any trace of them in the rest.
+
+    The checked pages go too, except from the answers that name them to whoever works on the code.
+    """
+    if knowledge.checked and not keeps_checked:
+        knowledge = replace(knowledge, checked=None)
     sources: list[Source] = [*knowledge.base_of, *knowledge.site_pages]
     if not any(source.is_private for source in sources):
         return knowledge
     links = PrivateLinks(knowledge, cache)
     notes = {note: links.removed_from(note) for note in knowledge.base_of if not note.is_private}
     pages = tuple(page for page in knowledge.site_pages if not page.is_private)
-    changes = public_changes(knowledge.bases, notes)
+    changes = public_changes(knowledge.with_checked, notes)
+    bases = {
+        base: replace(_public_base(base, notes, knowledge.private_files), changes=changes.get(base))
+        for base in knowledge.with_checked
+    }
     return replace(
         knowledge,
-        bases=tuple(
-            replace(_public_base(base, notes, knowledge.private_files), changes=changes.get(base))
-            for base in knowledge.bases
-        ),
+        bases=tuple(bases[base] for base in knowledge.bases),
+        checked=bases[knowledge.checked] if knowledge.checked else None,
         site_pages=pages,
         excerpts=links.excerpts(notes, pages),
         private_links={link: text for page in pages for link, text in links.texts(page).items()},
@@ -56,6 +63,14 @@ def _public_base(base: Base, notes: Mapping[Note, Note], private_files: frozense
         notebook=notebook,
         history=_public_history(base.history, is_public),
         moves=base.moves.only_to(is_public),
+        dead_references={
+            path: tuple(
+                dead if is_public(dead.new_path) else replace(dead, new_path="", replacement="")
+                for dead in found
+            )
+            for path, found in base.dead_references.items()
+            if is_public(path)
+        },
         findings=tuple(finding for finding in base.findings if is_public(finding.path)),
     )
 

@@ -1,29 +1,58 @@
 """Tells the findings that the site may show from those that only its authors get."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from .._model.base import Base
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 
 
-class Findings(Struct, frozen=True):
+class Findings(Struct, frozen=True, dict=True):
     public: tuple[Finding, ...]
     private: tuple[Finding, ...] = ()
     """Those that lie in a private note, or that would not arise without one."""
+    in_pages: tuple[Finding, ...] = ()
+    """Those of the pages that are checked but not published."""
 
     @property
     def all(self) -> tuple[Finding, ...]:
-        return tuple(sorted((*self.public, *self.private), key=Finding.report_order))
+        return tuple(sorted((*self.public, *self.private, *self.in_pages), key=Finding.report_order))
 
     @property
     def of_build(self) -> tuple[Finding, ...]:
         """What a build's log shows: of the private ones, only why it fails or leaves a note out."""
         needed = (f for f in self.private if f.severity is not Severity.INFO or f.rule == "held-back")
-        return Findings(self.public, tuple(needed)).all
+        return Findings(self.public, tuple(needed), self.in_pages).all
+
+    @cached_property
+    def by_path(self) -> Mapping[str, Sequence[Finding]]:
+        """Those of a build's log."""
+        found = defaultdict(list)
+        for finding in self.of_build:
+            found[finding.path].append(finding)
+        return dict(found)
+
+    def with_pages(self, checked: Base, found: Sequence[Finding]) -> "Findings":
+        """Adds the findings of the checked pages, and takes those off the site that are in its own pages."""
+        paths = {checked.reported_path(page.path) for page in checked.notes}
+        dead = {(finding.path, finding.subject) for finding in found if finding.rule == "dead-reference"}
+        moved = (
+            finding
+            for finding in self.public
+            if finding.path in paths
+            and not (finding.rule == "missing-file" and (finding.path, finding.subject) in dead)
+        )
+        known = set(self.public)
+        return Findings(
+            tuple(finding for finding in self.public if finding.path not in paths),
+            self.private,
+            (*moved, *(finding for finding in found if finding not in known)),
+        )
 
 
 def split_findings(in_all: Sequence[Finding], in_public: Sequence[Finding], knowledge: Knowledge) -> Findings:

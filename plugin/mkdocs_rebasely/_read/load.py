@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from .._model.base import Base
+from .._model.base import Base, Origin
 from .._model.files import is_outside, relative_path
 from .._model.findings import Finding, UsageError
 from .._model.forbid import forbidden_pairs
@@ -15,13 +15,15 @@ from .._model.knowledge import Knowledge
 from .._model.moves import Moves
 from .._model.notes import Note, Notebook
 from .._model.options import BaseOptions, Options
+from .._model.resolver import FileTarget
 from .._model.scope import Scope
 from .._repo.cache import BuildCache
+from .._repo.git import repository_top
 from .._repo.origin import read_origin
 from .._repo.repository import Repository
 from .._repo.text import is_editor_litter
 from .._repo.tree import WorkTree
-from .changes import read_changes
+from .changes import read_changes, read_page_changes
 from .code import read_code
 from .formats import FORMATS, locate_bases, read_base
 from .formats.rebasely.unlisted import unlisted_folders
@@ -34,6 +36,8 @@ from .linked.described_symbols import in_doubt_without_symbols, missing_symbols
 from .linked.excerpts import read_excerpts
 from .linked.files import line_counts, refused_images
 from .privacy.notes import private_files
+from .references import ReferenceFinder
+from .site.checked_pages import CHECKED_PAGES, read_checked_pages
 from .site.pages import read_site_pages
 
 _GRANT_ACCESS = "Let this user list and enter the folder, as `chmod +rx` does."
@@ -55,7 +59,7 @@ def load(
     repository_at, origin_of = memoize(Repository), memoize(read_origin)
     trees = [WorkTree(base.root or options.folder, repository_at) for base in located]
     # Reports on several bases need one root that all of them can be named from.
-    root = trees[0].root if not located[0].name else options.root or options.folder
+    root = trees[0].root if located and not located[0].name else options.root or options.folder
     with ThreadPoolExecutor(1) as pool:
         # Git lists commits and edits while files are parsed. If it fails, `read_history` meets that again.
         for tree in {each.top: each for each in trees if each.git and Scope.NOTES in scope}.values():
@@ -65,7 +69,7 @@ def load(
             _read_with_code(*each, root, options, cache, scope) for each in zip(trees, located, strict=True)
         ]
     bases = tuple(
-        replace(_complete(base, tree, given, options, cache, scope), origin=origin_of(tree.git))
+        _complete(replace(base, origin=origin_of(tree.git)), tree, given, options, cache, scope)
         for base, tree, given in zip(supersede_across(read), trees, located, strict=True)
     )
     tree_of = dict(zip(bases, trees, strict=True))
@@ -73,7 +77,33 @@ def load(
     pages = read_site_pages(site_pages or {}, bases, root, cache, options.hidden, has_private=bool(private))
     findings = (*unlisted_folders(bases, options.folder, root), *_git_notices(trees, bases))
     excerpts = read_excerpts(tree_of, pages, cache, options.hidden) if Scope.NOTES in scope else {}
-    return Knowledge(root, bases, pages, findings, excerpts, private)
+    knowledge = Knowledge(root, bases, pages, findings, excerpts, private)
+    if Scope.NOTES not in scope or not (options.also_check or any(page.describes_code for page in pages)):
+        return knowledge
+    tree = WorkTree(options.folder, repository_at)
+    # From the same root as the notes, they are named alike in every report.
+    tree = WorkTree(root, repository_at) if tree.top == (repository_top(root) or root) else tree
+    return replace(
+        knowledge, checked=_checked_pages(knowledge, tree, origin_of(tree.git), options, cache, scope)
+    )
+
+
+def _checked_pages(
+    knowledge: Knowledge, tree: WorkTree, origin: Origin, options: Options, cache: BuildCache, scope: Scope
+) -> Base:
+    base = Base(
+        "", CHECKED_PAGES, tree.root, tree.files, relative_path(tree.root, knowledge.root), origin=origin
+    )
+    base = replace(base, absent=tree.repository.absent.seen_from(tree.files.prefix))
+    describing = [page.file for page in knowledge.site_pages if page.describes_code]
+    notes = {FileTarget(home, note.path, is_folder=False).file for note, home in knowledge.base_of.items()}
+    base = read_checked_pages(tree, base, describing, notes | knowledge.private_files, options, cache)
+    base = replace(base, missing_symbols=missing_symbols(tree, base, cache))
+    moves = read_moves(tree, base, cache, of_code=True, uncommitted=options.uncommitted)
+    base = _with_history(replace(base, moves=moves), tree, options, cache, scope)
+    if options.compare_to and Scope.CHANGES in scope:
+        base = replace(base, changes=read_page_changes(tree, base, notes, options.compare_to))
+    return base
 
 
 def _git_notices(trees: Sequence[WorkTree], bases: Sequence[Base]) -> Iterator[Finding]:
@@ -127,27 +157,29 @@ def _complete(
         vanished = vanished_services(tree, base.architecture, base.code, cache)
         base = replace(base, code=replace(base.code, vanished_services=vanished))
     if base.notebook and Scope.NOTES in scope:
-        notes = (
-            [_following(base.moves, each) for each in base.notes_with_index]
-            if Scope.DIFFS in scope
-            else base.notes_with_index
-        )
-        history = read_history(tree, notes, cache, options, keeps_diffs=Scope.DIFFS in scope)
-        if tree.repository.failure and len(options.bases) > 1:
-            # `_git_notices` gives one for all the bases.
-            history = replace(
-                history, findings=tuple(each for each in history.findings if not _is_notice(each))
-            )
-        history = in_doubt_without_symbols(history, base, is_followed=Scope.DIFFS in scope)
-        base = replace(base, history=history, line_counts=line_counts(tree, base))
-        if Scope.DIFFS in scope:
-            unchanged = unchanged_notes(tree, base, cache, uncommitted=options.uncommitted)
-            base = replace(base, moves=replace(base.moves, unchanged=unchanged))
+        base = _with_history(base, tree, options, cache, scope)
+        base = ReferenceFinder(tree, base, options.repo_url, cache).in_notes(base)
+        base = replace(base, line_counts=line_counts(tree, base))
         findings += refused_images(tree, base, options.hidden)
     base = replace(base, findings=(*base.findings, *findings))
     if options.compare_to and Scope.CHANGES in scope:
         base = replace(base, changes=read_changes(tree, base, located, options.compare_to, cache))
     return base
+
+
+def _with_history(base: Base, tree: WorkTree, options: Options, cache: BuildCache, scope: Scope) -> Base:
+    notes = [note for note in base.notes_with_index if note.describes or base.format is not CHECKED_PAGES]
+    if Scope.DIFFS in scope:
+        notes = [_following(base.moves, note) for note in notes]
+    history = read_history(tree, notes, cache, options, keeps_diffs=Scope.DIFFS in scope)
+    if tree.repository.failure and len(options.bases) > 1:
+        # `_git_notices` gives one for all the bases.
+        history = replace(history, findings=tuple(each for each in history.findings if not _is_notice(each)))
+    base = replace(base, history=in_doubt_without_symbols(history, base, is_followed=Scope.DIFFS in scope))
+    if Scope.DIFFS not in scope:
+        return base
+    unchanged = unchanged_notes(tree, base, cache, uncommitted=options.uncommitted)
+    return replace(base, moves=replace(base.moves, unchanged=unchanged))
 
 
 def _following(moves: Moves, note: Note) -> Note:

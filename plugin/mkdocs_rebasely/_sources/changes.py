@@ -10,12 +10,13 @@ from .._model.files import FileSet, relative_path
 from .._model.options import Options
 from .._pages.site import Site
 from .._read.code.languages import is_code
+from .._read.site.checked_pages import CHECKED_SUFFIXES
 from .._repo.git import Git, repository_top
-from .._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES, is_editor_litter
+from .._repo.text import YAML_SUFFIXES, is_editor_litter
 from .._repo.tree import WorkTree
 from .files import referenced_files
 
-_READ_SUFFIXES = (*MARKDOWN_SUFFIXES, *YAML_SUFFIXES, ".json", ".jsonc", ".toml", ".cfg", ".mod", ".work")
+_READ_SUFFIXES = (*CHECKED_SUFFIXES, *YAML_SUFFIXES, ".json", ".jsonc", ".toml", ".cfg", ".mod", ".work")
 _HIDDEN_SETTINGS = {".gitignore", ".gitattributes", ".adr-dir", ".log4brains.yml"}
 _GIT_STATE = {"HEAD", "refs", "packed-refs", "reftable", "shallow", "config", "exclude"}
 

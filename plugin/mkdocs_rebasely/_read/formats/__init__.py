@@ -27,8 +27,16 @@ FORMATS = {each.rules.name: each for each in (REBASELY, MAGE, BASED, ADR, NOTES)
 
 
 def locate_bases(options: Options) -> list[BaseOptions]:
-    """Every base of the site, with its root, folder and format filled in. Raises `UsageError`."""
-    return [locate(base, options.folder) for base in options.bases]
+    """Every base of the site, with its root, folder and format filled in. Raises `UsageError`.
+
+    With `also_check`, there need be none unless the options name one.
+    """
+    try:
+        return [locate(base, options.folder) for base in options.bases]
+    except UsageError:
+        if options.also_check and not any(base.root or base.format for base in options.bases):
+            return []
+        raise
 
 
 def locate(base: BaseOptions, start: Path) -> BaseOptions:

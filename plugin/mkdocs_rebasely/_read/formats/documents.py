@@ -20,6 +20,7 @@ from ..._repo.text import MARKDOWN_SUFFIXES, files_ending
 from ..privacy.notes import PrivateNotes, VaultChoices, find_private
 from ..yaml.fields import Fields
 from ..yaml.nodes import Items, Node, Scalar, Table
+from .describes import with_describes, with_patterns_from_root
 from .folder_format import BaseSource
 from .note_files import Content, parse_note, privacy_of, read_files, stem
 
@@ -117,7 +118,7 @@ def read_entries(
     entries = {copy(entry): result for entry, result in read_files(source, _read_entry, jobs)}
     private = find_private(source, [entry.note for entry in entries], vault)
     for entry in entries:
-        entry.note = private.marked(entry.note)
+        entry.note = with_patterns_from_root(private.marked(entry.note), source.base.files)
     if index := next((entry for entry in entries if entry.note.path == index_path), None):
         del entries[index]
     return Entries(index, entries, private)
@@ -158,6 +159,7 @@ def _read_entry(
         is_damaged=document.is_damaged,
         privacy=privacy_of(content, problems),
     )
+    note = with_describes(note, fields)
     entry = Entry(note, fields)
     aliases = [*_endings([*folders, name]), *_endings(folders if is_overview else [])]
     entry.note = replace(note, aliases=(*aliases, *entry.words("aliases"), *entry.words("alias")))

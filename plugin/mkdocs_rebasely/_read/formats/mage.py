@@ -41,7 +41,9 @@ def _read(source: BaseSource) -> Base:
         # A hub has none of its projects' code, and a note that is no longer in force can't go stale.
         is_past = entry.note.effective_status in (SUPERSEDED, ARCHIVED)
         if not is_past and not entry.note.path.startswith("projects/"):
-            entry.note = replace(entry.note, describes=tuple(_cited_code(entry, base.files, folder)))
+            entry.note = replace(
+                entry.note, describes=(*_cited_code(entry, base.files, folder), *entry.note.describes)
+            )
     notebook = replace(make_notebook(folder, read, list(_listings(read.public))), generated=_GENERATED)
     return source.with_notes(notebook) if base.files.is_folder(folder) else base
 
@@ -62,9 +64,9 @@ def _read_note(entry: Entry) -> list[Claim]:
         status=status.lower()
         if status.lower() in MAGE_STATUSES
         else read_status_clause(status, keeps_any_word=type_ != "decision"),
-        reviewed=read_date(fields, "last_reviewed"),
+        reviewed=read_date(fields, "last_reviewed") or entry.note.reviewed,
         aliases=(*entry.note.aliases, *([f"{project}/{entry.name}"] if project else [])),
-        lines={**entry.note.lines, **renamed},
+        lines={**renamed, **entry.note.lines},
     )
     entry.show("Project", project)
     for label, name in zip(("Wing", "Room"), _room(entry), strict=False):
@@ -96,7 +98,7 @@ def _cited_code(entry: Entry, files: FileSet, folder: str) -> Iterator[Pattern]:
         # A file that is gone from a folder of the repository has changed too.
         is_code = path in files or (files.is_folder(first) and " " not in rest)
         if is_code and not is_note and first not in ("", ".", ".."):
-            yield Pattern(path, source.line)
+            yield Pattern(path, source.line, is_implied=True)
 
 
 def _listings(entries: Iterable[Entry]) -> Iterator[GroupEntries]:

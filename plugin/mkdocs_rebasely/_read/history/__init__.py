@@ -91,7 +91,7 @@ def _read_states(
             }
         return _history(tree, log, notes, judged, freshness)
     except GitError as error:
-        return _without_history(notes, _explain(error))
+        return _without_history(notes, explain_git_error(error))
 
 
 def _committed(
@@ -147,17 +147,30 @@ def _history(
     elif nested:
         cause = _NESTED
     else:
-        cause = _explain(GitError(log.failure))
+        cause = explain_git_error(GitError(log.failure))
     return History(freshness, edits, _notice(notes, freshness, cause))
+
+
+def available_log(tree: WorkTree, cache: BuildCache) -> tuple[Log | None, tuple[str, str] | None]:
+    """As much history as there is and, if that is not all of it, the reason and the fix."""
+    if tree.git is None:
+        return None, _NOT_IN_GIT
+    if tree.repository.failure:
+        return None, explain_unlisted(tree.repository.failure)
+    try:
+        log = cached_log(tree, cache)
+    except GitError as error:
+        return None, explain_git_error(error)
+    return (log, _SHALLOW if log.graph.cuts else None) if log else (None, _NO_COMMITS)
 
 
 def explain_unlisted(error: GitError) -> tuple[str, str]:
     """The reason and the fix, for a repository whose files git could not even list."""
-    reason, fix = _explain(error)
+    reason, fix = explain_git_error(error)
     return f"git could not be asked, so its ignore rules were read without it; {reason}", fix
 
 
-def _explain(error: GitError) -> tuple[str, str]:
+def explain_git_error(error: GitError) -> tuple[str, str]:
     """The reason and the fix for a failure of git."""
     if isinstance(error, GitMissingError):
         return str(error), "Install git, and put it on the PATH."

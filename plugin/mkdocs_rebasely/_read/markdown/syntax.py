@@ -58,9 +58,11 @@ def parser(syntax: Syntax) -> MarkdownIt:
     md.inline.ruler.at("backticks", _code_span)
     md.inline.ruler.at("footnote_ref", _footnote_reference)
     interrupts: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
-    if syntax.is_site_page:
+    if syntax.is_mdx:
+        md.disable("code")
+    if syntax.is_site_page or syntax.has_admonitions:
         md.use(admon_plugin)
-    else:
+    if not syntax.is_site_page:
         md.inline.ruler.before("comment", "math", extensions.math_rule)
         md.block.ruler.before("fence", "math_block", extensions.math_block_rule, interrupts)
     if syntax.has_html:

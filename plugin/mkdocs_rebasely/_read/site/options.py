@@ -20,6 +20,7 @@ OPTION_NAMES = (
     "checks",
     "ignore",
     "forbid",
+    "also_check",
     "prefix",
     "wrangler",
     "fail_on_error",
@@ -57,6 +58,7 @@ def parse_options(raw: Mapping[str, object], folder: Path, file_name: str = "mkd
         compare_to=_text(given, "compare_to"),
         stale_on=_choice(_text(given, "stale_on") or "any", "`stale_on`", STALE_ON),
         stale_since=_text(given, "stale_since"),
+        also_check=tuple(map(_page_pattern, _list(given, "also_check"))),
     )
 
 
@@ -93,6 +95,12 @@ def _bases(options: Mapping[str, object], folder: Path) -> Iterator[BaseOptions]
         names.add(name.casefold())
         inherited = {key: options[key] for key in _INHERITED if key in options}
         yield _base(inherited | given, folder, name)
+
+
+def _page_pattern(entry: object) -> Pattern:
+    if not (text := _text({"also_check": entry}, "also_check")):
+        raise UsageError('An entry of `also_check` is empty. Give a path, or a pattern such as "docs/**".')
+    return Pattern(text)
 
 
 def _exemption(entry: object) -> Exemption:

@@ -15,11 +15,12 @@ from ..._model.options import HiddenPages
 from ..._repo.cache import BuildCache
 from ..._repo.problems import Problems, UnreadableError
 from ..._repo.text import decode
-from ..markdown.frontmatter import parse_document
+from ..markdown.frontmatter import find_header, parse_document
 from .note_folders import NoteFolders
 
 # The content of a tab is indented like that of an admonition, and is no more code than that is.
 _TAB = re.compile(r'^([ \t]*)===[!+]* +"', re.MULTILINE)
+_DESCRIBES = re.compile(r"""(?:^|[{,][ \t]*)["']?describes["']?[ \t]*:""", re.IGNORECASE | re.MULTILINE)
 # A note may link to any page, but most pages need no parsing for that.
 _MAY_HOLD_OUR_LINKS = re.compile(r"""\[\[|["'(]embed["')]|\.\./[^\s)]*(?:\.ya?ml|(?<!\.md)#)""")
 
@@ -43,12 +44,23 @@ def read_site_pages(
             continue
         try:
             text, path = decode(file.read_bytes()), relative_path(file, root)
-            text = text if has_private or _MAY_HOLD_OUR_LINKS.search(text) else ""
+            leaves_docs_dir = "../" * (uri.count("/") + 1) in text
+            is_wanted = leaves_docs_dir or _MAY_HOLD_OUR_LINKS.search(text) or says_what_it_describes(text)
+            text = text if has_private or is_wanted else ""
             page = cache.get(("site page", uri, path, text), partial(parse_site_page, text, uri, path, file))
         except (OSError, UnreadableError):
             continue  # The page is MkDocs' to complain about.
         pages.append(replace(page, is_private=True) if hidden and hidden.hides_file(file) else page)
     return tuple(pages)
+
+
+def says_what_it_describes(text: str) -> bool:
+    """Whether a page's frontmatter has `describes`. It need not be valid."""
+    return bool((header := find_header(text)) and _DESCRIBES.search(header.yaml))
+
+
+def with_tabs_as_admonitions(text: str) -> str:
+    return _TAB.sub(_as_admonition, text)
 
 
 def _as_admonition(tab: re.Match[str]) -> str:
@@ -58,8 +70,10 @@ def _as_admonition(tab: re.Match[str]) -> str:
 
 def parse_site_page(text: str, uri: str, path: str, file: Path) -> SitePage:
     document = parse_document(
-        _TAB.sub(_as_admonition, text), Problems(path, uri), syntax=Syntax(is_site_page=True)
+        with_tabs_as_admonitions(text), Problems(path, uri), syntax=Syntax(is_site_page=True)
     )
     title = document.fields.text("title") if document.fields else ""
     heading = document.body.title.text if document.body.title else ""
-    return SitePage(uri, path, title or heading or uri, document.body, file)
+    return SitePage(
+        uri, path, title or heading or uri, document.body, file, describes_code=says_what_it_describes(text)
+    )

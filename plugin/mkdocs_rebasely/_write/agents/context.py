@@ -23,7 +23,7 @@ def context_record(knowledge: Knowledge, path: str) -> Record:
     path = posixpath.normpath(path.replace("\\", "/"))
     record: Record = {"path": path, "components": [], "notes": [], "decisions": [], "flows": []}
     reasons: _Reasons = defaultdict(list)
-    for base in knowledge.bases:
+    for base in knowledge.with_checked:
         local = relative_path(knowledge.root / path, base.root)
         files = base.files.below(local) or [local]
         owners = _add_architecture(record, base, files)
@@ -99,4 +99,6 @@ def _notes_about(
 
 def _touches(patterns: Sequence[Pattern], files: Sequence[str]) -> bool:
     """Whether the patterns cover any of the files."""
-    return bool(patterns) and any(covers(patterns, path) for path in files if not is_outside(path))
+    reaches_out = any(is_outside(pattern.glob) for pattern in patterns)
+    reached = (path for path in files if reaches_out or not is_outside(path))
+    return bool(patterns) and any(covers(patterns, path) for path in reached)

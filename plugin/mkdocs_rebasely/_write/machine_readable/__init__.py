@@ -19,6 +19,8 @@ def machine_readable_files(
     site: Site, *, name: str, description: str, url: str, style: UrlStyle
 ) -> dict[str, Callable[[], bytes]]:
     """A function that writes each file, by its destination. Links are relative without the site's `url`."""
+    if not site.knowledge.bases:
+        return {}
     index, full, model = (site.outline.folder(None, file) for file in (LLMS_INDEX, LLMS_FULL, MODEL))
 
     @cache
