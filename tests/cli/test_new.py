@@ -64,6 +64,8 @@ def test_the_owner_comes_from_the_flag_codeowners_or_git(base):
     base.write({"CODEOWNERS": "* @everyone\n/src/ @someone @acme/api\n"})
     assert note(base, new(base, "guide", "B")).owner == "everyone"
     assert note(base, new(base, "concept", "C", "--describes", "src")).owner == "acme/api"
+    base.write({"CODEOWNERS": "* @everyone\n/src/\n"})
+    assert note(base, new(base, "concept", "E", "--describes", "src")).owner == "Test"
     assert note(base, new(base, "guide", "D", "--owner", "a: b")).owner == "a: b"
 
 

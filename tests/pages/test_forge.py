@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from helpers import Repo
 from mkdocs_rebasely._pages.forge import Forge
 from mkdocs_rebasely._pages.hosting import Hosting
 
@@ -76,6 +77,12 @@ def test_a_clone_address_leads_to_the_site(repo, remote, url):
         ("https://token@github.com/a/b.git", "", "https://github.com/a/b/blob/main/x"),
         (f"{SERVER}/browse/", "", f"{SERVER}/browse/x?at=main"),
         ("https://git.sr.ht/~a/b", "tree/v/2/item/docs/", "https://git.sr.ht/~a/b/tree/v/2/item/x"),
+        ("https://github.com/a/b/tree/dev/src", "", "https://github.com/a/b/blob/dev/x"),
+        ("https://github.com/a/tree/tree/v/2/.rebasely/", "", "https://github.com/a/tree/blob/v/2/x"),
+        ("https://gitlab.com/a/b/c/-/tree/dev", "", "https://gitlab.com/a/b/c/-/blob/dev/x"),
+        ("https://gitlab.com/a/b/src/c", "", "https://gitlab.com/a/b/src/c/-/blob/main/x"),
+        ("https://codeberg.org/a/b/src/branch/dev/y", "", "https://codeberg.org/a/b/src/branch/dev/x"),
+        (f"{SERVER}/browse/src", "", f"{SERVER}/browse/x?at=main"),
         ("javascript://a/b", "", ""),
         ("", "", ""),
     ],
@@ -83,3 +90,21 @@ def test_a_clone_address_leads_to_the_site(repo, remote, url):
 def test_the_sites_own_settings(repo, repo_url, edit_uri, address):
     hosting = Hosting(repo.root, Path(repo.root, "docs"), repo_url, edit_uri)
     assert hosting.forge(base_with_remote(repo, "work:a/b")).file("x") == address
+
+
+def test_lines_of_a_rendered_file_open_its_source(repo):
+    base = base_with_remote(repo, "https://github.com/a/b")
+    urls = ("", "https://gitlab.com/a/b", "https://codeberg.org/a/b")
+    ends = [Forge.of(base, url).file("CHANGES.md", "L2").partition("CHANGES.md")[2] for url in urls]
+    assert ends == ["?plain=1#L2", "?plain=1#L2", "?display=source#L2"]
+
+
+def test_a_file_in_a_submodule_is_on_its_own_forge(repo):
+    inner = Repo(repo.root / "lib").write({"a.ts": ""})
+    inner.git("remote", "add", "origin", "git@codeberg.org:c/d.git")
+    commit = inner.commit()
+    Repo(repo.root / "local").write({"a.ts": ""}).commit()
+    forge = Forge.of(base_with_remote(repo, "https://github.com/a/b"))
+    assert forge.file("lib/a.ts", "L1") == f"https://codeberg.org/c/d/src/commit/{commit}/a.ts#L1"
+    assert forge.file("lib") == f"https://codeberg.org/c/d/src/commit/{commit}"
+    assert forge.file("local/a.ts") == forge.edit("lib/a.ts") == ""

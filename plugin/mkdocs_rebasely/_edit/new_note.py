@@ -149,7 +149,7 @@ def _describes(tree: WorkTree, base: Base, request: NoteRequest) -> tuple[Patter
 
 
 def _owner(tree: WorkTree, paths: list[str]) -> str:
-    owners = (code_owner(tree, path) for path in paths)
-    if owner := next(filter(None, owners), "") or (tree.git and tree.git.user_name()):
-        return owner
+    owners = (owner for path in paths if (owner := code_owner(tree, path)) is not None)
+    if name := next(owners, "") or (tree.git and tree.git.user_name()):
+        return name
     raise UsageError("Neither CODEOWNERS nor git names an owner for the note. Add `--owner NAME`.")

@@ -30,6 +30,9 @@ class Origin(Struct, frozen=True):
     url: str = ""
     """A web address without credentials."""
     branch: str = ""
+    """For a submodule, the commit that is checked out."""
+    submodules: Mapping[str, "Origin"] = {}
+    """Those of the repositories within this one, by their folders from its top, each with a final slash."""
 
 
 class Base(Struct, frozen=True, eq=False):

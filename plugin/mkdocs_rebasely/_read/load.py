@@ -56,7 +56,11 @@ def load(
     except PermissionError as error:
         raise UsageError(f"{error.filename} is unreadable: {error.strerror}. {_GRANT_ACCESS}") from error
     # Bases in one repository share its listing and its origin.
-    repository_at, origin_of = memoize(Repository), memoize(read_origin)
+    repository_at, origin_at = memoize(Repository), memoize(read_origin)
+
+    def origin_of(tree: WorkTree) -> Origin:
+        return origin_at(tree.git, tree.repository.nested)
+
     trees = [WorkTree(base.root or options.folder, repository_at) for base in located]
     # Reports on several bases need one root that all of them can be named from.
     root = trees[0].root if located and not located[0].name else options.root or options.folder
@@ -69,7 +73,7 @@ def load(
             _read_with_code(*each, root, options, cache, scope) for each in zip(trees, located, strict=True)
         ]
     bases = tuple(
-        _complete(replace(base, origin=origin_of(tree.git)), tree, given, options, cache, scope)
+        _complete(replace(base, origin=origin_of(tree)), tree, given, options, cache, scope)
         for base, tree, given in zip(supersede_across(read), trees, located, strict=True)
     )
     tree_of = dict(zip(bases, trees, strict=True))
@@ -84,7 +88,7 @@ def load(
     # From the same root as the notes, they are named alike in every report.
     tree = WorkTree(root, repository_at) if tree.top == (repository_top(root) or root) else tree
     return replace(
-        knowledge, checked=_checked_pages(knowledge, tree, origin_of(tree.git), options, cache, scope)
+        knowledge, checked=_checked_pages(knowledge, tree, origin_of(tree), options, cache, scope)
     )
 
 

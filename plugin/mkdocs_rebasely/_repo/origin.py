@@ -1,10 +1,12 @@
 """Asks git where the repository is hosted."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote, urlsplit
 
 from .._model.base import Origin
 from .git import Git
+from .repository import Repository
 
 _REMOTE = re.compile(r"^(\S+)\t(.+) \(fetch\)", re.MULTILINE)
 # One letter before the colon is a Windows drive.
@@ -21,13 +23,32 @@ _BITBUCKET_SERVER_PORT = 7999
 _OURS = "refs/heads/"
 
 
-def read_origin(git: Git | None) -> Origin:
-    """The web address of the remote, and the branch that links should lead to."""
+def read_origin(git: Git | None, nested: Sequence[str] = ()) -> Origin:
+    """The web address of the remote, and the branch that links should lead to.
+
+    `nested` has the folders of the repositories within this one.
+    """
     if git is None:
         return Origin()
+    remote, url = _remote(git)
+    return Origin(url, _branch(git, remote), _submodules(git, nested))
+
+
+def _submodules(git: Git, folders: Sequence[str]) -> dict[str, Origin]:
+    origins = {}
+    for folder in folders:
+        inner = Git(git.top / folder)
+        commit = inner.answer("rev-parse", "--verify", "HEAD")
+        nested = Repository(inner.top).nested if (inner.top / ".gitmodules").exists() else ()
+        origins[folder] = Origin(commit and _remote(inner)[1], commit, _submodules(inner, nested))
+    return origins
+
+
+def _remote(git: Git) -> tuple[str, str]:
+    """The name and the web address of the main remote."""
     remotes = dict(_REMOTE.findall(git.answer("remote", "--verbose")))
     remote = "origin" if "origin" in remotes else next(iter(remotes), "")
-    return Origin(_web_address(remotes.get(remote, "")), _branch(git, remote))
+    return remote, _web_address(remotes.get(remote, ""))
 
 
 def _web_address(address: str) -> str:
