@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 
 from .._model.services import folded
 from .._read.code.files.paths import ancestors
@@ -41,7 +42,7 @@ def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
                 users[dependency].append(owner)
     for images, clients, via in _SERVERS:
         servers = {c: s.home for c, s in services if c.kind != "container" and re.match(images, s.image)}
-        for user in (user for client in clients.split() for user in users[client]):
+        for user in _direct_users(clients, users):
             folders = {
                 above
                 for path, owner in draft.claims.items()
@@ -54,8 +55,16 @@ def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
         used = [client for client in clients.split() if users[client]]
         if used and name not in map(folded, draft.components):
             target = draft.add(kind, name, description=f"Reached through {', '.join(used)}.")
-            for user in (user for client in used for user in users[client]):
+            for user in _direct_users(clients, users):
                 _connect(user, target, via)
+
+
+def _direct_users(clients: str, users: Mapping[str, list[DraftComponent]]) -> list[DraftComponent]:
+    """An app often lists the driver of a library that it imports, only so that its bundler finds it."""
+    listing = [user for client in clients.split() for user in users[client]]
+    return [
+        user for user in listing if all(user.talks_to.get(other) != "import" for other in listing)
+    ] or listing
 
 
 def _connect(source: DraftComponent, target: DraftComponent, via: str) -> None:

@@ -128,6 +128,7 @@ CASES = {
     "two environments of one system": (
         {
             "compose.yaml": "services: {app: {build: app}, db: {image: postgres}}",
+            "deploy/cli/community/compose.yaml": "services: {app: {image: x/y}, db: {image: postgres}}",
             "deploy/prod/compose.yaml": "services: {app: {image: x/y, links: [db]}, db: {image: postgres}}",
         },
         {"app": "y app > db", "db": "postgres"},

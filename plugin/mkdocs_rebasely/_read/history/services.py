@@ -74,7 +74,7 @@ def _former_versions(
             names, included = cache.get(key, lambda: _read_version(path, read(blob)))  # noqa: B023 (called at once)
             paths += (other for other in included if other not in paths)
             versions.append((commit, path, names))
-    for commit, path, names in sorted(versions, key=lambda version: -version[0]):
+    for commit, path, names in sorted(versions, key=lambda version: (-version[0], len(version[1]))):
         yield path, names, log.graph.commits[commit].sha if commit <= log.graph.head else ""
 
 

@@ -15,11 +15,18 @@ from ...files.paths import ancestors, folder_of, nested_bases
 from .builds import Build, image_name, read_build
 from .definitions import Definition
 from .folders import CodeFolders
-from .layout import file_groups, home_of, is_compose_file, is_main_file, is_named_for_tests
+from .layout import (
+    file_groups,
+    home_of,
+    is_compose_file,
+    is_deployment_folder,
+    is_main_file,
+    is_named_for_tests,
+)
 from .loader import Loader
 from .uses import find_uses
 
-_JOB_NAME = re.compile(r"(?:^|[._-])(?:migrat(?:e|ions?)|seed|init)$")
+_JOB_NAME = re.compile(r"(?:^|[._-])(?:migrat(?:e|or|ions?)|seed|init)$")
 
 
 class Compose(Struct, frozen=True):
@@ -35,6 +42,8 @@ class _Project(Struct, frozen=True):
     """The compose files of one folder."""
 
     folder: str
+    home: str
+    """The folder that it is about. The projects of one home are ways to run one system."""
     name: str
     definitions: dict[str, Definition] = {}
 
@@ -62,11 +71,23 @@ def _projects(loader: Loader, paths: list[str]) -> list[_Project]:
     for path, definitions in loaded:
         folder = folder_of(path)
         name = loader.project_name(path) or posixpath.basename(home_of(folder))
-        known = projects.setdefault(folder, _Project(folder, name)).definitions
+        known = projects.setdefault(folder, _Project(folder, home_of(folder), name)).definitions
         for service, given in definitions.items():
             if is_main_file(path) or (path, service) not in loader.templates:
                 known[service] = _filled_in(known[service], given) if service in known else given
-    return list(projects.values())
+    return [replace(project, home=_home(project, projects)) for project in projects.values()]
+
+
+def _home(project: _Project, projects: Mapping[str, _Project]) -> str:
+    """A project that mostly repeats one in a folder above it is another way to run that one."""
+    is_deployment = any(map(is_deployment_folder, ancestors(project.folder)))
+    builds = any(("build",) in given.values for given in project.definitions.values())
+    for outer in filter(None, map(projects.get, ancestors(project.folder))):
+        shared = len(project.definitions.keys() & outer.definitions.keys())
+        # Unrelated projects often share a name or two, such as `app` and `db`.
+        if 2 * shared > len(project.definitions) and (is_deployment or (shared > 2 and not builds)):
+            return outer.home
+    return project.home
 
 
 def _filled_in(main: Definition, variant: Definition) -> Definition:
@@ -79,7 +100,7 @@ def _filled_in(main: Definition, variant: Definition) -> Definition:
 def _services(
     project: _Project, builds: Mapping[str, Build | None], folders: CodeFolders
 ) -> Iterator[Service]:
-    definitions, home = project.definitions, home_of(project.folder)
+    definitions, home = project.definitions, project.home
     conditions = defaultdict(set)
     tests = {name for name, given in definitions.items() if _is_for_tests(name, given, builds[name])}
     test_hosts = {name: name for name in tests}
