@@ -53,6 +53,14 @@ def test_a_service_that_moved_or_cannot_be_read_has_not_vanished(repo):
     assert repo.findings(*RULES) == []
 
 
+def test_a_compose_file_that_is_not_checked_out_has_not_lost_its_services(repo):
+    repo.write(FILES).commit()
+    assert len(repo.write({"compose.yaml": None}).findings(*RULES)) == 2
+    repo.git("checkout", "compose.yaml")
+    repo.git("sparse-checkout", "set", "--no-cone", "/*", "!/compose.yaml")
+    assert repo.findings(*RULES) == []
+
+
 def test_a_service_vanishes_with_the_file_that_was_included(repo):
     repo.write(FILES | {"compose.yaml": f"include: [db.yml]\n{APP}", "db.yml": "services: {db: {}}"}).commit()
     repo.write({"compose.yaml": APP, "db.yml": None}).commit()

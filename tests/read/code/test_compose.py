@@ -154,13 +154,21 @@ CASES = {
                 services:
                   orders: {image: acme/shop-orders}
                   keycloak: {image: quay.io/keycloak/keycloak}
+                  web: {image: acme/shop}
                   ui: {image: node, volumes: ["./front:/app"]}
             """,
             **{
-                f"{p}/{f}": "" for p in ("shop-orders", "keycloak", "front") for f in ("package.json", "a.ts")
+                f"{p}/{f}": ""
+                for p in ("shop-orders", "keycloak", "front", "apps/web")
+                for f in ("package.json", "a.ts")
             },
         },
-        {"orders": "shop-orders shop-orders", "keycloak": "keycloak", "ui": "node front"},
+        {
+            "orders": "shop-orders shop-orders",
+            "keycloak": "keycloak",
+            "ui": "node front",
+            "web": "shop apps/web",
+        },
     ),
     "base images": (
         {

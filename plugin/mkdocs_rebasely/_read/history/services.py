@@ -8,7 +8,7 @@ from ..._model.architecture import Architecture
 from ..._model.code import CodeFacts
 from ..._model.services import VanishedService, folded
 from ..._repo.cache import BuildCache
-from ..._repo.git import GitError
+from ..._repo.git import Git, GitError
 from ..._repo.problems import Problems, UnreadableError
 from ..._repo.text import decode
 from ..._repo.tree import WorkTree
@@ -41,13 +41,19 @@ def vanished_services(
     }
     vanished = []
     with suppress(GitError):
-        if suspects and (log := cached_log(tree, cache)):
+        if suspects and (log := cached_log(tree, cache)) and _is_checked_out(tree, tree.git, log):
             with tree.git.reader() as read:
                 for path, names, sha in _former_versions(tree, log, code.compose_files, read, cache):
                     for name in sorted(names.keys() & suspects.keys()):
                         if not _is_running(names[name], path, code):
                             vanished.append(VanishedService(suspects.pop(name), names[name], path, sha))
     return tuple(vanished)
+
+
+def _is_checked_out(tree: WorkTree, git: Git, log: Log) -> bool:
+    """Whether every compose file that is missing was deleted, and not left out by a sparse checkout."""
+    missing = set(filter(is_compose_file, log.blobs.keys() - tree.files.repository_paths))
+    return not missing or missing <= git.touched_since("HEAD")
 
 
 def _is_running(name: str, path: str, code: CodeFacts) -> bool:

@@ -66,7 +66,10 @@ class CodeFolders:
         for folder in self._named((image, name), self._packages, home):
             package = folded(posixpath.basename(folder))
             # `keycloak/keycloak` and `nginx` are others' images, which a package may be named after.
-            is_ours = "/" in written and folded(image).endswith(package) and package not in publisher
+            is_app = posixpath.basename(folder_of(folder)) in ("apps", "services")
+            is_ours = (
+                "/" in written and package not in publisher and (is_app or folded(image).endswith(package))
+            )
             if is_ours or f"{folder}/Dockerfile" in self._files:
                 return folder
         return self._mounted(definition)
