@@ -87,9 +87,7 @@ def load(
     tree = WorkTree(options.folder, repository_at)
     # From the same root as the notes, they are named alike in every report.
     tree = WorkTree(root, repository_at) if tree.top == (repository_top(root) or root) else tree
-    return replace(
-        knowledge, checked=_checked_pages(knowledge, tree, origin_of(tree), options, cache, scope)
-    )
+    return replace(knowledge, checked=_checked_pages(knowledge, tree, origin_of(tree), options, cache, scope))
 
 
 def _checked_pages(
