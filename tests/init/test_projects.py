@@ -81,3 +81,17 @@ def test_a_csharp_project_at_the_root(draft):
         "carts": ("library", "models"),
         "models": ("library",),
     }
+
+
+def test_a_server_talks_to_the_database_whose_driver_it_has(draft):
+    plugin = (
+        "<build><plugins><plugin><artifactId>spring-boot-maven-plugin</artifactId></plugin></plugins></build>"
+    )
+    driver = "<dependencies><dependency><artifactId>postgresql</artifactId></dependency></dependencies>"
+    files = {
+        "pom.xml": f"<project>{plugin}{driver}</project>",
+        "compose.yaml": "services: {db: {image: postgres}}",
+        "src/main/java/Main.java": "class Main { cart.A a; }",
+        **{f"src/main/java/cart/{name}.java": f"package cart; class {name} {{}}" for name in "AB"},
+    }
+    assert draft(files) == {"shop": ("container", "cart", "db"), "cart": ("library",), "db": ("d1",)}

@@ -173,7 +173,7 @@ def _unused_connections(
         message = f"`{source}` declares that it talks to `{target}`, but its code does not show it"
         hint = "Remove the entry. If they talk over the network, say so with a `via` such as `http`."
         unread = (file.path for file in code.unscanned.get(source, ()))
-        if unscanned := next(unread, code.unindexed.get(target)):
+        if unscanned := next(unread, code.unread_names.get(target)):
             hint = f"Remove the entry, unless it rests on code that was not read, such as {unscanned}."
         level = Severity.INFO if unscanned else None
         yield Finding("unused-connection", path, connection.line, subject, message, hint, source, level)

@@ -22,6 +22,16 @@ _SERVERS = (
     ("elasticsearch", "elasticsearch @elastic/elasticsearch", "http"),
     ("minio", "minio boto3 @aws-sdk/client-s3", "http"),
 )
+# Clients on Maven Central and NuGet, by the name above that each stands for.
+_EQUIVALENTS = {
+    "pg": "postgresql r2dbc-postgresql npgsql npgsql.entityframeworkcore.postgresql",
+    "mysql": "mysql-connector-j mysql-connector-java mariadb-java-client mysqlconnector mysql.data",
+    "mongodb": "mongodb-driver-sync spring-boot-starter-data-mongodb mongodb.driver",
+    "redis": "jedis lettuce-core redisson spring-boot-starter-data-redis stackexchange.redis",
+    "amqplib": "amqp-client spring-boot-starter-amqp rabbitmq.client masstransit.rabbitmq",
+    "kafkajs": "kafka-clients spring-kafka confluent.kafka",
+}
+_STANDS_FOR = {client: name for name, clients in _EQUIVALENTS.items() for client in clients.split()}
 # What no compose file shows: its name and kind on the map, its clients, and the `via`.
 _WITHOUT_A_SERVICE = (
     ("sqlite", "d1", "better-sqlite3 sqlite3 aiosqlite rusqlite", "sql"),
@@ -36,10 +46,13 @@ def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
     users: dict[str, list[DraftComponent]] = defaultdict(list)
     for folder in sorted({".", *repo.packages}):
         owners = {draft.owner(path) for path in repo.files.below(folder) if path in repo.code_paths}
+        if folder in repo.builds and len(owners) > 1:
+            # A server that was divided by its packages still holds the connections of its project.
+            owners = {owner for owner in owners if owner and owner.kind == "container"}
         # A manifest does not say which of several components has the client.
         if len(owners) == 1 and (owner := owners.pop()):
             for dependency in repo.dependencies(folder):
-                users[dependency].append(owner)
+                users[_STANDS_FOR.get(dependency, dependency)].append(owner)
     for images, clients, via in _SERVERS:
         servers = {c: s.home for c, s in services if c.kind != "container" and re.match(images, s.image)}
         for user in _direct_users(clients, users):

@@ -141,7 +141,7 @@ class CodeFacts(Struct, frozen=True):
     """The components with code that was read."""
     unscanned: Mapping[str, tuple[Unscanned, ...]] = {}
     """The code that was not read, by component."""
-    unindexed: Mapping[str, str] = {}
+    unread_names: Mapping[str, str] = {}
     """For a component, a file that was not wholly read, so that uses of the names in it may be missed."""
     unresolved: frozenset[str] = frozenset()
     """The components whose imports depend on a manifest, such as tsconfig.json, that could not be read."""

@@ -82,7 +82,7 @@ def _read(
                 unscanned[name].append(Unscanned(path, sources.refused[path]))
     for name, file in finder.syntax_errors(evidence):
         unscanned[name].append(file)
-    unindexed = {
+    unread_names = {
         name: file.path
         for name, files in unscanned.items()
         for file in files
@@ -100,7 +100,7 @@ def _read(
         languages=tuple(dict.fromkeys(name for language in LANGUAGES for name in language.names.values())),
         scanned=frozenset(scanned),
         unscanned={name: tuple(files) for name, files in unscanned.items()},
-        unindexed=unindexed,
+        unread_names=unread_names,
         unresolved=frozenset(name for path in unreadable if unreadable[path] for name in owners.of(path)),
         unmapped=unmapped_bindings(deployment, owners, sources) if is_intact else (),
         unowned=unowned_code(tree, owners) if is_intact else {},
