@@ -105,7 +105,8 @@ def _evidence(
         own_links = links.get(file.file, ()) if links else ()
         numbers = set(range(len(index.lines)) if own_links else ())
         for found, keys in ((index.by_word, words), (index.by_value, values)):
-            numbers.update(number for key in found.keys() & keys for number in found[key])
+            if found and not found.keys().isdisjoint(keys):
+                numbers.update(number for key in found.keys() & keys for number in found[key])
         for number in sorted(numbers):
             if strength := _strength(index.lines[number], mentions, values, own_links):
                 yield _Evidence(strength, file, index.lines[number])
