@@ -100,6 +100,15 @@ def test_with_no_evidence_there_is_no_passage_and_each_output_says_so(repo):
     assert "::warning file=src/retry.ts,line=2," in repo.cli("check", "--format", "github").stdout
 
 
+def test_lines_that_only_moved_to_another_described_file_are_no_evidence(repo):
+    kept, _, moved = CODE.partition("export function nextDelay")
+    repo.write(
+        {"src/retry.ts": kept.replace("= 5", "= 8"), "src/steps.ts": f"export function nextDelay{moved}"}
+    )
+    repo.commit()
+    assert [passage.text for passage in passages(repo)] == [SENTENCE]
+
+
 def test_every_output_leads_with_the_sentence_and_names_nothing_private(repo):
     change(repo, ("= 5", "= 8"))
     related = ["0003-limit", "deliver", "0001-queue", "0006-backlink"]

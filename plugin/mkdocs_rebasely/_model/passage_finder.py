@@ -84,9 +84,13 @@ def _most_telling(sentence: Sentence, evidence: list[_Evidence]) -> tuple[Change
         own_words = _word_parts(f"{item.line.before} {item.line.after}")
         return -item.strength, -len(words & own_words), not own_words
 
-    return tuple(
-        dict.fromkeys(with_path(line, file) for _, file, line in sorted(evidence, key=rank)[:MAX_CHANGES])
-    )
+    # The same edit in a second place says less than any other edit.
+    first, repeated = dict[tuple[str, str], _Evidence](), []
+    for item in sorted(evidence, key=rank):
+        if first.setdefault((item.line.before.strip(), item.line.after.strip()), item) is not item:
+            repeated.append(item)
+    best = [*first.values(), *repeated][:MAX_CHANGES]
+    return tuple(dict.fromkeys(with_path(line, file) for _, file, line in best))
 
 
 def _evidence(

@@ -14,7 +14,7 @@ from .knowledge import Knowledge, Source
 from .nodes import Link
 from .notes import Note
 from .passage_finder import LineIndex, find_passages, leads_to, with_path
-from .passages import Related, Rereading
+from .passages import ChangedLine, Related, Rereading
 from .resolver import FileTarget
 
 
@@ -35,13 +35,14 @@ class Rereadings:
         counting = [file for file in freshness.files if not file.minor_because]
         counting = [file for file in counting if paths is None or file.path in paths]
         files = [(FileTarget(base, file.path, is_folder=False), file) for file in counting]
-        indexes = [(target, self._index_of(file.lines)) for target, file in files if file.lines]
+        own_lines = zip(files, _without_moved_lines(counting), strict=True)
+        indexes = [(target, self._index_of(lines)) for (target, _), lines in own_lines if lines]
         passages = find_passages(note, self._knowledge.targets(note), indexes)
         # A deleted file has no line to point at.
         deleted = {base.reported_path(file.path) for file in counting if file.path not in base.files}
         places = chain(
             (change for passage in passages for change in passage.changes),
-            (with_path(index.lines[0], target) for target, index in indexes),
+            (with_path(file.lines[0], target) for target, file in files if file.lines),
         )
         first = next((change for change in places if change.path not in deleted), None)
         return Rereading(passages, self._related(note, files), first)
@@ -89,6 +90,22 @@ class Rereadings:
                 if isinstance(target, FileTarget):
                     found[target.file].append((link, decision))
         return found
+
+
+def _without_moved_lines(files: Sequence[FileChange]) -> Iterator[tuple[ChangedLine, ...]]:
+    """The lines of each file, less those that only went to another of the files or came from one."""
+    left, arrived = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for file in files:
+        for line in file.lines:
+            if not (line.before and line.after):
+                (left if line.before else arrived)[(line.before or line.after).strip()].add(file.path)
+    moved = {text for text in left.keys() & arrived.keys() if left[text] != arrived[text]}
+    for file in files:
+        yield tuple(
+            line
+            for line in file.lines
+            if (line.before and line.after) or (line.before or line.after).strip() not in moved
+        )
 
 
 def _is_decision_in_force(note: Note) -> bool:
