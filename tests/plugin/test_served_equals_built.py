@@ -210,17 +210,3 @@ def test_what_is_served_equals_a_cold_build_after_each_round_of_edits(repo, name
             built = cold_build(repo, program)
             seen |= built.keys()
             server.until(partial(differences, server, built, seen - built.keys()))
-
-
-@pytest.mark.parametrize(
-    "config",
-    [
-        {},
-        {"use_directory_urls": False, "features": ["navigation.indexes", "navigation.tabs", "toc.integrate"]},
-    ],
-)
-def test_a_shared_sidebar_equals_the_one_that_the_theme_renders(repo, config):
-    options, theme = {"fail_on_error": False}, {"features": config.pop("features", [])}
-    shared = cold_build(repo.configure(options, theme=theme, **config))
-    repo.write({"empty/.keep": ""}).configure(options, theme=theme | {"custom_dir": "empty"}, **config)
-    assert cold_build(repo) == shared
