@@ -109,8 +109,9 @@ def test_wranglers_exports_and_required_secrets(mapped):
 
 
 @pytest.mark.parametrize(
-    ("via", "level"), [("HTTP/2", "info"), ("grpc", "info"), ("WebSocket", "info"), ("import", "error")]
+    ("via", "summary"),
+    [("HTTP/2", []), ("grpc", []), ("WebSocket", []), ("import", ["error unused-connection a -> b"])],
 )
-def test_a_connection_over_the_network_is_taken_on_trust(mapped, via, level):
+def test_a_connection_over_the_network_is_taken_on_trust(mapped, via, summary):
     components = MAP | {"a": MAP["a"] | {"talks_to": [{"to": "b", "via": via}]}}
-    assert mapped.write(Y | {"a/x.ts": ""}).map(components).summary() == [f"{level} unused-connection a -> b"]
+    assert mapped.write(Y | {"a/x.ts": ""}).map(components).summary() == summary
