@@ -4,14 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 from tree_sitter import Node
 
 from ..files.manifests import Manifests
 from .customs import is_customary_auxiliary
-from .names.records import Names
+
+if TYPE_CHECKING:
+    from .names.records import Names
 
 
 class Use(Enum):
@@ -65,7 +67,7 @@ class Scan(Struct, frozen=True):
     exported_types: frozenset[str] = frozenset()
     loopbacks: tuple[Read, ...] = ()
     """Where it takes an export of its own Worker, as in `ctx.exports.Room`."""
-    names: Names | None = None
+    names: "Names | None" = None
     """What it declares and mentions, in a language whose names are looked up."""
     error_line: int = 0
     """The line of its first syntax error, which may hide some of all this."""
