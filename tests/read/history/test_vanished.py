@@ -1,5 +1,7 @@
 import pytest
 
+from mkdocs_rebasely._read.history import vanished
+
 CODE = "export const retryLimit = 5;\nexport function send(body) {\n  return post(body);\n}\n"
 TEXT = "First.\n\nIt stops at `retryLimit`, in `src/send.ts`. It is no `neverThere`.\n\n```\nsend\n```"
 
@@ -24,6 +26,14 @@ def test_a_rename_gives_the_line_the_commit_and_the_new_name(repo):
 def test_no_new_name_is_guessed(repo):
     repo.write({"src/send.ts": CODE.replace("retryLimit = 5", "budget = seconds(30)")}).commit()
     assert [each.hint for each in repo.findings("vanished-name")] == ["Correct the note."]
+
+
+def test_a_name_that_went_after_its_file_moved_is_found_many_commits_later(repo, monkeypatch):
+    monkeypatch.setattr(vanished, "MAX_RECENT_CHANGES", 1)
+    repo.write({"src/send.ts": None, "src/post.ts": CODE}).commit()
+    repo.write({"src/post.ts": CODE.replace("retryLimit", "maxAttempts")}).commit()
+    repo.write({"src/keep.ts": ""}).commit()
+    assert any("`maxAttempts`" in finding.hint for finding in repo.findings("vanished-name"))
 
 
 def test_a_moved_file(repo):

@@ -39,7 +39,7 @@ class PresentCode:
 
     def has(self, name: str, paths: Iterable[str]) -> bool:
         """Whether any of some files has a name outside its comments."""
-        return any(name in (self._text(path) or "") and has_word(self._code(path), name) for path in paths)
+        return any(has_word(self._code(path), name) for path in paths if name in (self._text(path) or ""))
 
     def note_text(self, note: Note) -> str | None:
         return self._read(self.tree.files.from_top(note.path), is_note=True)

@@ -55,7 +55,7 @@ class VanishedNames:
     def __init__(self, note: Note, code: DescribedCode, present: PresentCode, inherited: int) -> None:
         self._note, self._code, self._present, self._inherited = note, code, present, inherited
         self._log, self._files = code.log, present.tree.files
-        self._changes_since = cache(self._changes_outside)
+        self._earlier_code = cache(self._read_earlier_code)
 
     def __iter__(self) -> Iterator[VanishedName]:
         found: set[str] = set()
@@ -76,11 +76,9 @@ class VanishedNames:
             return None
         if self._present.has(name, self._changed):
             return None
-        by_path = self._changes_since(self._written(name, line))
-        recent = nlargest(MAX_RECENT_CHANGES, chain.from_iterable(by_path.values()))
-        suspects = (*(touches[0] for touches in by_path.values()), *recent)
-        paths = {touch.before[0].path for touch in suspects if self._had_name(name, touch)} & by_path.keys()
-        removals = [touch for path in paths if (touch := self._removal(name, by_path[path]))]
+        suspects = self._earlier_code(self._written(name, line))
+        paths = {path for path, text in suspects if name in text and in_code(path, text, name)}
+        removals = [touch for path in paths if (touch := self._removal(name, self._log.by_path[path]))]
         if not removals or self._present.has_anywhere(name):
             return None
         new_names = {new_name for touch in removals for new_name in self._replacements(name, touch)}
@@ -90,10 +88,10 @@ class VanishedNames:
         gone = [path for path in self._deleted if f"/{path}".endswith(f"/{text}")]
         if not gone or any(f"/{path}".endswith(f"/{text}") for path in self._files.repository_paths):
             return None
-        by_path = self._changes_since(self._written(text, line))
-        if not (last := max(((by_path[path][-1], path) for path in gone if path in by_path), default=None)):
+        is_later = self._log.graph.outside(self._written(text, line))
+        touch, path = max((self._log.by_path[path][-1], path) for path in gone)
+        if not is_later[touch.commit]:
             return None
-        touch, path = last
         revisions = net_revisions(self._log, 1 << touch.commit, self._code.covers)
         moved = (revision.new for revision in revisions if revision.old.path == path and revision.new.exists)
         return self._vanished(text, line, touch, next((self._files.from_root(new.path) for new in moved), ""))
@@ -136,14 +134,18 @@ class VanishedNames:
         is_before_clone = self._log.graph.cuts and has_sentence(self._present.committed_version(self._note))
         return None if is_before_clone else self._log.graph.head
 
-    def _changes_outside(self, commit: int | None) -> dict[str, list[Touch]]:
-        """The changes to each described file that are not in a commit, the oldest first."""
-        is_later = self._log.graph.outside(commit)
-        return {
-            path: touches
+    def _read_earlier_code(self, commit: int | None) -> list[tuple[str, str]]:
+        """The path and text of each file that changed after a commit: as it was then, and of late."""
+        is_later, by_path = self._log.graph.outside(commit), self._log.by_path
+        firsts = [
+            touch
             for path in self._changed
-            if (touches := [touch for touch in self._log.by_path[path] if is_later[touch.commit]])
-        }
+            if (touch := next((touch for touch in by_path[path] if is_later[touch.commit]), None))
+        ]
+        latest = nlargest(MAX_RECENT_CHANGES, self._changed, key=lambda path: by_path[path][-1].commit)
+        recent = nlargest(MAX_RECENT_CHANGES, chain.from_iterable(by_path[path] for path in latest))
+        touches = {touch for touch in (*firsts, *recent) if is_later[touch.commit]}
+        return [(touch.after.path, self._code.text_of(touch.before[0]) or "") for touch in touches]
 
     def _removal(self, name: str, touches: Sequence[Touch]) -> Touch | None:
         """The change that took the last of a name out of a file, if it is gone from there."""
