@@ -21,7 +21,7 @@ from .present_code import PresentCode
 from .reviews import read_reviews
 from .staleness import Refiner
 from .uncommitted import with_uncommitted
-from .vanished import VanishedNames, backticked_words
+from .vanished import backticked_words, vanished_names
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge
 from .weighing import Weigher
 
@@ -84,7 +84,7 @@ def _read_states(
             # An uncommitted edit comes after every commit.
             freshness = {
                 note.path: _freshness(
-                    note, judged.get(note.path, Verdict(FRESH, None)), refiner, present, text_of
+                    note, judged.get(note.path, Verdict(FRESH, None)), refiner, present, text_of, cache
                 )
                 for note in notes
                 if note.describes
@@ -118,17 +118,15 @@ def _judge(
 
 
 def _freshness(
-    note: Note, verdict: Verdict, refiner: Refiner, present: PresentCode, text_of: TextOf
+    note: Note, verdict: Verdict, refiner: Refiner, present: PresentCode, text_of: TextOf, cache: BuildCache
 ) -> Freshness:
     """A note's freshness once its changes have been read, with the names that its code has lost."""
     freshness, log = verdict.freshness, refiner.log
     if verdict.counted:
         inherited = refiner.inherited & ~withdrawn(log, present, note, refiner.inherited)
         freshness = replace(refiner, inherited=inherited, seen=verdict.seen).refine(note, verdict)
-    if not note.is_in_force:
-        return freshness
     code = DescribedCode(log, refiner.files.prefix, note.describes, text_of)
-    return replace(freshness, vanished=tuple(VanishedNames(note, code, present, refiner.inherited)))
+    return replace(freshness, vanished=vanished_names(note, code, present, refiner.inherited, cache))
 
 
 def _history(

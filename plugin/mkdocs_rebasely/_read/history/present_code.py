@@ -41,6 +41,11 @@ class PresentCode:
         """Whether any of some files has a name outside its comments."""
         return any(has_word(self._code(path), name) for path in paths if name in (self._text(path) or ""))
 
+    def has_path(self, ending: str) -> bool:
+        return any(
+            f"/{path}".endswith(f"/{ending}") for path in (*self.tree.files.repository_paths, *self._absent)
+        )
+
     def note_text(self, note: Note) -> str | None:
         return self._read(self.tree.files.from_top(note.path), is_note=True)
 

@@ -11,6 +11,7 @@ from itertools import chain, islice
 
 from ..._model.history import VanishedName
 from ..._model.notes import Note
+from ..._repo.cache import BuildCache
 from .described import DescribedCode
 from .log import Touch, Version
 from .present_code import PresentCode, find_word, has_word, in_code
@@ -49,44 +50,69 @@ def _sentence_with(name: str, text: str, line: int) -> str:
     return " ".join(text[start : end.start() if end else None].split())
 
 
-class VanishedNames:
-    """Searches the history of one note's code."""
+def vanished_names(
+    note: Note, code: DescribedCode, present: PresentCode, inherited: int, build_cache: BuildCache
+) -> tuple[VanishedName, ...]:
+    if not (note.body.code_spans and note.is_in_force):
+        return ()
+    key = (
+        _Losses,
+        code.log,
+        present.tree.root,
+        note.path,
+        present.note_text(note),
+        note.describes,
+        inherited,
+    )
+    losses = build_cache.get(key, lambda: list(_Losses(note, code, present, inherited)))
+    return tuple(
+        loss
+        for loss, is_path in losses
+        if not (present.has_path if is_path else present.has_anywhere)(loss.name)
+    )
+
+
+class _Losses:
+    """The names and paths that a note's code has lost, each with whether it is a path.
+
+    They depend only on the history and the note. Other code may still have them.
+    """
 
     def __init__(self, note: Note, code: DescribedCode, present: PresentCode, inherited: int) -> None:
         self._note, self._code, self._present, self._inherited = note, code, present, inherited
         self._log, self._files = code.log, present.tree.files
         self._earlier_code = cache(self._read_earlier_code)
 
-    def __iter__(self) -> Iterator[VanishedName]:
+    def __iter__(self) -> Iterator[tuple[VanishedName, bool]]:
         found: set[str] = set()
         for span in self._note.body.code_spans:
             line = span.span.line
             is_path = "/" in span.text or "." in span.text
             if is_path and span.text not in found and (lost := self._lost_path(span.text, line)):
                 found.add(span.text)
-                yield lost
+                yield lost, True
                 continue
             for name in _words(span.text):
                 if name not in found and span.text not in found and (lost := self._lost_name(name, line)):
                     found.add(name)
-                    yield lost
+                    yield lost, False
 
     def _lost_name(self, name: str, line: int) -> VanishedName | None:
         if len(name) < MIN_NAME_LENGTH or name.isdigit() or not self._changed:
             return None
-        if self._present.has(name, self._changed):
+        if self._present.has(name, self._as_committed):
             return None
         suspects = self._earlier_code(self._written(name, line))
         paths = {path for path, text in suspects if name in text and in_code(path, text, name)}
         removals = [touch for path in paths if (touch := self._removal(name, self._log.by_path[path]))]
-        if not removals or self._present.has_anywhere(name):
+        if not removals:
             return None
         new_names = {new_name for touch in removals for new_name in self._replacements(name, touch)}
         return self._vanished(name, line, max(removals), new_names.pop() if len(new_names) == 1 else "")
 
     def _lost_path(self, text: str, line: int) -> VanishedName | None:
         gone = [path for path in self._deleted if f"/{path}".endswith(f"/{text}")]
-        if not gone or any(f"/{path}".endswith(f"/{text}") for path in self._files.repository_paths):
+        if not gone:
             return None
         is_later = self._log.graph.outside(self._written(text, line))
         touch, path = max((self._log.by_path[path][-1], path) for path in gone)
@@ -114,6 +140,12 @@ class VanishedNames:
         paths = map(self._files.from_top, self._present.former.select(self._note.describes))
         by_path = self._log.by_path
         return [path for path in paths if any(is_later[touch.commit] for touch in by_path.get(path, ()))]
+
+    @cached_property
+    def _as_committed(self) -> list[str]:
+        """Those that can be read from disk, which is quicker than asking git."""
+        touched = self._present.tree.repository.touched
+        return [path for path in self._changed if path in self._log.blobs and path not in touched]
 
     @cached_property
     def _deleted(self) -> list[str]:
