@@ -168,3 +168,11 @@ def test_a_new_number_is_followed_in_what_other_records_say(repo, earlier, later
     move(repo, "0003-x", "0005-x")
     assert texts(repo, "adr") == files("5")
     assert repo.knowledge(format="adr").bases[0].notes[0].superseded_by == "0005-x"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_file_with_any_byte_order_mark_is_written_back_as_it_was(repo, encoding):
+    text = "\ufeff# Größe 😀\r\n\r\n[[@]]\nEnd"
+    vault(repo, {"old.md": "Text", "a.md": text.replace("@", "old").encode(encoding)})
+    move(repo, "old", "new")
+    assert (repo.root / "v/a.md").read_bytes() == text.replace("@", "new").encode(encoding)

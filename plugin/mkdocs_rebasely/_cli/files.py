@@ -53,7 +53,7 @@ def writing(home: Path, others: Iterable[Path] = (), command: str = "") -> Itera
     folders = {home, *others}
     missing = [folder for folder in (home, *home.parents) if not os.path.lexists(folder)]
     try:
-        home.mkdir(parents=True, exist_ok=True)
+        _make_folder(home)
         with locked(folder for folder in folders if folder.is_dir()):
             _recover(home, folders, command)
             yield
@@ -88,12 +88,23 @@ def write_files(home: Path, changes: Sequence[Change], command: str = "") -> Non
     except BaseException as error:
         _undo(home, steps, steps[:started])
         if isinstance(error, OSError):
-            raise UsageError(f"{file} can't be written: {error.strerror}. No file was changed.") from error
+            raise _not_writable(file, error) from error
         raise
     for change in changes:
         if change.after is None:
             _remove_if_empty(folder for folder in change.path.parents if home in folder.parents)
     shutil.rmtree(home / STAGING)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _not_writable(folder, error) from error
+
+
+def _not_writable(path: Path, error: OSError) -> UsageError:
+    return UsageError(f"{path} can't be written: {error.strerror}. No file was changed.")
 
 
 def _step(home: Path, change: Change, number: int) -> _Step:
