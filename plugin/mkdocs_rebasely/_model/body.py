@@ -100,11 +100,23 @@ class Body(Struct, frozen=True, eq=False, dict=True):
 
     def heading(self, fragment: str) -> Heading | None:
         """The heading that a link names, by its anchor or by its text."""
-        if not fragment:
+        if not fragment or fragment in self.places:
             return None
+        if found := self.anchors.get(fragment) or self.anchors.get(anchor_for(fragment)):
+            return found
         # Obsidian names a subheading as `Heading#Subheading`.
-        names = (fragment, anchor_for(fragment), anchor_for(fragment.rpartition("#")[2]))
-        return None if fragment in self.places else next(filter(None, map(self.anchors.get, names)), None)
+        for name in filter(None, fragment.split("#")):
+            named = self._by_words.get(_words(name)) or filter(None, [self.anchors.get(anchor_for(name))])
+            if not (found := next((heading for heading in named if _is_below(heading, found)), None)):
+                break
+        return found
+
+    @cached_property
+    def _by_words(self) -> Mapping[str, list[Heading]]:
+        headings: dict[str, list[Heading]] = {}
+        for heading in self.anchors.values():
+            headings.setdefault(_words(heading.text), []).append(heading)
+        return headings
 
     def section(self, heading: Heading | None) -> Blocks:
         """What stands under a heading, up to the next one of its level. The title stands for everything."""
@@ -176,6 +188,15 @@ class Body(Struct, frozen=True, eq=False, dict=True):
         """Whether it has fewer than `MIN_WORDS` words outside its headings."""
         counts = (_word_count(leaf) for leaf in leaves(self.blocks) if not isinstance(leaf, Heading))
         return all(total < MIN_WORDS for total in accumulate(counts))
+
+
+def _words(heading: str) -> str:
+    """Obsidian writes a space in a link for a sign in the heading, so `A B` names "A:B"."""
+    return " ".join(re.findall(r"[\w-]+", unicodedata.normalize("NFC", heading).casefold())) or heading
+
+
+def _is_below(heading: Heading, parent: Heading | None) -> bool:
+    return not parent or (heading.span.line > parent.span.line and heading.level > parent.level)
 
 
 def _word_count(leaf: Leaf) -> float:

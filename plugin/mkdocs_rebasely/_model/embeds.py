@@ -42,7 +42,7 @@ class Embeds:
         if not isinstance(content, NoteSection):
             return content
         # Notes written for other tools use `![[name]]` freely, and must keep building.
-        level = Severity.INFO if link.kind == "wiki" else Severity.WARNING
+        level = Severity.INFO if link.kind == "wiki" or link.is_vault_embed else Severity.WARNING
         size = self._size(source, link, MAX_DEPTH)
         if size is None:
             message = (

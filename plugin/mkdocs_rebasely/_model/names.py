@@ -28,6 +28,11 @@ class Names:
             for name in {self._fold(each) for each in (note.id, *note.aliases)}:
                 claims[note.scope, name].append(note)
                 claims[None, name].append(note)
+        for (scope, name), notes in claims.items():
+            if len(notes) > 1 and not self._is_exact:
+                # A file's name wins over another note's alias.
+                by_file = [note for note in notes if f"/{self._fold(note.id)}".endswith(f"/{name}")]
+                claims[scope, name] = by_file or notes
         return claims
 
     @cached_property
@@ -50,8 +55,8 @@ class Names:
         return self._claims.get((None, self._fold(name)), ())
 
     def nearest(self, name: str, source: Note) -> Note | None:
-        """Of several notes with a name, the one that is nearer to a note than the others are."""
-        by_path = {each.path: each for each in self.claimants(name) if each is not source}
+        """Of several notes with a name, the one that is nearer to a note than the others are, or is it."""
+        by_path = {note.path: note for note in self.claimants(name)}
         return by_path.get(_nearest(by_path, source.path)) if len(self.claimants(name)) > 1 else None
 
     def attachment(self, name: str, source: Note) -> str:

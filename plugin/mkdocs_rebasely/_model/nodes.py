@@ -74,6 +74,13 @@ class Link(Struct, frozen=True, eq=False):
     is_transclusion: bool = False
     """It is written as `![[name]]` in a vault. Its span takes in the `!`."""
     is_html: bool = False
+    image_form: Literal["", "note", "file"] = ""
+    """What it names, if it is written as `![text](path)` in a vault and is no image. Its span has the `!`."""
+
+    @property
+    def is_vault_embed(self) -> bool:
+        """Whether a vault shows its target in its place, if it has a line of its own."""
+        return (self.kind == "wiki" and self.is_transclusion) or self.image_form == "note"
 
     @property
     def lines(self) -> tuple[int, int] | None:
@@ -98,7 +105,7 @@ class Paragraph(Struct, frozen=True):
     children: Inlines
     span: Span
     embed: Link | None = None
-    """Its only content, if that is a link with the title `embed`, or `![[name]]`."""
+    """Its only content, if that is a link with the title `embed`, or a vault's embed."""
     is_bare: bool = False
     """It is text between HTML tags, and no paragraph of its own."""
 
@@ -167,6 +174,8 @@ class Item(Struct, frozen=True):
     is_done: bool | None
     """Whether its task is ticked, or None if it is no task."""
     span: Span
+    mark: str = ""
+    """In a vault, the sign other than `x` that ticks it."""
 
 
 class List(Struct, frozen=True):

@@ -163,7 +163,8 @@ class TreeBuilder:
             item_span = self._positions.of_block(token)
             # Other markers may precede that of the first item on its line.
             item_span = item_span if items else item_span._replace(column=span.column)
-            items.append(nodes.Item(self._blocks(following), token.meta.get("checked"), item_span))
+            is_done, mark = token.meta.get("checked"), token.meta.get("mark", "")
+            items.append(nodes.Item(self._blocks(following), is_done, item_span, mark))
         start = int(opening.attrs.get("start", 1)) if opening.tag == "ol" else None
         return nodes.List(tuple(items), start, opening.meta.get("is_tight", False), span)
 
@@ -188,14 +189,16 @@ class TreeBuilder:
 
     def _referenced_footnotes(self) -> tuple[nodes.Footnote, ...]:
         # The list of labels grows on the way where one footnote refers to another.
-        found = [
-            (label, self._blocks(iter(self._footnotes.pop(label, (None, []))[1])))
-            for label in self._inlines.footnote_labels
-        ]
+        found = [(label, self._footnote(label)) for label in self._inlines.footnote_labels]
         return tuple(
             nodes.Footnote(blocks, number, len(self._inlines.references[label]))
             for number, (label, blocks) in enumerate(found, 1)
         )
+
+    def _footnote(self, label: str) -> nodes.Blocks:
+        if paragraph := self._inlines.inline_footnotes.get(label):
+            return (paragraph,)
+        return self._blocks(iter(self._footnotes.pop(label, (None, []))[1]))
 
 
 def _until_close(tokens: Iterator[Token]) -> Iterator[Token]:
@@ -213,7 +216,7 @@ def _heading_names(tokens: Sequence[Token]) -> dict[int, tuple[str, str]]:
     for token, inline in pairwise(tokens):
         if token.type == "heading_open":
             children = inline.children or []
-            anchor = _numbered(anchor_for(typed_text(children).strip()), taken)
+            anchor = _numbered(anchor_for(token.meta.get("id") or typed_text(children).strip()), taken)
             names[id(token)] = typed_text(children, shows_emoji=True).strip(), anchor
     return names
 

@@ -1,8 +1,10 @@
-"""markdown-it's rules for math, and for a vault's highlights and block names."""
+"""markdown-it's rules for math, and for the ids of headings."""
 
 import re
+from itertools import pairwise
 
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 # "From $5 to $10" and "$HOME/$USER" are no formulas.
@@ -12,8 +14,9 @@ _MATH = re.compile(
     re.DOTALL,
 )
 _MAX_FORMULA_LINES = 200
-_HIGHLIGHT = re.compile(r"(?<!=)==(?![\s=])(?:[^=]|=(?!=)){1,2000}?(?<!\s)==(?!=)")
-_BLOCK_NAME = re.compile(r"(?<![^\s\]])\^[A-Za-z0-9-]{1,100}$")
+_CODE_SPAN = re.compile(r"`[^`]*`")
+# As in MkDocs, Pandoc and kramdown, where classes may stand beside it.
+_HEADING_ID = re.compile(r"(?<=\s)\{:? *(?:\.[\w-]+ +){0,9}#([\w:.-]{1,200})(?: +\.[\w-]+){0,9} *\}$")
 
 
 def math_rule(state: StateInline, silent: bool) -> bool:
@@ -31,10 +34,14 @@ def math_block_rule(state: StateBlock, first: int, limit: int, silent: bool) -> 
     start = state.bMarks[first] + state.tShift[first]
     if not state.src.startswith("$$", start) or state.is_code_block(first):
         return False
+    if silent and _closes_open_formula(state, first):
+        return False
     lines: list[str] = []
+    # Right below a list item, a formula need not be indented as the item's text is.
+    indent = min(state.blkIndent, state.sCount[first])
     for line in range(first, min(limit, first + _MAX_FORMULA_LINES)):
         text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
-        if text and state.sCount[line] < state.blkIndent:
+        if text and state.sCount[line] < (indent if "" in lines[1:] else 0):
             return False
         tex, closing, rest = text[2 * (line == first) :].partition("$$")
         lines.append(tex)
@@ -46,23 +53,17 @@ def math_block_rule(state: StateBlock, first: int, limit: int, silent: bool) -> 
     return False
 
 
-def highlight_rule(state: StateInline, silent: bool) -> bool:
-    """`==text==`, as the two tags of a `mark` element."""
-    ends: set[int] = vars(state).setdefault("highlight_ends", set())
-    found = None if state.pos in ends else _HIGHLIGHT.match(state.src, state.pos, state.posMax)
-    if silent or not (found or state.pos in ends):
+def _closes_open_formula(state: StateBlock, line: int) -> bool:
+    """Whether the paragraph that a line would interrupt has a `$$` that still lacks its partner."""
+    if state.parentType != "paragraph" or line - state.line > _MAX_FORMULA_LINES:
         return False
-    ends |= {found.end() - 2} if found else set()
-    state.push("tag", "mark", 0).content = "<mark>" if found else "</mark>"
-    state.pos += 2
-    return True
+    above = state.src[state.bMarks[state.line] : state.bMarks[line]]
+    return _CODE_SPAN.sub("", above).count("$$") % 2 == 1
 
 
-def block_name_rule(state: StateInline, silent: bool) -> bool:
-    if not (found := _BLOCK_NAME.match(state.src, state.pos)):
-        return False
-    if not silent:
-        state.pending = state.pending.rstrip()
-        state.push("anchor", "", 0).content = found[0]
-    state.pos = found.end()
-    return True
+def heading_ids_rule(state: StateCore) -> None:
+    """Takes `{#id}` off the end of each heading, whose anchor it gives."""
+    if "{" in state.src:
+        for opening, inline in pairwise(state.tokens):
+            if opening.type == "heading_open" and (found := _HEADING_ID.search(inline.content)):
+                opening.meta["id"], inline.content = found[1], inline.content[: found.start()].rstrip()

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, cast
-from urllib.parse import unquote
+from typing import cast
 
 from markdown_it.token import Token
 from msgspec.structs import replace
@@ -11,7 +10,6 @@ from msgspec.structs import replace
 from ..._model.body import anchor_for
 from ..._model.format import Syntax
 from ..._model.nodes import (
-    IMAGE_SUFFIXES,
     NOWHERE,
     Anchor,
     Code,
@@ -21,20 +19,22 @@ from ..._model.nodes import (
     LineBreak,
     Link,
     Math,
+    Paragraph,
     Styled,
 )
 from ..._model.plain_text import Passage
 from ..._model.span import Span
 from .comments import FILLER
 from .html import PLAYER_TAGS, Tag, nested, safe_attributes
+from .links import make_link, transclusion, vault_image
 from .positions import Positions
 
 # Emphasis nested any deeper looks the same, and could overflow the stack of whatever walks the tree.
 _MAX_STYLE_DEPTH = 12
-_WEB_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _SAME_TAGS = {"b": "strong", "i": "em", "del": "s", "strike": "s", "tt": "code"}
 _MEANINGLESS_TAGS = ("font", "picture", "source", "span", "wbr")
-_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?$")
+# GitLab and Azure DevOps put lists of contents there, which a page has anyway.
+_CONTENTS_MARKS = ("_TOC_", "_TOSP_")
 _EMOJI_NAME = re.compile(r":[a-z0-9_+-]{1,60}:")
 
 
@@ -47,7 +47,10 @@ class InlineBuilder:
         self.footnote_labels: list[str] = []
         """In the order of their first references, which numbers them."""
         self.references: dict[str, list[FootnoteReference]] = {}
+        self.inline_footnotes: dict[str, Paragraph] = {}
+        """The text of each `^[footnote]`, by a label that no other footnote can have."""
         self.anchors: list[str] = []
+        self._is_in_link = False
         self._positions, self._syntax = positions, syntax
 
     def build(self, inline: Token) -> Inlines:
@@ -78,7 +81,7 @@ class InlineBuilder:
             )
         if address := given.get("href") or given.get("src"):
             label = given.get("alt", "") if tag.name == "img" else Passage(tuple(children)).text
-            link = _link("image" if tag.name == "img" else "link", address, label, span)
+            link = make_link("image" if tag.name == "img" else "link", address, label, span)
             shown = tuple(each for each in tag.attributes if each[0] in ("width", "height", "align"))
             tooltip = given.get("title", "")
             self.links.append(
@@ -101,18 +104,34 @@ class InlineBuilder:
                 text.append(token.content if is_address else with_emoji(token.content.replace(FILLER, "")))
             elif token.type == "softbreak" and not self._syntax.breaks_lines:
                 text.append("\n")
-            elif token.type == "comment":
+            elif token.type == "comment" or (token.type == "wiki_link" and self._asks_for_contents(token)):
                 self.comments.append(self._span(token))
             elif token.nesting < 0:
                 if not skipped:
                     break
                 skipped -= 1
-            elif token.nesting and depth >= _MAX_STYLE_DEPTH and token.type != "link_open":
+            elif token.nesting and depth >= _MAX_STYLE_DEPTH and token.tag not in ("a", ""):
                 skipped += 1
             else:
                 nodes += "".join(text), self._node(token, tokens, depth)
                 text = []
         return list(filter(None, (*nodes, "".join(text))))
+
+    def _asks_for_contents(self, token: Token) -> bool:
+        name, syntax = "".join(token.meta["parts"]), self._syntax
+        # In a vault, `[[TOC]]` may well be a note.
+        return syntax.has_html and (
+            name in _CONTENTS_MARKS or (name.lower() == "toc" and not syntax.is_vault)
+        )
+
+    def _reference(self, label: str) -> FootnoteReference:
+        earlier = self.references.setdefault(label, [])
+        if not earlier:
+            self.footnote_labels.append(label)
+        earlier.append(
+            FootnoteReference(earlier[0].number if earlier else len(self.references), len(earlier))
+        )
+        return earlier[-1]
 
     def _node(self, token: Token, following: Iterator[Token], depth: int) -> Inline | Tag:
         match token.type:
@@ -120,7 +139,7 @@ class InlineBuilder:
                 span = self._span(token)
                 target, fragment, label = (part.replace(FILLER, "").strip() for part in token.meta["parts"])
                 link = Link("wiki", target, fragment, label, span.line, span=span)
-                self.links.append(_transclusion(link) if token.markup else link)
+                self.links.append(transclusion(link) if token.markup else link)
                 return self.links[-1]
             case "tag":
                 is_end = token.content.startswith("</")
@@ -138,23 +157,25 @@ class InlineBuilder:
             case "hardbreak" | "softbreak":
                 return LineBreak()
             case "footnote_reference":
-                earlier = self.references.setdefault(token.content, [])
-                self.footnote_labels += [] if earlier else [token.content]
-                earlier.append(
-                    FootnoteReference(earlier[0].number if earlier else len(self.references), len(earlier))
-                )
-                return earlier[-1]
+                return self._reference(token.content)
+            case "inline_footnote_open":
+                reference = self._reference(label := f" {len(self.references)}")
+                text = self.nest(self._until_close(following, depth + 1))
+                self.inline_footnotes[label] = Paragraph(text, self._span(token))
+                return reference
         # What is left is emphasis, and the raw HTML of one of the site's own pages.
         return Styled(token.tag, self.nest(self._until_close(following, depth + 1))) if token.nesting else ""
 
     def _link(self, token: Token, following: Iterator[Token], depth: int) -> Link:
         is_image, position, is_address = token.type == "image", len(self.links), token.markup == "autolink"
-        children = (
-            () if is_image else self.nest(self._until_close(following, depth + 1, is_address=is_address))
-        )
+        children: Inlines = ()
+        if not is_image:
+            self._is_in_link = True
+            children = self.nest(self._until_close(following, depth + 1, is_address=is_address))
+            self._is_in_link = False
         label = typed_text(token.children or ()) if is_image else Passage(children).text
         label_end = token.meta.get("label_end")
-        link = _link(
+        link = make_link(
             "image" if is_image else "link",
             str(token.attrs["src" if is_image else "href"]),
             label,
@@ -165,7 +186,8 @@ class InlineBuilder:
             if label_end
             else NOWHERE,
         )
-        link = _sized(link) if is_image and self._syntax.is_vault and "|" in label else link
+        if is_image and self._syntax.is_vault:
+            link = vault_image(link, is_in_link=self._is_in_link)
         # A link comes before the images in its label.
         self.links.insert(position, link)
         return link
@@ -173,30 +195,6 @@ class InlineBuilder:
     def _span(self, token: Token) -> Span:
         meta = token.meta
         return self._positions.within_content(meta["start"], meta["end"]) if "end" in meta else NOWHERE
-
-
-def _link(kind: Literal["link", "image"], address: str, label: str, span: Span, **more: Any) -> Link:
-    url = address if _WEB_ADDRESS.match(address) else ""
-    path, _, fragment = ("" if url else address).partition("#")
-    target = unquote(path.partition("?")[0]).replace("\\", "/")
-    return Link(kind, target, unquote(fragment), label, span.line, url=url, span=span, **more)
-
-
-def _transclusion(link: Link) -> Link:
-    link = replace(link, is_transclusion=True)
-    return (
-        _sized(replace(link, kind="image", fragment=""))
-        if link.target.lower().endswith(IMAGE_SUFFIXES)
-        else link
-    )
-
-
-def _sized(image: Link) -> Link:
-    """In a vault, an image's label may end in its width, as in `|300`."""
-    size = _SIZE.search(image.label)
-    return (
-        replace(image, label=image.label[: size.start()], attributes=(("width", size[1]),)) if size else image
-    )
 
 
 def typed_text(tokens: Sequence[Token], *, shows_emoji: bool = False) -> str:
@@ -215,7 +213,12 @@ def typed_text(tokens: Sequence[Token], *, shows_emoji: bool = False) -> str:
                 return typed_text(token.children or ())
         return token.content if token.type in ("code_inline", "math") else ""
 
-    return "".join(map(text, tokens)).replace("\n", " ").replace(FILLER, "")
+    pieces, is_in_footnote = [], False
+    for token in tokens:
+        is_in_footnote ^= token.type.startswith("inline_footnote")
+        if not is_in_footnote:
+            pieces.append(text(token))
+    return "".join(pieces).replace("\n", " ").replace(FILLER, "")
 
 
 def with_emoji(text: str) -> str:

@@ -92,7 +92,7 @@ def _is_block_tag(item: Inline | Tag) -> bool:
 
 def _is_embed_line(items: Sequence[Inline | Tag], index: int) -> bool:
     link = items[index]
-    if not (isinstance(link, Link) and link.kind == "wiki" and link.is_transclusion):
+    if not (isinstance(link, Link) and link.is_vault_embed):
         return False
     before = items[index - 1] if index else "\n"
     after = items[index + 1] if index + 1 < len(items) else "\n"

@@ -15,10 +15,15 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.gfm import gfm_plugin
 
 from ..._model.format import Syntax
-from . import extensions, html
+from . import extensions, html, vault_rules
 
 # `[[1]](url)` is a Markdown link whose label has brackets.
 WIKI_LINK = re.compile(r"\[\[([^\[\]|`\n]{1,400})(?:\|([^\[\]]{0,400}))?\]\](?!\([^\s()]{1,2000}\))")
+# In a vault it is that only before an address, and `[[T]](A2)` is a link with a remark.
+_VAULT_LINK = re.compile(
+    WIKI_LINK.pattern.partition("(?!")[0]
+    + r"(?!\((?=[a-z]+:|[#/]|\.\.?/|[^\s()#]{1,2000}\.[a-zA-Z]{2,8}[#)])[^\s()]{1,2000}\))"
+)
 MAX_NESTING = 100
 # Each opening bracket costs as many steps as brackets may nest within a label.
 _MAX_LABEL_DEPTH = 6
@@ -42,6 +47,7 @@ def parser(syntax: Syntax) -> MarkdownIt:
     md = MarkdownIt("commonmark", options)
     md.use(gfm_plugin)
     md.options["inline_definitions"] = True
+    md.options["wiki_link"] = _VAULT_LINK if syntax.is_vault else WIKI_LINK
     md.core.ruler.disable("footnote_tail")
     md.core.ruler.after("block", "block_facts", _block_facts)
     if not syntax.breaks_lines:
@@ -66,14 +72,16 @@ def parser(syntax: Syntax) -> MarkdownIt:
         md.inline.ruler.before("comment", "math", extensions.math_rule)
         md.block.ruler.before("fence", "math_block", extensions.math_block_rule, interrupts)
     if syntax.has_html:
+        md.core.ruler.after("block", "heading_ids", extensions.heading_ids_rule)
         md.inline.ruler.after("autolink", "tag", html.tag_rule)
         md.block.ruler.before("html_block", "html_start", html.block_start_rule, interrupts)
     if syntax.is_vault:
         # A callout has more kinds than an alert, and a title. `paragraphs.callout` finds them in the tree.
         md.options["alerts"] = False
         md.inline.ruler.before("link", "transclusion", _transclusion)
-        md.inline.ruler.push("highlight", extensions.highlight_rule)
-        md.inline.ruler.push("block_name", extensions.block_name_rule)
+        md.inline.ruler.push("highlight", vault_rules.highlight_rule)
+        md.inline.ruler.push("caret", vault_rules.caret_rule)
+        md.core.ruler.after("block", "task_marks", vault_rules.task_marks_rule)
     return md
 
 
@@ -136,7 +144,9 @@ def _brackets(state: StateInline, silent: bool) -> bool:
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
     # Links don't nest, so within the label of another this is text.
-    if silent or state.linkLevel or not (match := WIKI_LINK.match(state.src, state.pos, state.posMax)):
+    if silent or state.linkLevel or state.src[state.pos] != "[":
+        return False
+    if not (match := state.md.options["wiki_link"].match(state.src, state.pos, state.posMax)):
         return False
     target, fragment, label = split_wiki_link(match)
     if not target and not fragment:

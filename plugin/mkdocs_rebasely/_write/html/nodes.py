@@ -99,9 +99,9 @@ class NodeWriter:
         html = "<li>"
         if item.is_done is not None:
             state, checked = ("Done", " checked") if item.is_done else ("To do", "")
-            html = (
-                f'<li class="task-list-item"><input type="checkbox" aria-label="{state}" disabled{checked}> '
-            )
+            mark = f"Marked {item.mark}"
+            names = _attributes({"aria-label": mark, "title": mark} if item.mark else {"aria-label": state})
+            html = f'<li class="task-list-item"><input type="checkbox"{names} disabled{checked}> '
         pieces = [html]
         for block in item.children:
             if is_tight and isinstance(block, nodes.Paragraph) and not block.embed:

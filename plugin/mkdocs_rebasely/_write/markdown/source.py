@@ -56,7 +56,7 @@ def _link_edits(links: PageLinks, note: Note | None, link: Link, target: Target)
     """The edits that make a link an inline one. Definitions from several notes would clash in one file."""
     if link.kind == "wiki":
         yield link.span, wiki_link(links, link, target)
-    elif link.kind == "image" or link.is_html:
+    elif link.kind == "image" or link.is_html or link.image_form:
         yield link.span, NodeWriter(links, note).link(link)
     elif link.destination_span == NOWHERE:
         return
