@@ -60,7 +60,7 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
 def unread_claims(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     """The statuses that can't be read, and the claims to replace a note that is nowhere."""
     for note in base.notes if base.format.has_status_in_text else ():
-        if note.effective_status == UNKNOWN:
+        if note.effective_status == UNKNOWN and not note.translation_of:
             message = "the decision's status can't be read, so it does not count as in force"
             hint = f"Give it one plain word under `## Status`: {', '.join(STATUSES)}."
             yield note.finding("unknown-status", note.line_of("status"), message, hint)

@@ -145,8 +145,8 @@ def links_to_superseded(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
 
 
 def _are_in_one_chain(note: Note, target: Note, knowledge: Knowledge) -> bool:
-    ends = knowledge.chain_ends
-    return knowledge.successors.get(target) is note or ends.get(note, note) is ends.get(target)
+    ends, note, target = knowledge.chain_ends, knowledge.original(note), knowledge.original(target)
+    return note in (target, knowledge.successors.get(target)) or ends.get(note, note) is ends.get(target)
 
 
 def reachability(base: Base, knowledge: Knowledge) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from .source_file import SourceFile
 
 # A field may be a plain or bold line, a bullet or a heading. A value may also fill its own line.
 _LABEL = re.compile(r"(?P<label>[^:：\[|]{1,60})[:：][*_]*\s*")
-_NEXT_FIELD = re.compile(r" \| [^:：\[|]{1,30}[:：]")
+_NEXT_FIELD = re.compile(r" [|·•] (?=[^:：\[|·•]{1,30}[:：])")
 _MARKER = re.compile(r"[\s>]*(?:[-+*] +)?")
 _PIPE = re.compile(r"(?<!\\)\|")
 _IMAGE = r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?"
@@ -28,13 +28,17 @@ class Field(NamedTuple):
     has_label: bool = True
     header_line: int = 0
     """For a column of a table, the line that has the columns' names."""
+    start: int = 0
+    """Where its label starts, if other fields stand before it."""
 
     def with_value(self, value: str) -> str:
         return self.before + value + self.after
 
     def alone(self, value: str) -> str:
         """As `with_value`, without the other fields of the line."""
-        return (self.before + value + ("" if _NEXT_FIELD.match(self.after) else self.after)).rstrip()
+        return (
+            self.before[self.start :] + value + ("" if _NEXT_FIELD.match(self.after) else self.after)
+        ).rstrip()
 
 
 def is_date_label(text: str) -> bool:
@@ -59,9 +63,12 @@ def find_field(
                 and _is_header(table, table.span.line, header)
             ):
                 return cell._replace(header_line=table.span.line)
-    elif (found := _LABEL.match(line)) and is_label(found["label"]):
-        following = _NEXT_FIELD.search(line, found.end())
-        return _split(line, found.end(), following.start() if following else len(line))
+    else:
+        for start in (0, *(gap.end() for gap in _NEXT_FIELD.finditer(line))):
+            if (found := _LABEL.match(line, start)) and is_label(found["label"]):
+                following = _NEXT_FIELD.search(line, found.end())
+                end = following.start() if following else len(line)
+                return _split(line, found.end(), end)._replace(start=start)
     marker = _MARKER.match(line)
     return _split(line, marker.end() if marker else 0, len(line))._replace(has_label=False)
 

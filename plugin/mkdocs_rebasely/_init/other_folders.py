@@ -11,6 +11,9 @@ from .._model.findings import UsageError
 from .._model.options import BaseOptions
 from .._read.code.files.paths import ancestors
 from .._read.formats import locate
+from .._read.formats.adr_discovery import find_adr, package_folders
+from .._read.formats.adr_search import record_folders
+from .._read.formats.mage_discovery import find_mage
 from .._repo.tree import WorkTree
 from .draft import free_name
 
@@ -33,13 +36,31 @@ class OtherFolder(Struct, frozen=True):
 
 
 def other_folders(tree: WorkTree) -> Iterator[OtherFolder]:
-    names = {"project", "records"}
-    with suppress(UsageError):
-        if (records := locate(BaseOptions(format="adr"), tree.root)).root == tree.root:
-            yield OtherFolder("records", "adr", records.folder, "decision records")
+    vaults = list(_vaults(tree))
+    yield from _records(tree, vaults)
     with suppress(UsageError):
         if locate(BaseOptions(format="based"), tree.root).root == tree.root:
             yield OtherFolder("wiki", "based", ".", "a wiki's pages")
+    yield from vaults
+
+
+def _records(tree: WorkTree, vaults: list[OtherFolder]) -> Iterator[OtherFolder]:
+    """Those in the usual place, then any others that no base would read already."""
+    usual = [place[1]] if (place := find_adr([tree.root])) else []
+    # A vault or mage decides which of its notes are private, so a second base must not publish them.
+    taken = [*usual, *package_folders(tree.root).values(), *(vault.path for vault in vaults)]
+    with suppress(UsageError):
+        taken += [place[1]] if (place := find_mage([tree.root])) else []
+    found = (OtherFolder("", "adr", folder, "") for folder in record_folders(tree))
+    further = [other.path for other in found if not any(map(other.overlaps, taken))]
+    names: set[str] = set()
+    for folder in (*usual, *further):
+        names.add(name := free_name(names, "records", "records", f"records-{folder.partition('/')[0]}"))
+        yield OtherFolder(name, "adr", folder, "decision records")
+
+
+def _vaults(tree: WorkTree) -> Iterator[OtherFolder]:
+    names: set[str] = set()
     notes = (path for path in tree.files.paths if path.lower().endswith(".md"))
     for folder in sorted({".", *(folder or "." for note in notes for folder in ancestors(note))}):
         # Git often ignores the settings, so they are looked for on the disk.

@@ -123,6 +123,18 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
         found = ((note, self.resolver.note(note.superseded_by, base)) for note, base in named)
         return {note: successor for note, successor in found if successor}
 
+    def original(self, note: Note) -> Note:
+        """The record that a note translates, or else the note itself."""
+        return (note.translation_of and self.resolver.note(note.translation_of, self.base_of[note])) or note
+
+    @cached_property
+    def translations(self) -> Mapping[Note, Sequence[Note]]:
+        found = defaultdict(list)
+        for note in self.base_of:
+            if (original := self.original(note)) is not note:
+                found[original].append(note)
+        return dict(found)
+
     def all_successors(self, note: Note) -> list[Note]:
         """Several notes may replace one together. Its chain goes on through the first."""
         named = (self.resolver.note(each, self.base_of[note]) for each in note.other_successors)

@@ -53,6 +53,10 @@ class Note(Struct, frozen=True, eq=False):
     """Only a note of another base says that it is superseded."""
     supersedes: tuple[Link, ...] = ()
     """What it claims to replace, where its own base does not act on that."""
+    translation_of: str = ""
+    """The id of the record that it repeats in another language."""
+    language: str = ""
+    """That of a translation, as its path gives it."""
     tags: tuple[str, ...] = ()
     details: tuple[tuple[str, str], ...] = ()
     """Further labels and values for its header, in formats that have them."""
@@ -90,7 +94,7 @@ class Note(Struct, frozen=True, eq=False):
 
     @property
     def is_in_force(self) -> bool:
-        return is_in_force(self.effective_status, is_decision=self.type == "decision")
+        return is_in_force(self.effective_status, is_decision=self.type in ("decision", "translation"))
 
     def line_of(self, key: str) -> int:
         return self.lines.get(key, 1)

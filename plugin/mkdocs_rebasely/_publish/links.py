@@ -69,8 +69,8 @@ class PrivateLinks:
     def _text(self, source: Source, link: Link, target: Target) -> str:
         """The author's own words. A name counts as such only in a vault, where links are written as words."""
         knowledge = self._knowledge
-        # Tools write the successor's title into the record that it replaces.
-        if isinstance(source, Note) and target in knowledge.all_successors(source):
+        # Tools write the successor's title into the record that it replaces, and translators copy it.
+        if isinstance(source, Note) and (source.language or target in knowledge.all_successors(source)):
             return STAND_IN
         is_name_shown = isinstance(target, Note) and knowledge.base_of[target].format.syntax.is_vault
         if link.kind != "wiki" or link.is_transclusion or link in source.body.embeds or not is_name_shown:

@@ -112,3 +112,71 @@ def test_log4brains_packages_are_read_and_other_markup_is_named(repo):
         "info[unsupported]: only Markdown is read, so these records are not published: 0002-c.rst"
         in repo.configure({"format": "adr"}).build().output
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "successor"),
+    [
+        ("**Status:** Accepted | **Date:** 2026-01-05 | **Review:** 2027-01-05", "accepted", ""),
+        ("**Date:** 2026-01-05 · **Status:** Rejected · **Deciders:** us", "rejected", ""),
+        ("Date: 2026-01-05 Status: Draft", "draft", ""),
+        ("Status: Accepted | Review: pending | Superseded by: none", "accepted", ""),
+        ("Author: [me](me.md) | Status: Superseded | Superseded by: [b](0002-b.md)", "superseded", "0002-b"),
+        ("Status: Proposed | Accepted | Date: today", "unknown", ""),
+        ("Note: the old status: rejected", "unknown", ""),
+        ("Status: Accepted -> Deprecated", "deprecated", ""),
+        ("Status: Proposed (2025) → Accepted (2026-01-05)", "accepted", ""),
+        ("Status: 2025-01-05 Draft => 2026-01-05 In review => Rejected", "rejected", ""),
+        ("Status: Accepted 2026-01-05 --> Deprecated", "deprecated", ""),
+        ("Status: Accepted (now deprecated)", "deprecated", ""),
+        ("Status: Accepted, now in production", "accepted", ""),
+        ("Status: Accepted -> Reconsidering", "unknown", ""),
+        ("Status: Accepted. Jobs go pending -> rejected", "accepted", ""),
+        ("Status: Accepted ➡️ Superseded by ADR-2", "superseded", "0002-b"),
+        ("Status: Accepted, later superseded by ADR-2", "superseded", "0002-b"),
+        ("## Status\n\n⌛️ Superseded [0002](0002-b.md)", "superseded", "0002-b"),
+        ("## Status\n\n⌛️ Superseded by 2", "superseded", "0002-b"),
+        ("Status: Superseded → [b](0002-b.md)", "superseded", "0002-b"),
+        ("Status: Superseded (see ADR-2)", "superseded", "0002-b"),
+        ("Status: Superseded 0002", "superseded", "0002-b"),
+        ("Status: Superseded 2 March 2026", "superseded", ""),
+        ("## Status\n\nAccepted\n\nSuperseded by: -\n\nSuperseded by: N/A", "accepted", ""),
+        ("Status: Superseded by ADR-2 (steps 1 and 2 only)", "partly superseded", ""),
+        ("Status: Superseded by [b](0002-b.md), except for the cache", "partly superseded", ""),
+        ("Status: Superseded by ADR-2 section 3", "superseded", "0002-b"),
+        ("Status: Superseded by ADR-2, which allows one region only", "superseded", "0002-b"),
+    ],
+)
+def test_fields_arrows_and_successors(repo, text, status, successor):
+    note = records(repo, **{"0001-a": f"# A\n\n{text}\n", "0002-b": "# B\n\nStatus: accepted"})["0001-a"]
+    assert (note.effective_status, note.superseded_by) == (status, successor)
+
+
+@pytest.mark.parametrize(
+    ("named", "replaced"),
+    [
+        ("ADR-0001 steps 1 and 2 only", []),
+        ("[a](0001-a.md) (Section 3)", []),
+        ("ADR-1, the retry policy only.", []),
+        ("ADR-1 for new services", []),
+        ("ADR-1, except its naming rules", []),
+        ("ADR-1 (point 2) and ADR-2", ["0002-b"]),
+        ("ADR-1 and section 2 of ADR-2", ["0001-a"]),
+        ("ADR-1, ADR-2 step 4", ["0001-a"]),
+        ("ADR-1: Steps for staff only", ["0001-a"]),
+        ("ADR-1 for the reasons below", ["0001-a"]),
+        ("ADR-1 (Use queues) and ADR-2 (Use logs)", ["0001-a", "0002-b"]),
+    ],
+)
+def test_a_record_of_which_a_part_is_replaced_stays_in_force(repo, named, replaced):
+    old = dict.fromkeys(["0001-a", "0002-b"], "Status: accepted")
+    found = records(repo, **old, **{"0003-c": f"# C\n\nStatus: accepted\nSupersedes: {named}"})
+    assert [id for id, note in found.items() if not note.is_in_force] == replaced
+
+
+def test_new_edits_only_the_status_among_several_fields(repo):
+    line = "**Date:** 2020-01-05 · **Status:** {} · **Owner:** us"
+    repo.write({"adr/0001-a.md": f"# A\n\n{line.format('Accepted')}\n"}).configure({"format": "adr"})
+    assert repo.cli("new", "decision", "B", "--supersedes", "0001-a").code == 0
+    assert line.format("Superseded by [B](0002-b.md)") in (repo.root / "adr/0001-a.md").read_text()
+    assert "\n**Status:** Accepted\n" in (repo.root / "adr/0002-b.md").read_text()

@@ -58,7 +58,8 @@ def note_page(site: Site, base: Base, note: Note) -> Page:
 
 
 def _note_page(site: Site, base: Base, note: Note) -> Page:
-    banners = [_superseded_banner(site.knowledge, note)] if note.is_superseded else []
+    original = site.knowledge.original(note)
+    banners = [_superseded_banner(site.knowledge, original)] if original.is_superseded else []
     if (freshness := base.freshness(note)) and freshness.state == "stale":
         banners.append(_stale_banner(site, base, note, freshness))
     backlinks = site.knowledge.backlinks(note)
@@ -83,6 +84,12 @@ def note_facts(site: Site, base: Base, note: Note) -> Iterator[Fact]:
         "Type", [TypeDot(site.graph.hues[note.type]), f"{note.type.capitalize()} {note.number}".strip()]
     )
     yield Fact("Status", badge(note.effective_status))
+    if (original := site.knowledge.original(note)) is not note:
+        yield Fact("Translation of", [NoteLink(original)])
+    translations = site.knowledge.translations.get(note, ())
+    yield Fact(
+        "Translations", list(joined((PageLink(other, other.language) for other in translations), ", "))
+    )
     yield Fact("Owner", text(note.owner))
     yield Fact("Component", component_link(base, note.component))
     yield Fact("Reviewed", last_review(base, note))

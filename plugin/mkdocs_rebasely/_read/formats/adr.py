@@ -13,20 +13,24 @@ from ..._model.notes import Group, Note
 from ..._model.status import SUPERSEDED, UNKNOWN
 from ..._model.truncate import first_few, shortened
 from ..._repo.text import files_ending
-from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, find_unmarked_adr, package_folders
+from .adr_discovery import DATED_NAME, NUMBERED_NAME, find_adr, package_folders
+from .adr_search import find_unmarked_adr
 from .documents import INDEX_NAMES, Entry, authored_files, read_entries
 from .folder_format import BaseSource, Format
 from .groups import group_by_path, make_notebook, title_of
 from .note_files import reading_order
 from .status.lines import current_statement, is_list_of_choices, read_status_clause, status_statements
-from .status.statements import LINK_MARK, statements
+from .status.statements import LINK_MARK, fields_in, statements
 from .status.supersession import Claim, claims_in, claims_in_frontmatter, resolve_supersession
+from .translations import find_translations, share_status
 
 _NUMBERED_TITLE = re.compile(r"ADR[-_ ]?([0-9]{1,9})\b|([0-9]{1,4})\. ", re.IGNORECASE)
 _TEMPLATE_FOLDERS = ("templates", "template")
 _OTHER_FILES = ("AGENTS", "CLAUDE", "CONTRIBUTING", "BACKLOG", "TODO", "CHANGELOG")
 _TEMPLATE_WORD = re.compile(r"0*|9{3,}|x+|n+|y+m+d+|m?adr|decision|record|bare|minimal|short|long|full")
 _LINK_SECTIONS = ("", "status", "links", "more information", "related", "related decisions", "relations")
+_RELATION = re.compile(r"[^\w\[]*super", re.IGNORECASE)
+_TRANSLATIONS = Group("translations", "Translations")
 _SHOWN = ("date", "deciders", "decision_makers", "consulted", "informed")
 _OTHER_MARKUP = (".rst", ".adoc", ".asciidoc")
 # The pictures on log4brains' stock index page, which only its own site has.
@@ -40,12 +44,18 @@ def _read(source: BaseSource) -> Base:
         listed = {path: f"{name}/{id_}" for path, id_ in found.items()} | listed
     ids = {path: id_ for path, id_ in listed.items() if not _is_template(posixpath.basename(id_))}
     read = read_entries(source, ids, _read_record)
-    _settle_missing_statuses(read.public)
-    resolve_supersession(source.base, read.results)
+    originals = find_translations(filter(None, (read.index, *read.results)))
+    records = [entry for entry in read.public if entry not in originals]
+    _settle_missing_statuses(records)
+    claims = {entry: [] if entry in originals else found for entry, found in read.results.items()}
+    resolve_supersession(source.base, claims)
+    for translation, original in originals.items():
+        share_status(translation, original)
     logs = {
         Group("/".join(("decisions", *path)), title_of(path or ("decisions",)), is_decision_log=True): each
-        for path, each in group_by_path(read.public, lambda entry: entry.folders).items()
+        for path, each in group_by_path(records, lambda entry: entry.folders).items()
     }
+    logs[_TRANSLATIONS] = [entry for entry in read.public if entry in originals]
     notebook = make_notebook(source.folder, read, logs.items(), _log_order)
     findings = (*notebook.findings, *_unread_records(source))
     return (
@@ -59,8 +69,10 @@ def _settle_missing_statuses(entries: Collection[Entry]) -> None:
     """A file with no status is a record of unknown status where others have one, unless it is no record."""
     has_statuses = any(each.note.status for each in entries)
     numbered = sum(map(_is_named_as_record, entries))
+    logs = {entry.folders for entry in entries if entry.note.status or _is_named_as_record(entry)}
     for entry in (each for each in entries if each.note.type == "decision" and not each.note.status):
-        is_odd_one = 2 * numbered >= len(entries) and not _is_named_as_record(entry)
+        is_among_numbered = 2 * numbered >= len(entries) or (numbered and entry.folders not in logs)
+        is_odd_one = is_among_numbered and not _is_named_as_record(entry)
         if is_odd_one or entry.name.upper() in _OTHER_FILES:
             entry.note = replace(entry.note, type="note")
         elif has_statuses or entry.note.is_damaged:
@@ -102,7 +114,7 @@ def _read_record(entry: Entry) -> list[Claim]:
     entry.note = replace(entry.note, route=f"decisions/{entry.note.route}")
     if entry.name.lower() in INDEX_NAMES:
         return []
-    text = statements(entry.note.body)
+    text = [field for line in statements(entry.note.body) for field in fields_in(line)]
     said = list(status_statements(entry, text))
     own = [claim for each in said if not is_list_of_choices(each.text) for claim in claims_in(each)]
     current = current_statement(said)
@@ -124,7 +136,7 @@ def _read_record(entry: Entry) -> list[Claim]:
         entry.show("Status as written", shortened(current.text.replace(LINK_MARK, "…"), 80))
     entry.show_fields(_SHOWN)
     linked = (each for each in text if each.section in _LINK_SECTIONS and not each.is_heading)
-    elsewhere = (claim for each in linked if re.match("(?i)super", each.text) for claim in claims_in(each))
+    elsewhere = (claim for line in linked if _RELATION.match(line.text) for claim in claims_in(line))
     return [*own, *claims_in_frontmatter(entry), *(c for c in elsewhere if c.other)]
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import yaml
 
-from ..._repo.git import is_repository
 from ..._repo.problems import UnreadableError
 from ..._repo.text import decode
 from .documents import has_markdown
@@ -43,14 +42,9 @@ def find_adr(folders: Sequence[Path]) -> Place | None:
             folder = Path(os.path.realpath(root / typed))
             if folder.is_relative_to(root) and has_markdown(folder):
                 return root, folder.relative_to(root).as_posix()
-        if any(_is_record_name(path.stem) for path in root.glob("*.md")):
+        if any(is_record_name(path.stem) for path in root.glob("*.md")):
             return root, "."
     return None
-
-
-def find_unmarked_adr(root: Path, is_named: bool) -> Place | None:
-    """Records without numbers. The top of a repository doesn't count, since it holds other Markdown."""
-    return (root, ".") if is_named and not is_repository(root) and has_markdown(root) else None
 
 
 def package_folders(root: Path) -> dict[str, str]:
@@ -64,7 +58,7 @@ def package_folders(root: Path) -> dict[str, str]:
     return {}
 
 
-def _is_record_name(name: str) -> bool:
+def is_record_name(name: str) -> bool:
     # A bare number is more likely a page such as 404.md.
     return bool(DATED_NAME.match(name) or NUMBERED_NAME.match(name)) and not name.isdigit()
 

@@ -9,13 +9,20 @@ from msgspec.structs import replace
 from ...._model.nodes import Link
 from ...._model.status import LIFE_CYCLE, PARTLY_SUPERSEDED, STATUSES, SUPERSEDED, UNKNOWN, read_status
 from ..documents import Entry
+from .extent import is_limited, is_partial
 from .statements import LINK_MARK, Statement, value_statement
-from .supersession import is_partial
-from .words import OTHER_STATUSES, is_status_label, translated
+from .words import ARROW, LATER, NOBODY, OTHER_STATUSES, is_status_label, translated
 
 _FIELD = re.compile(r"([^:：|]{1,30}?)\s*[:：]\s*(.*)")
 _LEADING_DATE = re.compile(r"^\d[\d./-]{7,9}[\s:,–—-]+")
-_RELATION = re.compile(r"amend|clarif|super\w+des\b|\[", re.IGNORECASE)
+_RELATION = re.compile(rf"[^\w\[]*(?:amend|clarif|super\w+des\b|super\w+[ _-]by:{NOBODY})|\[", re.IGNORECASE)
+# A status with no more than its date or a remark in brackets, and what leads on to the next.
+_STEP = re.compile(
+    r"(?:in |under )?[^\W\d_]+(?: (?:on|in)\b)?[\s\d./:-]*+(?:\([^()]*\)\s*)?"
+    rf"(?:(?P<arrow>(?<=-)>|{ARROW})|{LATER})\s*",
+    re.IGNORECASE,
+)
+_POINTER = re.compile(r"\[|ADR|see\b|\d+\b(?![./-]\d)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _BADGE = re.compile(r"/badge/(?:status-)?([^/-]+)-\w+", re.IGNORECASE)
 _MAX_STATUS_LENGTH = 40
@@ -53,18 +60,36 @@ def current_statement(said: Sequence[Statement]) -> Statement | None:
 
 def read_status_clause(typed: str, *, keeps_any_word: bool = False) -> str:
     """A status without the date or the reason after it. Any other word is `UNKNOWN`, unless it is kept."""
-    typed = re.sub(r"^[\W_]+", "", _LEADING_DATE.sub("", typed)) or typed
+    typed = _from_first_word(typed)
     if is_list_of_choices(typed):
         return UNKNOWN
+    while step := _STEP.match(typed):
+        rest = typed[step.end() :]
+        following = _from_first_word(rest)
+        # An arrow may also point at the successor.
+        if not (_starts_with_status(following) or (step["arrow"] and not _POINTER.match(rest))):
+            break
+        if not following:
+            return UNKNOWN
+        typed = following
     clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
     words = [read_status(translated(each)) for each in _WORD.findall(clause)] or [""]
-    if is_partial(typed) and SUPERSEDED in words[:2]:
+    if (is_partial(typed) or is_limited(typed)) and SUPERSEDED in words[:2]:
         return PARTLY_SUPERSEDED
     if words[0] in STATUSES or words[0].lower() == "replaced":
         return words[0].lower()
     if not (keeps_any_word or OTHER_STATUSES.match(clause)):
         return UNKNOWN if typed else ""
     return clause if len(clause) <= _MAX_STATUS_LENGTH else f"{clause[:_MAX_STATUS_LENGTH].rstrip()}…"
+
+
+def _from_first_word(typed: str) -> str:
+    return re.sub(r"^[\W_]+", "", _LEADING_DATE.sub("", typed)) or typed
+
+
+def _starts_with_status(typed: str) -> bool:
+    word = _WORD.match(typed)
+    return bool(word and (read_status(translated(word[0])) in STATUSES or OTHER_STATUSES.match(typed)))
 
 
 def is_list_of_choices(typed: str) -> bool:

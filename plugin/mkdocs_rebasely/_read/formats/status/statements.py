@@ -29,6 +29,12 @@ _MAX_LENGTH = 1000
 _HEADER_SECTIONS = re.compile(
     r"|meta(?:data|daten)?|(?:document |adr )?(?:info|information|details|properties)"
 )
+_FIRST_FIELD = re.compile(r"[^:：]{1,40}[:：]")
+# Signs that prose has too divide fields only before a capital.
+_BETWEEN_FIELDS = re.compile(
+    r"(?: ?[|｜·•] ?|(?: [/–—-] |[,;] |(?<=\d) )(?=[A-Z]))"
+    r"(?=(?:[^\w\s\[]{1,3} )?[^\W\d]+(?:[ -][^\W\d]+){0,2} ?[:：](?!//))"
+)
 # What stands beside "Status" in a row of names. Anything else there is its value.
 COLUMN_NAMES = re.compile(
     r"(?i)(?:last |decision )?(?:dat\w+|fecha|updated|created|authors?|author\(s\)|owners?|deciders"
@@ -75,6 +81,21 @@ def statements(body: Body) -> list[Statement]:
             while number in in_comments:
                 number += 1
     return found
+
+
+def fields_in(statement: Statement) -> Iterator[Statement]:
+    """A line such as "Status: Accepted | Date: 2026-01-05" as a statement for each field."""
+    text, start = statement.text, 0
+    if first := _FIRST_FIELD.match(text):
+        for gap in _BETWEEN_FIELDS.finditer(text, first.end()):
+            yield _part(statement, start, gap.start())
+            start = gap.end()
+    yield _part(statement, start, len(text)) if start else statement
+
+
+def _part(statement: Statement, start: int, end: int) -> Statement:
+    first, last = (statement.text.count(LINK_MARK, 0, position) for position in (start, end))
+    return replace(statement, text=statement.text[start:end], links=statement.links[first:last])
 
 
 def _texts(blocks: Iterable[Block]) -> Iterator[tuple[Leaf, Inlines]]:

@@ -17,17 +17,24 @@ from ...._model.status import NOT_ACCEPTED, SUPERSEDED, UNKNOWN
 from ...yaml.nodes import scalars_in
 from ..adr_discovery import NUMBERED_NAME
 from ..documents import Entry
+from .extent import is_limited, is_partial, names_a_part
 from .statements import LINK_MARK, Statement, value_statement
+from .words import ARROW, LATER, NOBODY
 
+# Emoji and other signs may stand before the first word.
+_START = r"^[^\w\[]*"
+_DATE = r"(?:\s+(?:on\s+|in\s+)?\(?\d[\d./-]*\)?)"
 # It opens a clause, which "partly superseded by" and "may be superseded by" do not.
 _VERB = re.compile(
-    r"(?:^|[,;.:(–—-]\s*|\d{4}[\d./-]{0,6}\s+|\band\s+)(?:super[sc]e+de(s)\b|(?:super[sc]e+ded|^replaced)"
-    r"(?:\s+(?:on\s+|in\s+)?\(?\d[\d./-]*\)?)?[ _-]by\b"
-    r"|^super[sc]e+ded(?=:? \[)"
-    r"|^(?:remplacée? par|ersetzt durch|(?:reemplazad|sustituid|substitu[ií]d)[oa] por))[:\s]*",
+    rf"(?:(?:{_START}|(?:{LATER}|[,;.:(|·•–—-]|{ARROW})\s*|\d{{4}}[\d./-]{{0,6}}\s+|\band\s+)"
+    rf"(?:super[sc]e+de(s)\b|super[sc]e+ded{_DATE}?[ _-]by\b)"
+    rf"|(?:{_START}|{ARROW}\s*)(?:replaced{_DATE}?[ _-]by\b"
+    # Without "by", only what can be nothing but a record's name makes it a claim.
+    rf"|super[sc]e+ded{_DATE}??(?:{ARROW}|[\s:,.;(–—-])++"
+    r"(?:(?:see|with|via|in)[:\s]+)?(?=\[|ADR[- ]?\d|0\d\d)"
+    r"|remplacée? par|ersetzt durch|(?:reemplazad|sustituid|substitu[ií]d)[oa] por))[:\s]*",
     re.IGNORECASE,
 )
-_PARTLY = re.compile(r"\b(?:partly|partial(?:ly)?|in[ -]part|parts? of|mostly|largely)\b", re.IGNORECASE)
 _REFERENCE = re.compile(
     rf"(?:(?:ADR|decision|record)[- ]?)?(?:(?P<link>{re.escape(LINK_MARK)})"
     r"|\[[^\d\[\]]{0,9}(?P<bracketed>\d{1,9})\]"
@@ -35,6 +42,8 @@ _REFERENCE = re.compile(
     r"|#?(?P<number>\d{1,9})\b(?![-/.]\d))(?:\s*(?:,\s*and|,|and|&)\s*)?",
     re.IGNORECASE,
 )
+_REMARK_IN_LIST = re.compile(r"\s*\([^()]*\)\s*(?:,\s*and|,|and|&)\s*(?=\[|ADR)")
+_NOBODY = re.compile(NOBODY, re.IGNORECASE)
 _MAX_VERBS = 3
 
 
@@ -49,10 +58,6 @@ class Claim(Struct, frozen=True):
     text: str
 
 
-def is_partial(text: str) -> bool:
-    return bool(_PARTLY.search(text))
-
-
 def claims_in(statement: Statement) -> Iterator[Claim]:
     """The claims in a line. A name must follow the verb at once: "supersedes a clause of [x]" is none."""
     text = statement.text
@@ -60,19 +65,25 @@ def claims_in(statement: Statement) -> Iterator[Claim]:
         if is_partial(re.split(r" [–—-] ", text[verb.end() :])[0]) or is_partial(text[: verb.end()]):
             continue
         position, is_successor = verb.end(), bool(verb[1])
+        if not is_successor and is_limited(text[position:]):
+            continue
         while reference := _REFERENCE.match(text, position):
             position = reference.end()
-            # "[x] §2" and "[x]'s second half" name a part.
-            if not (is_successor and text[position:].lstrip().startswith(("§", "'s", "’s", "section"))):
+            is_followed = reference[0].rstrip().endswith((" and", "&")) or _REFERENCE.match(text, position)
+            if not is_successor or is_followed or not names_a_part(text[position:]):
                 written = _as_shown(statement, *reference.span()).removesuffix("and").rstrip(", &")
                 yield Claim(statement.line, is_successor, _link(reference, statement), written)
-        if position == verb.end() and not is_successor and text[position:]:
+            if remark := _REMARK_IN_LIST.match(text, position):
+                position = remark.end()
+        if position == verb.end() and not is_successor and not _NOBODY.match(text, position):
             yield Claim(statement.line, False, None, _as_shown(statement, position))
 
 
 def claims_in_frontmatter(entry: Entry) -> Iterator[Claim]:
     for key in ("superseded_by", "supersedes"):
         for value in scalars_in(entry.fields.values.get(key)):
+            if _NOBODY.match(value.text):
+                continue
             named = _REFERENCE.fullmatch(value.text) or re.search(r"[\s:\[]", value.text)
             text = value.text if named else f"[[{value.text}]]"
             yield from claims_in(value_statement(value.line, f"{key} {text}"))

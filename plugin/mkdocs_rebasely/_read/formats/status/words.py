@@ -45,6 +45,12 @@ OTHER_STATUSES = re.compile(
 )
 """English statuses that show as they are typed. The model knows which of them are in force."""
 
+ARROW = r"(?:[-=–—]{1,2}>|[→⇒⟶⟹➔➜➡⮕]\ufe0f?)"
+LATER = r"[,;(]\s*(?:but\s+|and\s+)?(?:now|later|then)\s"
+"""These two lead from one status to the next."""
+NOBODY = r"[\s.–—-]*(?:(?:none|n/?a|nothing|nil|null|tbd|not applicable)\b[^\[\d]*)?$"
+"""What a field such as "Superseded by" holds while there is no such record."""
+
 
 def _folded(word: str) -> str:
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word.casefold()))

@@ -1,0 +1,98 @@
+"""Decision records are found where they lie, and their translations are told from them."""
+
+import pytest
+
+from crawl import dead_links
+from helpers import files_with, text_of
+from mkdocs_rebasely._model.findings import UsageError
+
+RECORD = "# A\n\n## Status\n\nAccepted\n"
+CODE = {"README.md": "# Read me", "src/a.ts": "export {};"}
+
+
+@pytest.mark.parametrize(
+    ("paths", "folder"),
+    [
+        (["security/0001-a.md"], "security"),
+        (["security/001-a.md", "teams/ops/001-b.md"], "."),
+        (["handbook/api/ADR-1-a.md", "handbook/web/ADR-2-b.md"], "handbook"),
+        (["docs/deep-dives/decisions/use-queues.md"], "docs/deep-dives/decisions"),
+        (["Documentation/ADRs/web/1-a.md", "Documentation/ADRs/api/1-a.md"], "Documentation/ADRs"),
+        (["architecture-decision-record/0001-a.md"], "architecture-decision-record"),
+    ],
+)
+def test_the_plugin_and_init_find_them(repo, read, paths, folder):
+    repo.write(CODE | dict.fromkeys(paths, RECORD) | {"website/x.txt": ""})
+    for reading in (read(format="adr", root="."), read(repo.root / "website", format="adr")):
+        assert {note.path: note.status for note in reading.base.notes} == dict.fromkeys(paths, "accepted")
+    assert f"decision records in {folder}/" in repo.cli("init").stdout
+
+
+def test_what_only_looks_like_records_is_not_taken_for_them(repo, read):
+    others = {
+        "guide/01-start.md": RECORD,
+        "lessons/001-start.md": "# Start",
+        "tasks/0001-a.md": "---\nstatus: draft\n---\n",
+        "blog/2026-01-05-a.md": RECORD,
+        "src/decisions/README.md": "# The module that decides",
+        "vault/.obsidian/app.json": "{}",
+        "out/rebasely.json": "{}",
+    }
+    copies = ("tests/data/adr", "node_modules/a/adr", "examples/adr", "out/kb/decisions", "vault/decisions")
+    repo.write(CODE | others | {f"{folder}/0001-a.md": RECORD for folder in copies})
+    with pytest.raises(UsageError, match="no folder of decision records"):
+        read(format="adr")
+    assert "decision records" not in repo.cli("init").stdout
+
+
+def test_of_several_folders_none_is_chosen_in_silence(repo, read):
+    repo.write(CODE | {"api/docs/adr/0001-a.md": RECORD, "web/decisions/0001-a.md": RECORD})
+    with pytest.raises(UsageError, match=r"several folders .*: api/docs/adr, web/decisions\. .*`bases`"):
+        read(format="adr")
+    printed = repo.cli("init").stdout
+    assert "root: api/docs/adr, name: records," in printed
+    assert "root: web/decisions, name: records-web," in printed
+
+
+@pytest.mark.parametrize(
+    ("original", "other", "is_translation"),
+    [
+        ("0004-x", "0004-x.ja", True),
+        ("0004-x", "0004-x.pt-BR", True),
+        ("0004-x", "0004-x_zh_CN", True),
+        ("0004-x", "fr/0004-x", True),
+        ("0004-x.en", "0004-x.de", True),
+        ("en/0004-x", "de/0004-x", True),
+        ("0004-use", "0004-use-go", False),
+        ("0004-x", "it/0004-x", False),
+        ("0004-x", "0005-next.js", False),
+    ],
+)
+def test_a_translation_is_no_second_record(repo, read, original, other, is_translation):
+    repo.write({f"adr/{original}.md": RECORD, f"adr/{other}.md": RECORD})
+    reading = read(format="adr")
+    note = reading.notes[other]
+    assert (note.type, note.translation_of) == (
+        ("translation", original) if is_translation else ("decision", "")
+    )
+    assert not (is_translation and reading.problems)
+
+
+def test_a_translation_is_published_with_its_originals_status_and_privacy(repo, read):
+    files = {
+        "0004-x": "# Old\n\nStatus: superseded by [5](0005-y.md)",
+        "0004-x.ja": "# 旧\n\nStatus: accepted\n\n本文 [English](0004-x.md) [zqsecret](0006-z.ja.md)",
+        "0005-y": "# New\n\nStatus: accepted",
+        "0005-y.ja": "# 新\n\nSupersedes [4](0004-x.ja.md)",
+        "0006-z": "---\nprivate: true\n---\n# Z",
+        "0006-z.ja": "# zqsecret",
+    }
+    repo.write({f"adr/{name}.md": text for name, text in files.items()}).configure({"format": "adr"}).build()
+    reading = read(format="adr")
+    assert reading.groups == {"Decisions": ["0004-x", "0005-y"], "Translations": ["0004-x.ja", "0005-y.ja"]}
+    assert (reading.successors, reading.problems) == ({"0004-x": "0005-y"}, [])
+    page = repo.page("kb/decisions/0004-x.ja/")
+    assert "本文" in text_of(page.article) and "replaced by New" in text_of(page.select_one(".rb-banner"))
+    assert page.select(".rb-facts a[href='../0004-x/']")
+    assert text_of(repo.page("kb/decisions/0004-x/").select_one(".rb-facts a[href='../0004-x.ja/']")) == "ja"
+    assert files_with(repo.site, "zqsecret") == dead_links(repo.site) == []
