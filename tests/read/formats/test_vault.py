@@ -169,7 +169,7 @@ def test_lists_are_filtered_by_tag_and_axe_finds_nothing(built, page, serve):
 
 
 def test_mv_follows_properties_embeds_and_html(repo):
-    text = '---\nup: "[[@]]"\n---\n![[@#Part]]\n\n<a href="@.md">x</a> %% [[old]] %%'
+    text = '---\nup: "[[@]]"\n---\n![[@#Part]]\n\n<a href="@.md">x</a> %% [[@]] %%'
     repo.write({"v/a.md": text.replace("@", "old"), "v/old.md": "## Part"}).configure(
         {"format": "notes", "root": "v"}
     )
