@@ -148,6 +148,34 @@ def test_a_line_that_was_written_after_the_file_went_is_not_reported_but_an_edit
     assert [finding.line for finding in dead(shop)] == [1]
 
 
+def test_a_move_is_followed_though_a_later_merge_brings_an_edit_under_the_old_name(shop):
+    shop.commit()
+    shop.git("switch", "--quiet", "--create", "side")
+    shop.write({"src/queue.py": content("queue") + "more\n"}).commit(day="2026-03-01")
+    shop.git("switch", "--quiet", "main")
+    move(shop, {"src/queue.py": "src/jobs.py"})
+    shop.commit(day="2026-02-01")
+    shop.git("merge", "--quiet", "--no-edit", "side")
+    (finding,) = dead(shop)
+    assert finding.message.endswith("(2026-02-01), and is now src/jobs.py")
+
+
+def test_a_folder_does_not_follow_its_last_file(shop):
+    files = {f"old/{name}.py": content(name) for name in "abc"}
+    shop.write(files | {"README.md": "See `old/`.\n"}).commit()
+    shop.write({"old/a.py": None, "old/b.py": None}).commit()
+    move(shop, {"old/c.py": "src/c.py"})
+    shop.commit()
+    (finding,) = dead(shop)
+    assert finding.hint.startswith("Correct or remove it.")
+
+
+def test_a_bare_name_that_no_code_has(shop):
+    shop.write({"README.md": "See `queue.py`.\n"}).commit()
+    shop.write({"src/queue.py": None}).commit()
+    assert [finding.subject for finding in dead(shop)] == ["queue.py"]
+
+
 def test_a_page_that_moved_away_from_its_links(shop):
     shop.write({"guide.md": content("guide") + "\n[queue](src/queue.py)\n"}).commit()
     move(shop, {"guide.md": "docs/guíde.md"})

@@ -57,10 +57,16 @@ class Git(Struct, frozen=True):
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return self.run_with_warnings(*arguments, stdin=stdin)[0]
 
-    def run_with_warnings(self, *arguments: str, stdin: bytes = b"") -> tuple[bytes, str]:
+    def search(self, *arguments: str, stdin: bytes) -> bytes:
+        """Runs a command that exits with 1 when it finds nothing."""
+        return self.run_with_warnings("--no-literal-pathspecs", *arguments, stdin=stdin, worst_code=1)[0]
+
+    def run_with_warnings(
+        self, *arguments: str, stdin: bytes = b"", worst_code: int = 0
+    ) -> tuple[bytes, str]:
         process = self._start(*arguments)
         output, errors = process.communicate(stdin)
-        if process.returncode:
+        if not 0 <= process.returncode <= worst_code:
             reason = " ".join(decode_names(errors).split()).removeprefix("fatal: ")
             raise GitError(reason or f"git {arguments[0]} failed")
         return output, decode_names(errors)

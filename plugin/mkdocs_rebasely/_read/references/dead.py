@@ -31,6 +31,8 @@ class _Lost(NamedTuple):
     span: Span
     typed: str
     place: Place
+    commit: str
+    """One in which it did."""
 
     @property
     def is_vague(self) -> bool:
@@ -51,7 +53,7 @@ class Judge:
     ) -> None:
         git, self._own_address = Git(tree.top), own_address
         self._tree, self._git, self._log, self._places, self._cache = tree, git, log, places, cache_
-        self._past, self._tracker = Past(git, log), FileTracker(tree, git, log)
+        self._past, self._tracker = Past(git, log, tree.files.repository_paths), FileTracker(tree, git, log)
         self._removal, self._new_path = cache(self._past.removal), cache(self._follow)
 
     def dead(
@@ -90,7 +92,7 @@ class Judge:
         unproved = {ref: writings.get(span.line) for ref, span in spans.items() if ref not in places}
         places |= self._meant(dict(self._written_earlier(page, body, unproved)))
         lost = (
-            _Lost(page, ref, spans[ref], body.source[ref.start : ref.end], places[ref])
+            _Lost(page, ref, spans[ref], body.source[ref.start : ref.end], *places[ref])
             for ref in sorted(places)
         )
         return [item for item in lost if not (item.is_vague and wording.may_be_the_readers(item.reference))]
@@ -120,7 +122,7 @@ class Judge:
         removal = self._removal(former[0].path)
         return f"{removal.sha}^" if removal else "HEAD"
 
-    def _meant(self, writings: Mapping[Reference, Writing]) -> dict[Reference, Place]:
+    def _meant(self, writings: Mapping[Reference, Writing]) -> dict[Reference, tuple[Place, str]]:
         """Where each reference led in the given commit, if it led to one place."""
         choices = {
             reference: list(exact_places(reference, writing.page))
@@ -140,7 +142,7 @@ class Judge:
                 posixpath.dirname(writings[reference].page), reference.path
             )
             if len(found) == 1 or is_beside or not (found[0].is_partial or is_bare(reference)):
-                meant[reference] = found[0]
+                meant[reference] = found[0], writings[reference].commit
         return meant
 
     def _without_living(self, lost: Sequence[_Lost]) -> Iterator[_Lost]:
@@ -167,11 +169,8 @@ class Judge:
     def _ignored(self, paths: set[str]) -> set[str]:
         """Git is asked for a folder with its slash, since it can't see that a missing path is one."""
         names = "".join(f"{path}{'/' * (path not in self._places.gone)}\0" for path in paths)
-        command = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
-        try:
-            output = self._git.run(*command, stdin=names.encode()) if paths else b""
-        except GitError:
-            return set()  # That is how it says that it ignores none.
+        command = ("check-ignore", "--no-index", "-z", "--stdin")
+        output = self._git.search(*command, stdin=names.encode()) if paths else b""
         return {path.rstrip("/") for path in decode_names(output).split("\0")}
 
     def _follow(self, path: str) -> str:
@@ -184,11 +183,14 @@ class Judge:
         return ""
 
     def _described(self, lost: _Lost) -> DeadReference:
-        page, reference, span, typed, place = lost
+        page, reference, span, typed, place, written_in = lost
         if self._places.exists(place.path):
             commit, new_path = self._past.arrival(page), place.path
         else:
             commit, new_path = self._removal(place.path), self._new_path(place.path)
+            is_folder = new_path and place.path not in self._places.gone
+            if is_folder and not self._past.has_moved_whole(written_in, place.path, new_path):
+                new_path = ""
         from_root = self._tree.files.from_root
         is_writable = new_path not in ("", ".") and new_path.isprintable() and "`" not in new_path
         return DeadReference(

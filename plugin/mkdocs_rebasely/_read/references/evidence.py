@@ -1,5 +1,6 @@
 """Asks git what the repository held when a line was written."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -59,8 +60,8 @@ def _unquoted(name: bytes) -> str:
 class Past:
     """Answers from the log, which has every commit's changes."""
 
-    def __init__(self, git: Git, log: Log) -> None:
-        self._git, self._log = git, log
+    def __init__(self, git: Git, log: Log, present: frozenset[str]) -> None:
+        self._git, self._log, self._present = git, log, present
 
     def existing(self, pairs: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
         """Those pairs of a commit and a path in which the commit has the path. Raises `GitError`."""
@@ -74,6 +75,15 @@ class Past:
             for commit, paths in asked.items()
         }
         return {(commit, path) for commit, listing in listings.items() for path in listing.split("\0")}
+
+    def has_moved_whole(self, commit: str, folder: str, new_folder: str) -> bool:
+        """Whether a folder kept its name, or most of what it held in a commit has been in the new one."""
+        if posixpath.basename(folder) == posixpath.basename(new_folder):
+            return True
+        listing = self._git.run("ls-tree", "-r", "-z", "--name-only", f"{commit}:{folder}")
+        names = decode_names(listing).split("\0")[:-1]
+        paths = (f"{new_folder}/{name}" for name in names)
+        return 2 * sum(path in self._log.files or path in self._present for path in paths) > len(names)
 
     def removal(self, path: str) -> Commit | None:
         """The commit that took a file, or the last file of a folder, away. None if the head still has it."""
@@ -103,6 +113,6 @@ def _removes(path: str, touch: Touch) -> bool:
 
 def names_in_code(git: Git, names: Collection[str]) -> set[str]:
     """Those of the names of files that stand in any file but prose. Raises `GitError`."""
-    search = ("--no-literal-pathspecs", "grep", "-I", "-h", "-F", "-f", "-", "--", *_NOT_PROSE)
-    lines = git.run(*search, stdin="\n".join(names).encode()).decode(errors="replace")
+    search = ("grep", "--no-color", "-I", "-h", "-F", "-f", "-", "--", *_NOT_PROSE)
+    lines = git.search(*search, stdin="\n".join(names).encode()).decode(errors="replace")
     return {name for name in names if re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", lines)}

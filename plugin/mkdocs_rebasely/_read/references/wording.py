@@ -56,7 +56,7 @@ def has_same_wording(reference: Reference, text: str, old_text: str) -> bool:
     """Whether an older text has the link or, with the same words of its sentence around it, the path."""
     start, end = reference.start, reference.end
     if reference.is_link:
-        return text[max(start - 2, 0) : end + 1] in old_text
+        return text[start - 1 : end + 1] in old_text
     before = _SPACE.sub(" ", _SENTENCE_END.split(text[max(start - _REACH, 0) : start])[-1])
     after = _SPACE.sub(" ", _SENTENCE_END.split(text[end : end + _REACH])[0])
     return (before[-_CONTEXT:] + text[start:end] + after[:_CONTEXT]).strip() in _SPACE.sub(" ", old_text)

@@ -66,7 +66,9 @@ class FileTracker:
     def _last_commit(self, path: str) -> int:
         """The commit that deleted a file. For a file that the head still has, it is one past the head."""
         touches = () if path in self._log.blobs else self._log.by_path.get(path, ())
-        return max((touch.commit for touch in touches), default=self._log.graph.head + 1)
+        # A branch that was merged later may still have edited it under this name.
+        removals = [touch for touch in touches if touch.after.path != path or not touch.after.exists]
+        return max((touch.commit for touch in removals or touches), default=self._log.graph.head + 1)
 
     def _read_renames(self, number: int) -> dict[str, str]:
         if number > self._log.graph.head:
