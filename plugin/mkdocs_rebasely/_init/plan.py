@@ -18,6 +18,7 @@ from .._read.formats.rebasely import FOLDER_NAMES, REBASELY
 from .._read.formats.rebasely.architecture import MAX_COMPONENTS
 from .._read.site.config import SiteConfig, read_site_config
 from .._read.site.options import parse_options
+from .._repo.text import MARKDOWN_SUFFIXES, files_ending
 from .._repo.tree import WorkTree
 from .docs import docs_lines, docs_remark, find_docs
 from .draft import DraftMap
@@ -81,11 +82,10 @@ def make_plan(root: Path) -> InitPlan:
     if is_new and find_mage([root]):
         plan.remarks.append("A .rebasely/ would hide the mage knowledge base here, so none was started.")
         folder = ""
-    elif is_new and not repo.code and len(others) == 1:
+    elif is_new and len(others) == 1 and (not repo.code or _is_mostly_records(repo, others[0])):
         # The repository is there for these notes, so the site is theirs.
-        plan.remarks.append(
-            f"There are {others[0].content} in {others[0].path}/ and no code, so no .rebasely/ was started."
-        )
+        found = f"{others[0].content} in {others[0].path}/ and {'little' if repo.code else 'no'} code"
+        plan.remarks.append(f"There are {found}, so no .rebasely/ was started.")
         where = relative_path(root / others[0].path, (root / plan.site_file).parent)
         folder, plan.base_options = "", [f"format: {others[0].format}", f"root: {scalar(where)}"]
     else:
@@ -114,6 +114,12 @@ def make_plan(root: Path) -> InitPlan:
         entry = plugin_entry([*plan.options, *_bases(others, root, plan)])
         plan.remarks += [f"There are {found}. {advice}", "", *entry]
     return plan
+
+
+def _is_mostly_records(repo: RepoInventory, other: OtherFolder) -> bool:
+    """Whether records fill the repository, which has only a few scripts or experiments besides."""
+    pages = files_ending(repo.tree.files, ".", MARKDOWN_SUFFIXES)
+    return (other.format, other.path) == ("adr", ".") and len(pages) > 3 * len(repo.code)
 
 
 def _existing_site(tree: WorkTree, plan: InitPlan) -> SiteConfig | None:

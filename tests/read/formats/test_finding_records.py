@@ -96,3 +96,10 @@ def test_a_translation_is_published_with_its_originals_status_and_privacy(repo, 
     assert page.select(".rb-facts a[href='../0004-x/']")
     assert text_of(repo.page("kb/decisions/0004-x/").select_one(".rb-facts a[href='../0004-x.ja/']")) == "ja"
     assert files_with(repo.site, "zqsecret") == dead_links(repo.site) == []
+
+
+def test_init_makes_a_site_of_a_repository_that_is_there_for_its_records(repo):
+    repo.write(CODE | {f"{topic}/00{number}-a.md": RECORD for topic in ("api", "ops") for number in (1, 2)})
+    assert "no .rebasely/ was started" in repo.cli("init").stdout
+    repo.build()
+    assert text_of(repo.page("kb/decisions/ops/002-a/").h1) == "A"
