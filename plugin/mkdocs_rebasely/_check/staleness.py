@@ -13,7 +13,7 @@ from .._model.truncate import first_few, plural
 
 MAX_COMMITS = 3
 MAX_PATHS = 3
-_INHERITED = " It was so before this branch, which need not mend it."
+_INHERITED = " It is only a notice here, since it is older than the changes that are being checked."
 
 
 def stale_notes(base: Base, knowledge: Knowledge) -> Iterator[Finding]:

@@ -19,7 +19,7 @@ class Commit(Struct, frozen=True):
     @property
     def label(self) -> str:
         """What a message calls it."""
-        return f"{self.sha[:7]} ({self.day})" if self.sha else "the working tree"
+        return f"{self.sha[:7]} ({self.day})" if self.sha else "your uncommitted work"
 
 
 class Change(Struct, frozen=True):

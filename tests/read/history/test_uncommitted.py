@@ -76,7 +76,7 @@ def test_the_commands_lead_from_a_change_to_its_review(repo):
     assert repo.cli("check").code == 0
     for command in (["check"], ["kb", "check"], ["check", "--base", "main"]):
         result = repo.cli(*command, "--uncommitted")
-        assert result.code == 1 and "the working tree changed src/a.ts" in result.stdout
+        assert result.code == 1 and "your uncommitted work changed src/a.ts" in result.stdout
         assert "`mkdocs-rebasely review api --uncommitted`" in result.stdout
     assert "+export const retryLimit = 6;" in repo.cli("review", "api", "--uncommitted").stdout
     (note,) = json.loads(repo.cli("review", "--uncommitted", "--format=json").stdout)["notes"]
