@@ -41,9 +41,20 @@ def can_be_proved(folder: Path, case: dict[str, Any]) -> bool:
     if case["label"] != "rot" or case["kind"] not in ("link", "path"):
         return False
     lines = f"-L{case['line']},{case['line']}"
-    commit = run(folder, "git", "blame", "--porcelain", "-w", lines, "--", case["path"]).split()[0]
+    written = run(folder, "git", "blame", "--porcelain", "-w", lines, "--", case["path"]).split()[0]
     paths = [str(start / case["name"]) for start in PurePosixPath(case["path"]).parents]
-    return bool(run(folder, "git", "ls-tree", commit, "--", *paths))
+    return bool(run(folder, "git", "ls-tree", written, "--", *paths))
+
+
+def commit(folder: Path, message: str) -> None:
+    tree = run(folder, "git", "write-tree", "--missing-ok")
+    run(
+        folder,
+        "git",
+        "update-ref",
+        "HEAD",
+        run(folder, *GIT, "commit-tree", tree, "-p", "HEAD", "-m", message),
+    )
 
 
 def multiply_pages(folder: Path, pages: list[str], dead: set[tuple[str, int, str]]) -> None:
@@ -56,10 +67,10 @@ def multiply_pages(folder: Path, pages: list[str], dead: set[tuple[str, int, str
         stand_in.parent.mkdir(parents=True, exist_ok=True)
         stand_in.touch()
     run(folder, "git", "add", "--force", "--ignore-removal", ".")
-    run(folder, *GIT, "commit", "--message", "Copy the pages")
+    commit(folder, "Copy the pages")
     if stand_ins:
         run(folder, "git", "rm", "--", *stand_ins)
-        run(folder, *GIT, "commit", "--message", "Remove the stand-ins")
+        commit(folder, "Remove the stand-ins")
 
 
 def measure(cases: Path, clone: Path, is_scaled: bool) -> str:

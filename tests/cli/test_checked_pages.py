@@ -128,6 +128,12 @@ def test_what_matches_nothing_or_cannot_be_read_is_named_and_the_rest_is_checked
     assert {finding.severity for finding in found} == {"warning"}
 
 
+def test_a_pattern_that_matches_nothing_is_reported_at_its_line(shop):
+    shop.write({"README.md": "# Shop\n"}).configure({"also_check": ["README.md", "doc/**"]}).commit()
+    line = (shop.root / "mkdocs.yml").read_text().split("\n").index("    - doc/**") + 1
+    assert f"mkdocs.yml:{line}: warning[unmatched-pattern]" in shop.cli("check").output
+
+
 def test_a_symbolic_link_is_the_page_that_it_leads_to(shop):
     shop.write({"AGENTS.md": "See `src/gone.py`."})
     (shop.root / "CLAUDE.md").symlink_to("AGENTS.md")

@@ -220,6 +220,16 @@ def test_in_a_note_it_is_info_and_a_link_is_left_to_missing_file(shop):
     assert text.replace("queue", "jobs") in (shop.root / ".rebasely/kb/guides/jobs.md").read_text()
 
 
+def test_the_site_learns_nothing_of_a_comment_or_of_a_private_note(shop):
+    note = "# A\n\nSee `wiki/plans.md`. %% And `src/queue.py`. %%\n"
+    shop.write({"wiki/a.md": note, "wiki/plans.md": "---\nprivate: true\n---\n" + content("plans")}).commit()
+    move(shop, {"src/queue.py": "src/jobs.py", "wiki/plans.md": "wiki/zebra.md"})
+    shop.commit()
+    (finding,) = shop.findings("dead-reference", format="notes", root="wiki")
+    assert finding.subject == "wiki/plans.md"
+    assert "zebra" not in finding.message + finding.hint
+
+
 def test_an_ignored_finding_is_not_fixed(shop):
     shop.configure({"also_check": ["README.md"], "ignore": [{"subject": "src/queue.py"}]}).commit()
     move(shop, {"src/queue.py": "src/jobs.py"})

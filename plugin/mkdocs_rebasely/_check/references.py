@@ -17,7 +17,7 @@ def dead_references(base: Base, level: Severity | None = None) -> Iterator[Findi
 
 def _wording(reference: DeadReference, base: Base) -> tuple[str, str]:
     commit, new_path = reference.commit, base.reported_path(reference.new_path)
-    when = f"{commit.sha[:7]} ({commit.day})" if commit else "a change that is not committed yet"
+    when = commit.label if commit else "a change that is not committed yet"
     if not reference.replacement:
         look = f"`git show --stat {commit.sha[:7]}`" if commit else "`git status`"
         return f"`{reference.text}` is gone since {when}", f"Correct or remove it. {look} shows the change."

@@ -25,7 +25,7 @@ def run_review(settings: Settings, names: Sequence[str], format_: str, *, is_ok:
         return
     knowledge = settings.load(Scope.NOTES | Scope.DIFFS)
     notes = _find_notes(names, knowledge) or _stale_notes(knowledge)
-    for finding in (finding for base in knowledge.bases for finding in base.history.findings):
+    for finding in (finding for base in knowledge.with_checked for finding in base.history.findings):
         echo(as_text(finding), err=True)
     rereadings = list(map(Rereadings(knowledge).of, notes))
     records = [

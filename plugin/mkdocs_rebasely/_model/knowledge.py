@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from posixpath import normpath
 
 from msgspec import Struct
 
@@ -75,7 +76,7 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
     def find(self, name: str) -> Note | None:
         """The note that a user means by an id, or by a path as reports give it."""
         by_path = (note for note, base in self.base_of.items() if base.reported_path(note.path) == name)
-        pages = (page for page in (self.checked.notes if self.checked else ()) if page.id == name)
+        pages = (page for page in (self.checked.notes if self.checked else ()) if page.id == normpath(name))
         return next(pages, None) or self.resolver.note(name, None) or next(by_path, None)
 
     def targets(self, source: Source) -> Mapping[Link, Target]:

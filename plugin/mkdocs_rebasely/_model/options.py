@@ -82,6 +82,7 @@ class Options(Struct, frozen=True):
     stale_on: str = "any"
     stale_since: str = ""
     also_check: tuple[Pattern, ...] = ()
+    file_name: str = "mkdocs.yml"
     repo_url: str = ""
     """As in mkdocs.yml."""
     uncommitted: bool = False

@@ -4,9 +4,10 @@ Nearly every reference finds its file, or names none that the repository has eve
 first, so that git is asked about few lines, and most pages need no parsing.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -34,12 +35,17 @@ class ReferenceFinder:
     def __init__(self, tree: WorkTree, base: Base, repo_url: str, cache: BuildCache) -> None:
         self._tree, self._cache = tree, cache
         self._log, self._gap = available_log(tree, cache)
-        self._address = own_address(tree, base.origin, repo_url) if self._log else None
-        present, gone = tree.files.repository_paths, frozenset[str]()
-        if self._log:
-            gone = _gone_files(tree, self._log)
-            present = present.union(self._log.blobs) - gone
-        self._places = cache.get((Places, self._log, present, gone), partial(Places, present, gone))
+        self._origin, self._repo_url = base.origin, repo_url
+        # Bases in one repository share this.
+        self._places = cache.get(
+            (_places, tree.repository, self._log), partial(_places, tree, self._log, cache)
+        )
+
+    @cached_property
+    def _address(self) -> re.Pattern[str] | None:
+        key = (own_address, self._tree.repository, self._repo_url)
+        find = partial(own_address, self._tree, self._origin, self._repo_url)
+        return self._cache.get(key, find) if self._log else None
 
     def suspects(self, path: str, text: str) -> Sequence[Reference]:
         """The references of a text that may be dead. Its path starts at the root."""
@@ -51,7 +57,9 @@ class ReferenceFinder:
     def _find_suspects(self, path: str, text: str) -> Sequence[Reference]:
         page, found = self._real_path(path), find_references(text, self._address)
         suspects = [reference for reference in found if self._places.may_be_dead(reference, page)]
-        return () if suspects and is_record(path, text) else suspects
+        # A submodule has a history of its own.
+        is_passed_over = suspects and (is_record(path, text) or page.startswith(self._tree.repository.nested))
+        return () if is_passed_over else suspects
 
     def in_notes(self, base: Base) -> Base:
         """The base with its dead references. A decision is a record, and a link has `missing-file`."""
@@ -69,7 +77,7 @@ class ReferenceFinder:
     def in_pages(self, base: Base, pages: Sequence[Note]) -> Base:
         """The base with the dead references of these pages. One that has suspects must have been parsed."""
         suspects = {page: self.suspects(page.path, page.body.source) for page in pages}
-        return self._judged(base, suspects, pages if self._gap else ())
+        return self._judged(replace(base, file_address=self._address), suspects, pages if self._gap else ())
 
     def _judged(
         self, base: Base, suspects: Mapping[Note, Sequence[Reference]], unknown: Sequence[Note]
@@ -84,9 +92,7 @@ class ReferenceFinder:
                 unknown = [notes[page] for page in failures]
                 gap = explain_git_error(next(iter(failures.values())))
         notices = (_notice(unknown, *gap),) if unknown and gap else ()
-        return replace(
-            base, dead_references=dead, file_address=self._address, findings=(*base.findings, *notices)
-        )
+        return replace(base, dead_references=dead, findings=(*base.findings, *notices))
 
     def _names_missing_path(self, note: Note) -> bool:
         page = self._real_path(note.path)
@@ -99,6 +105,13 @@ class ReferenceFinder:
     def _real_path(self, path: str) -> str:
         listed = self._tree.files.from_top(path)
         return self._tree.repository.links.get(listed, listed)
+
+
+def _places(tree: WorkTree, log: Log | None, cache: BuildCache) -> Places:
+    """It stays the same object while no file comes or goes, and so do the results that depend on it."""
+    gone = _gone_files(tree, log) if log else frozenset[str]()
+    present = tree.files.repository_paths.union(log.blobs if log else ()) - gone
+    return cache.get((Places, log, present, gone), partial(Places, present, gone))
 
 
 def _gone_files(tree: WorkTree, log: Log) -> frozenset[str]:

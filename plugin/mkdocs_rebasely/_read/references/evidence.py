@@ -17,6 +17,8 @@ from ..history.log import Log, Touch
 
 _BLAME = ("blame", "--line-porcelain", "-w", "--no-textconv", "--no-ignore-revs-file")
 _BLAMED = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+).*?^filename ([^\n]*)\n\t", re.MULTILINE | re.DOTALL)
+_MAX_RANGES = 200
+"""With more, the whole page is blamed, so that the command stays short."""
 _NOT_PROSE = [f":(exclude,icase)*.{suffix}" for suffix in ("md", "markdown", "mdx", "mdc", "rst", "adoc")]
 
 
@@ -31,7 +33,8 @@ def blame(git: Git, page: str, lines: Collection[int]) -> dict[int, Writing]:
     """Where each line was written. One that is not committed is left out. Raises `GitError`."""
     numbers = _numbers_in_git(git.top / page)
     wanted = {line: numbers[min(line, len(numbers)) - 1] for line in lines}
-    output = git.run(*_BLAME, *{f"-L{number},{number}" for number in wanted.values()}, "--", page)
+    ranges = {f"-L{number},{number}" for number in wanted.values()}
+    output = git.run(*_BLAME, *(ranges if len(ranges) <= _MAX_RANGES else ()), "--", page)
     blamed = {
         int(number): Writing(commit.decode(), _unquoted(name))
         for commit, number, name in _BLAMED.findall(output)

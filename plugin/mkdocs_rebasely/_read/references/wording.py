@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from ..._model.body import Body
 from ..._model.nodes import CodeBlock, leaves
@@ -70,7 +70,10 @@ class Wording:
         self._text, self.positions = body.source, Positions(body.source, body.first_line)
         self._in_code = self._covered(self.positions.offsets(code.span) for code in body.code_spans)
         blocks = (leaf.span for leaf in leaves(body.blocks) if isinstance(leaf, CodeBlock))
-        self._skipped = self._covered(map(self.positions.offsets, blocks))
+        hidden = (
+            piece for piece in map(self.positions.offsets, body.hidden) if not self._is_definition(piece)
+        )
+        self._skipped = self._covered(chain(map(self.positions.offsets, blocks), hidden))
         # A mark in code opens nothing.
         shown = zip(self._text, self._in_code, self._skipped, strict=True)
         prose = "".join(" " if in_code or in_block else character for character, in_code, in_block in shown)
@@ -132,6 +135,9 @@ class Wording:
             _SENTENCE_END.split(after)[0],
         )
         return " ".join(" ".join(_NOT_PROSE.sub("…", part) for part in parts).replace("*", "").split())
+
+    def _is_definition(self, piece: tuple[int, int]) -> bool:
+        return self._text.startswith("[", piece[0]) and not self._text.startswith("[^", piece[0])
 
     def _covered(self, pieces: Iterator[tuple[int, int]]) -> bytearray:
         covered = bytearray(len(self._text))

@@ -26,6 +26,7 @@ from ..privacy.files import is_excluded
 from ..privacy.marks import read_privacy
 from ..references import ReferenceFinder
 from .config import PAGE_SUFFIXES
+from .option_lines import find_option, item_of
 from .pages import says_what_it_describes, with_tabs_as_admonitions
 
 CHECKED_SUFFIXES = (*PAGE_SUFFIXES, ".mdx", ".mdc")
@@ -85,7 +86,7 @@ def _named_pages(tree: WorkTree, options: Options) -> tuple[set[str], list[Findi
     selected: set[str] = set()
     findings = []
     starts = list(_starts(tree, options.folder))
-    for pattern in options.also_check:
+    for index, pattern in enumerate(options.also_check):
         found = (_pages_matching(pattern, files, tree.files) for files in starts)
         pages = next(filter(None, found), [])
         if pattern.is_exclusion:
@@ -96,7 +97,9 @@ def _named_pages(tree: WorkTree, options: Options) -> tuple[set[str], list[Findi
             pages or any(tree.repository.absent.seen_from(files.prefix).matching(pattern) for files in starts)
         ):
             message = f"`{pattern.text}` in `also_check` matches no Markdown file"
-            place = relative_path(options.folder / "mkdocs.yml", tree.root), 1, pattern.text
+            file, option = find_option(options.folder / options.file_name, "also_check")
+            entry = item_of(option, index)
+            place = relative_path(file, tree.root), entry.line if entry else 1, pattern.text
             hint = starts[0].unmatched_hint(pattern).replace("the code has", "the pages have")
             findings.append(Finding("unmatched-pattern", *place, message, hint, level=Severity.WARNING))
     return selected, findings

@@ -58,6 +58,7 @@ def parse_options(raw: Mapping[str, object], folder: Path, file_name: str = "mkd
         compare_to=_text(given, "compare_to"),
         stale_on=_choice(_text(given, "stale_on") or "any", "`stale_on`", STALE_ON),
         stale_since=_text(given, "stale_since"),
+        file_name=file_name,
         also_check=tuple(map(_page_pattern, _list(given, "also_check"))),
     )
 
