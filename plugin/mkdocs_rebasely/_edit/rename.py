@@ -58,6 +58,7 @@ class Renamer(Struct, frozen=True):
         if checked := self.knowledge.checked:
             mend_page_paths(self.plan, checked, self.old.file, self.new.file)
         if isinstance(subject, Note):
+            self._report_translations(moved)
             self._rename_note(subject, self.old.base, self._renamed_note(subject, moved))
         self.plan.move(self.old.file, self.new.file)
         self._refuse_broken_chain()
@@ -77,6 +78,20 @@ class Renamer(Struct, frozen=True):
                 f"`{renamed.id}` is no longer published, because of its new name or folder."
             )
         return renamed
+
+    def _report_translations(self, moved: Knowledge) -> None:
+        """Names those that lose their original. Raises `UsageError` if one would then be published."""
+        after = _notes_by_file(moved)
+        for (base_name, file), note in _notes_by_file(self.knowledge).items():
+            if not note.language or not (later := after.get((base_name, file))):
+                continue
+            if note.is_private and not later.is_private:
+                raise UsageError(
+                    f"{file} is held back as a translation of {self.old.file.name}, and would be published. "
+                    "Give it `private: true` first."
+                )
+            if not later.language:
+                self.plan.left.append(f"Rename `{note.id}` too, or it counts as a record of its own.")
 
     def _rename_note(self, note: Note, base: Base, renamed: Note) -> None:
         new_name = self.new.name

@@ -103,3 +103,11 @@ def test_init_makes_a_site_of_a_repository_that_is_there_for_its_records(repo):
     assert "no .rebasely/ was started" in repo.cli("init").stdout
     repo.build()
     assert text_of(repo.page("kb/decisions/ops/002-a/").h1) == "A"
+
+
+def test_mv_names_a_translation_that_it_leaves_and_publishes_none(repo):
+    files = {"1-a": RECORD, "1-a.ja": RECORD, "2-b": f"---\nprivate: true\n---\n{RECORD}", "2-b.ja": RECORD}
+    repo.write({f"adr/{name}.md": text for name, text in files.items()}).configure({"format": "adr"})
+    assert "Rename `1-a.ja` too" in repo.cli("mv", "1-a", "1-c").output
+    assert repo.cli("mv", "1-a.ja", "1-c.ja").code == 0 and (repo.root / "adr/1-c.ja.md").exists()
+    assert "would be published" in repo.cli("mv", "2-b", "2-d").output and (repo.root / "adr/2-b.md").exists()
