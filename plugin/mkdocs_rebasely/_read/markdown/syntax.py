@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 
-from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it import MarkdownIt, rules_inline
 from markdown_it.ruler import RuleOptionsType
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
@@ -16,6 +16,7 @@ from mdit_py_plugins.gfm import gfm_plugin
 
 from ..._model.format import Syntax
 from . import extensions, html, vault_rules
+from .tables import table_rule
 
 # `[[1]](url)` is a Markdown link whose label has brackets.
 WIKI_LINK = re.compile(r"\[\[([^\[\]|`\n]{1,400})(?:\|([^\[\]]{0,400}))?\]\](?!\([^\s()]{1,2000}\))")
@@ -30,14 +31,9 @@ _MAX_LABEL_DEPTH = 6
 _FOOTNOTE_REFERENCE = re.compile(r"\[\^([^ \n\]]{1,400})\]")
 _BRACKET_RUN = re.compile(r"\[{32,}")
 
-_UNESCAPED_PIPE = re.compile(
-    r"(\[\[[^\s\[\]|\\]{1,400}(?: [^\s\[\]|\\]{1,100}){0,20})\|(?=[^\[\]|\n]{1,400}\]\])"
-)
 # Text runs on through a plain line end, and through a `w` that starts no address. Stopping there, as
 # markdown-it does, more than doubles the time that prose takes.
 _NO_STOP = r"(?<![^ ]\n(?![ \t]))(?<!w(?!ww\.))"
-# A noncharacter, which no text holds.
-_MASKED_PIPE = "\ufdd0"
 
 
 @cache
@@ -52,7 +48,7 @@ def parser(syntax: Syntax) -> MarkdownIt:
     md.core.ruler.after("block", "block_facts", _block_facts)
     if not syntax.breaks_lines:
         md.inline.terminator_re = re.compile(md.inline.terminator_re.pattern + _NO_STOP)
-    md.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.at("table", table_rule, {"alt": ["paragraph", "reference"]})
     md.block.ruler.before("table", "block_start", _block_start)
     md.block.ruler.before("table", "prose", _prose)
     md.block.ruler.before("html_block", "comment", _block_comment, {"alt": ["paragraph", "reference"]})
@@ -253,18 +249,3 @@ def _push_paragraph(state: StateBlock, text: str, first: int) -> None:
     inline = state.push("inline", "", 0)
     inline.content, inline.map, inline.children = text, [first, state.line], []
     state.push("paragraph_close", "p", -1)
-
-
-def _table(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
-    """A table in which the pipe of `[[id|label]]` ends no cell, escaped or not."""
-    if state.src.find("|", state.bMarks[first], state.eMarks[first]) < 0:
-        return False
-    source, first_new = state.src, len(state.tokens)
-    if "masked" not in vars(state):
-        vars(state)["masked"] = _UNESCAPED_PIPE.sub(rf"\1{_MASKED_PIPE}", source)
-    state.src = vars(state)["masked"]
-    is_table = rules_block.table(state, first, limit, silent)
-    state.src = source
-    for token in state.tokens[first_new:]:
-        token.content = token.content.replace(_MASKED_PIPE, "|")
-    return is_table
