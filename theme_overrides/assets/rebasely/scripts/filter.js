@@ -14,6 +14,18 @@ onPage((signal) => {
   }
 });
 
+/** Reorders the positions of rows, so that Enter goes to the note whose very title or id was typed. */
+function exactTitlesFirst(indexes, rows, typed) {
+  const spaced = (text) => text.trim().replace(/\s+/g, " ");
+  const [wanted, roughly] = [spaced(typed), folded(spaced(typed))];
+  const ranks = [[], [], [], []];
+  for (const index of indexes) {
+    const title = spaced(rows[index].querySelector("a").textContent);
+    ranks[[title === wanted, folded(title) === roughly, rows[index].dataset.id === wanted, true].indexOf(true)].push(index);
+  }
+  return ranks.flat();
+}
+
 function setUpFilter(list, rows, noteMap, signal) {
   const [form, body, more] = [".rb-filter", "tbody", ".rb-more"].map((selector) => list.querySelector(selector));
   const [input, clear, count] = ["input", "[type=reset]", "output"].map((selector) => form.querySelector(selector));
@@ -55,6 +67,7 @@ function setUpFilter(list, rows, noteMap, signal) {
         chosen.every((menu) => valuesOf(rows[index], menu).some((value) => isSame(value, menu.value))) &&
         words.every((word) => texts[index].includes(word)),
     );
+    if (words.length) matches = exactTitlesFirst(matches, rows, input.value);
     show(ROWS_AT_A_TIME);
     const isFiltered = words.length + chosen.length > 0;
     const total = rows.length.toLocaleString("en");

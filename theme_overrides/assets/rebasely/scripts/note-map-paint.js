@@ -2,6 +2,17 @@
 
 const MAX_LABELS = 70;
 const MAX_LINKS_IN_MOTION = 1000;
+// More would take long to paint, and show only as a haze.
+const MAX_LINKS_PAINTED = 4000;
+
+/** The links that may cross the canvas. Of too many, an even sample of those with an end on it. */
+function linksInSight(links) {
+  const crossing = links.filter(({ source, target }) => !(source.outside & target.outside));
+  if (crossing.length <= MAX_LINKS_PAINTED) return crossing;
+  const ending = crossing.filter(({ source, target }) => !source.outside || !target.outside);
+  const stride = Math.ceil(ending.length / MAX_LINKS_PAINTED);
+  return ending.filter((_, index) => index % stride === 0);
+}
 
 function noteMapPainter(canvas, scene, frame) {
   const context = canvas.getContext("2d");
@@ -11,7 +22,6 @@ function noteMapPainter(canvas, scene, frame) {
   function strokeLinks(links, colour, alpha, width) {
     Object.assign(context, { strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
     for (const { source: a, target: b } of links) {
-      if (a.outside & b.outside) continue;
       // One by one: a single path of crossing lines is far slower to fill.
       context.beginPath();
       context.moveTo(a.left, a.top);
@@ -60,9 +70,10 @@ function noteMapPainter(canvas, scene, frame) {
       node.outside = (x < -20) | ((x > width + 20) << 1) | ((y < -20) << 2) | ((y > height + 20) << 3);
     }
     const lit = active ? new Set([active, ...active.neighbours]) : matches;
-    const density = clamp(7 / Math.sqrt(links.length), 0.04, 0.25);
+    const shownLinks = linksInSight(links);
+    const density = clamp(7 / Math.sqrt(Math.min(links.length, MAX_LINKS_PAINTED)), 0.04, 0.25);
     // Lines of one device pixel are drawn many times faster than wider ones.
-    strokeLinks(links, foreground, (lit ? 0.4 : 1) * density * Math.sqrt(ratio), 1 / ratio);
+    strokeLinks(shownLinks, foreground, (lit ? 0.4 : 1) * density * Math.sqrt(ratio), 1 / ratio);
     if (active) strokeLinks([...active.neighbours].map((target) => ({ source: active, target })), accent, 0.8, 1.2);
 
     const size = clamp(Math.sqrt(scale), 0.3, 1.2);

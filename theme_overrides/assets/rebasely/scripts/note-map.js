@@ -179,11 +179,11 @@ function createCamera(d3, canvas, onMove) {
 }
 
 function readNoteGraph(rows) {
-  const nodes = rows.map((row) => {
+  const nodes = rows.map((row, index) => {
     const link = row.querySelector("a");
     const { hue } = row.querySelector(".rb-dot").dataset;
     const isHollow = row.dataset.status === "superseded";
-    return { row, link, title: link.textContent, hue, isHollow, neighbours: new Set() };
+    return { index, row, link, title: link.textContent, hue, isHollow, neighbours: new Set() };
   });
   const links = [];
   for (const source of nodes) {
@@ -198,27 +198,4 @@ function readNoteGraph(rows) {
   return { nodes, links };
 }
 
-const describeNode = ({ row, title }) => ({ ...row.dataset, title, summary: row.querySelector("small").textContent });
-
-/** Places the notes, in slices so that the page stays responsive. Each note ends in the same place on every visit. */
-async function layOutNotes(d3, { nodes, links }, signal, onMove) {
-  const isSmall = nodes.length <= 60;
-  const isWide = innerWidth > 600;
-  const ticks = Math.round(clamp(100_000 / nodes.length, 40, 300));
-  const simulation = d3
-    .forceSimulation(nodes)
-    .stop()
-    .alphaDecay(1 - 0.005 ** (1 / ticks))
-    .force("links", d3.forceLink(links).distance(isSmall ? 90 : 40))
-    .force("charge", d3.forceManyBody().strength(isSmall ? -700 : -160).theta(1.2))
-    // An uneven pull gives the whole the shape of its frame.
-    .force("x", d3.forceX().strength(isWide ? 0.04 : 0.2))
-    .force("y", d3.forceY().strength(isWide ? 0.12 : 0.03));
-  const isStill = isSmall || matchMedia("(prefers-reduced-motion: reduce)").matches;
-  for (let done = 0; done < ticks && !signal.aborted; ) {
-    for (const end = performance.now() + 12; done < ticks && performance.now() < end; done++) simulation.tick();
-    if (!isStill) onMove();
-    await new Promise((resolve) => setTimeout(resolve));
-  }
-  onMove();
-}
+const describeNode = ({ row, title }) => ({ ...row.dataset, title, summary: row.querySelector("small")?.textContent });
