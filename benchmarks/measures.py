@@ -1,24 +1,19 @@
 """Each measure gives rows of the table."""
 
 import statistics
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from gate import gate
 from generate import note_route
 from large_repositories import growth
 from move_growth import move
-from playwright.sync_api import Error, Page, sync_playwright
-from running import PATIENCE, PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
+from playwright.sync_api import Error
+from running import PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
 from source_growth import sources
+from tabs import new_tab
 from workbench import Size, Workbench, progress
-
-sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
-
-from chromium import launch_chromium
 
 
 def _within(measure: str, value: float, limit: float, unit: str, source: str = "") -> Row:
@@ -96,7 +91,7 @@ def _save(bench: Workbench, size: Size, builder: str = "") -> float:
     route = f"{note_route(edited)}/".removeprefix("kb/" if builder == "Zensical" else "")
     original, times = path.read_text(), []
     try:
-        with LiveSite(bench.command_of(builder, "serve", folder), folder) as site, _tab() as page:
+        with LiveSite(bench.command_of(builder, "serve", folder), folder) as site, new_tab() as page:
             site.wait_for(route, f"Note {edited}")
             page.goto(site.url + route)
             for run in range(bench.runs):
@@ -118,15 +113,6 @@ def _save(bench: Workbench, size: Size, builder: str = "") -> float:
     listed = ", ".join(f"{seconds:.2f}" for seconds in times)
     progress(f"Saves among {size.notes:,} notes with {builder or 'mkdocs-rebasely'} took {listed} s")
     return statistics.median(times)
-
-
-@contextmanager
-def _tab() -> Iterator[Page]:
-    """A tab of a new browser, with nothing cached, that can reach only the loopback address."""
-    with sync_playwright() as playwright:
-        page = launch_chromium(playwright).new_page()
-        page.set_default_timeout(PATIENCE * 1000)
-        yield page
 
 
 def commands(bench: Workbench) -> Iterator[Row]:
@@ -167,7 +153,7 @@ def _search(bench: Workbench, site: Path) -> tuple[float, float]:
 
 def _first_result(address: str) -> tuple[float, int]:
     """The seconds to a result for a word that every note has, and the bytes of index fetched by then."""
-    with _tab() as page:
+    with new_tab() as page:
         page.goto(address, wait_until="domcontentloaded")
         page.locator("[data-md-component=search-query]").focus()
         page.keyboard.type("note")

@@ -121,7 +121,9 @@ def smallest_text(page):
     """In pixels on the screen."""
     return page.eval_on_selector_all(
         f"{DRAWING} :is(text, tspan)",
-        "all => Math.min(...all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a))",
+        """texts => Math.min(...texts
+            .filter(text => getComputedStyle(text).visibility === "visible")
+            .map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))""",
     )
 
 

@@ -3,9 +3,11 @@
 import pytest
 
 from browser import PHONE, axe_violations
-from mkdocs_rebasely._pages.diagrams.kinds import NODE_STYLES
+from mkdocs_rebasely._model.architecture import KINDS
+from mkdocs_rebasely._pages.diagrams.kinds import style_of
 from theme.diagrams.drawings import DRAWING, NAMES, STEPS, contrast, node, settle, smallest_text, visit
 
+NODE_STYLES = {kind: style_of(kind) for kind in KINDS}
 FRAME = ".rb-diagram__frame"
 FLOW = "architecture/flows/go/"
 
@@ -22,7 +24,9 @@ def test_each_kind_has_its_own_shape_and_colour_and_a_legend(page, site):
     assert page.eval_on_selector_all(".rb-diagram__legend .rb-kind", describe) == colours
     assert len(set(colours.values())) == len({look.brackets for look in NODE_STYLES.values()}) == 9
     legend = page.locator(".rb-diagram__legend .rb-kind").all_text_contents()
-    assert legend == [look.name for look in NODE_STYLES.values()]
+    # A store with no binding need not be Cloudflare's.
+    stores = ["Database", "Key-value store", "Object store"]
+    assert legend == ["Worker", "Durable Object", "Queue", "Container", "Library", "External", *stores]
     assert set(page.locator(".rb-kind").all_text_contents()) == set(legend)
 
 

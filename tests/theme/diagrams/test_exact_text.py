@@ -57,7 +57,7 @@ def show(page, tmp_path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content) if isinstance(content, bytes) else shutil.copy(content, path)
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(assets.THEME), autoescape=True)
-    environment.globals["engine"] = "builtin"
+    environment.globals |= {"engine": "builtin", "reported": ()}
     template = environment.from_string(
         '{% import "rebasely/diagram.html" as diagrams %}<!doctype html><meta charset="utf-8">'
         f'<link rel="stylesheet" href="{assets.STYLESHEET}"><script src="{assets.SCRIPT}"></script>'
@@ -92,7 +92,8 @@ def test_names_and_labels_are_drawn_and_listed_as_typed(page, show):
         shown.append(diagrams.sequence(flow, architecture))
     show(shown)
 
-    assert drawn(page, "[data-type=map] .rb-node text:not(.rb-caption)") == typed
+    names = page.locator("[data-type=map] .rb-node text:not(.rb-caption)").all_text_contents()
+    assert [name.replace("\N{NO-BREAK SPACE}", " ") for name in names] == typed
     assert drawn(page, "[data-type=flow] .rb-node text:not(.rb-caption)") == typed
     # Long labels wrap: at spaces and between wide characters, and a connection's after a hyphen too.
     steps = drawn(page, ".messageText")

@@ -35,9 +35,6 @@ def test_a_map_of_100_components_and_628_connections(page, large):
     assert page.locator(".rb-node").count() == 100
     assert page.locator(".edgeLabel").count() == page.locator(".rb-diagram__text li").count() == 552 + 76
     assert page.locator(VIEW).bounding_box()["height"] < 800
-    assert is_in_view(page, page.locator(DRAWING))
-
-    press(page, "Fit")
     assert smallest_text(page) >= 11
     page.locator(VIEW).focus()
     page.keyboard.press("Tab")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..._model.architecture import Architecture, Component, Flow
 from ..._model.workflows import Workflow
+from .crowded import MAX_UNCROWDED, folder_groups, implied_imports
 from .kinds import ACTOR, JOB, NODE_STYLES, NodeStyle, style_of
 from .mermaid import Edge, Node, write_flowchart, write_link, write_sequence
 
@@ -22,6 +23,8 @@ class Diagram(Struct, frozen=True):
     """Empty where there is nothing to draw."""
     nodes: tuple[Node, ...] = ()
     edges: tuple[Edge, ...] = ()
+    is_about_one: bool = False
+    """It is the map of one component's neighbours."""
 
     @property
     def legend(self) -> list[NodeStyle]:
@@ -33,12 +36,35 @@ class Diagram(Struct, frozen=True):
         connected = {node.id for edge in self.edges for node in (edge.source, edge.target)}
         return [node for node in self.nodes if node.id not in connected]
 
+    @property
+    def is_crowded(self) -> bool:
+        """Whether a site opens it simplified. The map of one component's neighbours never is."""
+        return self.type == "map" and len(self.nodes) > MAX_UNCROWDED and not self.is_about_one
+
+    def left_out(self, reported: Collection[str]) -> list[int]:
+        """The positions of the edges that a site draws only when asked.
+
+        `reported` has the subjects of the findings. A connection among them stays, as does a changed one.
+        """
+        implied = implied_imports(self.edges) if self.is_crowded else set()
+        return [
+            index
+            for index, edge in enumerate(self.edges)
+            if edge in implied
+            if not edge.mark_style and f"{edge.source.name} -> {edge.target.name}" not in reported
+        ]
+
     def linked_source(self, href: Callable[[Component], str]) -> str:
-        """The source with a link from each component to its page. A sequence diagram can have none."""
-        if self.type == "flow":
+        """The source for a site: with a link from each component to its page, and a crowded map's folders."""
+        if self.type != "map":
             return self.source
+        edges, groups = list(self.edges), {}
+        if self.is_crowded:
+            # The dots and the legend already say it.
+            edges = [replace(edge, label="") if edge.label == "import" else edge for edge in edges]
+            groups = folder_groups(self.nodes)
         links = (write_link(node, href(node.component)) for node in self.nodes if node.component)
-        return self.source + "".join(links)
+        return write_flowchart(self.nodes, edges, groups, has_dotted_imports=True) + "".join(links)
 
     def graph(self, href: Callable[[Component], str]) -> dict[str, object]:
         """What the page's script needs to colour, link and describe the drawing."""
@@ -53,7 +79,9 @@ class Diagram(Struct, frozen=True):
             }
             for node in self.nodes
         }
-        return {"nodes": nodes, "edges": [[edge.source.id, edge.target.id] for edge in self.edges]}
+        edges = [[edge.source.id, edge.target.id] for edge in self.edges]
+        centre = next((node.id for node in self.nodes if node.is_focus and self.is_about_one), "")
+        return {"nodes": nodes, "edges": edges, "centre": centre}
 
 
 def draw(
@@ -74,12 +102,12 @@ def component_map(
         for index, name in enumerate(known)
     }
     edges = (
-        Edge(nodes[name], nodes[connection.target], connection.via)
+        Edge(nodes[name], nodes[connection.target], connection.via, connection.via)
         for name in nodes
         for connection in architecture.outgoing(name)
         if connection.target in nodes and (not focus or focus in (name, connection.target))
     )
-    return draw("map", title, nodes.values(), edges)
+    return replace(draw("map", title, nodes.values(), edges), is_about_one=bool(focus))
 
 
 def sequence(flow: Flow, architecture: Architecture, unlinked: Collection[str] = ()) -> Diagram:

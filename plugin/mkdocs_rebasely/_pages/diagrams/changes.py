@@ -64,17 +64,11 @@ def changed_map(base: Base, changes: Changes) -> Diagram:
     ]
     routes += [(*ends, change.latest.via, change.mark) for ends, change in changed.items()]
     edges: list[Edge] = []
-    styles = []
     for source, target, via, mark in routes:
         if source in nodes and target in nodes:
-            if mark:
-                dashes = ",stroke-dasharray:6 4" if mark == "removed" else ""
-                styles.append(f"linkStyle {len(edges)} stroke:{_COLOURS[mark]},stroke-width:3px{dashes}")
-            edges.append(
-                Edge(nodes[source], nodes[target], f"{via} ({mark.upper()})".strip() if mark else via)
-            )
+            edges.append(_edge(nodes[source], nodes[target], via, mark))
     drawn = draw("map", "Changes to the map", nodes.values(), edges)
-    return _ChangedMap("map", drawn.title, drawn.source + _indented(styles), drawn.nodes, drawn.edges)
+    return _ChangedMap("map", drawn.title, drawn.source, drawn.nodes, drawn.edges)
 
 
 def _step(change: StepChange, edge: Edge) -> list[str]:
@@ -92,6 +86,15 @@ def _node(id: str, component: Component, mark: str, present: Component | None) -
     caption = kind.name if mark == "unchanged" else f"{kind.name} ({mark.upper()})"
     style = replace(kind, kind=mark, colour=_COLOURS[mark])
     return Node(id, component.name, style, caption, component.description, present, mark != "unchanged")
+
+
+def _edge(source: Node, target: Node, via: str, mark: str) -> Edge:
+    if not mark:
+        return Edge(source, target, via, via)
+    label, style = f"{via} ({mark.upper()})".strip(), f"stroke:{_COLOURS[mark]},stroke-width:3px"
+    if mark == "removed":
+        return Edge(source, target, label, mark_style=f"{style},stroke-dasharray:6 4")
+    return Edge(source, target, label, via, style)
 
 
 def _components(base: Base, changes: Changes) -> Mapping[str, Component]:

@@ -1,7 +1,7 @@
 """Writes Mermaid source that version 10.4 and later, and so GitHub, can draw."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -19,6 +19,9 @@ _SYNTAX = re.compile(r"[^\w ]|_|(?<=direction) ", re.IGNORECASE)
 # It drops these however they are written, but keeps a no-break space.
 _EXTRA_SPACE = re.compile(r"(?<![^ ]) | $")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+# Any other `via`, such as "import and rpc", may be more than an import.
+_IMPORT = re.compile(r"imports?|re-?exports?", re.IGNORECASE)
+_TYPE_IMPORT = re.compile(r"types?([ -](only|imports?))?|import[ -]types?", re.IGNORECASE)
 
 
 class Node(Struct, frozen=True):
@@ -38,6 +41,18 @@ class Edge(Struct, frozen=True):
     source: Node
     target: Node
     label: str = ""
+    via: str = ""
+    """That of the connection that it stands for, if the system has it now."""
+    mark_style: str = ""
+    """How a changed connection is drawn, in Mermaid's notation."""
+
+    @property
+    def is_import(self) -> bool:
+        return self.is_type_import or bool(_IMPORT.fullmatch(self.via))
+
+    @property
+    def is_type_import(self) -> bool:
+        return bool(_TYPE_IMPORT.fullmatch(self.via))
 
 
 def escape(text: str) -> str:
@@ -46,21 +61,32 @@ def escape(text: str) -> str:
     return _SYNTAX.sub(lambda match: f"#{ord(match[0])};", printable)
 
 
-def write_flowchart(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
+def write_flowchart(
+    nodes: Sequence[Node],
+    edges: Sequence[Edge],
+    groups: Mapping[str, Sequence[Node]] | None = None,
+    *,
+    has_dotted_imports: bool = False,
+) -> str:
+    """Each statement has a line of its own, so that a page's script can draw a part by choosing lines."""
     classes = {style: f"k{index}" for index, style in enumerate(dict.fromkeys(node.style for node in nodes))}
     lines = []
     for node in nodes:
         before, after = node.style.brackets
         label = escape(node.name) + (f"<br/>{escape(node.caption)}" if node.caption else "")
         lines.append(f'{node.id}{before}"{label}"{after}:::{classes[node.style]}')
+    for index, (title, members) in enumerate((groups or {}).items()):
+        lines += [f'subgraph g{index}["{escape(title)}"]', *(node.id for node in members), "end"]
     for edge in edges:
+        arrow = "-.->" if has_dotted_imports and edge.is_import and not edge.mark_style else "-->"
         label = f'|"{wrapped(edge.label)}"|' if edge.label.strip() else ""
-        lines.append(f"{edge.source.id} -->{label} {edge.target.id}")
+        lines.append(f"{edge.source.id} {arrow}{label} {edge.target.id}")
     # A see-through fill leaves the text to the theme, which knows whether the page is dark.
     lines += [
         f"classDef {name} fill:{style.colour}26,stroke:{style.colour}" for style, name in classes.items()
     ]
     lines += [f"style {node.id} stroke-width:4px" for node in nodes if node.is_focus]
+    lines += [f"linkStyle {index} {edge.mark_style}" for index, edge in enumerate(edges) if edge.mark_style]
     return _document("flowchart LR", lines)
 
 

@@ -90,6 +90,7 @@ class PageRenderer:
             "theme": theme,
             "engine": site.outline.options.diagrams,
             "graph": site.graph,
+            "reported": {finding.subject for finding in site.findings},
             "style_of": style_of,
             "small_map": small_map,
             "neighbours_shown": NEIGHBOURS_SHOWN,

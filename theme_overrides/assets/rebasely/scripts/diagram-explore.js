@@ -22,17 +22,12 @@ function annotate(svg, graph, type) {
     group.classList.toggle("rb-is-focus", node.isFocus);
     // Mermaid leaves room for regular type, and a long name in bold would outgrow it.
     group.classList.toggle("rb-is-bold", node.name.length <= 24);
-    const lastLine = node.caption && !isFlow && shape.querySelector("tspan + tspan:last-child");
-    if (lastLine) {
-      // A text of its own, or a screen reader would run it into the name.
-      const caption = setAttributes(lastLine.parentNode.cloneNode(), { class: "rb-caption" });
-      shape.appendChild(caption).append(lastLine);
-    }
+    if (!isFlow) separateLines(shape, node);
     nodes.set(id, group);
   }
   // How much each name may grow in an overview. All are measured before any is changed, which is quicker.
   const rooms = [...nodes.values()].map((group) => group.getBBox().width / (group.querySelector("text")?.getBBox().width || 1));
-  [...nodes.values()].forEach((group, index) => group.style.setProperty("--rb-room", Math.min(rooms[index] * 0.95, 2.6)));
+  [...nodes.values()].forEach((group, index) => group.style.setProperty("--rb-room", clamp(rooms[index] * 0.95, LEAST_NAME_GROWTH, 2.6)));
   if (heads.firstChild) {
     const { x, y, width } = sizeOf(svg);
     svg.append(heads);
@@ -50,6 +45,27 @@ function annotate(svg, graph, type) {
   return { nodes, edges, heads };
 }
 
+/** Makes the lines of a label read as they were typed: the name, and the caption in a text of its own. */
+function separateLines(shape, { name, caption }) {
+  const lines = all(shape, "text > tspan");
+  const takeLines = (words) => {
+    const taken = [];
+    for (let rest = words.trim(); rest && lines.length; ) {
+      const line = lines.shift();
+      const shown = line.textContent.trim();
+      // Mermaid drops the spaces at which it wraps.
+      line.textContent = shown.padEnd(rest.length - rest.slice(shown.length).trimStart().length);
+      rest = rest.slice(line.textContent.length);
+      taken.push(line);
+    }
+    return taken;
+  };
+  takeLines(name);
+  if (!caption || !lines.length) return;
+  const text = setAttributes(lines[0].parentNode.cloneNode(), { class: "rb-caption" });
+  shape.appendChild(text).append(...takeLines(caption), ...lines);
+}
+
 /**
  * Lights up the neighbours of the component that is pointed at.
  * Returns a function that sets what is lit the rest of the time: some edges and, optionally, a component.
@@ -65,7 +81,9 @@ function createLights(figure, svg, graph, { nodes, edges }, viewer, signal) {
   function light(chosen, id) {
     for (const shape of all(svg, ".rb-is-lit")) shape.classList.remove("rb-is-lit");
     const lit = chosen.flatMap(({ ends, parts }) => [...parts, ...ends.map((end) => nodes.get(end))]);
-    for (const shape of [...lit, nodes.get(id)]) shape?.classList.add("rb-is-lit");
+    // With those whose connection is left out.
+    const near = id ? [...neighboursOf(graph, id)].map((neighbour) => nodes.get(neighbour)) : [];
+    for (const shape of [...lit, ...near]) shape?.classList.add("rb-is-lit");
     svg.classList.toggle("rb-is-dimmed", lit.length > 0 || id !== undefined);
   }
 

@@ -33,11 +33,17 @@ function createFinder(figure, graph, { nodes, edges }, viewer, light, say, redra
     else viewer.reveal(nodes.get(id));
   }
 
-  box.addEventListener("input", () => show(matches()[0]?.id), { signal });
+  function find(id) {
+    if (id) fitIntoWindow(figure);
+    else if (!box.value) releaseFromWindow(figure);
+    show(id);
+  }
+
+  box.addEventListener("input", () => find(matches()[0]?.id), { signal });
   const onKey = (event) => {
     if (event.key !== "Enter") return;
     const ids = matches().map(({ id }) => id);
-    show(ids[(ids.indexOf(found) + 1) % ids.length]);
+    find(ids[(ids.indexOf(found) + 1) % ids.length]);
   };
   box.addEventListener("keydown", onKey, { signal });
   toggle?.setAttribute("aria-pressed", isNarrowed);
@@ -52,19 +58,4 @@ function createFinder(figure, graph, { nodes, edges }, viewer, light, say, redra
     },
     refresh: () => found && show(found),
   };
-}
-
-/** A component's id, and those of the components that it is connected with. */
-const neighboursOf = (graph, id) => new Set([id, ...graph.edges.filter((ends) => ends.includes(id)).flat()]);
-
-/** The lines of a map's source that are about a component, its neighbours and its own connections. */
-function sourceAround(source, graph, id) {
-  const near = neighboursOf(graph, id);
-  const isKept = (line) => {
-    const ids = line.replace(/"[^"]*"/g, "").match(/\bn\d+\b/g) ?? [];
-    // Such a line names a connection by its position, which no longer holds.
-    if (line.trim().startsWith("linkStyle")) return false;
-    return ids.length > 1 ? ids.includes(id) : ids.every((nodeId) => near.has(nodeId));
-  };
-  return source.split("\n").filter(isKept).join("\n");
 }

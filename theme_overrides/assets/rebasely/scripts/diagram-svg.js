@@ -18,7 +18,7 @@ MERMAID_SETTINGS.secure = [
 ];
 
 /** Mermaid's settings for a drawing. The spacing is tighter than Mermaid's own, to suit a column of text. */
-const settingsFor = (isOurs, width) => ({
+const settingsFor = (isOurs, width, wrappingWidth) => ({
   ...MERMAID_SETTINGS,
   ...(isOurs && { maxTextSize: 5e6, maxEdges: 1e5 }),
   flowchart: {
@@ -27,8 +27,7 @@ const settingsFor = (isOurs, width) => ({
     minNodeWidth: 68,
     padding: 13,
     diagramPadding: 4,
-    // Our labels come already wrapped.
-    wrappingWidth: isOurs ? 9999 : 200,
+    wrappingWidth,
   },
   sequence: { mirrorActors: !isOurs, width: 84, height: 44, actorMargin: 12, diagramMarginX: 4 },
   gantt: { useWidth: Math.max(width - 24, 600) },
@@ -36,10 +35,11 @@ const settingsFor = (isOurs, width) => ({
 
 let drawings = 0;
 
-async function drawSvg(source, type, width) {
+/** `centre` is the id of the component whose neighbours a map shows, if it is such a map. */
+async function drawSvg(source, type, width, centre) {
   const [{ mermaid }, { DOMPurify }] = await Promise.all(["mermaid", "dompurify"].map(loadLibrary));
-  const render = async (text) => {
-    mermaid.initialize(settingsFor(type !== "fence", width));
+  const render = async (text, wrappingWidth = type === "fence" ? 200 : 240) => {
+    mermaid.initialize(settingsFor(type !== "fence", width, wrappingWidth));
     return sanitizeSvg(DOMPurify, (await mermaid.render(`rb-drawing-${++drawings}`, text)).svg);
   };
   const across = await render(source);
@@ -47,16 +47,31 @@ async function drawSvg(source, type, width) {
   if (type === "fence" || type === "flow" || sizeOf(across).width * 0.9 <= width) return across;
   // Too wide for the column: turn it, if more of it shows that way.
   const down = await render(source.replace("LR", "TB"));
-  const fit = (svg) => Math.min(width / sizeOf(svg).width, isLarge(svg) ? overviewHeight() / sizeOf(svg).height : 1);
-  return fit(down) > fit(across) ? down : across;
+  const fit = (svg) => Math.min(width / sizeOf(svg).width, isLarge(svg) ? tallestUncut() / sizeOf(svg).height : 1);
+  const best = fit(down) > fit(across) ? down : across;
+  const isReadable = (svg) => sizeOf(svg).width * READABLE_SCALE <= width - 24;
+  if (type !== "map" || isReadable(best)) return best;
+  if (!centre) {
+    // Wrapping the longer names may be all that it takes.
+    const wrapped = sizeOf(across).width < width * 1.5 && !isLarge(across) && (await render(source, 130));
+    return wrapped && isReadable(wrapped) ? wrapped : best;
+  }
+  // A phone would show the component alone, with its neighbours off both sides.
+  const oneSided = withNeighboursOnOneSide(source, centre);
+  let narrow = await render(oneSided);
+  // The dots and the legend tell an import too.
+  if (!isReadable(narrow)) narrow = await render(oneSided.replaceAll('.->|"import"|', ".->"), 100);
+  for (const head of all(narrow, ".edge > .marker + .marker")) head.remove();
+  return sizeOf(narrow).width < sizeOf(best).width ? narrow : best;
 }
 
 const sizeOf = (svg) => svg.viewBox.baseVal;
 
-/** Whether a map has so many components that it opens as an overview. */
+/** Whether a map has so many components that it may open with their names alone. */
 const isLarge = (svg) => all(svg, "g.node").length > 20;
 
-const overviewHeight = () => innerHeight * 0.72;
+/** A drawing that is somewhat taller than the window is better scrolled with the page than cut off. */
+const tallestUncut = () => innerHeight * 1.5;
 
 /** Removes whatever could run, fetch or restyle the page, without relying on Mermaid's strict mode. */
 function sanitizeSvg(DOMPurify, markup) {
@@ -107,7 +122,7 @@ function downloadSvg(svg, title, background) {
     return alpha < 255 ? `rgba(${red},${green},${blue},${alpha / 255})` : `rgb(${red},${green},${blue})`;
   };
   const classes = svg.getAttribute("class") ?? "";
-  svg.classList.remove("rb-is-dimmed", "rb-is-overview");
+  svg.classList.remove("rb-is-dimmed", "rb-is-overview", "rb-is-distant");
   const copy = svg.cloneNode(true);
   const copies = [copy, ...all(copy, "*")];
   [svg, ...all(svg, "*")].forEach((original, index) => {

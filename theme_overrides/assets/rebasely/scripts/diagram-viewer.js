@@ -4,14 +4,20 @@
 // Mermaid's text is 14 pixels high; this keeps it above 11.
 const READABLE_SCALE = 0.82;
 
-// Below this, only a map's names are shown, as large as their boxes allow.
-const OVERVIEW_SCALE = 0.6;
+// Below that, a large map shows its components' names alone, and each can grow by at least this much.
+const LEAST_NAME_GROWTH = 1.2;
+
+// Below this, any map does, and the labels of its connections are hidden too.
+const DISTANT_SCALE = 0.6;
 
 /** `onReset` is called when the view has been laid out anew, as for full screen. */
 function createViewer(figure, svg, onReset, signal) {
   const [view, layout, frame] = ["view", "layout", "frame"].map((name) => part(figure, name));
   const { width, height } = sizeOf(svg);
-  const opensWhole = figure.dataset.type === "map" && isLarge(svg) && !svg.querySelector(".rb-is-focus");
+  const isMap = figure.dataset.type === "map";
+  const isAboutOne = Boolean(figure.dataset.around || graphOf(figure).centre);
+  const isLargeMap = isMap && isLarge(svg) && !svg.querySelector(".rb-is-focus");
+  const leastScale = isLargeMap ? READABLE_SCALE / LEAST_NAME_GROWTH : READABLE_SCALE;
   let scale, isUntouched;
   // A drawing may take the place of another in full screen.
   const dialog = () => layout.closest("dialog");
@@ -26,7 +32,8 @@ function createViewer(figure, svg, onReset, signal) {
     scale = clamp(wanted, Math.min(fittingScale(), 0.5), 4);
     Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
     svg.style.setProperty("--rb-scale", scale);
-    svg.classList.toggle("rb-is-overview", figure.dataset.type === "map" && scale < OVERVIEW_SCALE);
+    svg.classList.toggle("rb-is-overview", isMap && scale < (isLargeMap ? READABLE_SCALE : DISTANT_SCALE));
+    svg.classList.toggle("rb-is-distant", isMap && scale < DISTANT_SCALE);
     frame.classList.toggle("rb-is-cut", isCut());
   }
 
@@ -47,9 +54,10 @@ function createViewer(figure, svg, onReset, signal) {
   function reset() {
     isUntouched = true;
     view.style.height = "";
-    // Somewhat taller than the window is better scrolled with the page than cut off.
-    frame.classList.toggle("rb-is-tall", opensWhole || height * READABLE_SCALE > innerHeight * 1.5);
-    setScale(opensWhole ? fittingScale() : Math.max(fittingScale(), READABLE_SCALE));
+    // What is panned anyway, or has its subject in the middle, must fit in the window.
+    const mustFit = isAboutOne || (isLargeMap && width * leastScale > view.clientWidth - 24);
+    frame.classList.toggle("rb-is-tall", mustFit || height * leastScale > tallestUncut());
+    setScale(Math.max(fittingScale(), leastScale));
     view.scrollTo(0, 0);
     const start = svg.querySelector(".rb-is-focus") ?? svg.querySelector(".node");
     if (start) reveal(start);
@@ -58,18 +66,19 @@ function createViewer(figure, svg, onReset, signal) {
   /** Brings something to the middle, large enough to read. */
   function centre(target) {
     zoom(Math.max(READABLE_SCALE / scale, 1));
-    const [[x, y], [toX, toY]] = [centreOf(target), centreOf(view)];
+    const [[x, y], [toX, toY]] = [centreOf(target), middleOf(visiblePart(view))];
     view.scrollBy(x - toX, y - toY);
   }
 
-  /** Pans to something, unless it is in sight. */
+  /** Pans to something, unless it is in sight. `margin` is how much of the drawing's top stays in front of it. */
   function reveal(target, margin = 0) {
     const box = target.getBoundingClientRect();
-    const room = view.getBoundingClientRect();
-    const [[x, y], [toX, toY]] = [centreOf(target), centreOf(view)];
+    const room = visiblePart(view);
+    room.top = Math.max(room.top, view.getBoundingClientRect().top + margin * scale);
+    const [[x, y], [toX, toY]] = [centreOf(target), middleOf(room)];
     view.scrollBy(
       box.left < room.left || box.right > room.right ? x - toX : 0,
-      box.top < room.top + margin * scale || box.bottom > room.bottom ? y - toY : 0,
+      box.top < room.top || box.bottom > room.bottom ? y - toY : 0,
     );
   }
 
@@ -122,10 +131,10 @@ function createViewer(figure, svg, onReset, signal) {
     in: () => zoom(1.3),
     out: () => zoom(1 / 1.3),
     fit() {
-      const wasOverview = !isCut();
+      const wasWhole = !isCut();
+      if (isMap) releaseFromWindow(figure);
       reset();
-      if (isCut() && !wasOverview) zoom(fittingScale() / scale);
-      else if (opensWhole && wasOverview) zoom(Math.max(READABLE_SCALE / scale, 1));
+      if (isCut() && !wasWhole) zoom(fittingScale() / scale);
     },
     full: toggleFullScreen,
     ArrowLeft: pan(-1, 0),
@@ -142,10 +151,9 @@ function createViewer(figure, svg, onReset, signal) {
   return { actions, reveal, centre, place, goBackTo };
 }
 
-function centreOf(target) {
-  const { left, top, width, height } = target.getBoundingClientRect();
-  return [left + width / 2, top + height / 2];
-}
+const middleOf = ({ left, right, top, bottom }) => [(left + right) / 2, (top + bottom) / 2];
+
+const centreOf = (target) => middleOf(target.getBoundingClientRect());
 
 function listenForGestures(view, zoom, signal) {
   const on = (type, listener) => view.addEventListener(type, listener, { passive: false, capture: true, signal });

@@ -19,6 +19,32 @@ const currentDrawings = new WeakMap();
 
 const graphOf = (figure) => JSON.parse(figure.dataset.graph ?? '{"nodes": {}, "edges": []}');
 
+const allButton = (figure) => figure.querySelector("[data-action=all]");
+const showsAll = (figure) => allButton(figure)?.getAttribute("aria-pressed") === "true";
+const impliedImports = (figure) => JSON.parse(part(figure, "left-out")?.dataset.edges ?? "[]");
+
+function sourceToDraw(figure, graph, around) {
+  const source = part(figure, "source").textContent;
+  if (around) return sourceAround(source, graph, around);
+  return allButton(figure) && !showsAll(figure) ? withoutEdges(source, impliedImports(figure)) : source;
+}
+
+/** Says what a crowded map leaves out, and wires up the button that brings it back. */
+function explainLeftOut(figure, graph, redraw, signal) {
+  const [bar, button] = [part(figure, "left-out"), allButton(figure)];
+  if (!bar) return;
+  const count = impliedImports(figure).length;
+  const imports = count === 1 ? "1 import is left out: a longer chain implies it" : `${count} imports are left out: longer chains imply them`;
+  bar.querySelector("span").textContent = showsAll(figure) ? `All ${graph.edges.length} connections are shown.` : `${imports}.`;
+  // A component's neighbours are drawn with all its connections.
+  bar.hidden = Boolean(figure.dataset.around);
+  const toggle = () => {
+    button.setAttribute("aria-pressed", !showsAll(figure));
+    redraw();
+  };
+  button.addEventListener("click", toggle, { signal });
+}
+
 /** Draws a figure or, given a component's id, draws it anew with only that one's neighbours. */
 async function drawFigure(figure, pageSignal, around = "") {
   const [source, view] = [part(figure, "source"), part(figure, "view")];
@@ -28,8 +54,8 @@ async function drawFigure(figure, pageSignal, around = "") {
   currentDrawings.set(figure, drawing);
   figure.dataset.state ??= "drawing";
   try {
-    const text = around ? sourceAround(source.textContent, graphOf(figure), around) : source.textContent;
-    const svg = await drawSvg(text, figure.dataset.type, view.clientWidth);
+    const graph = graphOf(figure);
+    const svg = await drawSvg(sourceToDraw(figure, graph, around), figure.dataset.type, view.clientWidth, around || graph.centre);
     if (signal.aborted) return;
     view.replaceChildren(svg);
     source.hidden = true;
@@ -80,14 +106,29 @@ function attachControls(figure, svg, signal, redraw) {
   if (!svg.hasAttribute("aria-labelledby")) svg.setAttribute("aria-label", title);
   setAttributes(view, { tabindex: 0, role: "group", "aria-label": "Arrow keys pan; plus and minus zoom" });
 
+  explainLeftOut(figure, graph, redraw, signal);
+
   let guide;
   const viewer = createViewer(figure, svg, () => guide?.refresh(), signal);
   const box = part(figure, "find");
-  const read = () => ({ view: viewer.place(), step: guide?.place?.(), typed: box?.value, around: figure.dataset.around });
+  const read = () => ({
+    view: viewer.place(),
+    step: guide?.place?.(),
+    typed: box?.value,
+    around: figure.dataset.around,
+    showsAll: showsAll(figure),
+  });
   const kept = keepPlace(`diagram ${all(document, ".rb-diagram").indexOf(figure)}`, read, signal);
   const place = isFirst ? kept : null;
   if (box && isFirst) box.value = place?.typed ?? "";
+  const needsRedraw = place?.showsAll && allButton(figure) && !showsAll(figure);
+  if (needsRedraw) allButton(figure).setAttribute("aria-pressed", true);
   if (place?.around in graph.nodes && redraw) return redraw(place.around);
+  if (needsRedraw) {
+    // The rest of the place is restored in that drawing.
+    figure.dataset.state = "drawing";
+    return redraw();
+  }
   if (drawing.nodes.size) {
     const light = createLights(figure, svg, graph, drawing, viewer, signal);
     if (box) guide = createFinder(figure, graph, drawing, viewer, light, say, redraw, signal);
@@ -102,7 +143,7 @@ function attachControls(figure, svg, signal, redraw) {
     download: () => downloadSvg(svg, title, getComputedStyle(view).getPropertyValue("--rb-bg")),
     copy: async () => say((await copyText(part(figure, "source"))) ? "Copied" : "Select the source below"),
   };
-  tools.addEventListener("click", (event) => actions[event.target.closest("button")?.dataset.action]?.(), { signal });
+  tools.addEventListener("click", (event) => actions[event.target.closest("button")?.dataset.action]?.(event), { signal });
 
   const keys = { "+": "in", "=": "in", "-": "out", 0: "fit", f: "full", n: "next", p: "previous" };
   const onKey = (event) => {
