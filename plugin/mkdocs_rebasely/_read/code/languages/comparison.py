@@ -173,16 +173,16 @@ def _changed_lines(hunk: Hunk, old: _Version, new: _Version) -> Iterator[Changed
         after = new.lines[line - 1].rstrip() if line else ""
         if before == after:
             continue
-        old_symbols, old_classes = old.definitions(old_line)
-        symbols, classes = new.definitions(line, is_added=not before)
+        # A definition that was renamed has its old name on a changed line, so one version is enough.
+        symbols, classes = new.definitions(line, is_added=not before) if after else old.definitions(old_line)
         imported = old.imported_names(old_line) if words[old_line] and after else ()
         yield ChangedLine(
             line=line or hunk.line,
             before=before,
             after=after,
             old_line=old_line or hunk.old_line,
-            definitions=tuple(dict.fromkeys((*old_symbols, *symbols, *imported))),
-            classes=tuple(dict.fromkeys((*old_classes, *classes))),
+            definitions=tuple(dict.fromkeys((*symbols, *imported))),
+            classes=tuple(classes),
             removed_words=frozenset(words[old_line]),
             removed_values=frozenset(values[old_line]),
         )

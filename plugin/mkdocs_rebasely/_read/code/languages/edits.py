@@ -81,7 +81,7 @@ def _align(before: list[Token], after: list[Token]) -> tuple[list[Edit], Counter
     same = [*zip(before[:head], after, strict=False), *zip(before[::-1][:tail], after[::-1], strict=False)]
     before, after = before[head : head + len(old)], after[head : head + len(new)]
     edits = []
-    if max(len(old), len(new)) > MAX_ALIGNED_TOKENS:
+    if len(old) == len(new) == 1 or max(len(old), len(new)) > MAX_ALIGNED_TOKENS:
         edits.append(Edit(before, after))
     else:
         for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, False).get_opcodes():
