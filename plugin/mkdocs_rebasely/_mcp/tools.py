@@ -26,7 +26,6 @@ from .._write.report import as_json, as_text
 from .._write.search.documents import UNSEARCHED, document_of
 from .._write.search.index import Index
 from .._write.search.snippets import best_snippet
-from .._write.search.terms import query_terms
 from .paging import Cursor, Limit, page_of
 
 MAX_HITS = 20
@@ -102,7 +101,7 @@ class Tools:
             return page_of(answer, get_args(NotePart), only, limit, cursor)
 
     def search_notes(
-        self, query: Annotated[str, Field(description="Plain words, in any language. There is no syntax.")]
+        self, query: Annotated[str, Field(description='Plain words, in any language, or a "quoted phrase".')]
     ) -> Record:
         """Search the titles and text of the notes. Gives the best 20, each with a snippet; `total` counts all
         that match. A superseded note is marked, and stands below its successor. Read a hit with kb.read.
@@ -110,10 +109,11 @@ class Tools:
         with self._reading(Scope.NOTES) as knowledge:
             outline = Outline(knowledge, self._project.options)
             notes = {outline.addresses[note]: note for note in knowledge.base_of}
-            found = [each for each in self._index(outline).search(query) if each.key in notes]
+            documents, corrected = self._index(outline).search(query)
+            found = [document for document in documents if document.key in notes]
             results = []
             for document in found[:MAX_HITS]:
-                snippet, heading = best_snippet(document, query_terms(query))
+                snippet, heading = best_snippet(document, corrected)
                 entry = note_entry(notes[document.key], knowledge)
                 results.append(entry | {"heading": heading or None, "snippet": snippet})
             return {"results": results, "total": len(found)}

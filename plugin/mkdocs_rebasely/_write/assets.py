@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from .search import files, terms
+from .search import files, index, phrases, query, spelling, terms
 from .search.theme import SUPERSEDED_SUFFIX
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -17,13 +17,28 @@ _SEARCH = {
     "folder": files.FOLDER,
     "documentsInAFile": files.DOCUMENTS_IN_A_FILE,
     "maxQueryLength": terms.MAX_QUERY_LENGTH,
-    "maxTerms": terms.MAX_TERMS,
     "unspaced": terms.UNSPACED,
     "vowelSigns": terms.VOWEL_SIGNS,
     "accents": terms.ACCENTS,
-    "endings": terms.ENDINGS,
-    "filler": terms.FILLER.split(),
-    "prefixShare": terms.PREFIX_SHARE,
+    "plainLetters": terms.PLAIN_LETTERS,
+    "signedName": terms.SIGNED_NAME,
+    "maxJoined": terms.MAX_JOINED,
+    "joinedMark": terms.JOINED_MARK,
+    "signedMark": terms.SIGNED_MARK,
+    "maxTerms": query.MAX_TERMS,
+    "wordsOfAPhrase": query.WORDS_OF_A_PHRASE,
+    "englishEndings": query.ENGLISH_ENDINGS.split(),
+    "cyrillicEndings": query.CYRILLIC_ENDINGS.split(),
+    "filler": query.FILLER.split(),
+    "prefixShare": query.PREFIX_SHARE,
+    "quoted": query.QUOTED,
+    "minTypoLength": spelling.MIN_TYPO_LENGTH,
+    "maxCorrections": spelling.MAX_CORRECTIONS,
+    "spellingMark": spelling.SPELLING_MARK,
+    "typoShare": index.TYPO_SHARE,
+    "lateTypoShare": index.LATE_TYPO_SHARE,
+    "documentBits": phrases.DOCUMENT_BITS,
+    "thirdWordBits": phrases.THIRD_WORD_BITS,
 }
 
 

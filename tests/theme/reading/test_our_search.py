@@ -1,20 +1,15 @@
 """Our search behind Material's box, and that it agrees with the one that agents get."""
 
-import asyncio
 import random
 import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from mcp import Client
 from playwright.sync_api import expect
 
 from browser import PHONE, axe_violations
 from helpers import PROJECT, Repo
-from mkdocs_rebasely._cli.settings import Settings
-from mkdocs_rebasely._mcp import make_server
-from mkdocs_rebasely._read.site.options import parse_options
+from searching import PALETTE, agents_results, find
 from serving import serving
 
 NOTES = {
@@ -30,10 +25,6 @@ PAGES = {
     "docs/secret.md": "---\nsearch: {exclude: true}\n---\n# Secret\n\nA platypus.",
 }
 FEATURES = ["navigation.instant", "search.highlight", "search.share", "search.suggest"]
-PALETTE = [
-    {"media": "(prefers-color-scheme: light)"},
-    {"media": "(prefers-color-scheme: dark)", "scheme": "slate"},
-]
 
 
 def configure(repo, options=None, **config):
@@ -54,18 +45,9 @@ def site(tmp_path_factory, serve):
         repo.note(
             f"0{number}-cache", "Cache. " * (number % 7), type="decision", status=status, superseded_by=later
         )
-    configure(repo.write(PAGES), site_url=serve(repo.site)).build()
+    repo.write(PAGES).commit()
+    configure(repo, site_url=serve(repo.site)).build()
     return repo
-
-
-def find(page, query):
-    """The titles that are drawn. Nothing is drawn for an empty box, so none are those of another query."""
-    box, said = page.locator("[name=query]"), page.locator(".md-search-result__meta")
-    box.fill("")
-    expect(said).to_have_text("Type to start searching")
-    box.fill(query)
-    expect(said).to_contain_text("matching")
-    return page.locator(".rb-result h1").all_text_contents()
 
 
 @pytest.fixture
@@ -147,7 +129,7 @@ def test_a_query_fetches_a_few_files_and_never_the_themes_index(page, serve, sit
     page.on("request", lambda request: asked.append(request.url))
     page.goto(serve(site.site) + "?q=wombat")
     page.locator(".rb-result").wait_for()
-    assert len([each for each in asked if "search" in each]) <= 4 and not any(
+    assert len([each for each in asked if "search" in each]) <= 5 and not any(
         "search_index" in e for e in asked
     )
     assert "A wombat." in (site.site / "search/search_index.json").read_text()
@@ -236,15 +218,9 @@ def test_agents_and_the_site_get_the_same_order(site, page, serve, tmp_path):
     rng = random.Random(0)
     spans = (" ".join(words[at : at + rng.randint(1, 4)]) for at in rng.sample(range(len(words)), 60))
     queries = [*(each[: rng.randint(3, 30)] for each in spans), "0100-cache", "cache", *NOTES.values()]
-    settings = Settings(parse_options({}, repo.root))
-
-    async def ask():
-        async with Client(make_server(settings.project, settings.load, underscores=False)) as client:
-            answers = [await client.call_tool("kb.search", {"query": query}) for query in queries]
-            return [[hit["id"] for hit in each.structured_content["results"]] for each in answers]
-
-    with ThreadPoolExecutor(1) as pool:
-        answers = pool.submit(asyncio.run, ask()).result()
+    queries += [f'"{query}"' for query in queries[:15]]
+    results = agents_results(repo, queries)
+    answers = [[hit["id"] for hit in results[query]] for query in queries]
     page.goto(serve(repo.site))
     page.add_style_tag(content=".rb-result.rb-result { height: 1px; overflow: hidden }")
     for query, ids in zip(queries, answers, strict=True):

@@ -5,17 +5,21 @@ Each is a script that passes its data to a function, since a page opened from di
 
 import hashlib
 import json
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from string import ascii_letters
 from typing import Any
 
+import msgspec
+
 from .documents import Document
 from .index import LEVELS, Index
+from .phrases import phrase_filter
+from .spelling import SPELLING_MARK
 
 FOLDER = "assets/rebasely/search"
 DOCUMENTS_IN_A_FILE = 4
-_SHARD_SIZE = 16_000
+_SHARD_SIZE = 8_000
 
 
 def search_files(index: Index, url_of: Callable[[Document], str]) -> dict[str, bytes]:
@@ -25,9 +29,12 @@ def search_files(index: Index, url_of: Callable[[Document], str]) -> dict[str, b
     for number, start in enumerate(range(0, len(documents), DOCUMENTS_IN_A_FILE)):
         own = documents[start : start + DOCUMENTS_IN_A_FILE]
         contents[f"pages-{number}"] = _json([_record(each, url_of(each)) for each in own])
+    buckets = phrase_filter(index.word_hashes)
+    contents |= {f"phrases-{number}": b'"%s"' % b64encode(bucket) for number, bucket in enumerate(buckets)}
     contents["index"] = _json(
         {
             "count": len(documents),
+            "phraseBuckets": len(buckets),
             "starts": [shard[0][0] for shard in shards],
             "boosts": {number: each.boost for number, each in enumerate(documents) if each.boost != 1},
             "successors": index.successors,
@@ -42,31 +49,51 @@ def search_files(index: Index, url_of: Callable[[Document], str]) -> dict[str, b
 
 
 def _shards(index: Index) -> Iterator[list[tuple[str, str]]]:
+    """The terms with their postings, and the spelling keys with their words, in a browser's order."""
+    entries = {term: _packed(postings) for term, postings in index.postings.items()}
+    for key, words in index.spelling.items():
+        entries[SPELLING_MARK + key] = " ".join([f"{word}:{len(index.postings[word])}" for word in words])
     shard: list[tuple[str, str]] = []
     size = 0
-    for term in index.terms:
-        postings = _packed(index.postings[term])
-        if shard and size + len(postings) > _SHARD_SIZE:
+    for term in sorted(entries, key=_as_in_a_browser):
+        entry = entries[term]
+        if shard and size + len(entry) > _SHARD_SIZE:
             yield shard
             shard, size = [], 0
-        shard.append((term, postings))
-        size += len(term) + len(postings) + 8
-    yield from [shard] if shard else []
+        shard.append((term, entry))
+        size += len(term) + len(entry) + 8
+    if shard:
+        yield shard
+
+
+def _as_in_a_browser(term: str) -> str:
+    """A browser sorts by units of UTF-16, which puts the characters from U+E000 after those that take two."""
+    return term if term.isascii() else "".join(map(chr, _utf16_units(term)))
+
+
+def _utf16_units(text: str) -> memoryview:
+    return memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]
+
+
+class _Steps(dict[int, str]):
+    """The text for each distance between postings. A dictionary answers faster than a cached function."""
+
+    def __missing__(self, distance: int) -> str:
+        passed_over, weight = divmod(distance - 1, LEVELS)
+        self[distance] = f"{passed_over or ''}{ascii_letters[weight]}"
+        return self[distance]
+
+
+_STEPS = _Steps()
 
 
 def _packed(postings: Iterable[int]) -> str:
     """For each document, how many were passed over since the last, if any, and its weight as a letter."""
-    pieces, following = [], 0
+    packed, last, all_weights = "", -1, LEVELS - 1
     for posting in postings:
-        pieces.append(_step(posting - following))
-        following = posting - posting % LEVELS + LEVELS
-    return "".join(pieces)
-
-
-@lru_cache(maxsize=1 << 14)
-def _step(distance: int) -> str:
-    passed_over, weight = divmod(distance, LEVELS)
-    return f"{passed_over or ''}{ascii_letters[weight]}"
+        packed += _STEPS[posting - last]
+        last = posting | all_weights
+    return packed
 
 
 def _record(document: Document, url: str) -> dict[str, Any]:
@@ -76,9 +103,14 @@ def _record(document: Document, url: str) -> dict[str, Any]:
         "url": url,
         "title": document.title,
         **{k: v for k, v in facts.items() if v},
+        "names": list(filter(None, (*document.names, *document.labels))),
         "sections": sections,
     }
 
 
 def _json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        # Half of a surrogate pair, which a YAML escape can write.
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")

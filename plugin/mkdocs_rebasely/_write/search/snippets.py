@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from .documents import Document
-from .terms import QueryTerm, terms_of
+from .phrases import has_phrase, phrase_words
+from .query import MAX_TERMS, Query
+from .terms import terms_of
 
 _LENGTH = 240
 _LEAD_IN = 70
@@ -12,23 +14,38 @@ _LEAD_IN = 70
 _PIECE = re.compile(r"\S{1,80}")
 
 
-def best_snippet(document: Document, terms: Sequence[QueryTerm]) -> tuple[str, str]:
-    """Part of the first block that has the most terms, and the heading that it stands under."""
+def best_snippet(document: Document, query: Query) -> tuple[str, str]:
+    """Part of the first block that has the most phrases and terms, and the heading that it stands under."""
     best, most = ("", ""), -1.0
     for section in document.sections:
-        is_wanted = bool(_starts(section.title, terms))
+        is_wanted = bool(_starts(section.title, query) or _phrase_starts(section.title, query))
         for text in (" ".join(each.split()) for each in section.blocks):
-            starts = _starts(text, terms)
-            if (count := len(starts) + 0.5 * is_wanted) > most:
-                best, most = (_excerpt(text, starts), section.title), count
+            starts = _starts(text, query)
+            phrases = _phrase_starts(text, query)
+            if (count := MAX_TERMS * len(phrases) + len(starts) + 0.5 * is_wanted) > most:
+                best, most = (_excerpt(text, phrases or starts), section.title), count
     return best
 
 
-def _starts(text: str, terms: Sequence[QueryTerm]) -> list[int]:
+def _starts(text: str, query: Query) -> list[int]:
     """Where each of the terms that the text has first stands."""
     pieces = [(found.start(), terms_of(found[0])) for found in _PIECE.finditer(text)]
-    firsts = (next((at for at, own in pieces if any(map(term.share, own))), None) for term in terms)
+    firsts = (next((at for at, own in pieces if any(map(term.share, own))), None) for term in query.terms)
     return [each for each in firsts if each is not None]
+
+
+def _phrase_starts(text: str, query: Query) -> list[int]:
+    """Where each of the phrases that the text has first stands."""
+    starts = []
+    for phrase in query.phrases:
+        if has_phrase(text, phrase.words):
+            placed = [
+                (found.start(), word) for found in _PIECE.finditer(text) for word in phrase_words(found[0])
+            ]
+            words, size = tuple(word for _, word in placed), len(phrase.words)
+            places = (start for at, (start, _) in enumerate(placed) if words[at : at + size] == phrase.words)
+            starts.append(next(places, 0))
+    return starts
 
 
 def _excerpt(text: str, starts: Sequence[int]) -> str:

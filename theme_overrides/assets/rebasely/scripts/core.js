@@ -81,7 +81,10 @@ const ACCENT = new RegExp(`[${SEARCH.accents}]`, "g");
 /** Removes accents. The marks that tell パ from バ are not accents, and stay. */
 const withoutAccents = (text) => text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
 
-const lowerCase = (text) => text.toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
+const UNUSUAL_LETTER = new RegExp(`[${Object.keys(SEARCH.plainLetters).join("")}]`, "g");
+
+/** Also writes letters such as ß and ł as people type them. */
+const lowerCase = (text) => text.toLowerCase().replace(UNUSUAL_LETTER, (letter) => SEARCH.plainLetters[letter]);
 
 const folded = (text) => lowerCase(withoutAccents(text));
 

@@ -1,6 +1,8 @@
 // Runs Material's search box on our index, with the keys and features that the theme gives it.
 
 const RESULTS_AT_A_TIME = 5;
+/** With no more candidates for a phrase than this, all are read at once, so that their number is exact. */
+const FEW_CANDIDATES = 25;
 
 let isSearchReady = false;
 
@@ -25,50 +27,64 @@ function setUpSearch(box, features, translations) {
   ].map((selector) => box.querySelector(selector));
   const say = (name, count) => (meta.textContent = translations[`search.result.${name}`].replace("#", count));
   const setOpen = (isOpen) => toggle.checked === isOpen || toggle.click();
-  let [latest, showMore] = [Promise.resolve(), () => {}];
+  let [latest, showMore, hasFailed] = [Promise.resolve(), () => {}, false];
 
   meta.setAttribute("role", "status");
   list.removeAttribute("role");
   const lastInSight = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && showMore());
 
-  async function run(query, tries = 3) {
-    const isCurrent = () => input.value === query;
-    const terms = queryTerms(query);
-    const highlights = features.includes("search.highlight") && query.trim();
+  async function run(text, tries = 3) {
+    const isCurrent = () => input.value === text;
+    const query = parseQuery(text);
+    const typed = query.terms.at(-1)?.text;
+    let highlights = features.includes("search.highlight") && text.trim();
+    // Also takes out of `numbers` the documents that turn out to lack a phrase.
     const resultsFrom = async (numbers, start) => {
-      const documents = await Promise.all(numbers.slice(start, start + RESULTS_AT_A_TIME).map(searchDocument));
-      return documents.map((found) => searchResult(found, terms, highlights));
+      while (start < numbers.length && isCurrent()) {
+        const batch = numbers.slice(start, start + RESULTS_AT_A_TIME);
+        const documents = await Promise.all(batch.map(searchDocument));
+        const kept = [...batch.keys()].filter((at) => hasPhrases(documents[at], query));
+        numbers.splice(start, batch.length, ...kept.map((at) => batch[at]));
+        if (kept.length) return kept.map((at) => searchResult(documents[at], query, highlights));
+      }
+      return [];
     };
     const fail = (error) => {
       if (!isCurrent()) return;
-      if (tries > 1) return run(query, tries - 1);
+      if (tries > 1) return run(text, tries - 1);
+      hasFailed = true;
       list.replaceChildren();
-      meta.textContent = "The search index did not load. Check the connection, and try again.";
+      meta.textContent = "The search index did not load. Check the connection, and press Enter to try again.";
       console.warn(error);
     };
     const show = (numbers, results) => {
       list.append(...results);
       lastInSight.disconnect();
-      const start = list.children.length;
+      const [start, count] = [list.children.length, numbers.length];
+      const isEstimate = query.phrases.length > 0 && start < count;
+      const phrase = count > 1 ? "other" : count ? "one" : text.trim() ? "none" : "placeholder";
+      say(phrase, (isEstimate ? "≈" : "") + count.toLocaleString("en"));
       showMore = async () => {
         showMore = () => {};
         const more = await resultsFrom(numbers, start).catch((error) => void fail(error));
         if (more && isCurrent() && list.children.length === start) show(numbers, more);
       };
-      if (start < numbers.length) lastInSight.observe(list.lastChild);
+      if (isEstimate && count <= FEW_CANDIDATES) showMore();
+      else if (start < count) lastInSight.observe(list.lastChild);
     };
     try {
-      const { numbers, completions } = terms.length ? await searchIndex(query) : { numbers: [], completions: [] };
-      const results = isCurrent() && (await resultsFrom(numbers, 0));
+      hasFailed = false;
+      const isEmpty = !query.terms.length && !query.phrases.length;
+      const { numbers, corrected, completion } = isEmpty ? { numbers: [], corrected: [] } : await searchIndex(text, query);
+      query.terms.push(...corrected);
+      highlights &&= [highlights, ...corrected.map((term) => term.text)].join(" ");
+      const results = await resultsFrom(numbers, 0);
       if (!isCurrent()) return;
       list.replaceChildren();
       show(numbers, results);
       list.closest(".md-search__scrollwrap").scrollTop = 0;
-      const count = numbers.length;
-      say(count > 1 ? "other" : count ? "one" : terms.length ? "none" : "placeholder", count.toLocaleString("en"));
-      const [typed, completion] = [terms.at(-1)?.text, completions.at(-1)];
-      if (suggestion && completion && query.toLowerCase().endsWith(typed)) {
-        suggestion.textContent = query + completion.slice(typed.length);
+      if (suggestion && completion && text.toLowerCase().endsWith(typed)) {
+        suggestion.textContent = text + completion.slice(typed.length);
       }
     } catch (error) {
       await fail(error);
@@ -93,11 +109,12 @@ function setUpSearch(box, features, translations) {
     stops.at((Math.max(stops.indexOf(document.activeElement), 0) + step) % stops.length).focus();
   }
 
+  const openResult = () => (list.querySelector("a:focus") ?? list.querySelector("a"))?.click();
   const keysWhenOpen = {
     ArrowDown: () => moveFocus(1),
     ArrowUp: () => moveFocus(-1),
     Escape: close,
-    Enter: () => latest.then(() => (list.querySelector("a:focus") ?? list.querySelector("a"))?.click()),
+    Enter: () => (hasFailed ? update() : latest.then(openResult)),
   };
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
@@ -153,15 +170,4 @@ function setUpSearch(box, features, translations) {
   if (document.activeElement === input) setOpen(true);
   list.hidden = !toggle.checked;
   update();
-}
-
-function highlightPage(query) {
-  const [terms, content] = [queryTerms(query), document.querySelector("[data-md-component=content]")];
-  if (!terms.length || !content) return;
-  const [walker, texts] = [document.createTreeWalker(content, NodeFilter.SHOW_TEXT), []];
-  while (walker.nextNode()) texts.push(walker.currentNode);
-  for (const text of texts.filter((node) => !node.parentElement.closest("script, style, svg, .rb-diagram__frame"))) {
-    const nodes = marked(text.data, terms, { "data-md-highlight": "" });
-    if (nodes.length > 1) text.replaceWith(...nodes);
-  }
 }

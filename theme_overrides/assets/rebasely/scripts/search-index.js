@@ -1,7 +1,7 @@
 // Fetches the parts of the index that a query needs, and ranks as _write/search/index.py does.
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const EXACT = 1e9;
+const [AS_WRITTEN, EXACT] = [1e7, 1e9];
 
 const searchFiles = new Map();
 let searchVersion = "";
@@ -14,16 +14,19 @@ function searchFile(name) {
   const src = new URL(`${SEARCH.folder}/${name}.js${searchVersion && `?${searchVersion}`}`, SITE);
   const script = element("script", { src, charset: "utf-8" });
   const loading = new Promise((resolve, reject) => {
+    let hasAnswered = false;
     script.receive = (version, data) => {
+      hasAnswered = true;
       const isOutdated = searchVersion && version !== searchVersion;
       searchVersion = version;
       if (!isOutdated) return resolve(data);
       searchFiles.clear();
       reject(new Error("The site has been built again since."));
     };
-    script.onload = () => script.remove();
-    script.onerror = () => {
+    // What loads may also be another page, such as one that asks the reader to sign in.
+    script.onload = script.onerror = () => {
       script.remove();
+      if (hasAnswered) return;
       // A smaller index lacks the file, and the next query finds that out with an address that no cache has.
       searchFiles.clear();
       searchVersion &&= `${Date.now()}`;
@@ -40,17 +43,22 @@ async function searchDocument(number) {
   return documents[number % SEARCH.documentsInAFile];
 }
 
+/** The entries of the index that match a term of the query. */
+async function entriesOf(wanted, { starts }) {
+  const shardOf = (term) => Math.max(starts.findLastIndex((start) => start <= term), 0);
+  const longer = [...starts.keys()].filter((number) => wanted.isPrefix && starts[number].startsWith(wanted.text));
+  const shards = new Set([...[...wanted.forms, wanted.twin].filter(Boolean).map(shardOf), ...longer]);
+  const entries = starts.length ? await Promise.all([...shards].map((number) => searchFile(`terms-${number}`))) : [];
+  return entries.flat().filter(([term]) => shareOf(wanted, term));
+}
+
 /** The weight of a query's term in each document that has it, and the commonest word that it starts. */
-async function findTerm(wanted, { starts }) {
-  const first = Math.max(starts.findLastIndex((start) => start <= wanted.stem), 0);
-  const shards = [...starts.keys()].filter(
-    (number) => number === first || (wanted.isPrefix && number > first && starts[number].startsWith(wanted.stem)),
-  );
+async function findTerm(wanted, index) {
   const weights = new Map();
-  let completion = { term: "", size: 0 };
-  for (const [term, postings] of (await Promise.all(shards.map((number) => searchFile(`terms-${number}`)))).flat()) {
+  let [completion, isKnown] = [{ term: "", size: 0 }, false];
+  for (const [term, postings] of await entriesOf(wanted, index)) {
     const share = shareOf(wanted, term);
-    if (!share) continue;
+    isKnown ||= share === 1;
     if (term.startsWith(wanted.text) && postings.length > completion.size) completion = { term, size: postings.length };
     let number = -1;
     for (const [, passed, letter] of postings.matchAll(/(\d*)(\D)/g)) {
@@ -58,32 +66,66 @@ async function findTerm(wanted, { starts }) {
       weights.set(number, Math.max(weights.get(number) ?? 0, LETTERS.indexOf(letter) * share));
     }
   }
-  return { weights, completion: completion.term };
+  return { weights, isKnown, completion: completion.term, corrected: [] };
 }
 
-/** The numbers of the documents that match, the best first, and a completion for each of the query's terms. */
-async function searchIndex(query) {
+/** If no document has that very word, its corrections count too. */
+async function findTermOrCorrections(wanted, index) {
+  const found = await findTerm(wanted, index);
+  if (found.isKnown) return found;
+  const startsAWord = found.weights.size > 0;
+  const corrected = (await corrections(wanted, startsAWord, index)).map(wordTerm);
+  const share = startsAWord ? SEARCH.lateTypoShare : SEARCH.typoShare;
+  for (const { weights } of await Promise.all(corrected.map((term) => findTerm(term, index)))) {
+    for (const [number, weight] of weights) found.weights.set(number, Math.max(found.weights.get(number) ?? 0, weight * share));
+  }
+  return { ...found, corrected };
+}
+
+/**
+ * The numbers of the documents that match, the best first, the corrections of typos, and the last term's completion.
+ * A few of the documents may lack the query's phrases, which only their text can tell.
+ */
+async function searchIndex(text, { terms, phrases }) {
   const index = await searchFile("index");
-  const name = { text: nameTerm(query), stem: nameTerm(query), isPrefix: false };
-  const [exact, ...results] = await Promise.all([name, ...queryTerms(query)].map((term) => findTerm(term, index)));
+  const [exact, free, required, tests] = await Promise.all([
+    findTerm(exactTerm(nameTerm(text)), index),
+    Promise.all(terms.map((term) => findTermOrCorrections(term, index))),
+    Promise.all(phrases.flatMap((phrase) => phrase.terms).map((term) => findTerm(term, index))),
+    Promise.all(phrases.flatMap((phrase) => phraseTests(phrase, index))),
+  ]);
+  const hasSigns = terms.some((term) => [SEARCH.joinedMark, SEARCH.signedMark].includes(term.text[0]));
+  const scores = scored([...free, ...required], hasSigns, index);
+  for (const number of exact.weights.keys()) scores.set(number, (scores.get(number) ?? 0) + EXACT);
+  const isCandidate = (number) => required.every(({ weights }) => weights.has(number)) && tests.every((test) => test(number));
+  const bySupersession = (a, b) => (a in index.successors) - (b in index.successors);
+  const numbers = phrases.length ? byScore(scores).filter(isCandidate).sort(bySupersession) : ranked(scores, index.successors);
+  return { numbers, corrected: free.flatMap((found) => found.corrected), completion: free.at(-1)?.completion };
+}
+
+/** BM25, with more for having more terms. If the query has signs, having all of it comes first. */
+function scored(matches, hasSigns, { count: total, boosts }) {
   const found = new Map();
-  for (const { weights } of results) {
-    const rarity = Math.log(1 + (index.count - weights.size + 0.5) / (weights.size + 0.5));
+  for (const { weights } of matches) {
+    const rarity = Math.log(1 + (total - weights.size + 0.5) / (weights.size + 0.5));
     for (const [number, weight] of weights) {
       const [sum, count] = found.get(number) ?? [0, 0];
       found.set(number, [sum + weight * rarity, count + 1]);
     }
   }
-  const scores = new Map([...found].map(([number, [sum, count]]) => [number, sum * count * (index.boosts[number] ?? 1)]));
-  for (const number of exact.weights.keys()) scores.set(number, (scores.get(number) ?? 0) + EXACT);
-  return { numbers: ranked(scores, index.successors), completions: results.map((result) => result.completion) };
+  const bonus = (count) => (hasSigns && count === matches.length ? AS_WRITTEN : 0);
+  return new Map([...found].map(([number, [sum, count]]) => [number, sum * count * (boosts[number] ?? 1) + bonus(count)]));
+}
+
+function byScore(scores) {
+  const rounded = [...scores].map(([number, score]) => ({ number, score: Math.round(score * 1000) }));
+  return rounded.sort((a, b) => b.score - a.score || a.number - b.number).map(({ number }) => number);
 }
 
 /** By score, except that superseded notes follow the one in force, which takes their best place. */
 function ranked(scores, successors) {
-  const rounded = (number) => Math.round(scores.get(number) * 1000);
   const chains = new Map();
-  for (const number of [...scores.keys()].sort((a, b) => rounded(b) - rounded(a) || a - b)) {
+  for (const number of byScore(scores)) {
     const end = successors[number]?.[0] ?? number;
     if (!chains.has(end)) chains.set(end, []);
     if (number !== end) chains.get(end).push(number);

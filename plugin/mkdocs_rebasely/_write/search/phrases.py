@@ -1,0 +1,75 @@
+"""Finds quoted phrases, as search-phrases.js does.
+
+Only its text shows that a document has a phrase. So that a browser need not fetch every document with the
+phrase's words, it gets a filter: a number for each word of each document, which says what words follow.
+"""
+
+import re
+import struct
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from zlib import crc32
+
+from .documents import Document
+from .terms import UNSPACED, VOWEL_SIGNS, lower, without_accents
+
+SENTENCE_END = "."
+"""It counts as a word, so that "cold start" is not found in "It was cold. Start again."."""
+DOCUMENT_BITS = (1 << 14) - 1
+THIRD_WORD_BITS = 6
+_ENTRIES_IN_A_BUCKET = 4000
+
+# The v of v2.14 is a word of its own, and the signs of C++ and C# are part of theirs.
+_PHRASE_WORD = re.compile(
+    rf"([{UNSPACED}]|v(?=[0-9]+\.[0-9])|(?:[^\W_{UNSPACED}]|[{VOWEL_SIGNS}])+(?:\+\+|#(?![a-z0-9]))?)"
+    r"|[.!?][\"')”’]?$|。"
+)
+
+
+def phrase_words(text: str) -> list[str]:
+    return [word for chunk in text.split() for word in chunk_words(chunk)]
+
+
+def has_phrase(text: str, words: Sequence[str]) -> bool:
+    return f" {' '.join(words)} " in f" {' '.join(phrase_words(text))} "
+
+
+def texts_of(document: Document) -> Iterator[str]:
+    """The texts in which a phrase can stand. None runs from one into the next."""
+    yield from (document.title, *document.names, *document.labels)
+    for section in document.sections:
+        yield section.title
+        yield from section.blocks
+
+
+@lru_cache(maxsize=1 << 16)
+def chunk_words(chunk: str) -> list[str]:
+    """The words of a text with no spaces."""
+    return [word or SENTENCE_END for word in _PHRASE_WORD.findall(lower(without_accents(chunk)))]
+
+
+def word_hash(word: str) -> bytes:
+    return crc32(word.encode()).to_bytes(4, "little")
+
+
+def phrase_filter(documents: Sequence[bytes]) -> list[bytes]:
+    """The buckets of the filter, from the hashes of each document's words.
+
+    A word's key is its hash, mixed with that of the next word in the lower 26 bits and with that of the word
+    after in the upper 6. The lowest bits of a key choose its bucket, and then hold the document's number.
+    """
+    size = 1 << (sum(map(len, documents)) // 4 // _ENTRIES_IN_A_BUCKET).bit_length()
+    buckets = [array("I") for _ in range(min(size, DOCUMENT_BITS + 1))]
+    for number, hashes in enumerate(documents):
+        # One long integer holds 32 bits for each word, so that one operation does the work for all of them.
+        length, count = len(hashes), len(hashes) // 4
+        words, ones = int.from_bytes(hashes, "little"), int.from_bytes(b"\1\0\0\0" * count, "little")
+        keys = words ^ (words >> (32 + THIRD_WORD_BITS))
+        places = (keys & ones * (len(buckets) - 1)).to_bytes(length, "little")
+        entries = (keys & ~(ones * DOCUMENT_BITS) | ones * (number & DOCUMENT_BITS)).to_bytes(
+            length, "little"
+        )
+        for place, entry in zip(struct.unpack(f"<{count}I", places), array("I", entries), strict=True):
+            buckets[place].append(entry)
+    return [bucket.tobytes() for bucket in buckets]
