@@ -58,7 +58,7 @@ def _closes_open_formula(state: StateBlock, line: int) -> bool:
     if state.parentType != "paragraph" or line - state.line > _MAX_FORMULA_LINES:
         return False
     above = state.src[state.bMarks[state.line] : state.bMarks[line]]
-    return _CODE_SPAN.sub("", above).count("$$") % 2 == 1
+    return _CODE_SPAN.sub(" ", above).count("$$") % 2 == 1
 
 
 def heading_ids_rule(state: StateCore) -> None:
