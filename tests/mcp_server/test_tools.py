@@ -327,6 +327,7 @@ def test_an_embed_gives_a_section_in_full_but_only_the_place_of_code(repo):
     repo.note("other", "## Part\n\nQuoted words.").note(
         "host", '[Retry](/a.ts#retry "embed")\n\n![[other#part]]'
     )
+    repo.git("add", "a.ts")
     answer = Agent(repo.root).call("kb.read", id="host")
     assert "(a.ts#L3-L5" in answer["text"] and "> Quoted words." in answer["text"]
     assert "SECRET" not in json.dumps(answer)

@@ -15,9 +15,13 @@ from released.repositories import Repository, add_sample, add_two_stale_notes
 from released.surface import files_in
 
 RECORDINGS = Path(__file__).with_name("recordings")
-# 0.1.0 gave a heading with an emoji name or a sign such as `²` an anchor that GitHub does not give it.
-# Since 0.2.0 such a heading has only GitHub's anchor, so a link works the same in both places.
-SECOND_ANCHORS = re.compile(r"(site|export): (\w+/)?kb/guides/headings(/index\.html|\.md)#(-launch|area-m²)")
+# What has changed on purpose. Each has its upgrade step in CHANGELOG.md.
+CHANGED = (
+    # A heading has only the anchor that GitHub gives it.
+    r"(site|export): (\w+/)?kb/guides/headings(/index\.html|\.md)#(-launch|area-m²)",
+    # The annotation of a stale note sits on the code.
+    r".* --format github` prints ::warning file=\.rebasely/kb/concepts/\S+,title=stale::",
+)
 
 
 def short_name(path):
@@ -36,7 +40,7 @@ def test_every_recorded_fact_still_holds(repository, observer):
     for recording in sorted(RECORDINGS.glob(f"*/{observer}.txt")):
         recorded = recording.read_text("utf-8").splitlines()
         assert recorded
-        demanded = {fact for fact in recorded if not SECOND_ANCHORS.fullmatch(fact)}
+        demanded = {fact for fact in recorded if not re.fullmatch("|".join(CHANGED), fact)}
         lost += [f"{recording.parent.name}: {fact}" for fact in sorted(demanded - observed)]
     assert not lost, "No longer true:\n" + "\n".join(lost)
 

@@ -102,7 +102,7 @@ class TestEveryFormat:
         "header",
         [
             "title: [a, b]\nstatus: {a: b}\ntags: {a: b}\naliases: [[a]]\ntype: [a]\nsources: {a: b}",
-            "last_reviewed: soon\nid: Other\nowner: []\ncomponent: none\ndescribes: [none]",
+            "last_reviewed: soon\nid: Other\nowner: []\ncomponent: none\ndescribes: {a: b}",
             "date: {{date}}",
             "key:value",
         ],
