@@ -13,7 +13,7 @@ def with_pages_as_notes(knowledge: Knowledge) -> Knowledge:
         return knowledge
     if not bases or bases[0].name or bases[0].root != pages.root:
         is_needed = not bases or any(page.describes for page in pages.notes)
-        return replace(knowledge, bases=(pages, *bases) if is_needed else bases, checked=None)
+        return replace(knowledge, bases=(*bases, pages) if is_needed else bases, checked=None)
     base = bases[0]
     assert base.changes
     notebook = base.notebook or Notebook(".", None, (), ())

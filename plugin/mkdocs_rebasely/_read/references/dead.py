@@ -82,7 +82,7 @@ class Judge:
             reference: wording.positions.between(reference.start, reference.end)
             for reference in filter(wording.is_claim, suspects)
         }
-        is_tracked = page in self._tree.repository.tracked
+        is_tracked = page in self._log.blobs or page in self._tree.repository.tracked
         writings = (
             blame(self._git, page, {span.line for span in spans.values()}) if spans and is_tracked else {}
         )

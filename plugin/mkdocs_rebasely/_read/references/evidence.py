@@ -116,6 +116,6 @@ def _removes(path: str, touch: Touch) -> bool:
 
 def names_in_code(git: Git, names: Collection[str]) -> set[str]:
     """Those of the names of files that stand in any file but prose. Raises `GitError`."""
-    search = ("grep", "--no-color", "-I", "-h", "-F", "-f", "-", "--", *_NOT_PROSE)
+    search = ("grep", "--no-color", "--untracked", "-I", "-h", "-F", "-f", "-", "--", *_NOT_PROSE)
     lines = git.search(*search, stdin="\n".join(names).encode()).decode(errors="replace")
     return {name for name in names if re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", lines)}

@@ -13,7 +13,7 @@ from .written import Reference
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _RECORD_HEADING = re.compile(
     r"""\W*(?:change\ ?log | release\ notes | (?:version|revision|release)\ history | what.s\ new
-    | breaking\ changes | (?:migrating|upgrading|migration|upgrade)\ (?:from|to|guide|notes)
+    | breaking\ changes | (?:migrating|upgrading|migration|upgrade)\ (?:(?:from|to)\ v?\d|guide|notes)
     | (?:version\ |v)?\d+\.\d+\.\d+\W*(?:$|\d) | (?:version\ |v)\d+\.\d+\W*$ | \d{4}-\d\d-\d\d)""",
     _FLAGS,
 )
