@@ -151,6 +151,8 @@ SET_UPS = {
     "no live reload": {"config": {}, "flags": ["--no-livereload"]},
 }
 RELOAD_SCRIPT = re.compile(rb"<script>\nvar livereload.*?</script>", re.DOTALL)
+# Only a served page of the site's own shows its findings.
+FINDINGS = re.compile(rb'<pre class="rb-notice"[^>]*>docs/.*?</pre>', re.DOTALL)
 
 
 def comparable(name, content):
@@ -159,7 +161,7 @@ def comparable(name, content):
         return index["config"], sorted(index["docs"], key=lambda each: each["location"])
     if name.startswith("sitemap.xml"):
         return sorted((gzip.decompress(content) if name.endswith(".gz") else content).split())
-    return re.sub(rb"Build Date UTC.*", b"", RELOAD_SCRIPT.sub(b"", content))
+    return re.sub(rb"Build Date UTC.*", b"", RELOAD_SCRIPT.sub(b"", FINDINGS.sub(b"", content)))
 
 
 def cold_build(repo, program="mkdocs"):
