@@ -103,6 +103,7 @@ def test_it_counts_whatever_the_note_says(path, code, old, new):
         ("a.ts", BOX, "save", "drop", "`Box.put`"),
         ("a.py", "from hashlib import sha256", "sha256", "md5", "`sha256`"),
         ("a.go", "package a\n//go:embed old\nvar files FS", "old", "new", "`files`"),
+        ("a.yml", "retry:\n  a: b\n  mode: c", "  mode", "other", "`retry`"),
         ("a.css", ":root { --brand: red }", "red", "blue", "`--brand`"),
         ("package.json", PACKAGE, "4.1.0", "5.0.0", "`4.1.0`"),
         ("package.json", PACKAGE, "hono", "zod", "`hono`"),

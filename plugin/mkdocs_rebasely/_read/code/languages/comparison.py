@@ -173,8 +173,11 @@ def _changed_lines(hunk: Hunk, old: _Version, new: _Version) -> Iterator[Changed
         after = new.lines[line - 1].rstrip() if line else ""
         if before == after:
             continue
-        # A definition that was renamed has its old name on a changed line, so one version is enough.
-        symbols, classes = new.definitions(line, is_added=not before) if after else old.definitions(old_line)
+        symbols, classes = new.definitions(line, is_added=not before)
+        # A line that keeps its indentation stays in its definition, so the old ones need not be read.
+        if before and (not after or _indentation(before) != _indentation(after)):
+            old_symbols, old_classes = old.definitions(old_line)
+            symbols, classes = old_symbols + symbols, old_classes + classes
         imported = old.imported_names(old_line) if words[old_line] and after else ()
         yield ChangedLine(
             line=line or hunk.line,
@@ -182,10 +185,14 @@ def _changed_lines(hunk: Hunk, old: _Version, new: _Version) -> Iterator[Changed
             after=after,
             old_line=old_line or hunk.old_line,
             definitions=tuple(dict.fromkeys((*symbols, *imported))),
-            classes=tuple(classes),
+            classes=tuple(dict.fromkeys(classes)),
             removed_words=frozenset(words[old_line]),
             removed_values=frozenset(values[old_line]),
         )
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _removed_values(token: Token, edit: Edit, added: set[str], new: _Version) -> Iterator[str]:
