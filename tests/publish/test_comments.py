@@ -18,6 +18,8 @@ COMMENTS = [
     "$$\na %% secret %%\n$$",
     "%%\n```\nsecret\n```\n%%",
     "<!-- secret\n\nsecret -->",
+    "    <!-- secret -->",
+    "A lone ` tick\n%% secret %%\nand ` another.",
 ]
 STRAYS = [
     "Run %%time first.",
@@ -52,6 +54,27 @@ def test_one_stray_mark_shows_no_comment_and_hides_nothing_in_silence(comments, 
 def test_a_stray_mark_does_not_swallow_the_next_paragraph(first):
     text, _ = shown(f"{first}\n\nPublic.\n\n%% secret %%")
     assert ("Public." in text or first == STRAYS[2]) and "secret" not in text
+
+
+@pytest.mark.parametrize("format_", ["notes", "adr"])
+def test_comments_are_left_out_in_each_format_and_samples_are_not(repo, format_):
+    notes = {
+        "marks": "A %% secret %% kept.\n\n%%\nsecret\n%%",
+        "indented": "A\n\n    <!-- secret -->\n\nkept",
+        "open": "A <!-- secret\nsecret\n\nkept",
+        "values": "---\ntitle: kept %% secret\ndate: secret\ndeciders: secret %%\n---\n",
+    }
+    if format_ == "adr":
+        notes["samples"] = "A\n\n    for %%i in (a) do %%i\n\n    <b><!-- kept --></b>"
+    repo.write({f"v/0001-{name}.md": text.encode() for name, text in notes.items()})
+    found = repo.knowledge(format=format_, root="v").base_of
+    texts = [repr((note.title, note.details, note.body.blocks)) for note in found]
+    assert len(texts) == len(notes) and all("kept" in text and "secret" not in text for text in texts)
+
+
+def test_text_between_two_comments_on_one_line_is_not_lost_in_silence():
+    text, has_doubt = shown("%% secret\nsecret %% Public. %% secret\nsecret %%")
+    assert "secret" not in text and has_doubt
 
 
 def test_the_doubt_is_reported_at_its_line(repo):

@@ -17,6 +17,8 @@ class Syntax(Struct, frozen=True):
     """The HTML that GitHub allows. Otherwise all HTML is text."""
     is_vault: bool = False
     """Obsidian's embeds, callouts, highlights, comments and block names."""
+    has_vault_comments: bool = False
+    """It has `%% comments %%`, though it may be no vault."""
     breaks_lines: bool = False
     """Each end of a line in a paragraph shows."""
     is_site_page: bool = False

@@ -151,7 +151,7 @@ ADR = Format(
         ),
         # Records are found in the log, and seldom link to each other. Some go by their file's name alone.
         max_levels=LENIENT_LEVELS | {"orphan": Severity.IGNORE, "missing-title": Severity.INFO},
-        syntax=Syntax(has_html=True),
+        syntax=Syntax(has_html=True, has_vault_comments=True),
         has_only_decisions=True,
     ),
     find_adr,

@@ -49,11 +49,13 @@ def marked_comments(text: str, code: Sequence[Range] = ()) -> Iterator[Comment]:
                 seen_code.add(index)
                 marks.append(_Mark(start, is_optional=True))
         if len(marks) % 2 == 0 and not any(_follows_digit(text, mark) for mark in marks[::2]):
-            paired += (Comment(a.start, b.end) for a, b in zip(marks[::2], marks[1::2], strict=True))
+            # Within a longer comment, such a pair may instead close it and open another.
+            pairs = zip(marks[::2], marks[1::2], strict=True)
+            paired += (Comment(first.start, second.end, is_open) for first, second in pairs)
         else:
             lone += marks
             is_open = is_open_after
-    yield from paired
+    yield from (comment._replace(is_doubtful=False) if is_open else comment for comment in paired)
     # A last mark that starts a paragraph of text closes nothing, so it leaves no doubt about the others.
     is_last_stray = len(lone) % 2 and _starts_paragraph(text, lone[-1]) and not lone[-1].is_optional
     yield from _between(lone[:-1] if is_last_stray else lone)

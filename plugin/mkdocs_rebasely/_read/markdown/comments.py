@@ -13,11 +13,14 @@ FILLER = "\ufdd1"
 """Stands in for a comment within a line, so that the rest keeps its columns. No text holds it."""
 
 _HTML_OPENING = re.compile(r"(?<!\\)<!--")
+_MARK_OPENS_LINE = re.compile(r"\n[ \t>]*(?:%%|<!--)")
+_TAG = re.compile(r"<[a-zA-Z?/]")
+_PARAGRAPH_END = re.compile(r"(?=\n[ \t>]*\n)|\Z")
 _WHOLE_LINE = re.compile(rf"^([ \t>]*)({FILLER}[ \t{FILLER}]*)$", re.MULTILINE)
 
 
 def may_have_comments(text: str, syntax: Syntax) -> bool:
-    return not syntax.is_site_page and ("<!--" in text or (syntax.is_vault and "%%" in text))
+    return not syntax.is_site_page and ("<!--" in text or (_has_marks(syntax) and "%%" in text))
 
 
 def find_comments(body: Body, syntax: Syntax) -> list[Comment]:
@@ -25,18 +28,26 @@ def find_comments(body: Body, syntax: Syntax) -> list[Comment]:
     source, positions = body.source, Positions(body.source, body.first_line)
     blocks = [positions.offsets(leaf.span) for leaf in leaves(body.blocks) if isinstance(leaf, CodeBlock)]
     hidden = (positions.offsets(span) for span in body.hidden)
-    skipped = [positions.offsets(code.span) for code in body.code_spans if code.span.line]
+    spans = (positions.offsets(code.span) for code in body.code_spans if code.span.line)
+    # Two lone backticks make no code of a comment on a line between them.
+    skipped = [span for span in spans if not _MARK_OPENS_LINE.search(source, *span)]
     skipped += (piece for piece in hidden if source.startswith("<!--", piece[0]))
-    # People indent prose too, so only a fence keeps `%%` from being a mark.
-    fences = [block for block in blocks if source.startswith(("```", "~~~"), block[0])]
-    if syntax.is_vault and (marked := list(marked_comments(source, sorted(skipped + fences)))):
+    # People indent prose too, so only a fence is sure to be code. In a vault, nothing else counts as that.
+    skipped += (block for block in blocks if source.startswith(("```", "~~~"), block[0]))
+    indented = [block for block in blocks if not source.startswith(("```", "~~~", "$$"), block[0])]
+    samples = [] if syntax.is_vault else indented
+    if _has_marks(syntax) and (marked := list(marked_comments(source, sorted(skipped + samples)))):
         return marked
-    return list(_html_comments(source, skipped + [b for b in blocks if not source.startswith("$$", b[0])]))
+    return list(_html_comments(source, skipped + [block for block in samples if _TAG.search(source, *block)]))
+
+
+def _has_marks(syntax: Syntax) -> bool:
+    return syntax.is_vault or syntax.has_vault_comments
 
 
 def without_comments(text: str, syntax: Syntax) -> tuple[str, bool]:
     """A value of the frontmatter less its comments, and whether one of them was in doubt."""
-    marked = list(marked_comments(text)) if syntax.is_vault else []
+    marked = list(marked_comments(text)) if _has_marks(syntax) else []
     comments = [*marked, *_html_comments(text, ())]
     return blotted(text, comments).replace(FILLER, ""), any(comment.is_doubtful for comment in comments)
 
@@ -61,7 +72,7 @@ def merged(comments: Iterable[Comment]) -> list[Comment]:
 
 
 def _html_comments(text: str, code: Iterable[Range]) -> Iterator[Comment]:
-    """Those in a formula, those that span blocks, and one that opens a line and never ends."""
+    """Those in a formula, those that span blocks, and one that never ends."""
     is_code, last_closing, end = _covered(text, code), text.rfind("-->"), 0
     for opening in _HTML_OPENING.finditer(text):
         start = opening.start()
@@ -72,6 +83,9 @@ def _html_comments(text: str, code: Iterable[Range]) -> Iterator[Comment]:
             yield Comment(start, end, is_doubtful="\n\n" in text[start:end])
         elif not text[max(start - 100, 0) : start].rpartition("\n")[2].strip(" \t>"):
             end = len(text)
+            yield Comment(start, end, is_doubtful=True)
+        elif paragraph_end := _PARAGRAPH_END.search(text, start):
+            end = paragraph_end.start()
             yield Comment(start, end, is_doubtful=True)
 
 

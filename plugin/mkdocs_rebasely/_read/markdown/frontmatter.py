@@ -1,7 +1,7 @@
 """Splits a Markdown file into its frontmatter and its text."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -16,7 +16,7 @@ from .comments import may_have_comments, without_comments
 
 _OPENING = re.compile(r"(?:[ \t]*\n)*+---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-_STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*[\"'{]?[\w -]+[\"']?:")
+_STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*+[\"'{]?[\w -]+[\"']?:")
 
 
 class ParsedFile(Struct, frozen=True):
@@ -79,15 +79,26 @@ def _is_mapping(yaml: str) -> bool:
 
 
 def _drop_comments(node: Node, syntax: Syntax, problems: Problems) -> None:
-    """Takes the comments out of each value, and leaves out a key that has one."""
-    if isinstance(node, Scalar):
-        node.text, is_doubtful = without_comments(node.text, syntax)
-        if is_doubtful:
+    """Takes the comments out of each value. One may also open in a value and close in a later one."""
+    values, in_doubt = list(_values(node, syntax)), list[int]()
+    for index, value in enumerate(values):
+        value.text, is_doubtful = without_comments(value.text, syntax)
+        if is_doubtful or ("-->" in value.text and in_doubt):
+            in_doubt.append(index)
             message = "part of the value may be a comment, and is not published"
-            problems.add("held-back", node.line, message, "Give each `%%` or `<!--` its partner.")
+            problems.add("held-back", value.line, message, "Give each `%%` or `<!--` its partner.")
+    if in_doubt:
+        for value in values[in_doubt[0] + 1 : in_doubt[-1] + 1]:
+            value.text = ""
+
+
+def _values(node: Node, syntax: Syntax) -> Iterator[Scalar]:
+    """The values at any depth, in order. A key that has a comment is removed with its value."""
+    if isinstance(node, Scalar):
+        yield node
         return
     if isinstance(node, Table):
         for key in [key for key in node.values if may_have_comments(key, syntax)]:
             del node.values[key], node.key_spans[key]
     for child in node.values.values() if isinstance(node, Table) else node.items:
-        _drop_comments(child, syntax, problems)
+        yield from _values(child, syntax)
