@@ -36,6 +36,15 @@ def published(repo, **options):
         "---\ndraft: true\ndraft: false\n---",
         "---\ndraft: true",
         "private:: true",
+        "- private:: true",
+        "Some words [private:: true] and more.",
+        "<!-- private: true -->",
+        "%% draft: true %%",
+        "---\ndraft\uff1atrue\n---",
+        "---js\n{title: 'A', draft: true}\n---",
+        "    ---\n    draft: true\n    ---",
+        "+++\ntitle = 'A'\n\n\tprivate = true\n+++",
+        "- ```sh\n  ls\n  ```\n\nprivate: true",
     ],
 )
 def test_a_note_is_private_however_it_says_so(repo, start):
@@ -55,6 +64,9 @@ def test_a_mark_is_found_in_any_encoding(repo, encoding):
         ("---\na: b\nprivate: maybe\n---\n", 3),
         ("---\nhugo:\n  draft: true\n---\n", 3),
         ("# A\n\ndraft: true\n", 3),
+        ("No heading.\n\nPublished: no\n", 3),
+        ("+++\na = 1\ndraft = 'later'\n+++\n", 3),
+        ("<!-- A remark. -->\n---\nprivate: maybe\n---\n", 3),
     ],
 )
 def test_a_mark_in_doubt_holds_the_note_back_and_says_why(repo, text, line):
@@ -69,6 +81,8 @@ def test_a_mark_in_doubt_holds_the_note_back_and_says_why(repo, text, line):
         "---\ndraft: false\nprivate: no\npublished: 2026-01-02\n---\n",
         "---\ntitle: A private draft\ntags: [draft]\nstatus: draft\n---\n",
         "# A\n\n```yaml\ndraft: true\n```\n\nSet `private: true` to hide one.",
+        "# A\n\n1. ```yaml\n   draft: true\n   ```\n\n<pre>\nprivate: true\n</pre>\n\nOr `[private:: true]`.",
+        "+++\ntitle = 'Private: keep out'\ndraft = false\n+++\n",
     ],
 )
 def test_these_are_no_marks(repo, text):
@@ -90,6 +104,27 @@ def test_one_marked_note_keeps_the_others_back(repo, key):
     (notice,) = repo.findings("held-back", **VAULT)
     assert notice.severity == "info" and "2 notes" in notice.message
     assert published(repo, **VAULT, publish="all") == ["a", "b", "post"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("---\npublish: true\ndraft: true\n---\n", []),
+        ("---\npublish: true\nprivate: maybe\n---\n", []),
+        ("+++\npublish = true\n+++\n", ["post"]),
+        ("%% A remark. %%\n---\npublish: true\n---\n", ["post"]),
+    ],
+)
+def test_the_others_stay_back_however_the_one_note_is_marked(repo, text, ids):
+    assert published(repo.write({"post.md": text, "journal.md": "Mine"}), **VAULT) == ids
+
+
+def test_obsidian_publish_counts_in_a_vault_around_the_folder_or_within_it(repo):
+    settings = json.dumps({"included": ["Work/Blog"], "excluded": ["Work/Blog/Later"]})
+    notes = dict.fromkeys(["v/Work/Blog/a.md", "v/Work/Blog/Later/b.md", "v/Work/c.md"], "Words.")
+    repo.write(notes | {"v/.obsidian/publish.json": settings})
+    found = [published(repo, **VAULT, root=root) for root in (".", "v/Work", "v/Work/Blog")]
+    assert found == [["v/Work/Blog/a"], ["Blog/a"], ["a"]]
 
 
 def test_obsidian_publish_includes_and_excludes_folders(repo):

@@ -65,6 +65,8 @@ class Note(Struct, frozen=True, eq=False):
     is_damaged: bool = False
     """Its file or frontmatter could not be read, so what it lacks proves nothing."""
     privacy: Privacy = "unmarked"
+    says_publish: bool = False
+    """It has `publish: true`, even if it is a draft as well."""
 
     @property
     def is_private(self) -> bool:

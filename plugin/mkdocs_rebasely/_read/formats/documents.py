@@ -148,6 +148,7 @@ def _read_entry(
     *folders, name = id_.split("/")
     is_overview = name.lower() in INDEX_NAMES
     untitled = "Knowledge base" if not refine else folders[-1] if is_overview and folders else name
+    mark = privacy_of(content, problems)
     note = Note(
         id_,
         path,
@@ -157,7 +158,8 @@ def _read_entry(
         route=route,
         lines={key: fields.line_of(key) for key in (("status", "title") if title else ("status",))},
         is_damaged=document.is_damaged,
-        privacy=privacy_of(content, problems),
+        privacy=mark.privacy,
+        says_publish=mark.says_publish,
     )
     note = with_describes(note, fields)
     entry = Entry(note, fields)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from ..._model.body import Body
 from ..._model.format import GITHUB, Syntax
-from ..._model.notes import Note, Privacy
+from ..._model.notes import Note
 from ..._repo.problems import Problems, UnreadableError, past_limit
 from ..._repo.text import MIB, decode, read_text
 from ..markdown.frontmatter import ParsedFile, parse_document
@@ -56,7 +56,7 @@ def _content(source: BaseSource, path: str) -> Content:
         return Unread(error, None)
 
 
-def privacy_of(content: Content, problems: Problems) -> Privacy:
+def privacy_of(content: Content, problems: Problems) -> PrivacyMark:
     """What a file says about publishing it. Where that is unknown, it reports why."""
     text = content.start if isinstance(content, Unread) else content
     mark = PrivacyMark("unknown", 1, "the file can't be opened") if text is None else read_privacy(text)
@@ -67,7 +67,7 @@ def privacy_of(content: Content, problems: Problems) -> Privacy:
         problems.add(
             "held-back", mark.line, f"the note may be private, and is not published: {mark.doubt}", hint
         )
-    return mark.privacy
+    return mark
 
 
 def parse_note(

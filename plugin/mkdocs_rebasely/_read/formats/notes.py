@@ -25,7 +25,7 @@ def _read(source: BaseSource) -> Base:
     settings = VaultSettings(source)
     source = _as_in_obsidian(source, settings) if settings.is_obsidian else source
     refine = read_obsidian_note if settings.is_obsidian else read_linked_note
-    read = read_entries(source, ids, refine, vault=settings.choices())
+    read = read_entries(source, ids, refine, vault=settings.choices(ids.values()))
     notebook = make_notebook(source.folder, read, lists_by_folder(read.public))
     notebook = replace(notebook, findings=(*notebook.findings, *settings.findings(), *unsupported(notebook)))
     return source.with_notes(notebook) if ids else source.base

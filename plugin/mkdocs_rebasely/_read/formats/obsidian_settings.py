@@ -4,8 +4,9 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..._model.files import relative_path
@@ -16,6 +17,7 @@ from ..privacy.notes import VaultChoices
 from .folder_format import BaseSource
 
 SETTINGS = ".obsidian"
+_PUBLISH = f"{SETTINGS}/publish.json"
 _IGNORE_RULE = re.compile(r"^[^#!\n]*\.obsidian[/*]* *$", re.MULTILINE)
 
 
@@ -33,21 +35,21 @@ class VaultSettings:
 
     def get(self, file: str, key: str) -> Any:
         """One setting, or None if it is not set or can't be read."""
-        with suppress(OSError, UnreadableError, ValueError, AttributeError, RecursionError):
-            if (self._folder / file).is_file():
-                return json.loads(decode((self._folder / file).read_bytes())).get(key)
-        return None
+        return _setting(self._folder / file, key)
 
-    def choices(self) -> VaultChoices:
-        if not (self.is_obsidian or self._is_ignored):
-            return VaultChoices()
+    def choices(self, ids: Iterable[str]) -> VaultChoices:
+        """The settings of Obsidian Publish also count in a vault around the folder, or within it."""
+        folder, top = self._folder.parent, self._source.base.top
+        within = {folder / parent for id_ in ids for parent in PurePosixPath(id_).parents}
+        around = (parent for parent in folder.parents if parent.is_relative_to(top))
+        vaults = [vault for vault in (*around, *within) if os.path.lexists(vault / _PUBLISH)]
         templates = _folders(self.get("templates.json", "folder"))
         templates += _folders(self.get("plugins/templater-obsidian/data.json", "templates_folder"))
         return VaultChoices(
-            uses_publish=os.path.lexists(self._folder / "publish.json"),
-            included=_folders(self.get("publish.json", "included")),
-            excluded=_folders(self.get("publish.json", "excluded")),
-            templates=templates or ("templates/",),
+            uses_publish=bool(vaults),
+            included=tuple(start for vault in vaults for start in _chosen(vault, "included", folder)),
+            excluded=tuple(start for vault in vaults for start in _chosen(vault, "excluded", folder)),
+            templates=templates or (("templates/",) if self.is_obsidian or self._is_ignored else ()),
         )
 
     def findings(self) -> Iterator[Finding]:
@@ -69,6 +71,23 @@ class VaultSettings:
                 if _IGNORE_RULE.search(read_text(self._source.tree, path)):
                     return True
         return False
+
+
+def _setting(file: Path, key: str) -> Any:
+    with suppress(OSError, UnreadableError, ValueError, AttributeError, RecursionError):
+        if file.is_file():
+            return json.loads(decode(file.read_bytes())).get(key)
+    return None
+
+
+def _chosen(vault: Path, key: str, folder: Path) -> Iterator[str]:
+    """The folders that a vault's publish.json lists, as the ids of the notes in `folder` start."""
+    (own,) = _folders(folder.as_posix()) or ("",)
+    for start in _folders(
+        [f"{vault.as_posix()}/{name}" for name in _folders(_setting(vault / _PUBLISH, key))]
+    ):
+        if start.startswith(own) or own.startswith(start):
+            yield start[len(own) :]
 
 
 def _folders(setting: object) -> tuple[str, ...]:

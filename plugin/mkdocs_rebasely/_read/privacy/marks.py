@@ -13,13 +13,25 @@ _KEY = r"draft|private|(?:dg[-_ ])?publish(?:ed)?"
 _MENTION = re.compile(rf"(?<![\w-])({_KEY})(?![\w-])", re.IGNORECASE)
 # As YAML, TOML, JSON, Logseq and Dataview write it.
 _SETTING = re.compile(
-    rf"""(?<![\w-])({_KEY})["']?[ \t]*(?:::?|=)[\s"'\[-]{{0,40}}(\w+)["'\]]*""", re.IGNORECASE
+    rf"""(?<![\w-])({_KEY})["']?[ \t]*(?:::?|[=\uff1a])[\s"'\[-]{{0,40}}(\w+)["'\]]*""", re.IGNORECASE
 )
 _SETTING_LINE = re.compile(
-    rf"""^ {{0,3}}["']?{_SETTING.pattern}[ \t,]*(?:#.*)?$""", re.IGNORECASE | re.MULTILINE
+    rf"""^ {{0,3}}(?:(?:<!--|%%) *)?["']?{_SETTING.pattern}[ \t,]*+(?:#.*|--> *|%% *)?$""",
+    re.IGNORECASE | re.MULTILINE,
 )
-_FENCED = re.compile(r"^[ \t]*(`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
-_JSON_HEADER = re.compile(r'\s*(?:;;;\s*)?\{\s*".*?(?:\n\n|\n\}|\Z)', re.DOTALL)
+_INLINE_FIELD = re.compile(rf"(?<=[\[( ])(?=[\w-]++::[ \t]){_SETTING.pattern}", re.IGNORECASE)
+_FIELD = re.compile(rf"""(?:^|[{{,])[ \t]*+["']?{_SETTING.pattern}""", re.IGNORECASE | re.MULTILINE)
+_CODE = re.compile(
+    r"^[ \t]*+(?:(?:[-*+]|\d+[.)])[ \t]++)*+(`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t]*\1|\Z)"
+    r"|^[ \t]*+<pre\b.*?(?:</pre>|(?=^[ \t]*+<pre\b)|\Z)|(?<!`)`[^`\n]++`(?!`)",
+    re.MULTILINE | re.DOTALL,
+)
+_BEFORE_TEXT = re.compile(r"(?:[\s\ufeff\u200b]|<!--.*?-->|%%.*?%%)*+", re.DOTALL)
+_OTHER_HEADER = re.compile(
+    r"(\+\+\+|;;;|---)[-\w]*+[ \t]*\n.*?^[ \t]*\1" r'|(?:;;;\s*)?\{\s*".*?(?:\n\n|\n\}|\Z)',
+    re.MULTILINE | re.DOTALL,
+)
+_TEXT_ABOVE = re.compile(r"^#+ |\n[ \t]*\n", re.MULTILINE)
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 _STRENGTH: tuple[Privacy, ...] = ("unmarked", "public", "unknown", "private")
 
@@ -29,6 +41,8 @@ class PrivacyMark(NamedTuple):
     line: int = 1
     doubt: str = ""
     """Why it is `unknown`."""
+    says_publish: bool = False
+    """It has `publish: true`, even if another mark outweighs that."""
 
 
 def read_privacy(text: str) -> PrivacyMark:
@@ -38,7 +52,8 @@ def read_privacy(text: str) -> PrivacyMark:
         return PrivacyMark()
     header = find_header(text)
     marks = [*(_in_header(header) if header else ()), *_in_text(text, (header and header.end) or 0)]
-    return max(marks, key=lambda mark: _STRENGTH.index(mark.privacy), default=PrivacyMark())
+    strongest = max(marks, key=lambda mark: _STRENGTH.index(mark.privacy), default=PrivacyMark())
+    return strongest._replace(says_publish=any(mark.privacy == "public" for mark in marks))
 
 
 def _meaning(key: str, value: str, line: int) -> PrivacyMark:
@@ -94,16 +109,23 @@ def _in_broken_header(header: Header) -> Iterator[PrivacyMark]:
 
 
 def _in_text(text: str, start: int) -> Iterator[PrivacyMark]:
-    """A no in another kind of frontmatter, or in one that does not open the file. Code does not count."""
-    rest = _FENCED.sub(lambda fence: "\n" * fence[0].count("\n"), text[start:])
-    json = _JSON_HEADER.match(rest)
-    for setting in (*_SETTING.finditer(rest, 0, json.end() if json else 0), *_SETTING_LINE.finditer(rest)):
-        if _meaning(setting[1], setting[2], 0).privacy != "private":
-            continue
-        above = rest[: setting.start()]
-        line = text.count("\n", 0, start) + above.count("\n") + 1
-        if re.search(r"^#+ ", above, re.MULTILINE):
-            yield PrivacyMark("unknown", line, f"the text has `{setting[0].strip()}`")
-        else:
-            yield PrivacyMark("private", line)
-        return
+    """The marks in another kind of frontmatter or in one below a comment, and the first no elsewhere."""
+    rest = _CODE.sub(lambda code: "`" + "\n" * code[0].count("\n"), text[start:])
+    first_line = text.count("\n", 0, start) + 1
+    top = before.end() if (before := _BEFORE_TEXT.match(rest)) else 0
+    if header := _OTHER_HEADER.match(rest, top):
+        line, cursor = first_line + rest.count("\n", 0, top), 0
+        for field in _FIELD.finditer(header[0]):
+            line, cursor = line + header[0].count("\n", cursor, field.start()), field.start()
+            mark = _meaning(field[1], field[2], line)
+            # Below real frontmatter, this may be text between two rules.
+            if not start or mark.privacy == "private":
+                yield mark
+    for setting in (*_SETTING_LINE.finditer(rest), *_INLINE_FIELD.finditer(rest)):
+        if _meaning(setting[1], setting[2], 0).privacy == "private":
+            line = first_line + rest.count("\n", 0, setting.start())
+            if _TEXT_ABOVE.search(rest[top : setting.start()]):
+                yield PrivacyMark("unknown", line, f"the text has `{setting[1]}: {setting[2]}`")
+            else:
+                yield PrivacyMark("private", line)
+            return

@@ -102,7 +102,7 @@ def _read_note(content: Content, path: str, folder: str) -> tuple[Note, list[Fin
             lines = f"`---`, `id: {note.id}`, `type: {note.type}`, `owner: <who>`, `---`"
             problems.add("frontmatter", 1, "the note has no frontmatter", f"Start it with the lines {lines}.")
         note = replace(note, is_damaged=True)
-    return replace(note, privacy=privacy_of(content, problems)), problems.findings
+    return replace(note, privacy=privacy_of(content, problems).privacy), problems.findings
 
 
 def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
