@@ -41,7 +41,7 @@ class Project(Struct, frozen=True):
 
     def public(self, knowledge: Knowledge, *, keeps_checked: bool = False) -> Knowledge:
         """The part that may leave the folder. Only `context` and `diff` name the checked pages."""
-        return public_part(knowledge, self.cache, keeps_checked=keeps_checked)
+        return public_part(knowledge, self.cache, self.options.prefix, keeps_checked=keeps_checked)
 
     def check(
         self, knowledge: Knowledge, scope: Scope = Scope.ALL, more: Sequence[Finding] = ()

@@ -37,10 +37,11 @@ def test_an_embed_shows_only_what_git_has_and_the_site_does_not_exclude(repo):
 def test_a_dirty_build_removes_what_has_become_private(repo, header):
     text = f"# {SECRET}\n\n![]({SECRET}.png) [[open]]"
     repo.write({f"v/{SECRET}.md": text, f"v/{SECRET}.png": "image", "v/open.md": "Open"})
+    repo.write({"docs/index.md": "# Home", "docs/old.md": f"![[{SECRET}]]"})
     repo.configure({"format": "notes", "root": "v"}).build()
     assert len(files_with(repo.site, SECRET)) > 5
     repo.write({f"v/{SECRET}.md": header + text} if "draft" in header else {"v/open.md": header})
-    repo.build("--dirty")
+    repo.write({"docs/old.md": None}).build("--dirty")
     assert files_with(repo.site, SECRET) == [] and repo.page("kb/open/")
 
 
@@ -81,3 +82,57 @@ def test_a_private_note_is_dropped_from_the_nav(repo):
     nav = ["index.md", "v/a.md", {SECRET: "v/b.md"}]
     repo.configure({"format": "notes", "root": "docs/v"}, nav=nav).build()
     assert files_with(repo.site, SECRET) == []
+
+
+def test_attachments_go_by_who_names_them_and_not_by_how(repo):
+    kept = [
+        "v/a(1).png",
+        "v/Tom's hat.png",
+        "v/one.png",
+        "v/two.png",
+        "v/c#.png",
+        "v/late.png",
+        "img/both.png",
+    ]
+    page = """
+        ![](v/a(1).png) ![](<v/Tom's hat.png>) <img srcset="v/one.png 1x,v/two.png 2x"> ![](v/c%23.png)
+
+        `<!--` ![](v/late.png)
+    """
+    private = f"---\ndraft: true\ncover: ../img/{SECRET}.png\n---\n![](../img/both.png) ![]({SECRET}/a.png)"
+    repo.write({"docs/index.md": page, "docs/v/b.md": private, "overrides/part.html": "'img/both.png'"})
+    repo.write({"docs/v/a.md": "%% ![](../img/remark.png) %%", f"docs/v/{SECRET}/a.png": "excluded"})
+    repo.write({f"docs/img/{name}.png": SECRET for name in (SECRET, "remark")})
+    repo.write({f"docs/{name}": "kept image" for name in kept})
+    options = {"format": "notes", "root": "docs/v"}
+    repo.configure(options, theme={"custom_dir": "overrides"}, exclude_docs=f"{SECRET}/").build()
+    assert files_with(repo.site, SECRET) == [] and files_with(repo.site, "kept image") == sorted(kept)
+
+
+def test_neither_a_record_nor_a_concept_gives_away_a_draft_of_another_base(repo):
+    link = f"[2. {SECRET} plan](0002-{SECRET}.md)"
+    draft = f"---\ndraft: true\n---\n# 2. {SECRET} plan\n\nStatus: Accepted\n"
+    record = f"# 1. Hire\n\nStatus: Accepted\n\nAmended by {link}, [our plan](0002-{SECRET}.md)"
+    repo.write({"adr/0001-hire.md": record, "adr/README.md": f"- {link}", f"adr/0003-{SECRET}.md": draft})
+    bases = [{"name": "a", "format": "adr", "root": "adr"}, {"name": "r", "root": "."}]
+    repo.note("all", type="concept", describes=["adr/**"]).configure({"bases": bases, "compare_to": "HEAD"})
+    repo.commit()
+    repo.write(
+        {f"adr/0002-{SECRET}.md": draft, f"adr/0003-{SECRET}.md": None, "adr/chart.txt": "new"}
+    ).build()
+    assert files_with(repo.site, SECRET) == [] and files_with(repo.site / "r/changes", "adr/chart.txt")
+    assert "Amended by a private note, our plan" in text_of(repo.page("a/kb/decisions/0001-hire/"))
+
+
+def test_an_export_that_keeps_outdated_pages_does_not_keep_private_ones(repo):
+    notes = {"v/a.md": f"{SECRET} ![]({SECRET}.png)", "v/edited.md": "B", "v/shut/c.md": "C", "v/d.md": "D"}
+    repo.write(notes | {f"v/{SECRET}.png": "image"})
+    repo.configure({"format": "notes", "root": "v", "fail_on_error": False}).cli("export", "site")
+    assert files_with(repo.site, SECRET)
+    repo.write({name: f"---\ndraft: true\n---\n{notes[name]}" for name in ("v/a.md", "v/edited.md")})
+    repo.write({"site/kb/edited.md": "Mine"})
+    (repo.root / "v/shut").chmod(0)
+    output = repo.limited("mkdocs-rebasely", "export", "site").output
+    (repo.root / "v/shut").chmod(0o755)
+    assert files_with(repo.site, SECRET) == [] and (repo.site / "kb/shut/c.md").is_file()
+    assert "edited.md is left" in output and (repo.site / "kb/edited.md").read_text() == "Mine"

@@ -16,6 +16,7 @@ from .._model.truncate import plural
 from .._pages.addresses import UrlStyle
 from .._pages.site import Site
 from .._project import Project
+from .._publish.addresses import PrivateAddresses
 from .._publish.docs_files import NAMING_SETTINGS, DocsFiles, texts_in
 from .._read.formats.rebasely import FOLDER_NAMES
 from .._read.linked.files import read_image
@@ -71,9 +72,14 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
     )
     files = {address: write() for address, write in generated.for_export().items()}
     files |= _copied_files(site, {uri: path for uri, path in user_files.items() if path != folder.path / uri})
-    if is_partial := _has_unreadable_input(settings, knowledge):
-        echo("Some input can't be read, so outdated files are kept.")
-    written, removed = folder.update(files, keep_outdated=is_partial)
+    private, kept = PrivateAddresses(knowledge, options.prefix).files() - files.keys(), set[str]()
+    if _has_unreadable_input(settings, knowledge):
+        echo("Some input can't be read, so outdated pages are kept, except those of private notes.")
+        # An image may have been a private note's.
+        kept = {name for name in folder.ours.keys() - private if is_page(name) or not private}
+    written, removed = folder.update(files, kept=kept)
+    for path in sorted(folder.path / name for name in private if os.path.isfile(folder.path / name)):
+        echo(printable(f"{path} is left, as no export wrote it so. Its note is private: delete the file."))
     counts = f"{written:,} written, {len(files) - written:,} unchanged, {removed:,} removed"
     echo(printable(f"Exported {plural(len(files), 'file')} to {folder.path}: {counts}."))
     return 0

@@ -28,11 +28,14 @@ class ExportFolder:
         self._listed = self._read_manifest()
         self.ours = {name: digest for name, digest in self._listed if self._digest(name) == digest}
 
-    def update(self, files: Mapping[str, bytes], *, keep_outdated: bool) -> tuple[int, int]:
-        """Makes all changes or none, and returns how many files it wrote and removed. Raises `UsageError`."""
+    def update(self, files: Mapping[str, bytes], *, kept: Collection[str]) -> tuple[int, int]:
+        """Makes all changes or none, and returns how many files it wrote and removed. Raises `UsageError`.
+
+        The files in `kept` stay, even if they are outdated.
+        """
         wanted = {name: _digest(name, content) for name, content in files.items()}
         pending = [name for name in sorted(files) if self._digest(name) != wanted[name]]
-        outdated = [] if keep_outdated else sorted(self.ours.keys() - files.keys())
+        outdated = sorted(self.ours.keys() - {*files, *kept})
         self._refuse_obstacles(pending, outdated)
         for left_by_killed_run in self.path.glob(f"{STAGING}-*/"):
             shutil.rmtree(left_by_killed_run, ignore_errors=True)
@@ -47,7 +50,7 @@ class ExportFolder:
             Change(self.path / name, self._content(name) if name in self.ours else None, content)
             for name, content in steps
         ]
-        manifest = _manifest(self.ours | wanted if keep_outdated else wanted)
+        manifest = _manifest({name: self.ours[name] for name in kept} | wanted)
         if manifest != self._content(MANIFEST):
             changes.append(Change(self.path / MANIFEST, self._content(MANIFEST), manifest))
         write_files(self.path, changes)

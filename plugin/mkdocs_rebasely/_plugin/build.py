@@ -13,8 +13,8 @@ from .._model.findings import Finding, UsageError
 from .._model.knowledge import Knowledge
 from .._model.notes import Note, SitePage
 from .._model.options import BaseOptions, Options
-from .._model.slugs import note_addresses
 from .._project import Project
+from .._publish.addresses import PrivateAddresses
 from .._publish.docs_files import texts_in
 from .._read.linked.files import read_image
 from .._repo.cache import BuildCache
@@ -135,13 +135,13 @@ class Build:
 
     def _private_in_nav(self) -> set[str]:
         names = {PurePosixPath(name).as_posix() for name in texts_in(self.config.nav)}
-        addresses = {
-            address
-            for note, base in self._knowledge.base_of.items()
-            if names and note.is_private and note.type != "index"
-            for address in note_addresses(self.options.prefix, base.name, note.route)
+        prefix = self.options.prefix
+        private = PrivateAddresses(self._knowledge, prefix)
+        return {
+            name
+            for name in names
+            if name in private or f"{prefix}/{name}" in private or self.docs.is_private(name)
         }
-        return {name for name in names if {name, f"{name}.md"} & addresses or self.docs.is_private(name)}
 
     def remove_files(self, files: Files) -> None:
         for file in self._added:

@@ -42,18 +42,38 @@ def remove_earlier_output(site_dir: Path, files: Files, docs: DocsDir) -> None:
         if path.name == MODEL and not _is_of_another_site(path, site_dir):
             _remove_sections(path)
             shutil.rmtree(site_dir / SEARCH_FOLDER, ignore_errors=True)
-        elif uri not in written and uri.lower().endswith(IMAGE_SUFFIXES) and docs.is_ours(uri):
-            path.unlink(missing_ok=True)
+        elif uri not in written and (
+            (uri.lower().endswith(IMAGE_SUFFIXES) and docs.is_ours(uri)) or _is_earlier_page(path, site_dir)
+        ):
+            _remove(path, site_dir)
     # A note in `docs_dir` may once have been an ordinary page or file.
     for uri in docs.withheld:
         for style in UrlStyle:
             if style.file(uri) not in written:
-                (site_dir / style.file(uri)).unlink(missing_ok=True)
+                _remove(site_dir / style.file(uri), site_dir)
 
 
-def _is_of_another_site(model: Path, site_dir: Path) -> bool:
+def _is_earlier_page(path: Path, site_dir: Path) -> bool:
+    """Whether it is a page of this site. One that is left over has outdated navigation and embeds."""
+    with suppress(OSError):
+        is_ours = path.suffix == ".html" and STYLESHEET.encode() in path.read_bytes()
+        return is_ours and not _is_of_another_site(path, site_dir)
+    return False
+
+
+def _remove(path: Path, site_dir: Path) -> None:
+    """Removes a file, and the folders that it leaves empty, whose names may be private too."""
+    if not path.is_file():
+        return
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        for folder in path.relative_to(site_dir).parents[:-1]:
+            (site_dir / folder).rmdir()
+
+
+def _is_of_another_site(path: Path, site_dir: Path) -> bool:
     """Whether it belongs to a site within this one's folder, such as that of another version."""
-    between = (folder for folder in model.parents if site_dir in folder.parents)
+    between = (folder for folder in path.parents if site_dir in folder.parents)
     return any((folder / STYLESHEET).is_file() for folder in between)
 
 

@@ -20,6 +20,8 @@ class DocsDir:
         self._folder = Path(config.docs_dir).resolve()
         self._is_in_rebasely_folder = any(name in FOLDER_NAMES for name in Path(config.docs_dir).parts[-2:])
         self._named = {*texts_in([config[key] for key in NAMING_SETTINGS]), "CNAME"}
+        overrides = config.theme.custom_dir
+        self._templates = list(Path(overrides).rglob("*.html")) if overrides else []
         nothing = Knowledge(self._folder, ())
         self._in_bases = DocsFiles(self._folder, nothing, nothing, self._named)
         self.notes: dict[Note, str] = {}
@@ -35,7 +37,7 @@ class DocsDir:
 
     def leave_out(self, knowledge: Knowledge, public: Knowledge) -> dict[str, str]:
         """Sets the bases' files apart, and gives the user's by their destinations."""
-        self._in_bases = DocsFiles(self._folder, knowledge, public, self._named)
+        self._in_bases = DocsFiles(self._folder, knowledge, public, self._named, self._templates)
         self.notes = {note: uri for uri in self.pages if (note := self._in_bases.note_at(uri))}
         self.withheld = {file.src_uri for file in self._own if self.is_ours(file.src_uri)}
         theirs = (file for file in self._files if file.src_uri not in self.withheld)

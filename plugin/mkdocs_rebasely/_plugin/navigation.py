@@ -98,6 +98,12 @@ class SiteNavigation:
                     items.append(item)
                 elif item in placed:
                     items += self._item(placed[item], item.title)
+        # A section that held only private notes goes with them. The innermost lists come last.
+        emptied: set[int] = set()
+        for items, kept in reversed(host.lists):
+            items[:] = [item for item in items if id(item.children) not in emptied]
+            if kept and not items:
+                emptied.add(id(items))
         for section in self._outline.sections:
             if section not in self._placed:
                 nav.items += self._item(section)

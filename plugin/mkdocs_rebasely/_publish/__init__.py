@@ -11,11 +11,14 @@ from .._model.knowledge import Knowledge, Source
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._repo.cache import BuildCache
+from .addresses import PrivateAddresses
 from .changes import public_changes
 from .links import PrivateLinks
 
 
-def public_part(knowledge: Knowledge, cache: BuildCache, *, keeps_checked: bool = False) -> Knowledge:
+def public_part(
+    knowledge: Knowledge, cache: BuildCache, prefix: str, *, keeps_checked: bool = False
+) -> Knowledge:
     """The knowledge without its private notes and pages, and without any trace of them in the rest.
 
     The checked pages go too, except from the answers that name them to whoever works on the code.
@@ -25,10 +28,10 @@ def public_part(knowledge: Knowledge, cache: BuildCache, *, keeps_checked: bool 
     sources: list[Source] = [*knowledge.base_of, *knowledge.site_pages]
     if not any(source.is_private for source in sources):
         return knowledge
-    links = PrivateLinks(knowledge, cache)
+    links = PrivateLinks(knowledge, cache, PrivateAddresses(knowledge, prefix))
     notes = {note: links.removed_from(note) for note in knowledge.base_of if not note.is_private}
     pages = tuple(page for page in knowledge.site_pages if not page.is_private)
-    changes = public_changes(knowledge.with_checked, notes)
+    changes = public_changes(knowledge, notes)
     bases = {
         base: replace(_public_base(base, notes, knowledge.private_files), changes=changes.get(base))
         for base in knowledge.with_checked

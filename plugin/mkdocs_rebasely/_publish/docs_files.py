@@ -2,25 +2,31 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
+from .._model.body import Body
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._model.nodes import IMAGE_SUFFIXES
 from .._model.notes import Note
 from .._model.resolver import FileTarget
+from .._read.markdown.positions import Positions
 from .._read.site.note_folders import NoteFolders
 
 NAMING_SETTINGS = ("theme", "extra", "extra_css", "extra_javascript")
 """The settings of mkdocs.yml that can name a file in `docs_dir`."""
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-# Between brackets or quotes a path may hold spaces, and by itself it may not.
-_PATHS = re.compile(r"""[^\n()<>"'#?]+"""), re.compile(r"""[^\s()<>"'#?]+""")
+_CODE_OR_COMMENT = re.compile(r"(`[^`\n]*`)|<!--.*?(?:-->|\Z)", re.DOTALL)
+# What ends a path depends on what surrounds it: brackets, quotes of either kind, spaces, or a list's commas.
+_PATHS = [
+    re.compile(pattern)
+    for pattern in (r"""[^\n()<>"'#?]+""", r'[^\n<>"#?]+', r"""[^\s()<>\[\]"'#?,|]+""", r"""[^\s()<>"'#?]+""")
+] + [re.compile(r"(?<=\]\()(?:[^\n()\"#?]|\([^\n()]*+\))++")]
+_MAX_PATH_LENGTH = 1000
 _PLAIN_IMAGES = tuple(suffix for suffix in IMAGE_SUFFIXES if suffix != ".svg")
 
 
@@ -28,9 +34,15 @@ class DocsFiles:
     """In a folder of notes, a file is published only because something public names it."""
 
     def __init__(
-        self, docs_dir: Path, knowledge: Knowledge, public: Knowledge, named: Collection[str]
+        self,
+        docs_dir: Path,
+        knowledge: Knowledge,
+        public: Knowledge,
+        named: Collection[str],
+        templates: Collection[Path] = (),
     ) -> None:
-        """`named` has each text of the `NAMING_SETTINGS`."""
+        """`named` has each text of the `NAMING_SETTINGS`. `templates` are those of `custom_dir`."""
+        self._templates = templates
         self._docs_dir, self._knowledge, self._public, self._named = docs_dir, knowledge, public, named
         self._folders, self._public_folders = NoteFolders(knowledge.bases), NoteFolders(public.bases)
 
@@ -57,27 +69,49 @@ class DocsFiles:
 
     @cached_property
     def _in_private(self) -> set[Path]:
-        """The attachments of private notes, which may lie outside their folder."""
-        notes = (note for note in self._knowledge.base_of if note.is_private)
-        pages = {_real(page.file) for page in self._knowledge.site_pages}
-        return set(_linked_files(self._knowledge, notes)) - pages
+        """The files that private notes and comments name, which may lie outside the folder of notes."""
+        private = [note for note in self._knowledge.base_of if note.is_private]
+        named = set(_linked_files(self._knowledge, private))
+        for note, base in self._knowledge.base_of.items():
+            file = base.root / note.path
+            text = _read(file) if note.is_private else _hidden_text(note.body)
+            # A path that leaves the folder has a slash. Text may mention any file, so only attachments count.
+            paths = self._paths_in(text, [file.parent]) if "/" in text else ()
+            named.update(path for path in paths if path.suffix.lower() in (*IMAGE_SUFFIXES, ".pdf"))
+        return named - {_real(page.file) for page in self._knowledge.site_pages}
 
     @cached_property
     def _wanted(self) -> set[Path]:
-        """The files that a public note, one of the site's own pages or one of its stylesheets names."""
-        styles = (self._docs_dir / name for name in self._named if name.endswith(".css"))
-        texts = (*(page.file for page in self._public.site_pages), *styles)
-        in_notes = _linked_files(self._public, self._public.base_of)
-        return {*in_notes, *(path for file in texts for path in self._paths_in(file))}
+        """The files that the public notes and the site's pages, stylesheets, scripts and templates name."""
+        wanted = set(_linked_files(self._public, self._public.base_of))
+        for page in self._public.site_pages:
+            # A path in raw HTML starts at the page's address, not its file.
+            text = _CODE_OR_COMMENT.sub(r"\1", _read(page.file))
+            wanted.update(self._paths_in(text, [page.file.parent, page.file.with_suffix("")]))
+        assets = (self._docs_dir / name for name in self._named if name.endswith((".css", ".js")))
+        for file in (*assets, *self._templates):
+            wanted.update(self._paths_in(_read(file), [file.parent, self._docs_dir]))
+        return wanted
 
-    def _paths_in(self, file: Path) -> Iterator[Path]:
-        """What the paths in a text may mean. One in raw HTML starts at the page's address, not its file."""
-        with suppress(OSError):
-            text = _COMMENT.sub("", file.read_text("utf-8", errors="replace"))
-            for word in {unquote(word.strip()) for pattern in _PATHS for word in pattern.findall(text)}:
-                if re.search(r"\.\w{1,8}$", word) and "\0" not in word:
-                    starts = [self._docs_dir] if word.startswith("/") else [file.parent, file.with_suffix("")]
-                    yield from (_real(Path(os.path.normpath(start / word.lstrip("/")))) for start in starts)
+    def _paths_in(self, text: str, starts: Sequence[Path]) -> Iterator[Path]:
+        """What the paths in a text may mean."""
+        for word in {unquote(word.strip()) for pattern in _PATHS for word in pattern.findall(text)}:
+            if re.search(r"\.\w{1,8}$", word) and "\0" not in word and len(word) <= _MAX_PATH_LENGTH:
+                for start in [self._docs_dir] if word.startswith("/") else starts:
+                    yield _real(Path(os.path.normpath(start / word.lstrip("/"))))
+
+
+def _read(file: Path) -> str:
+    with suppress(OSError):
+        return file.read_text("utf-8", errors="replace")
+    return ""
+
+
+def _hidden_text(body: Body) -> str:
+    if not body.hidden:
+        return ""
+    positions = Positions(body.source, body.first_line)
+    return "\n".join(body.source[slice(*positions.offsets(span))] for span in body.hidden)
 
 
 def texts_in(value: object) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import partial
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -17,16 +18,18 @@ from .._model.status import SUPERSEDED
 from .._read.markdown import parse_markdown
 from .._read.markdown.positions import Positions
 from .._repo.cache import BuildCache
+from .addresses import PrivateAddresses
 
 STAND_IN = "a private note"
+_NUMBER = re.compile(r"^(?:adr)?\W*\d+")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#$~=%!&^]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
 class PrivateLinks:
     """The links that lead from what is public to what is not."""
 
-    def __init__(self, knowledge: Knowledge, cache: BuildCache) -> None:
-        self._knowledge, self._cache = knowledge, cache
+    def __init__(self, knowledge: Knowledge, cache: BuildCache, addresses: PrivateAddresses) -> None:
+        self._knowledge, self._cache, self._addresses = knowledge, cache, addresses
 
     def texts(self, source: Source) -> dict[Link, str]:
         """The text that stands for each such link of a note or page."""
@@ -38,7 +41,7 @@ class PrivateLinks:
         return {
             link: self._text(source, link, target)
             for link, target in targets.items()
-            if self._is_private(target)
+            if self._is_private(target) or (not target and self._names_private_page(link, source))
         }
 
     def removed_from(self, note: Note) -> Note:
@@ -66,11 +69,21 @@ class PrivateLinks:
             return target.file in self._knowledge.private_files
         return target is not None and target.is_private
 
+    def _names_private_page(self, link: Link, source: Source) -> bool:
+        """The site's own pages may also link by address, or by a path from the top of `docs_dir`."""
+        if isinstance(source, Note) or link.kind != "link":
+            return False
+        docs_dir = source.file.parents[source.uri.count("/")].as_posix()
+        is_file = link.target.startswith("/") and docs_dir + link.target in self._knowledge.private_files
+        return is_file or self._addresses.has_link(link.target, source)
+
     def _text(self, source: Source, link: Link, target: Target) -> str:
         """The author's own words. A name counts as such only in a vault, where links are written as words."""
         knowledge = self._knowledge
         # Tools write the successor's title into the record that it replaces, and translators copy it.
         if isinstance(source, Note) and (source.language or target in knowledge.all_successors(source)):
+            return STAND_IN
+        if isinstance(target, Note) and _names_record(link.label, target):
             return STAND_IN
         is_name_shown = isinstance(target, Note) and knowledge.base_of[target].format.syntax.is_vault
         if link.kind != "wiki" or link.is_transclusion or link in source.body.embeds or not is_name_shown:
@@ -114,6 +127,18 @@ class PrivateLinks:
             status=SUPERSEDED if is_left_without else note.status,
             supersedes=tuple(claims),
         )
+
+
+def _names_record(label: str, note: Note) -> bool:
+    """Whether a label is a record's title or file name, as tools write it in a link or a list of records."""
+    names = (note.title, PurePosixPath(note.path).stem)
+    is_record = note.type in ("decision", "translation")
+    return is_record and _words(label.removesuffix(".md")) in filter(None, map(_words, names))
+
+
+def _words(name: str) -> list[str]:
+    """Those after a record's number."""
+    return re.findall(r"\w+", _NUMBER.sub("", name.casefold()))
 
 
 def _with_texts(body: Body, texts: Mapping[Span, str]) -> str:

@@ -1,13 +1,14 @@
 """Opens the files that notes link to by line or show as images."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from ..._model.base import Base
 from ..._model.files import unreadable_image
 from ..._model.findings import Finding, Severity
 from ..._model.nodes import Link
+from ..._model.notes import Note
 from ..._model.options import HiddenPages
 from ..._model.resolver import FileTarget, Resolver
 from ..._repo.text import MIB
@@ -22,7 +23,9 @@ def line_counts(tree: Tree, base: Base) -> dict[str, int]:
     """The number of lines in each file that a note links to by line."""
     counts = {}
     for target in _targets(
-        base, lambda link: link.kind == "link" and bool(link.lines) and link.tooltip != "embed"
+        base,
+        base.notes_with_index,
+        lambda link: link.kind == "link" and bool(link.lines) and link.tooltip != "embed",
     ):
         with suppress(OSError):
             if len(content := tree.read(target.path, _MAX_COUNTED_BYTES)) < _MAX_COUNTED_BYTES:
@@ -31,9 +34,10 @@ def line_counts(tree: Tree, base: Base) -> dict[str, int]:
 
 
 def refused_images(tree: WorkTree, base: Base, hidden: HiddenPages | None) -> list[Finding]:
-    """A finding for each image that a note shows and that is excluded, too large or can't be opened."""
+    """A finding for each image of a public note that is excluded, too large or can't be opened."""
     findings = []
-    for target in _targets(base, lambda link: link.kind == "image"):
+    public = (note for note in base.notes_with_index if not note.is_private)
+    for target in _targets(base, public, lambda link: link.kind == "image"):
         place = target.path, 1, posixpath.basename(target.path)
         try:
             if is_excluded(tree, target.path, hidden):
@@ -65,8 +69,8 @@ def _size(tree: Tree, base: Base, path: str) -> int:
     return (base.top / base.files.from_top(path)).stat().st_size
 
 
-def _targets(base: Base, is_wanted: Callable[[Link], bool]) -> set[FileTarget]:
-    links = ((link, note) for note in base.notes_with_index for link in note.body.links if is_wanted(link))
+def _targets(base: Base, notes: Iterable[Note], is_wanted: Callable[[Link], bool]) -> set[FileTarget]:
+    links = ((link, note) for note in notes for link in note.body.links if is_wanted(link))
     resolver = Resolver([base])
     targets = (resolver.target(link, note, base) for link, note in links)
     return {each for each in targets if isinstance(each, FileTarget)}
