@@ -9,6 +9,7 @@ from gate import gate
 from generate import note_route
 from large_repositories import growth
 from move_growth import move
+from note_map import note_map
 from playwright.sync_api import Error
 from running import PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
 from source_growth import sources
@@ -170,5 +171,19 @@ def _first_result(address: str) -> tuple[float, int]:
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (peers, build, scale, html, serve, commands, check, gate, growth, move, sources, search)
+    for measure in (
+        peers,
+        build,
+        scale,
+        html,
+        serve,
+        commands,
+        check,
+        gate,
+        growth,
+        move,
+        sources,
+        search,
+        note_map,
+    )
 }

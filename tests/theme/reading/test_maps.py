@@ -1,12 +1,14 @@
 """The map of notes, and the small map on each note."""
 
+import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from browser import PHONE, axe_violations, swipe
-from helpers import text_of
+from helpers import Repo, text_of
+from theme.reading.conftest import THEMES
 
 CARD = ".rb-atlas__card b"
 PIXELS = """(canvas, colour) => {
@@ -175,3 +177,39 @@ def test_each_type_of_another_format_has_a_colour_of_its_own(page, serve, repo):
     assert all(pixels(page, [int(each) for each in re.findall(r"\d+", colour)]) for colour in colours)
     page.goto(serve(repo.site) + "kb/")
     assert axe_violations(page, ".rb-page") == []
+
+
+@pytest.fixture(scope="module")
+def vault(tmp_path_factory):
+    """Too many notes to simulate: three types that link only among themselves, and three similar titles."""
+    chance, repo = random.Random(1), Repo(tmp_path_factory.mktemp("vault"))
+    types = ("concept", "guide", "decision")
+
+    def write(id, type, title, text=""):
+        # All in one folder and in turns, so that only their links can bring those of a type together.
+        header = f"---\nid: {id}\ntype: {type}\nowner: us\n---\n"
+        repo.write({f".rebasely/kb/guides/{id}.md": f"{header}# {title}\n\n{text}\n"})
+
+    for number in range(1200):
+        links = " ".join(f"[[n{chance.randrange(number % 3, 1200, 3)}]]" for _ in range(4))
+        write(f"n{number}", types[number % 3], f"Note {number}", links)
+    write("a-retry", "guide", "Retry policy for the mail", "About mail.")
+    write("b-retry", "guide", "RETRY POLICY", "Loudly.")
+    write("c-retry", "guide", "Retry policy")
+    repo.configure({"fail_on_error": False}, theme=THEMES["material"]).build("--clean")
+    return repo
+
+
+@pytest.mark.parametrize("device", [{}, PHONE | {"color_scheme": "dark"}], ids=["desktop", "dark phone"])
+def test_a_large_map_keeps_linked_notes_together_and_an_exact_title_is_found(new_page, serve, vault, device):
+    page = open_map(new_page(**device), serve(vault.site) + "kb/map/")
+    patches = [{(x // 12, y // 12) for x, y in pixels(page, colour)} for colour in (BLUE, GREEN, ORANGE)]
+    assert all(patches) and sum(map(len, patches)) < 1.3 * len(set.union(*patches))
+
+    # This note has no paragraph either.
+    page.get_by_label("Find a note by text").fill("Retry policy")
+    page.keyboard.press("Enter")
+    expect(page.locator(CARD)).to_have_text("Retry policy")
+    assert pixels(page, GREEN)
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("c-retry/$"))

@@ -64,6 +64,8 @@ function separateLines(shape, { name, caption }) {
   if (!caption || !lines.length) return;
   const text = setAttributes(lines[0].parentNode.cloneNode(), { class: "rb-caption" });
   shape.appendChild(text).append(...takeLines(caption), ...lines);
+  // While the caption is hidden, the name moves down to the middle.
+  shape.style.setProperty("--rb-caption-lines", text.children.length);
 }
 
 /**

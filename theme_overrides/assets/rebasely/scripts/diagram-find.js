@@ -46,6 +46,7 @@ function createFinder(figure, graph, { nodes, edges }, viewer, light, say, redra
     find(ids[(ids.indexOf(found) + 1) % ids.length]);
   };
   box.addEventListener("keydown", onKey, { signal });
+  followWindowHeight(figure, signal);
   toggle?.setAttribute("aria-pressed", isNarrowed);
   show(figure.dataset.around || figure.dataset.wasAround || matches()[0]?.id);
   delete figure.dataset.wasAround;

@@ -46,23 +46,25 @@ async function drawSvg(source, type, width, centre) {
   if (type === "fence") contrastWithFills(across);
   if (type === "fence" || type === "flow" || sizeOf(across).width * 0.9 <= width) return across;
   // Too wide for the column: turn it, if more of it shows that way.
-  const down = await render(source.replace("LR", "TB"));
+  const turned = source.replace("LR", "TB");
+  const down = await render(turned);
   const fit = (svg) => Math.min(width / sizeOf(svg).width, isLarge(svg) ? tallestUncut() / sizeOf(svg).height : 1);
   const best = fit(down) > fit(across) ? down : across;
-  const isReadable = (svg) => sizeOf(svg).width * READABLE_SCALE <= width - 24;
-  if (type !== "map" || isReadable(best)) return best;
+  const leastScale = isLarge(best) && !centre ? READABLE_SCALE / LEAST_NAME_GROWTH : READABLE_SCALE;
+  const overflow = (svg) => (sizeOf(svg).width * leastScale) / (width - 24);
+  if (type !== "map" || overflow(best) <= 1) return best;
   if (!centre) {
-    // Wrapping the longer names may be all that it takes.
-    const wrapped = sizeOf(across).width < width * 1.5 && !isLarge(across) && (await render(source, 130));
-    return wrapped && isReadable(wrapped) ? wrapped : best;
+    // Wrapping the longer labels may be all that it takes.
+    const wrapped = overflow(best) < 1.3 && (await render(best === down ? turned : source, 125));
+    return wrapped && overflow(wrapped) <= 1 ? wrapped : best;
   }
   // A phone would show the component alone, with its neighbours off both sides.
   const oneSided = withNeighboursOnOneSide(source, centre);
   let narrow = await render(oneSided);
   // The dots and the legend tell an import too.
-  if (!isReadable(narrow)) narrow = await render(oneSided.replaceAll('.->|"import"|', ".->"), 100);
+  if (overflow(narrow) > 1) narrow = await render(oneSided.replaceAll('.->|"import"|', ".->"), 88);
   for (const head of all(narrow, ".edge > .marker + .marker")) head.remove();
-  return sizeOf(narrow).width < sizeOf(best).width ? narrow : best;
+  return overflow(narrow) < overflow(best) ? narrow : best;
 }
 
 const sizeOf = (svg) => svg.viewBox.baseVal;

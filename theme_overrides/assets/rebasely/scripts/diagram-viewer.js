@@ -15,7 +15,7 @@ function createViewer(figure, svg, onReset, signal) {
   const [view, layout, frame] = ["view", "layout", "frame"].map((name) => part(figure, name));
   const { width, height } = sizeOf(svg);
   const isMap = figure.dataset.type === "map";
-  const isAboutOne = Boolean(figure.dataset.around || graphOf(figure).centre);
+  const isAboutOne = Boolean(graphOf(figure).centre);
   const isLargeMap = isMap && isLarge(svg) && !svg.querySelector(".rb-is-focus");
   const leastScale = isLargeMap ? READABLE_SCALE / LEAST_NAME_GROWTH : READABLE_SCALE;
   let scale, isUntouched;
@@ -61,6 +61,8 @@ function createViewer(figure, svg, onReset, signal) {
     view.scrollTo(0, 0);
     const start = svg.querySelector(".rb-is-focus") ?? svg.querySelector(".node");
     if (start) reveal(start);
+    // If a component's neighbours don't fit beside it, they get all the room that its name leaves.
+    if (isAboutOne && start && leftOf(start) - leftOf(svg) < 24) view.scrollBy(leftOf(start.querySelector("text")) - leftOf(view) - 6, 0);
   }
 
   /** Brings something to the middle, large enough to read. */
@@ -150,6 +152,8 @@ function createViewer(figure, svg, onReset, signal) {
   }
   return { actions, reveal, centre, place, goBackTo };
 }
+
+const leftOf = (target) => target.getBoundingClientRect().left;
 
 const middleOf = ({ left, right, top, bottom }) => [(left + right) / 2, (top + bottom) / 2];
 

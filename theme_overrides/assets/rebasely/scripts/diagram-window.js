@@ -20,7 +20,7 @@ function fitIntoWindow(figure, { prefersStill = false } = {}) {
   const isStill = prefersStill && hasRoom;
   // A page that got shorter could be made to scroll.
   const bottom = figure.getBoundingClientRect().bottom;
-  layout.style.setProperty("--rb-window", `${windowBottom() - (isStill ? top : HEADER_HEIGHT)}px`);
+  limitHeight(layout, windowBottom() - (isStill ? top : HEADER_HEIGHT));
   figure.style.minHeight = `${Math.min(bottom, innerHeight) - figure.getBoundingClientRect().top}px`;
   if (isStill) return;
   const box = layout.getBoundingClientRect();
@@ -28,7 +28,20 @@ function fitIntoWindow(figure, { prefersStill = false } = {}) {
   scrollBy({ top: distance, behavior: "instant" });
 }
 
+function limitHeight(layout, height) {
+  layout.style.setProperty("--rb-window", `${height}px`);
+  layout.classList.toggle("rb-is-short", windowBottom() - HEADER_HEIGHT < ROOMY_HEIGHT);
+}
+
+/** Gives a figure that was fitted the window's new height, as when a phone's keyboard closes. */
+function followWindowHeight(figure, signal) {
+  const layout = part(figure, "layout");
+  const update = () => layout.style.getPropertyValue("--rb-window") && limitHeight(layout, windowBottom() - HEADER_HEIGHT);
+  visualViewport.addEventListener("resize", update, { signal });
+}
+
 function releaseFromWindow(figure) {
+  part(figure, "layout").classList.remove("rb-is-short");
   part(figure, "layout").style.removeProperty("--rb-window");
   figure.style.minHeight = "";
 }
