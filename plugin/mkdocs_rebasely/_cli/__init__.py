@@ -190,7 +190,7 @@ def new(
     **names: str,
 ) -> None:
     """Start a note, a flow or a view, and print its path."""
-    from .._edit.new_note import NoteRequest
+    from .._edit.new.note import NoteRequest
     from .new import run_new
 
     request = NoteRequest(type_, title.strip(), describes, components, names["owner"].strip())

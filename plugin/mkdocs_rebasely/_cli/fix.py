@@ -4,8 +4,8 @@ import difflib
 
 from msgspec.structs import replace
 
-from .._edit.fix_map import fix_map
-from .._edit.fix_notes import fix_notes
+from .._edit.fix.map import fix_map
+from .._edit.fix.notes import fix_notes
 from .._edit.plan import EditPlan
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._edit.named import Named, find_named, is_renamed_already, split_kind
-from .._edit.new_name import checked_name
 from .._edit.plan import EditPlan
 from .._edit.preview import Preview
-from .._edit.rename import Renamer
+from .._edit.rename.named import Named, find_named, is_renamed_already, split_kind
+from .._edit.rename.new_name import checked_name
+from .._edit.rename.renamer import Renamer
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._model.notes import Note

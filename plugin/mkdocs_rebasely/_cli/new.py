@@ -4,12 +4,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from .._edit.new_diagram import plan_diagram
-from .._edit.new_note import NoteRequest, plan_note
-from .._edit.new_record import plan_record
+from .._edit.new.diagram import plan_diagram
+from .._edit.new.note import NoteRequest, plan_note
+from .._edit.new.record import plan_record
+from .._edit.new.supersede import refuse_misread, supersede
 from .._edit.plan import EditPlan
 from .._edit.preview import Preview
-from .._edit.supersede import refuse_misread, supersede
 from .._model.base import Base
 from .._model.files import relative_path
 from .._model.findings import UsageError

@@ -4,13 +4,13 @@ import posixpath
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .._init.rendering import render
-from .._model.base import Base
-from .._model.findings import UsageError
-from .._read.formats.rebasely.flows import MAX_FLOWS, MAX_STEPS, MAX_TITLE
-from .new_note import NoteRequest, find_component
-from .plan import EditPlan
-from .source_file import SourceFile
+from ..._init.rendering import render
+from ..._model.base import Base
+from ..._model.findings import UsageError
+from ..._read.formats.rebasely.flows import MAX_FLOWS, MAX_STEPS, MAX_TITLE
+from ..plan import EditPlan
+from ..source_file import SourceFile
+from .note import NoteRequest, find_component
 
 
 def plan_diagram(plan: EditPlan, base: Base, request: NoteRequest) -> str:

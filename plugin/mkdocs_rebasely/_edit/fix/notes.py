@@ -5,18 +5,18 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 from urllib.parse import unquote
 
-from .._model.base import Base
-from .._model.findings import Finding
-from .._model.knowledge import Knowledge
-from .._model.nodes import Link
-from .._model.notes import Note
-from .._model.references import DeadReference, by_finding
-from .._model.resolver import moved_target
-from .freshness import why_not_to_edit
-from .links import follow, retarget
-from .plan import EditPlan, changed_meanwhile
-from .source_file import Edit, SourceFile
-from .yaml_editor import YamlEditor
+from ..._model.base import Base
+from ..._model.findings import Finding
+from ..._model.knowledge import Knowledge
+from ..._model.nodes import Link
+from ..._model.notes import Note
+from ..._model.references import DeadReference, by_finding
+from ..._model.resolver import moved_target
+from ..freshness import why_not_to_edit
+from ..links import follow, retarget
+from ..plan import EditPlan, changed_meanwhile
+from ..source_file import Edit, SourceFile
+from ..yaml_editor import YamlEditor
 
 _MENDED = ("describes", "missing-symbol", "moved-code", "missing-file", "dead-reference")
 _FRAGMENT = re.compile(r"""[^#\s)>"'\]|]*#?([^\s)>"'\]|]*)""")

@@ -5,28 +5,28 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .._init.rendering import render
-from .._model.architecture import Component
-from .._model.base import Base
-from .._model.findings import UsageError
-from .._model.knowledge import Knowledge
-from .._model.notes import FOLDERS, Note
-from .._model.patterns import Pattern
-from .._model.suggestions import Vocabulary
-from .._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
-from .._read.linked.described_symbols import find_missing
-from .._read.markdown.frontmatter import parse_document
-from .._repo.cache import BuildCache
-from .._repo.codeowners import code_owner
-from .._repo.problems import Problems, UnreadableError
-from .._repo.text import MARKDOWN_SUFFIXES, read_text
-from .._repo.tree import WorkTree
-from .._write.markdown.syntax import escape_inline, heading
-from .ids import kebab_case
+from ..._init.rendering import render
+from ..._model.architecture import Component
+from ..._model.base import Base
+from ..._model.findings import UsageError
+from ..._model.knowledge import Knowledge
+from ..._model.notes import FOLDERS, Note
+from ..._model.patterns import Pattern
+from ..._model.suggestions import Vocabulary
+from ..._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
+from ..._read.linked.described_symbols import find_missing
+from ..._read.markdown.frontmatter import parse_document
+from ..._repo.cache import BuildCache
+from ..._repo.codeowners import code_owner
+from ..._repo.problems import Problems, UnreadableError
+from ..._repo.text import MARKDOWN_SUFFIXES, read_text
+from ..._repo.tree import WorkTree
+from ..._write.markdown.syntax import escape_inline, heading
+from ..ids import kebab_case
+from ..numbered_titles import title_prefix
+from ..plan import EditPlan, unreadable
+from ..source_file import SourceFile
 from .index import extend_list, start_list
-from .numbered_titles import title_prefix
-from .plan import EditPlan, unreadable
-from .source_file import SourceFile
 
 
 class NoteRequest(Struct, frozen=True):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
-from .._model.knowledge import Knowledge
-from .._model.nodes import Heading, Item, Link, List, inlines_of, leaves
-from .._model.notes import Note
-from .source_file import SourceFile
+from ..._model.knowledge import Knowledge
+from ..._model.nodes import Heading, Item, Link, List, inlines_of, leaves
+from ..._model.notes import Note
+from ..source_file import SourceFile
 
 
 def extend_list(

@@ -5,19 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
-from .._model.base import Base
-from .._model.files import relative_path
-from .._model.notes import Note
-from .._read.references.places import exact_places, respelled
-from .._read.references.records import is_record
-from .._read.references.wording import Wording
-from .._read.references.written import find_references
-from .._read.site.checked_pages import parse_page
-from .._repo.problems import UnreadableError
-from .._repo.text import decode
-from .links import encoded
-from .plan import EditPlan
-from .source_file import Edit
+from ..._model.base import Base
+from ..._model.files import relative_path
+from ..._model.notes import Note
+from ..._read.references.places import exact_places, respelled
+from ..._read.references.records import is_record
+from ..._read.references.wording import Wording
+from ..._read.references.written import find_references
+from ..._read.site.checked_pages import parse_page
+from ..._repo.problems import UnreadableError
+from ..._repo.text import decode
+from ..links import encoded
+from ..plan import EditPlan
+from ..source_file import Edit
 
 
 def mend_page_paths(plan: EditPlan, base: Base, old: Path, new: Path) -> None:

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from .._model.base import Base
-from .._model.files import relative_path
-from .._model.findings import UsageError
-from .._model.knowledge import Knowledge
-from .._model.notes import Note
-from .._model.span import Span
-from .._read.formats.status.words import is_status_label
-from .._write.markdown.syntax import escape_inline, link
-from .plan import EditPlan
-from .source_file import SourceFile
+from ..._model.base import Base
+from ..._model.files import relative_path
+from ..._model.findings import UsageError
+from ..._model.knowledge import Knowledge
+from ..._model.notes import Note
+from ..._model.span import Span
+from ..._read.formats.status.words import is_status_label
+from ..._write.markdown.syntax import escape_inline, link
+from ..plan import EditPlan
+from ..source_file import SourceFile
+from ..yaml_editor import YamlEditor
 from .status_field import BADGE, find_field
-from .yaml_editor import YamlEditor
 
 
 def record_link(title: str, file: Path, source: Path) -> str:

@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .._model.knowledge import Knowledge
-from .._model.notes import Note
-from .._model.span import Span
-from .._read.formats.status.statements import statements, value_statement
-from .._read.formats.status.supersession import Claim, claims_in
-from .._read.formats.status.words import is_status_label
-from .._read.markdown.frontmatter import header_of, parse_document
-from .._read.yaml.nodes import Table, parse_yaml, scalars_in
-from .._repo.problems import Problems
-from .numbered_titles import padded_like
-from .plan import EditPlan
-from .source_file import Edit, SourceFile
+from ..._model.knowledge import Knowledge
+from ..._model.notes import Note
+from ..._model.span import Span
+from ..._read.formats.status.statements import statements, value_statement
+from ..._read.formats.status.supersession import Claim, claims_in
+from ..._read.formats.status.words import is_status_label
+from ..._read.markdown.frontmatter import header_of, parse_document
+from ..._read.yaml.nodes import Table, parse_yaml, scalars_in
+from ..._repo.problems import Problems
+from ..numbered_titles import padded_like
+from ..plan import EditPlan
+from ..source_file import Edit, SourceFile
 
 _CLAIM_KEY = re.compile(r"super[sc]ede(?:s|d[-_ ]?by)", re.IGNORECASE)
 _VERB = re.compile(r"super[sc]e|replaced|remplac|ersetzt|reemplaz|su[bs]+titu", re.IGNORECASE)

@@ -7,24 +7,24 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .._model.architecture import Component
-from .._model.base import Base
-from .._model.findings import UsageError
-from .._model.knowledge import Knowledge
-from .._model.notes import Note
-from .._model.slugs import slug
-from .._model.span import Span
-from .._read.history.reviews import review_folder
+from ..._model.architecture import Component
+from ..._model.base import Base
+from ..._model.findings import UsageError
+from ..._model.knowledge import Knowledge
+from ..._model.notes import Note
+from ..._model.slugs import slug
+from ..._model.span import Span
+from ..._read.history.reviews import review_folder
+from ..numbered_titles import numbered_start, padded_like
+from ..plan import EditPlan
+from ..preview import Preview
+from ..yaml_editor import Keys, Renamed, YamlEditor
 from .claims import ClaimMender
 from .link_holders import LinkMender
 from .named import Named
 from .new_name import NewName
-from .numbered_titles import numbered_start, padded_like
 from .page_paths import mend_page_paths
-from .plan import EditPlan
-from .preview import Preview
 from .relink import Relinker
-from .yaml_editor import Keys, Renamed, YamlEditor
 
 
 class Renamer(Struct, frozen=True):

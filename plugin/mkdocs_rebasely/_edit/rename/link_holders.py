@@ -12,23 +12,23 @@ from urllib.parse import unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .._model.base import Base
-from .._model.body import Body
-from .._model.files import relative_path
-from .._model.findings import UsageError
-from .._model.knowledge import Source
-from .._model.nodes import Link
-from .._model.notes import Note, SitePage
-from .._read.markdown.frontmatter import parse_document
-from .._read.markdown.positions import Positions
-from .._read.site.pages import parse_site_page
-from .._repo.problems import Problems, UnreadableError
-from .._repo.text import MARKDOWN_SUFFIXES, decode, files_ending, is_editor_litter
+from ..._model.base import Base
+from ..._model.body import Body
+from ..._model.files import relative_path
+from ..._model.findings import UsageError
+from ..._model.knowledge import Source
+from ..._model.nodes import Link
+from ..._model.notes import Note, SitePage
+from ..._read.markdown.frontmatter import parse_document
+from ..._read.markdown.positions import Positions
+from ..._read.site.pages import parse_site_page
+from ..._repo.problems import Problems, UnreadableError
+from ..._repo.text import MARKDOWN_SUFFIXES, decode, files_ending, is_editor_litter
+from ..links import has_own_destination, rename_wiki_link, retarget
+from ..plan import EditPlan, unreadable
+from ..source_file import Edit, SourceFile
 from .hidden_links import apparent_links, hidden_links
-from .links import has_own_destination, rename_wiki_link, retarget
-from .plan import EditPlan, unreadable
 from .relink import Relinker, is_wiki
-from .source_file import Edit, SourceFile
 
 _CANVAS = ".canvas"
 _CANVAS_VALUE = re.compile(r'(?<!\\)"(file|text)"\s*:\s*("(?:[^"\\\n]|\\.)*+")')

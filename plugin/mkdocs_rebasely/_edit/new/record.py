@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from .._model.base import Base
-from .._model.findings import UsageError
-from .._model.knowledge import Knowledge
-from .._model.nodes import Heading
-from .._model.notes import Note
-from .._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
-from .._read.formats.status.words import is_status_label
-from .._repo.tree import WorkTree
-from .._write.markdown.syntax import blocks, escape_inline
+from ..._model.base import Base
+from ..._model.findings import UsageError
+from ..._model.knowledge import Knowledge
+from ..._model.nodes import Heading
+from ..._model.notes import Note
+from ..._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
+from ..._read.formats.status.words import is_status_label
+from ..._repo.tree import WorkTree
+from ..._write.markdown.syntax import blocks, escape_inline
+from ..numbered_titles import title_prefix
+from ..plan import EditPlan
+from ..source_file import SourceFile
 from .index import extend_list
-from .new_note import NoteRequest, next_number, team_outline
-from .numbered_titles import title_prefix
-from .plan import EditPlan
-from .source_file import SourceFile
+from .note import NoteRequest, next_number, team_outline
 from .status_field import cells, find_field, is_date_label
 from .supersede import record_link
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .._model.base import Base
-from .._model.files import relative_path
-from .._model.knowledge import Knowledge, Source
-from .._model.nodes import Link
-from .._model.notes import Note, SitePage
-from .._model.resolver import FileTarget
+from ..._model.base import Base
+from ..._model.files import relative_path
+from ..._model.knowledge import Knowledge, Source
+from ..._model.nodes import Link
+from ..._model.notes import Note, SitePage
+from ..._model.resolver import FileTarget
 from .named import Named
 from .new_name import NewName
 

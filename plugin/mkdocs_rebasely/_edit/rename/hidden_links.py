@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from .._model.body import Body
-from .._model.format import GITHUB
-from .._model.nodes import Link
-from .._read.markdown.comments import find_comments
-from .._read.markdown.positions import Positions
-from .._read.markdown.syntax import WIKI_LINK, split_wiki_link
+from ..._model.body import Body
+from ..._model.format import GITHUB
+from ..._model.nodes import Link
+from ..._read.markdown.comments import find_comments
+from ..._read.markdown.positions import Positions
+from ..._read.markdown.syntax import WIKI_LINK, split_wiki_link
 
 _PATH = r"(?:<([^<>\n]{1,2000})>|((?:\\.|\([^()\s]{0,400}\)|[^\s()<]){1,2000}+))"
 _CODE = re.compile(r"(?<!`)(`++)(?:(?!\n\n).){1,4000}?(?<!`)\1(?!`)", re.DOTALL)

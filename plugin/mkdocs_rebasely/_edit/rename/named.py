@@ -9,14 +9,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .._model.architecture import Component, Flow, View
-from .._model.base import Base
-from .._model.findings import UsageError
-from .._model.knowledge import Knowledge
-from .._model.notes import Note
-from .._model.suggestions import Vocabulary
-from .._repo.git import Git
-from .._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES
+from ..._model.architecture import Component, Flow, View
+from ..._model.base import Base
+from ..._model.findings import UsageError
+from ..._model.knowledge import Knowledge
+from ..._model.notes import Note
+from ..._model.suggestions import Vocabulary
+from ..._repo.git import Git
+from ..._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES
 
 _KIND = re.compile(r"(note|component|view|flow):")
 

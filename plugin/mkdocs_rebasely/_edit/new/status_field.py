@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from .._model.nodes import Block, Container, Table
-from .._model.notes import Note
-from .._read.formats.status.statements import COLUMN_NAMES
-from .._read.formats.status.words import is_status_label
-from .source_file import SourceFile
+from ..._model.nodes import Block, Container, Table
+from ..._model.notes import Note
+from ..._read.formats.status.statements import COLUMN_NAMES
+from ..._read.formats.status.words import is_status_label
+from ..source_file import SourceFile
 
 # A field may be a plain or bold line, a bullet or a heading. A value may also fill its own line.
 _LABEL = re.compile(r"(?P<label>[^:：\[|]{1,60})[:：][*_]*\s*")

@@ -8,25 +8,25 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .._check import code as code_checks
-from .._check import gaps
-from .._check.policy import apply_policy
-from .._init.draft import DraftMap, free_name
-from .._init.inventory import RepoInventory
-from .._model.architecture import Architecture
-from .._model.base import Base
-from .._model.code import CodeFacts
-from .._model.findings import Finding
-from .._model.forbid import forbidden_pairs
-from .._model.options import Options
-from .._read.code import read_code
-from .._read.code.files.paths import folder_of
-from .._read.formats.rebasely.architecture import read_architecture
-from .._read.load import wrangler_paths
-from .._repo.cache import BuildCache
-from .._repo.tree import WorkTree
-from .plan import EditPlan
-from .yaml_editor import YamlEditor
+from ..._check import code as code_checks
+from ..._check import gaps
+from ..._check.policy import apply_policy
+from ..._init.draft import DraftMap, free_name
+from ..._init.inventory import RepoInventory
+from ..._model.architecture import Architecture
+from ..._model.base import Base
+from ..._model.code import CodeFacts
+from ..._model.findings import Finding
+from ..._model.forbid import forbidden_pairs
+from ..._model.options import Options
+from ..._read.code import read_code
+from ..._read.code.files.paths import folder_of
+from ..._read.formats.rebasely.architecture import read_architecture
+from ..._read.load import wrangler_paths
+from ..._repo.cache import BuildCache
+from ..._repo.tree import WorkTree
+from ..plan import EditPlan
+from ..yaml_editor import YamlEditor
 
 _Edits = Iterator[tuple[bool, str]]
 """Whether each edit could be made, and what it is."""

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .._model.architecture import Component, Flow
-from .._model.files import relative_path
-from .._model.findings import UsageError
-from .._model.notes import Note
-from .._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
-from .._repo.git import is_repository
-from .._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES
-from .ids import kebab_case
+from ..._model.architecture import Component, Flow
+from ..._model.files import relative_path
+from ..._model.findings import UsageError
+from ..._model.notes import Note
+from ..._read.formats.adr_discovery import DATED_NAME, NUMBERED_NAME
+from ..._repo.git import is_repository
+from ..._repo.text import MARKDOWN_SUFFIXES, YAML_SUFFIXES
+from ..ids import kebab_case
 from .named import Named, named_in, split_kind, without_suffix
 
 # No link could name it, some file system would refuse it, or it would not be read as a note.

@@ -1,0 +1,1 @@
+"""Plans `check --fix`: the repairs that need no judgement."""

@@ -1,0 +1,1 @@
+"""Plans `new`: a note, a decision record, a view or a flow."""

@@ -1,0 +1,1 @@
+"""Plans `mv`: a new name for a note, component, view or flow."""
