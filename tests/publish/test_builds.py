@@ -136,3 +136,9 @@ def test_an_export_that_keeps_outdated_pages_does_not_keep_private_ones(repo):
     (repo.root / "v/shut").chmod(0o755)
     assert files_with(repo.site, SECRET) == [] and (repo.site / "kb/shut/c.md").is_file()
     assert "edited.md is left" in output and (repo.site / "kb/edited.md").read_text() == "Mine"
+
+
+def test_a_name_that_only_private_notes_share_is_no_broken_link(repo):
+    repo.write({f"v/{folder}/{SECRET}.md": "---\ndraft: true\n---\n" for folder in "xy"})
+    repo.write({"v/a.md": f"See [[{SECRET}|the plan]]."}).configure({"format": "notes", "root": "v"}).build()
+    assert files_with(repo.site, SECRET) == [] and "See the plan." in text_of(repo.page("kb/a/"))

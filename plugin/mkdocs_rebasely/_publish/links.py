@@ -70,9 +70,15 @@ class PrivateLinks:
         return target is not None and target.is_private
 
     def _names_private_page(self, link: Link, source: Source) -> bool:
-        """The site's own pages may also link by address, or by a path from the top of `docs_dir`."""
+        """Whether a link that has no one target can only mean something private."""
+        if link.kind == "wiki":
+            resolver = self._knowledge.resolver
+            base = self._knowledge.base_of[source] if isinstance(source, Note) else None
+            rivals = [resolver.note(name, base) for name in resolver.rivals(link.target, base)]
+            return bool(rivals) and all(map(self._is_private, rivals))
         if isinstance(source, Note) or link.kind != "link":
             return False
+        # The site's own pages may also link by address, or by a path from the top of `docs_dir`.
         docs_dir = source.file.parents[source.uri.count("/")].as_posix()
         is_file = link.target.startswith("/") and docs_dir + link.target in self._knowledge.private_files
         return is_file or self._addresses.has_link(link.target, source)
