@@ -142,3 +142,11 @@ def test_a_name_that_only_private_notes_share_is_no_broken_link(repo):
     repo.write({f"v/{folder}/{SECRET}.md": "---\ndraft: true\n---\n" for folder in "xy"})
     repo.write({"v/a.md": f"See [[{SECRET}|the plan]]."}).configure({"format": "notes", "root": "v"}).build()
     assert files_with(repo.site, SECRET) == [] and "See the plan." in text_of(repo.page("kb/a/"))
+
+
+def test_the_subject_of_a_commit_does_not_tell_of_a_private_note(repo):
+    repo.configure().note("a").commit("Public subject")
+    repo.note("b").note(f"{SECRET}-plan", draft=True).commit(f"Add the {SECRET.upper()} plan")
+    repo.note("c").note(f"{SECRET}-plan", "More.", draft=True).commit(f"Say more of {SECRET}")
+    repo.build()
+    assert files_with(repo.site, SECRET) == [] and files_with(repo.site, "Public subject")

@@ -1,18 +1,18 @@
 """The one step that decides what leaves the folder. Every output is made from its result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from .._model.base import Base
 from .._model.files import FileSet
-from .._model.history import Freshness, History
 from .._model.knowledge import Knowledge, Source
 from .._model.notes import Note
 from .._model.resolver import FileTarget
 from .._repo.cache import BuildCache
 from .addresses import PrivateAddresses
 from .changes import public_changes
+from .history import PrivateCommits, public_history
 from .links import PrivateLinks
 
 
@@ -31,9 +31,9 @@ def public_part(
     links = PrivateLinks(knowledge, cache, PrivateAddresses(knowledge, prefix))
     notes = {note: links.removed_from(note) for note in knowledge.base_of if not note.is_private}
     pages = tuple(page for page in knowledge.site_pages if not page.is_private)
-    changes = public_changes(knowledge, notes)
+    changes, commits = public_changes(knowledge, notes), PrivateCommits(knowledge)
     bases = {
-        base: replace(_public_base(base, notes, knowledge.private_files), changes=changes.get(base))
+        base: replace(_public_base(base, notes, knowledge.private_files, commits), changes=changes.get(base))
         for base in knowledge.with_checked
     }
     return replace(
@@ -46,7 +46,9 @@ def public_part(
     )
 
 
-def _public_base(base: Base, notes: Mapping[Note, Note], private_files: frozenset[str]) -> Base:
+def _public_base(
+    base: Base, notes: Mapping[Note, Note], private_files: frozenset[str], commits: PrivateCommits
+) -> Base:
     own = {note.path for note in base.notes_with_index if note.is_private}
 
     def is_public(path: str) -> bool:
@@ -64,7 +66,7 @@ def _public_base(base: Base, notes: Mapping[Note, Note], private_files: frozense
         base,
         files=FileSet(base.files.repository_paths - withheld, base.files.prefix),
         notebook=notebook,
-        history=_public_history(base.history, is_public),
+        history=public_history(base.history, is_public, commits),
         moves=base.moves.only_to(is_public),
         dead_references={
             path: tuple(
@@ -75,26 +77,4 @@ def _public_base(base: Base, notes: Mapping[Note, Note], private_files: frozense
             if is_public(path)
         },
         findings=tuple(finding for finding in base.findings if is_public(finding.path)),
-    )
-
-
-def _public_history(history: History, is_public: Callable[[str], bool]) -> History:
-    return replace(
-        history,
-        freshness={
-            path: _public_freshness(freshness, is_public)
-            for path, freshness in history.freshness.items()
-            if is_public(path)
-        },
-        findings=tuple(finding for finding in history.findings if is_public(finding.path)),
-    )
-
-
-def _public_freshness(freshness: Freshness, is_public: Callable[[str], bool]) -> Freshness:
-    """A note's `describes` may take in a private note."""
-    changes = (replace(change, paths=tuple(filter(is_public, change.paths))) for change in freshness.changes)
-    return replace(
-        freshness,
-        changes=tuple(change for change in changes if change.paths),
-        files=tuple(file for file in freshness.files if is_public(file.path)),
     )
