@@ -32,7 +32,7 @@ class _Strength(IntEnum):
     CLASS = 2
     ADDED_LINE = 3
     LINE_OR_DEFINITION = 4
-    LINE_AND_DEFINITION = 5
+    NAME_ITSELF = 5
     REMOVED = 6
     REMOVED_AND_NAMED = 7
 
@@ -125,8 +125,9 @@ def _strength(
     if removed := {value for value in line.removed_values if value.lower() in values}:
         is_named = is_linked or (on_line | around) - removed
         return _Strength.REMOVED_AND_NAMED if is_named else _Strength.REMOVED
-    if on_line & around and line.before:
-        return _Strength.LINE_AND_DEFINITION
+    # The line defines the name, or a distinctive name was itself taken off the line.
+    if line.before and (on_line & around or any(map(is_code_like, on_line & line.removed_words))):
+        return _Strength.NAME_ITSELF
     if around or is_linked or (on_line and line.before):
         return _Strength.LINE_OR_DEFINITION
     if on_line:
