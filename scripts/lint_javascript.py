@@ -33,7 +33,7 @@ def source_lines(joined: str) -> dict[int, str]:
     """The `path:line` that each line of the joined script comes from."""
     places = {}
     for path in SOURCES.glob("*.js"):
-        source = path.read_text("utf-8")
+        source = assets.compacted(path.read_text("utf-8"))
         lines_before = joined.count("\n", 0, joined.index(source))
         for line in range(1, source.count("\n") + 2):
             places[lines_before + line] = f"{path.relative_to(PROJECT).as_posix()}:{line}"

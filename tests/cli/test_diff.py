@@ -54,7 +54,6 @@ Decisions that changed status
   0001-kv: from "accepted" to "superseded" by 0003-jobs
 
 Notes
-  edited     "0002 r2", .rebasely/kb/decisions/0002-r2.md
   added      "0003 jobs", .rebasely/kb/decisions/0003-jobs.md
   removed    "Obsolete", .rebasely/kb/guides/obsolete.md
 
@@ -129,7 +128,7 @@ def test_a_huge_change_fits_a_comment(repo):
     steps = [("browser", "api", f"{number}{'概要!' * 25}") for number in range(60)]
     repo.write({FLOW.replace("upload", f"flow-{number}"): flow(*steps) for number in range(6)})
     repo.write({SYSTEM: system(**{f"c{number}": {"talks_to": ["c0"]} for number in range(600)})})
-    repo.write({".rebasely/kb/decisions/0001-a.md": None})
+    repo.write({".rebasely/kb/decisions/0001-a.md": None}).note("added")
 
     markdown = diff(repo, "markdown")
 

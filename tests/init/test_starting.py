@@ -54,6 +54,22 @@ def test_the_commands_pass_before_any_commit_and_a_second_run_changes_nothing(re
     assert (repo.site / "search/search_index.json").exists()
 
 
+@pytest.mark.parametrize(
+    ("readme", "description"),
+    [
+        (
+            "# <img src=a.png>\n\n[![CI](a.svg)](b)\n\n<!-- Hush. -->\n\nIt *keeps* links.\n",
+            "It keeps links.",
+        ),
+        ("# Shop\n\n## Install\n\nRun it.\n", None),
+        ("---\ndraft: true\n---\nIt keeps links.\n", None),
+    ],
+)
+def test_the_description_comes_from_the_readme_if_no_manifest_has_one(repo, init, readme, description):
+    init(repo.write({"README.md": readme}))
+    assert config_of(repo).get("site_description") == description
+
+
 def test_an_empty_folder_gets_notes_and_later_a_map(tmp_path, init, build_strictly):
     repo = Repo(tmp_path / "no", git=False)
     output = init(repo)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from branches import FLOW, SYSTEM, flow, rich_change, system
 from browser import PHONE, axe_violations
@@ -115,3 +116,51 @@ def test_the_summary_leads_to_each_mark_by_the_number_that_is_drawn(built, page,
     assert status.text_content().startswith("4 of 6, api → browser")
     marks.first.click()
     assert status.text_content().startswith("api → cache")
+
+
+def test_each_decision_is_named_once_and_a_list_by_what_differs(repo):
+    view = ".rebasely/architecture/views/core.yaml"
+    repo.write(
+        {SYSTEM: system(stays={}, goes={}, comes={}), view: "description: D\ncomponents: [stays, goes]"}
+    )
+    for id in ("0001-edited", "0002-deleted", "0003-both"):
+        repo.note(id, type="decision")
+    repo.note("0004-draft", type="decision", status="proposed").commit()
+    repo.note("0001-edited", "New words.", type="decision").note("0004-draft", "Final.", type="decision")
+    repo.note("0003-both", "New words.", type="decision", status="deprecated")
+    repo.write(
+        {".rebasely/kb/decisions/0002-deleted.md": None, view: "description: D\ncomponents: [comes, stays]"}
+    )
+    repo.write({FLOW: flow(("browser", "stays", "get"), title="A delivery that fails")})
+
+    repo.configure({"compare_to": "main", "fail_on_error": False}).build("--clean")
+
+    page = repo.page("changes/").select_one(".rb-changes")
+    assert "Flow: A delivery that fails" in text_of(page.h3)
+    outputs = [[text_of(entry) for entry in page.select("li")]]
+    for format in ("text", "markdown"):
+        text = repo.cli("diff", "--base", "main", "--format", format).stdout
+        outputs.append(re.sub('[`"]', "", text).split("\n"))
+    for lines in outputs:
+        found = [[line for line in lines if number in line] for number in ("0001", "0002", "0003", "0004")]
+        assert list(map(len, found)) == [1, 1, 1, 1], lines
+        assert "from accepted to deprecated" in found[2][0] and "also edited" in found[3][0]
+        (changed_view,) = (line for line in lines if "view core" in line)
+        assert changed_view.endswith("components added comes and removed goes")
+
+
+def test_a_map_that_is_narrowed_keeps_its_marks(repo, page, serve):
+    others = {f"c{number}": {} for number in range(8)}
+    repo.write({SYSTEM: system(api={"talks_to": ["c0", "c1"]}, **others)}).commit()
+    repo.write({SYSTEM: system(api={"talks_to": ["c1", "c2"]}, **others | {"c5": {"talks_to": ["c6"]}})})
+    repo.configure({"compare_to": "main"}).build()
+    page.goto(serve(repo.site) + "changes/")
+    page.wait_for_selector("[data-type=map][data-state=drawn]")
+
+    page.get_by_label("Find a component").fill("api")
+    page.get_by_label("Show only its neighbours").press("Enter")
+
+    expect(page.locator(".rb-node")).to_have_count(4)
+    strokes = page.locator("g.edge > path:first-of-type").evaluate_all("all => all.map(e => getComputedStyle(e).stroke)")
+    assert len(strokes) == 3 and {"rgb(31, 157, 85)", "rgb(229, 72, 77)"} < set(strokes)
+    expect(page.locator(".rb-diagram__view")).to_contain_text("REMOVED")

@@ -3,16 +3,22 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from pathlib import Path
 
+from .._model.body import Body
+from .._model.format import Syntax
+from .._model.nodes import Heading
+from .._read.markdown.frontmatter import parse_document
 from .._read.privacy.marks import read_privacy
 from .._read.site.config import PAGE_SUFFIXES, SiteConfig
-from .._repo.text import MIB
+from .._repo.problems import Problems, UnreadableError
+from .._repo.text import MIB, read_text
 from .inventory import RepoInventory
 from .rendering import render
 
 _OUR_PLACES = {"kb", "architecture", "workflows", "changes", "schemas", "llms", "llms-full", "rebasely"}
+_READMES = ("README.md", "readme.md", "Readme.md")
 _OTHER_GENERATORS_FILES = (
     "package.json",
     "conf.py",
@@ -51,13 +57,30 @@ def site_config(repo: RepoInventory, docs_dir: str, site_dir: str, options: list
     return render(
         "mkdocs.yml",
         name=_without_markup(repo.name()),
-        description=_without_markup(repo.description()),
+        description=_without_markup(repo.description() or _readme_opening(repo)),
         docs_dir=docs_dir,
         site_dir=site_dir,
         has_docs=has_docs,
         excluded=_exclusions(docs) if has_docs else [],
         options=options,
     )
+
+
+def _readme_opening(repo: RepoInventory) -> str:
+    """The first paragraph of the README, which most often says what the project is."""
+    path = next((name for name in _READMES if name in repo.files), None)
+    try:
+        text = read_text(repo.tree, path) if path else ""
+        body = parse_document(text, Problems("", ""), syntax=Syntax(has_html=True)).body
+    except UnreadableError:
+        return ""
+    if read_privacy(text).privacy in ("private", "unknown"):
+        return ""
+    # A paragraph below a subheading is about something else, such as how to install it.
+    opening = takewhile(lambda block: not isinstance(block, Heading) or block.level == 1, body.blocks)
+    words = [part for part in Body(blocks=tuple(opening)).summary if isinstance(part, str)]
+    has_wiki_link = any(link.kind == "wiki" for link in body.links)
+    return "" if has_wiki_link else "".join(words)
 
 
 def plugin_lines(site: SiteConfig, options: list[str]) -> tuple[str, list[str]]:

@@ -54,6 +54,8 @@ class Base(Struct, frozen=True, eq=False):
     """The length of each file that a note links to by line."""
     missing_symbols: Mapping[str, MissingSymbol] = {}
     """By the text of each pattern in `describes` whose symbol can't be found."""
+    quotable_files: frozenset[str] = frozenset()
+    """Of the changed files of its stale notes, those whose changed lines a site may show."""
     moves: Moves = Moves()
     dead_references: Mapping[str, tuple[DeadReference, ...]] = {}
     """By the path of the note that has them."""

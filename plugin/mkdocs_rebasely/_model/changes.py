@@ -20,6 +20,9 @@ class FieldEdit(Struct, frozen=True):
     field: str
     old: str
     new: str
+    added: tuple[str, ...] = ()
+    """Of a list, the entries that are new."""
+    removed: tuple[str, ...] = ()
 
 
 class Versions(Struct, Generic[T], frozen=True):
@@ -115,11 +118,6 @@ class Changes(Struct, frozen=True, eq=False):
     old_components: Mapping[str, Component]
     files: FileSet
     """Every file that was added, changed or deleted."""
-
-    @property
-    def other_notes(self) -> list[NoteChange]:
-        """Those of `notes` of which `decisions` does not already say all."""
-        return [each for each in self.notes if not each.is_status_only]
 
     @property
     def is_empty(self) -> bool:

@@ -27,12 +27,27 @@ _ABBREVIATIONS = (
     "Fig",
     "No",
 )
-# No sentence ends at an initial, as in "U.S.", or before a word in lower case, as "etc." may stand.
+_CLOSERS = "」』）】》〉”’"
+# A word in lower case may follow an abbreviation that is not listed. It starts a sentence if it is a name
+# such as "iOS" or "k8s", or if the word before the stop is too long for an abbreviation.
+_NEXT_SENTENCE = r"(?:(?<=\w{5}\.)\s++|[\"'”’)]*+(?:\s++(?![a-z]++(?![A-Z0-9]))|$))"
+# Chinese and Japanese have no space there. After a quotation, a particle or a comma continues the sentence.
+_UNSPACED = rf"(?<![.!?])(?:[{_CLOSERS}]++(?![とっのをがはにも、，。！？])|(?![{_CLOSERS}]))"
+# No sentence ends at an initial, as in "U.S.".
 SENTENCE_END = re.compile(
     r"[.!?。！？]"
     + "".join(rf"(?<!\b{re.escape(each)}\.)" for each in _ABBREVIATIONS)
-    + r"(?<!\.[A-Z]\.)(?!(?<=etc\.)\s+[^A-Z])(?:[\"'”’)]*+(?:\s++(?![a-z])|$)|(?<![.!?]))"
+    + r"(?<!\.[A-Z]\.)(?!(?<=etc\.)\s+[^A-Z])"
+    + f"(?:{_NEXT_SENTENCE}|{_UNSPACED})"
 )
+_BRACKETED = re.compile(r"[「『（“][^「『（“」』）”]*+(?=[」』）”])")
+
+
+def without_inner_stops(text: str) -> str:
+    """The text with a letter for each full-width stop within brackets or quotes, but for one at their end."""
+    if text.isascii():
+        return text
+    return _BRACKETED.sub(lambda inner: re.sub("[。！？](?!$)", "X", inner[0]), text)
 
 
 class Passage:
@@ -41,6 +56,7 @@ class Passage:
     def __init__(self, inlines: Inlines) -> None:
         self.positions: dict[Link, int] = {}
         """Where each link starts in the text."""
+        self._ends: dict[Link, int] = {}
         self._wiki_links: list[tuple[int, Link]] = []
         self._code: list[tuple[int, int]] = []
         pieces: list[str] = []
@@ -59,7 +75,7 @@ class Passage:
                     text = "\N{OBJECT REPLACEMENT CHARACTER}"
                 elif node.kind == "image":
                     text = node.label
-                length = self._add(node.children, pieces, length)
+                length = self._ends[node] = self._add(node.children, pieces, length)
             elif isinstance(node, Styled):
                 length = self._add(node.children, pieces, length)
             elif isinstance(node, Code | Math):
@@ -81,7 +97,7 @@ class Passage:
         return (*self._phrase(0, self._word_end(0, _MAX_SUMMARY_LENGTH)), "…")
 
     def sentence(self, link: Link) -> Phrase:
-        """The sentence around a link. A long one is cut on either side."""
+        """The sentence around a link. A long one is cut on either side. The link itself stays a node."""
         at = self.positions[link]
         floor = max(at - _MAX_SENTENCE_REACH, 0)
         ceiling = min(at + _MAX_SENTENCE_REACH, len(self.text))
@@ -91,10 +107,12 @@ class Passage:
         start = max((end.end() for end in SENTENCE_END.finditer(text, floor, at)), default=floor)
         if start == floor > 0:
             start, before = self.text.find(" ", floor, at) + 1 or floor, ("…",)
-        closing = SENTENCE_END.search(text, at + (0 if link.kind == "wiki" else len(link.label)), ceiling)
+        closing = SENTENCE_END.search(text, self._ends[link], ceiling)
         end = closing.start() + len(closing[0].rstrip()) if closing else ceiling
         if not closing and ceiling < len(self.text):
             end, after = self._word_end(at + 1, ceiling), ("…",)
+        if link.kind == "link" and link.label and self._ends[link] <= end:
+            return (*before, *self._phrase(start, at), link, *self._phrase(self._ends[link], end), *after)
         return (*before, *self._phrase(start, end), *after)
 
     @cached_property
@@ -105,7 +123,7 @@ class Passage:
         for start, end in self._code:
             pieces += self.text[cursor:start], "X" * (end - start)
             cursor = end
-        return "".join(pieces) + self.text[cursor:]
+        return without_inner_stops("".join(pieces) + self.text[cursor:])
 
     def _word_end(self, start: int, limit: int) -> int:
         space = self.text.rfind(" ", start, limit)

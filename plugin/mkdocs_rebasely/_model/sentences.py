@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from .body import Body
 from .nodes import NOWHERE, Code, Heading, Link, Paragraph, Row, leaves
-from .plain_text import SENTENCE_END
+from .plain_text import SENTENCE_END, without_inner_stops
 from .span import Span
 
 _LINE_BREAK = re.compile(r"\s*\n[\s>]*")
-_BLOCK_MARKERS = re.compile(r"(?:[\s>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\])\s)*")
+BLOCK_MARKERS = re.compile(r"(?:[\s>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\])\s)*")
 _CLOSING_EMPHASIS = re.compile(r"([.!?])([*_]{1,3})(?=\s)")
 
 
@@ -30,7 +30,7 @@ class Sentence(Struct, frozen=True):
 
 
 def sentences_of(body: Body) -> Iterator[Sentence]:
-    source = _Source(body)
+    source = BodySource(body)
     codes = sorted(body.code_spans, key=lambda code: code.span)
     links = sorted(body.links, key=lambda link: link.span)
     code_starts = [source.offsets(code.span)[0] for code in codes]
@@ -41,7 +41,7 @@ def sentences_of(body: Body) -> Iterator[Sentence]:
     prose = source.masked(visible, [*addresses, *(code.span for code in codes)], " ")
     # No sentence ends within code or a link, though one may start with them.
     spans = [code.span for code in codes] + [link.span for link in all_links]
-    plain = source.masked(visible, spans, "X")
+    plain = without_inner_stops(source.masked(visible, spans, "X"))
     plain = _CLOSING_EMPHASIS.sub(lambda match: "X" * len(match[2]) + match[1], plain)
     for leaf in leaves(body.blocks):
         if not isinstance(leaf, Paragraph | Heading | Row) or leaf.span == NOWHERE:
@@ -49,7 +49,7 @@ def sentences_of(body: Body) -> Iterator[Sentence]:
         first, last = source.offsets(leaf.span)
         ends = SENTENCE_END.finditer(plain, first, last) if isinstance(leaf, Paragraph) else ()
         for start, end in pairwise((first, *(match.end() for match in ends), last)):
-            markers = _BLOCK_MARKERS.match(visible, start, end)
+            markers = BLOCK_MARKERS.match(visible, start, end)
             start = markers.end() if markers else start
             if text := visible[start:end].rstrip():
                 yield Sentence(
@@ -61,7 +61,7 @@ def sentences_of(body: Body) -> Iterator[Sentence]:
                 )
 
 
-class _Source:
+class BodySource:
     """Turns spans into offsets within a body's source, and back."""
 
     def __init__(self, body: Body) -> None:

@@ -3,7 +3,7 @@
 To add an element, give it a macro of its name in the templates and a case in `_write/markdown/pages.py`.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
 from typing import Literal
 
@@ -11,8 +11,9 @@ from msgspec import Struct
 
 from .._model.embeds import NoteSection
 from .._model.knowledge import Backlink
-from .._model.nodes import CodeBlock, Heading, Inline
+from .._model.nodes import CodeBlock, Heading, Inline, Inlines, Paragraph, Row
 from .._model.notes import Note
+from .._model.passages import ChangedLine
 from .diagrams import Diagram
 
 # Within a line.
@@ -221,6 +222,25 @@ class Backlinks(Struct, frozen=True):
     shown: Sequence[Backlink]
 
 
+class CodeChange(Struct, frozen=True):
+    place: ForgeLink
+    line: ChangedLine | None
+    """None if its file's text may not be published. Markdown gives only the place."""
+
+
+class DoubtfulSentence(Struct, frozen=True):
+    """A sentence of a stale note, with the changes in the code that bear on it."""
+
+    number: int
+    quote: Inlines
+    changes: Sequence[CodeChange]
+
+
+class DoubtfulSentences(Struct, frozen=True):
+    lead: str
+    sentences: Sequence[DoubtfulSentence]
+
+
 class Section(Struct, frozen=True):
     """A heading with what stands under it."""
 
@@ -234,7 +254,7 @@ class Section(Struct, frozen=True):
 
 
 class Banner(Struct, frozen=True):
-    kind: Literal["superseded", "stale", "outdated", "problems"]
+    kind: Literal["superseded", "stale", "outdated", "problems", "attention"]
     title: str
     blocks: "Elements"
 
@@ -251,6 +271,7 @@ Element = (
     | Switcher
     | Tallies
     | Backlinks
+    | DoubtfulSentences
     | Section
     | Banner
 )
@@ -266,6 +287,10 @@ class Sidebar(Struct, frozen=True):
     note_map: Hashable
 
 
+Marks = Mapping[int, Paragraph | Heading | Row]
+"""A copy of each block of a note that has a doubtful sentence, with that marked, by the `id` of the block."""
+
+
 class Page(Struct, frozen=True):
     blocks: Elements
     banners: Sequence[Banner] = ()
@@ -276,3 +301,8 @@ class Page(Struct, frozen=True):
     sidebar: Sidebar | None = None
     title: str = ""
     problems: Banner | None = None
+    marks: Marks = {}
+    summary: Elements = ()
+    """What needs attention, on the first page of a base."""
+    is_home: bool = False
+    """It is the first of all our pages, where a site shows its `site_description`."""

@@ -15,6 +15,8 @@ from .._model.embeds import Embeds
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.notes import Group, Note, SitePage
+from .._model.passages import Related, Rereading
+from .._model.rereading import Rereadings
 from .._model.resolver import FileTarget
 from .._model.slugs import digest, slug
 from .elements import Page
@@ -98,6 +100,32 @@ class Site(Struct, frozen=True, eq=False, dict=True):
     def stale_notes(self, base: Base) -> list[Note]:
         return [note for note in base.notes if base.state(note) == "stale"]
 
+    def rereading(self, note: Note) -> Rereading:
+        """What to read again for a stale note. Its finding has that already, unless it is switched off."""
+        base = self.knowledge.base_of[note]
+        return self._found_rereadings.get((base.name, base.reported_path(note.path))) or self._rereadings.of(
+            note
+        )
+
+    def subject_of(self, related: Related) -> Note | Flow:
+        return self._subjects_by_path[related.path]
+
+    @cached_property
+    def _rereadings(self) -> Rereadings:
+        return Rereadings(self.knowledge)
+
+    @cached_property
+    def _found_rereadings(self) -> dict[tuple[str, str], Rereading]:
+        return {(found.base, found.path): found.rereading for found in self.findings if found.rereading}
+
+    @cached_property
+    def _subjects_by_path(self) -> dict[str, Note | Flow]:
+        return {
+            page.base.reported_path(page.source): page.subject
+            for page in self.outline.pages
+            if page.base and isinstance(page.subject, Note | Flow)
+        }
+
     def coverage(self, base: Base) -> list[tuple[Component, list[str], list[str]]]:
         """Each component that owns files besides tests, with those and the ones that no concept describes."""
         lists = {
@@ -115,6 +143,10 @@ class Site(Struct, frozen=True, eq=False, dict=True):
     def findings_in(self, base: Base) -> Sequence[Finding]:
         return [finding for finding in self.findings if finding.base in (base.name, "")]
 
+    def is_first(self, page: PageEntry) -> bool:
+        """Whether it is the first page of its base, or the list of bases. The site's home may be a copy."""
+        return page.base is None or page.kind == self._front_pages[page.base].kind
+
     def problems_on(self, page: PageEntry) -> Sequence[Finding]:
         """The errors and warnings that a reader of the page should see."""
         if page.base is None:
@@ -122,8 +154,10 @@ class Site(Struct, frozen=True, eq=False, dict=True):
         if isinstance(page.subject, Component):
             return self._problems_by_component.get((page.base.name, page.subject.name), ())
         own = self._problems_by_path.get(page.base.reported_path(page.source), []) if page.source else []
-        # By its kind, since the site's home may be a copy of the front page.
-        is_front = page.kind == self._front_pages[page.base].kind
+        is_front, architecture = self.is_first(page), page.base.architecture
+        if architecture and architecture.is_damaged and isinstance(page.subject, View | Flow):
+            # It is why the page can't say what its components are.
+            own = self._problems_by_path.get(page.base.reported_path(architecture.path), []) + own
         if not (is_front or page.kind == "architecture"):
             return own
         others = (each for each in self.findings_without_page if each.base in (page.base.name, ""))

@@ -1,6 +1,6 @@
 """Reads from mkdocs.yml how the site looks, where its repository is and how it is searched."""
 
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,8 @@ def theme_settings(config: MkDocsConfig, cache: BuildCache) -> ThemeSettings:
         permalink="¶" if permalink is True else escape(str(permalink)),
         is_material=is_material,
         has_edit_button=not is_material or "content.action.edit" in (config.theme.get("features") or ()),
+        # Themes print it unescaped, so it may have entities.
+        description=unescape(config.site_description or "").strip(),
     )
 
 

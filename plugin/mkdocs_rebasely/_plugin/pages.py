@@ -90,7 +90,8 @@ class GeneratedPage(Page):
         self.meta = {"title": escape(self.entry.title), "render_macros": False}
         if self._renderer.theme.is_material:
             self.meta["template"] = "rebasely/material.html"
-            if self.entry.kind in _WIDE:
+            has_map = self.entry.kind == "notebook" and self.entry.base and self.entry.base.components
+            if self.entry.kind in _WIDE or has_map:
                 self.meta["hide"] = ["toc"]
         site, note, base = self._renderer.site, self.entry.subject, self.entry.base
         if base and self.entry.source and config.edit_uri != "":

@@ -14,6 +14,7 @@ from markdown.inlinepatterns import InlineProcessor
 from markdown.treeprocessors import Treeprocessor
 
 from .._model.knowledge import Knowledge
+from .._model.resolver import FileTarget
 from .._publish.links import STAND_IN
 from .._read.markdown.syntax import WIKI_LINK, split_wiki_link
 from .._read.site.config import is_page
@@ -27,7 +28,7 @@ _FILE_LINK_PRIORITY = 10
 _RESOLVED_LINK, _RESOLVED_LINK_PRIORITY = "rebasely-link", -10
 
 
-_Wanted = Literal["wiki link", "embed", "href", "plain text"]
+_Wanted = Literal["wiki link", "embed", "href", "plain text", "path"]
 
 
 class _Request(NamedTuple):
@@ -90,6 +91,9 @@ class WikiLinks(Extension):
         if request.wanted == "embed" and any(link in knowledge.private_links for link in same):
             return escape(request.label or STAND_IN)
         link = next((link for link in same if link.label == request.label), same[0] if same else None)
+        if request.wanted == "path":
+            target = knowledge.targets(page).get(link) if link else None
+            return target.path if isinstance(target, FileTarget) else ""
         write = renderer.embed if request.wanted == "embed" else renderer.href
         return write(request.address, page, link) if link else ""
 
@@ -113,10 +117,11 @@ class _WikiLinkProcessor(InlineProcessor):
         self, match: re.Match[str], data: str
     ) -> tuple[Element | str | None, int | None, int | None]:
         link = split_wiki_link(WIKI_LINK.match(_unescaped(self.unescape(match[0]))) or match)
-        if data.strip() == f"!{match[0]}" and (html := self._extension.write(self.md, "embed", *link)):
-            return self.md.htmlStash.store(html), 0, len(data)
-        html = self._extension.write(self.md, "wiki link", *link)
-        return (self.md.htmlStash.store(html), match.start(), match.end()) if html else (None, None, None)
+        is_embed = data.strip() == f"!{match[0]}"
+        html = self._extension.write(self.md, "embed", *link) if is_embed else ""
+        html = html or self._extension.write(self.md, "wiki link", *link)
+        start, end = (0, len(data)) if is_embed else match.span()
+        return (self.md.htmlStash.store(html), start, end) if html else (None, None, None)
 
 
 class _FileLinkProcessor(Treeprocessor):
@@ -137,10 +142,18 @@ class _FileLinkProcessor(Treeprocessor):
                 parent.text = self.md.htmlStash.store(html)
             elif is_page(path) and self._extension.write(self.md, "plain text", *link):
                 anchor.tag, anchor.attrib = "span", {}
-            elif (is_embed or path.startswith("../")) and (
-                href := self._extension.write(self.md, "href", *link)
-            ):
-                anchor.tag, anchor.attrib["href"] = _RESOLVED_LINK, href
+            elif is_embed or path.startswith("../"):
+                self._resolve(anchor, link)
+
+    def _resolve(self, anchor: Element, link: tuple[str, str, str]) -> None:
+        if href := self._extension.write(self.md, "href", *link):
+            anchor.tag, anchor.attrib["href"] = _RESOLVED_LINK, href
+        elif path := self._extension.write(self.md, "path", *link):
+            # The file exists, but no forge shows it. MkDocs would take the link for a broken one.
+            anchor.tag, anchor.attrib = "span", {}
+            if path not in link[2]:
+                code = self.md.htmlStash.store(f" (<code>{escape(path)}</code>)")
+                anchor.tail = code + (anchor.tail or "")
 
 
 class _ResolvedLinkProcessor(Treeprocessor):

@@ -35,6 +35,7 @@ from .history.services import vanished_services
 from .linked.described_symbols import in_doubt_without_symbols, missing_symbols
 from .linked.excerpts import read_excerpts
 from .linked.files import line_counts, refused_images
+from .privacy.files import quotable_files
 from .privacy.notes import private_files
 from .references import ReferenceFinder
 from .site.checked_pages import CHECKED_PAGES, read_checked_pages
@@ -162,6 +163,7 @@ def _complete(
         base = _with_history(base, tree, options, cache, scope)
         base = ReferenceFinder(tree, base, options.repo_url, cache).in_notes(base)
         base = replace(base, line_counts=line_counts(tree, base))
+        base = replace(base, quotable_files=quotable_files(tree, base.history, options.hidden))
         findings += refused_images(tree, base, options.hidden)
     base = replace(base, findings=(*base.findings, *findings))
     if options.compare_to and Scope.CHANGES in scope:

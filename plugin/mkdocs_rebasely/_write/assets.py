@@ -1,6 +1,7 @@
 """The stylesheet, the script and the browser libraries that a site needs."""
 
 import json
+import re
 from pathlib import Path
 
 from .search import files, index, phrases, query, spelling, terms
@@ -13,6 +14,7 @@ THEME = _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parent.parent / "theme_overr
 _FOLDER = "assets/rebasely"
 STYLESHEET = f"{_FOLDER}/rebasely.css"
 SCRIPT = f"{_FOLDER}/rebasely.js"
+_UNNEEDED = re.compile(r"^ *(?://[^\n]*|/\*.*?\*/)|^ +", re.MULTILINE | re.DOTALL)
 _SEARCH = {
     "folder": files.FOLDER,
     "documentsInAFile": files.DOCUMENTS_IN_A_FILE,
@@ -92,4 +94,9 @@ def _joined(folder: str, *, first: str) -> str:
     """The files of a folder as one text: `first`, then the others by name."""
     paths = (THEME / _FOLDER / folder).glob(f"*{Path(first).suffix}")
     ordered = sorted(paths, key=lambda path: (path.name != first, path.name))
-    return "\n".join(path.read_text("utf-8") for path in ordered)
+    return "\n".join(compacted(path.read_text("utf-8")) for path in ordered)
+
+
+def compacted(source: str) -> str:
+    """A script or stylesheet without its indentation and its lines of comments. Lines keep their numbers."""
+    return _UNNEEDED.sub(lambda found: "\n" * found[0].count("\n"), source)

@@ -75,9 +75,10 @@ class PageLinks(Struct, frozen=True, eq=False):
         if not link.lines and (page := self.site.page_at(target)):
             return self.href(page) + fragment
         part = None if link.lines else self.site.embeds.map_part(target)
-        if part and not isinstance(part.subject, Architecture):
-            return self.href(part.subject)
-        return self.site.forges[target.base].file(target.path, place)
+        url = self.site.forges[target.base].file(target.path, place)
+        return (
+            self.href(part.subject) if part and not (url and isinstance(part.subject, Architecture)) else url
+        )
 
 
 def shown_path(link: Link, target: Target) -> str:

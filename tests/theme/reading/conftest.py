@@ -63,6 +63,8 @@ FILES = {
             needs: test
             env: {HUSH_ENV: "${{ secrets.HUSH_TOKEN }}"}
             steps: [{uses: hush/action@v1, with: {key: hush-key}}]
+          lost:
+            needs: [biuld, "${{ secrets.HUSH_JOB }}"]
     """,
 }
 

@@ -40,7 +40,11 @@ def test_workflows_show_names_and_nothing_else(small):
     page = small.page("workflows/").select_one(".rb-page")
     assert [text_of(each) for each in page.select("h2")] == ["broken.yml", "Ship <it>"]
     assert "push workflow_dispatch" in text_of(page)
-    assert [text_of(each) for each in page.select(".rb-diagram__text li")] == ["test → Deploy it"]
+    assert [text_of(each) for each in page.select(".rb-diagram__text li")] == [
+        "test → Deploy it",
+        "biuld (no such job) → lost",
+        "an expression (no such job) → lost",
+    ]
     ours = {name: content for name, content in files_of(small.site).items() if "assets/" not in name}
     assert [name for name, content in ours.items() if b"hush" in content.lower()] == []
 

@@ -45,6 +45,17 @@ def test_filters_narrow_a_list_and_clear(page, serve, small, url, cases):
         assert shown(page) == everything
 
 
+@pytest.mark.parametrize("query", ["freshness=stale", "owner=nobody", "tag=<b>x</b>"])
+def test_a_value_that_no_row_has_matches_nothing(page, serve, small, query):
+    page.goto(f"{serve(small.site)}kb/decisions/?{query}")
+    name, _, value = query.partition("=")
+    expect(page.locator(".rb-filter output")).to_have_text("0 of 3")
+    expect(page.locator(f"[name={name}]:visible")).to_have_value(value)
+    assert shown(page) == []
+    page.locator(".rb-filter").get_by_text("Clear").press("Enter")
+    assert len(shown(page)) == 3
+
+
 def test_a_long_list_shows_a_part_but_filters_and_prints_it_all(page, serve, crowded):
     page.goto(serve(crowded.site) + "kb/guides/")
     assert len(shown(page)) == 100

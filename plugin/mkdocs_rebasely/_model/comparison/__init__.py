@@ -18,6 +18,7 @@ from .steps import diff_steps
 K = TypeVar("K")
 T = TypeVar("T")
 Named = TypeVar("Named", Flow, View)
+_Fields = Mapping[str, str | list[str]]
 
 
 class Snapshot(Struct, frozen=True, eq=False, dict=True):
@@ -81,7 +82,7 @@ def _pairs(old: Mapping[K, T], new: Mapping[K, T]) -> Iterator[tuple[T | None, T
 
 
 def _differences(
-    pairs: Iterable[tuple[T | None, T | None]], fields: Callable[[T], Mapping[str, str]]
+    pairs: Iterable[tuple[T | None, T | None]], fields: Callable[[T], _Fields]
 ) -> tuple[Difference[T], ...]:
     differences = (
         Difference(old, new, _edits(fields(old), fields(new)) if old and new else ()) for old, new in pairs
@@ -89,8 +90,17 @@ def _differences(
     return tuple(difference for difference in differences if difference.presence or difference.edits)
 
 
-def _edits(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[FieldEdit, ...]:
-    return tuple(FieldEdit(key, old[key], new[key]) for key in old if old[key].split() != new[key].split())
+def _edits(old: _Fields, new: _Fields) -> tuple[FieldEdit, ...]:
+    edits = (_edit(field, old[field], new[field]) for field in old)
+    return tuple(edit for edit in edits if edit.old.split() != edit.new.split())
+
+
+def _edit(field: str, old: str | list[str], new: str | list[str]) -> FieldEdit:
+    if isinstance(old, str) and isinstance(new, str):
+        return FieldEdit(field, old, new)
+    before, after = set(old), set(new)
+    added, removed = tuple(sorted(after - before)), tuple(sorted(before - after))
+    return FieldEdit(field, ", ".join(old), ", ".join(new), added, removed)
 
 
 def _flow(old: Flow | None, new: Flow | None) -> FlowChange | None:
@@ -99,22 +109,22 @@ def _flow(old: Flow | None, new: Flow | None) -> FlowChange | None:
     return change if change.presence or change.edits or change.marked_steps else None
 
 
-def _flow_fields(flow: Flow) -> dict[str, str]:
-    return {"title": flow.title, "description": flow.description, "actors": ", ".join(sorted(flow.actors))}
+def _flow_fields(flow: Flow) -> _Fields:
+    return {"title": flow.title, "description": flow.description, "actors": sorted(flow.actors)}
 
 
-def _view_fields(view: View) -> dict[str, str]:
-    return {"description": view.description, "components": ", ".join(sorted(view.components))}
+def _view_fields(view: View) -> _Fields:
+    return {"description": view.description, "components": sorted(view.components)}
 
 
-def _component_fields(component: Component) -> dict[str, str]:
+def _component_fields(component: Component) -> _Fields:
     owns = [pattern.text for pattern in component.owns]
     return {
         "kind": component.kind,
         "description": component.description,
         "binding": component.binding,
         # Their order matters only where one takes files away.
-        "owns": ", ".join(owns if any(pattern.is_exclusion for pattern in component.owns) else sorted(owns)),
+        "owns": owns if any(pattern.is_exclusion for pattern in component.owns) else sorted(owns),
     }
 
 

@@ -13,6 +13,8 @@ from .kinds import ACTOR, JOB, NODE_STYLES, NodeStyle, style_of
 from .mermaid import Edge, Node, write_flowchart, write_link, write_sequence
 
 _UNKNOWN = replace(style_of(""), name="Not in system.yaml")
+_UNREAD = replace(style_of(""), name="Unknown until system.yaml can be read")
+_NO_SUCH_JOB = replace(style_of(""), name="No such job")
 _LEGEND_ORDER = {style: index for index, style in enumerate([ACTOR, *NODE_STYLES.values()])}
 
 
@@ -117,7 +119,8 @@ def sequence(flow: Flow, architecture: Architecture, unlinked: Collection[str] =
         if name in architecture.components:
             node = _component(id, name, architecture)
             return replace(node, component=None) if name in unlinked else node
-        return Node(id, name, ACTOR if name in flow.actors else _UNKNOWN)
+        unknown = _UNREAD if architecture.is_damaged else _UNKNOWN
+        return Node(id, name, ACTOR if name in flow.actors else unknown)
 
     nodes = {name: participant(f"n{index}", name) for index, name in enumerate(flow.participants)}
     edges = (Edge(nodes[step.source], nodes[step.target], step.label) for step in flow.steps)
@@ -126,12 +129,11 @@ def sequence(flow: Flow, architecture: Architecture, unlinked: Collection[str] =
 
 def job_graph(workflow: Workflow) -> Diagram:
     nodes = {job.id: Node(f"n{index}", job.name or job.id, JOB) for index, job in enumerate(workflow.jobs)}
-    edges = (
-        Edge(nodes[needed], nodes[job.id])
-        for job in workflow.jobs
-        for needed in dict.fromkeys(job.needs)
-        if needed in nodes
-    )
+    needs = [(needed, job.id) for job in workflow.jobs for needed in dict.fromkeys(job.needs)]
+    for needed, _ in needs:
+        if needed not in nodes:
+            nodes[needed] = Node(f"n{len(nodes)}", f"{needed} (no such job)", _NO_SUCH_JOB)
+    edges = (Edge(nodes[needed], nodes[job]) for needed, job in needs)
     return draw("jobs", f"Jobs of {workflow.name}", nodes.values(), edges)
 
 

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from ..elements import Page
 from ..outline import PageEntry
 from ..site import Site
-from . import architecture, changes, health, lists, notes, workflows
+from . import architecture, changes, health, home, lists, notes, workflows
 from .pieces import problems_banner
 
 # Each takes the site, and the base and subject of the page's entry in the outline.
 _KINDS: dict[str, Callable[[Site, Any, Any], Page]] = {
     "note": notes.note_page,
     "backlinks": notes.backlinks_page,
-    "notebook": lists.notebook_page,
+    "notebook": home.notebook_page,
     "group": lists.group_page,
     "note-map": lists.note_map_page,
     "bases": lists.bases_page,
@@ -34,4 +34,7 @@ _KINDS: dict[str, Callable[[Site, Any, Any], Page]] = {
 
 def make_page(site: Site, entry: PageEntry) -> Page:
     page = _KINDS[entry.kind](site, entry.base, entry.subject)
+    if site.is_first(entry):
+        summary = [home.attention(site, entry.base)] if entry.base else []
+        page = replace(page, summary=summary, is_home=not (entry.base and entry.base.name))
     return replace(page, title=entry.title, problems=problems_banner(site.problems_on(entry), entry.base))

@@ -1,7 +1,7 @@
 """The words for a change, shared by the page `changes/`, the terminal and a pull request comment."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec import Struct
 
@@ -60,13 +60,15 @@ class Topic(Struct, frozen=True):
     """Those that the entries stand for. A page has room to show them whole instead."""
 
 
-class ChangeWording(Struct, frozen=True):
+class ChangeWording(Struct, frozen=True, dict=True):
     """Words the changes of one base, apart from its flows, which each output lays out in its own way."""
 
     base: Base
     changes: Changes
     gaps: Sequence[Finding]
     """What the map lacks in the files that changed."""
+    rewrites: Sequence[Finding]
+    """The findings about accepted decisions that changed. Each output shows them apart from the topics."""
     max_paths: int
     successors: Mapping[Note, Note] | None = None
     """A page passes those that it can link to, and names no others."""
@@ -84,25 +86,63 @@ class ChangeWording(Struct, frozen=True):
         invalid = [
             Entry([self._path(path), Aside(["invalid before or now"])]) for path in changes.not_compared
         ]
+        # A note is listed once, under the first heading that fits it.
+        decisions = [change for change in changes.decisions if not self._is_rewritten(change.note)]
+        notes = [
+            change
+            for change in changes.notes
+            if change.new not in self._status_changes and not self._is_rewritten(change.latest)
+        ]
         topics = (
             Topic("Map", "map", list(_map_entries(changes)), draw_map),
             Topic(MAP_LACKS, "map-gaps", list(map(_gap, self.gaps)), findings=self.gaps),
-            Topic("Decisions that changed status", "decisions", list(map(self._decision, changes.decisions))),
-            Topic("Notes", "notes", list(map(self._note, changes.other_notes))),
+            Topic("Decisions that changed status", "decisions", list(map(self._decision, decisions))),
+            Topic("Notes", "notes", list(map(self._note, notes))),
             Topic("Concepts whose code changed while the note did not", "concepts", concepts),
             Topic("Not compared", "not-compared", invalid),
         )
         return [topic for topic in topics if topic.entries]
 
-    def _decision(self, change: StatusChange) -> Entry:
+    def rest_of(self, rewrite: Finding) -> Words:
+        """What else became of a rewritten decision: its new status, and its former path."""
+        change = self.note_changes[rewrite.path]
+        status = self._status_changes.get(change.latest)
+        moved: Words = ["moved from ", self._path(change.former_path)] if change.former_path else []
+        return _joined(filter(None, (["status ", *self._new_status(status)] if status else [], moved)), "; ")
+
+    @cached_property
+    def note_changes(self) -> Mapping[str, NoteChange]:
+        """By the path that a finding gives."""
+        return {self.base.reported_path(change.latest.path): change for change in self.changes.notes}
+
+    @cached_property
+    def _status_changes(self) -> Mapping[Note | None, StatusChange]:
+        return {change.note: change for change in self.changes.decisions}
+
+    @cached_property
+    def _rewritten_paths(self) -> set[str]:
+        return {finding.path for finding in self.rewrites}
+
+    def _is_rewritten(self, note: Note) -> bool:
+        return self.base.reported_path(note.path) in self._rewritten_paths
+
+    def _decision(self, status: StatusChange) -> Entry:
+        note = status.note
+        words: Words = [Name(note.id, PageLink(note, note.title)), ": ", *self._new_status(status)]
+        change = self.note_changes.get(self.base.reported_path(note.path))
+        if not change or change.is_status_only:
+            return Entry(words)
+        former: Words = [", was ", self._path(change.former_path)] if change.former_path else []
+        return Entry([*words, Aside([f"also {change.mark}", *former])])
+
+    def _new_status(self, change: StatusChange) -> Words:
         note = change.note
-        name, old, new = Name(note.id, PageLink(note, note.title)), change.old, note.effective_status
-        words: list[str | Name] = [name, ": from ", _status(old), " to ", _status(new)]
+        words: list[str | Name] = ["from ", _status(change.old), " to ", _status(note.effective_status)]
         if self.successors is None and note.superseded_by:
             words += " by ", Name(note.superseded_by)
         elif self.successors and (successor := self.successors.get(note)):
             words += " by ", Name(successor.id, NoteLink(successor))
-        return Entry(words)
+        return words
 
     def _note(self, change: NoteChange) -> Entry:
         note = change.latest
@@ -157,9 +197,19 @@ def step_ends(step: Step) -> Words:
 
 
 def field_edits(edits: Iterable[FieldEdit]) -> Words:
-    return _joined(
-        ([f"{edit.field} from ", _value(edit.old), " to ", _value(edit.new)] for edit in edits), "; "
-    )
+    return _joined(map(_field_edit, edits), "; ")
+
+
+def _field_edit(edit: FieldEdit) -> Words:
+    """Of a list, only the entries that differ, unless no more than their order does."""
+    differences = [
+        [verb, *_joined(([Name(name)] for name in names), ", ")]
+        for verb, names in (("added ", edit.added), ("removed ", edit.removed))
+        if names
+    ]
+    if differences:
+        return [f"{edit.field} ", *_joined(differences, " and ")]
+    return [f"{edit.field} from ", _value(edit.old), " to ", _value(edit.new)]
 
 
 def _map_entries(changes: Changes) -> Iterator[Entry]:

@@ -1,10 +1,9 @@
 """The page of what the working tree changes against `compare_to`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ..._model.base import Base
 from ..._model.changes import Changes, FlowChange, StepChange
-from ..._model.findings import Finding
 from ..._model.nodes import Code, Styled
 from ..diagrams.changes import changed_flow
 from ..elements import (
@@ -36,7 +35,7 @@ from .change_wording import (
     former_step,
     step_number,
 )
-from .pieces import badge, finding_list, section
+from .pieces import badge, detail, finding_list, section
 
 _MAX_PATHS = 10
 
@@ -48,13 +47,13 @@ def changes_page(site: Site, base: Base, _: None) -> Page:
 
 def _blocks(site: Site, base: Base, changes: Changes) -> Iterator[Element]:
     gaps = base.changed_gaps(site.findings)
-    wording = ChangeWording(base, changes, gaps, _MAX_PATHS, site.knowledge.successors)
+    rewrites = [finding for finding in site.findings_in(base) if finding.rule == "rewritten-decision"]
+    wording = ChangeWording(base, changes, gaps, rewrites, _MAX_PATHS, site.knowledge.successors)
     commit = ForgeLink(site.forges[base].commit(changes.merge_base), Code(changes.merge_base[:7]))
     yield Prose(["What has changed since ", commit, ", the merge base with ", Code(changes.revision), "."])
     if wording.is_empty:
         yield Prose([NO_CHANGE])
-    rewrites = (finding for finding in site.findings_in(base) if finding.rule == "rewritten-decision")
-    yield from section("Rewritten decisions", "rewritten-decisions", _rewrites(base, changes, rewrites))
+    yield from section("Rewritten decisions", "rewritten-decisions", _rewrites(wording))
     if changes.flows:
         flows = [_flow(base, changes, flow, number) for number, flow in enumerate(changes.flows, 1)]
         yield Section("Flows", "flows", flows)
@@ -76,7 +75,7 @@ def _flow(base: Base, changes: Changes, change: FlowChange, number: int) -> Sect
     ]
     mark = Badge(change.mark, change.mark)
     return Section(
-        f"Flow {change.latest.title}", f"flow-{number}", blocks, level=3, key=change.new, badge=mark
+        f"Flow: {change.latest.title}", f"flow-{number}", blocks, level=3, key=change.new, badge=mark
     )
 
 
@@ -88,14 +87,15 @@ def _step(change: StepChange, anchor: str) -> ChangedStep:
     return ChangedStep(change.new_number, text, _marked(change.mark, [step_number(change)]), anchor)
 
 
-def _rewrites(base: Base, changes: Changes, findings: Iterable[Finding]) -> Entries:
+def _rewrites(wording: ChangeWording) -> Entries:
     """Each finding after the title of its decision, which is a link unless that was deleted."""
-    by_path = {base.reported_path(change.latest.path): change for change in changes.notes}
     entries: list[Text] = []
-    for finding in findings:
-        change = by_path[finding.path]
+    for finding in wording.rewrites:
+        change = wording.note_changes[finding.path]
         title = NoteLink(change.new) if change.new else change.latest.title
-        entries.append([title, " ", *finding_list([finding]).items[0]])
+        entries.append(
+            [title, " ", *finding_list([finding]).items[0], *detail(*_text(wording.rest_of(finding)))]
+        )
     return Entries(entries, "findings")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..._model.architecture import Component
 from ..._model.base import Base
 from ..._model.findings import MAP_GAPS, SEVERITY_NOUNS
-from ..._model.nodes import Code
+from ..._model.nodes import Code, Styled
 from ..._model.notes import Note
 from ..._model.truncate import plural
 from ..elements import (
@@ -28,6 +28,7 @@ from ..elements import (
 )
 from ..site import Site
 from .pieces import MAP_LACKS, commit_line, file_link, finding_list, freshness_details, joined, section
+from .stale import first_sentence
 
 _MAX_COMMITS = 3
 _MAX_UNFOLDED_FILES = 5
@@ -65,8 +66,10 @@ def _stale_notes(site: Site, base: Base, stale: Sequence[Note], unknown: int) ->
     def card(note: Note) -> Text:
         freshness = base.history.freshness[note.path]
         last: Text = [", the last on ", Day(freshness.changes[0].commit.day)] if freshness.changes else []
+        sentence = first_sentence(site, note)
         return [
             NoteLink(note, has_preview=False),
+            *([Detail([Styled("em", ("“", *sentence, "”"))])] if sentence else []),
             Detail([f"{plural(freshness.change_count, 'commit')} behind", *last]),
             *(Detail(commit_line(site, base, each.commit)) for each in freshness.changes[:_MAX_COMMITS]),
             *freshness_details(site, base, note),

@@ -1,10 +1,11 @@
-"""The pages that list notes: a base's overview, its lists, the map of notes, and the list of bases."""
+"""The pages that list notes: a base's lists, the map of notes, and the list of bases."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from ..._model.base import Base
+from ..._model.findings import SEVERITY_NOUNS, Severity
 from ..._model.nodes import Styled
 from ..._model.notes import Group, Note
 from ..._model.truncate import plural, shortened
@@ -12,42 +13,22 @@ from ..elements import (
     Badge,
     Column,
     Detail,
-    Element,
     Entries,
     Listing,
     NoteLink,
     NoteList,
     Page,
     PageLink,
-    Prose,
-    Section,
+    Piece,
     Text,
     TypeDot,
 )
 from ..site import Site
-from .notes import note_page
 from .pieces import badge, component_link, detail, joined, note_card, stale_mark, status_mark, text
 
-_MAX_CARDS = 36
 _MAX_SUMMARY_LENGTH = 150
 _FILTERS = ("status", "owner", "component", "freshness", "tag")
 _OWNER = Column("Owner", is_labelled=True, is_optional=True)
-
-
-def notebook_page(site: Site, base: Base, index: Note | None) -> Page:
-    """The index, then the notes list by list."""
-    page = note_page(site, base, index) if index else Page([])
-    sections = []
-    groups = base.notebook.groups if base.notebook else ()
-    for number, group in enumerate(groups, 1):
-        notes = site.notes_in(base, group)
-        blocks: list[Element] = [Entries([note_card(site, base, note) for note in notes[:_MAX_CARDS]])]
-        if len(notes) > _MAX_CARDS:
-            blocks.append(
-                Prose([PageLink((base, group), f"All {plural(len(notes), 'note')} in {group.title}")])
-            )
-        sections.append(Section(group.title, f"rb-group-{number}", blocks, key=(base, group)))
-    return replace(page, blocks=[*page.blocks, *sections], banners=(), sidebar=None)
 
 
 def group_page(site: Site, base: Base, group: Group) -> Page:
@@ -85,7 +66,11 @@ def note_map_page(site: Site, base: Base, _: None) -> Page:
 def bases_page(site: Site, _base: None, _subject: None) -> Page:
     def card(base: Base) -> Text:
         stale = len(site.stale_notes(base))
-        mark: Text = [" ", Badge("stale", f"{stale} stale")] if stale else []
+        mark: list[Piece] = [" ", Badge("stale", f"{stale} stale")] if stale else []
+        for level in (Severity.ERROR, Severity.WARNING):
+            found = [finding for finding in site.findings_in(base) if finding.severity is level]
+            if count := sum(finding.rule != "stale" for finding in found):
+                mark += " ", Badge(level, plural(count, SEVERITY_NOUNS[level]))
         components = f", {plural(len(base.components), 'component')}" if base.architecture else ""
         return [
             PageLink(base, base.name),

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from ..._model.base import Base
-from ..._model.history import Change, Freshness
 from ..._model.knowledge import Knowledge
-from ..._model.nodes import Code, Inline, Link, Styled
+from ..._model.nodes import Inline, Link
 from ..._model.notes import Note
 from ..._model.resolver import FileTarget, wiki_text
 from ..._model.truncate import plural
@@ -13,10 +12,9 @@ from ..elements import (
     Backlinks,
     Banner,
     Day,
-    Detail,
-    Entries,
     Fact,
     ForgeLink,
+    Marks,
     Missing,
     NoteLink,
     NoteText,
@@ -25,16 +23,13 @@ from ..elements import (
     Piece,
     Prose,
     Sidebar,
-    Text,
     TypeDot,
 )
 from ..outline import BACKLINKS_SHOWN
 from ..site import Site
 from .pieces import (
     badge,
-    commit_line,
     component_link,
-    file_link,
     first_pieces,
     joined,
     last_review,
@@ -43,9 +38,8 @@ from .pieces import (
     source_fact,
     text,
 )
+from .stale import stale_banner
 
-_MAX_COMMITS = 5
-_MAX_PATHS = 3
 _MAX_REPLACED = 8
 # Each preview adds a summary to the page.
 _MAX_REPLACED_PREVIEWS = 3
@@ -60,8 +54,10 @@ def note_page(site: Site, base: Base, note: Note) -> Page:
 def _note_page(site: Site, base: Base, note: Note) -> Page:
     original = site.knowledge.original(note)
     banners = [_superseded_banner(site.knowledge, original)] if original.is_superseded else []
+    marks: Marks = {}
     if (freshness := base.freshness(note)) and freshness.state == "stale":
-        banners.append(_stale_banner(site, base, note, freshness))
+        banner, marks = stale_banner(site, base, note, freshness)
+        banners.append(banner)
     backlinks = site.knowledge.backlinks(note)
     has_page = (note, "backlinks") in site.outline.addresses
     sidebar = Sidebar(
@@ -70,7 +66,7 @@ def _note_page(site: Site, base: Base, note: Note) -> Page:
         (base, "note-map"),
     )
     facts = list(note_facts(site, base, note)) if note.type != "index" or note.details or note.tags else []
-    return Page([NoteText(note)], banners, note, facts, sidebar)
+    return Page([NoteText(note)], banners, note, facts, sidebar, marks=marks)
 
 
 def backlinks_page(site: Site, base: Base, note: Note) -> Page:
@@ -143,30 +139,3 @@ def _superseded_banner(knowledge: Knowledge, note: Note) -> Banner:
     elif last and last is not successor:
         said += " In force today: ", NoteLink(last), "."
     return Banner("superseded", "Superseded", [Prose(said)])
-
-
-def _stale_banner(site: Site, base: Base, note: Note, freshness: Freshness) -> Banner:
-    def entry(change: Change) -> Text:
-        commit, paths = change.commit, [file_link(site, base, path) for path in change.paths]
-        where = Detail([Day(commit.day), " ", *first_pieces(paths, _MAX_PATHS)])
-        return [*commit_line(site, base, commit), where]
-
-    entries = [entry(change) for change in freshness.changes[:_MAX_COMMITS]]
-    if entries and (earlier := freshness.change_count - len(entries)):
-        entries.append([f"and {plural(earlier, 'earlier commit')}"])
-    commits = plural(freshness.change_count, "commit")
-    since = "edited or reviewed" if base.last_review(note)[0] else "edited"
-    owner: Text = ["Its owner is ", Styled("strong", (note.owner,)), ". "] if note.owner else []
-    url = site.forges[base].compare(freshness.since, freshness.until) if freshness.changes else ""
-    command = base.review_command(note)
-    see: Text = [ForgeLink(url, "See the diff"), ", or run "] if url else ["To see the change, run "]
-    clear: Text = [". Then update the note or, if it holds, add ", Code("--ok"), "."]
-    return Banner(
-        "stale",
-        "This note may be out of date",
-        [
-            Prose([f"The code that it describes changed in {commits} since it was last {since}."]),
-            Entries(entries, ""),
-            Prose([*owner, *see, Code(command), *clear]),
-        ],
-    )

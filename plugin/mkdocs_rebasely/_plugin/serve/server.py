@@ -19,7 +19,7 @@ from mkdocs.livereload import LiveReloadServer
 from ..._model.findings import Severity
 from ..._model.options import Options
 from ..._model.slugs import digest
-from ..._write.html.notice import with_notice
+from ..._write.html.notice import failure_page, with_notice
 from ..._write.report import as_text, printable
 from ..build import Build
 from ..log import log
@@ -27,7 +27,6 @@ from .on_request import OnRequest, OutdatedError
 from .rebuilds import Rebuilds
 
 _SECONDS_OF_QUIET_BEFORE_A_BUILD = 0.02
-_BLANK_PAGE = '<!doctype html><html lang="en"><meta charset="utf-8"><title>{}</title><body></body></html>'
 
 
 def will_live_reload() -> bool:
@@ -177,7 +176,8 @@ class LiveServer:
                         self._store(name, content)
 
     def _notice(self, status: str, problems: list[str], page: str = "") -> tuple[str, str]:
-        html = with_notice(page or _BLANK_PAGE.format(status), problems)
+        title = "There is no such page" if status.startswith("404") else "The site could not be built"
+        html = with_notice(page or failure_page(title), problems)
         name = f"rebasely-notice-{digest(html)}.html"
         self._store(name, html.encode())
         return status, name

@@ -1,9 +1,10 @@
-"""Says why a file of the repository may not be shown, though a note or a page embeds it."""
+"""Says which files of the repository may be shown: in an embed, or in a stale note's banner."""
 
 from contextlib import suppress
 
 from ..._model.excerpts import Refusal
 from ..._model.findings import Severity
+from ..._model.history import History
 from ..._model.options import HiddenPages
 from ..._repo.problems import UnreadableError
 from ..._repo.text import read_text
@@ -31,6 +32,23 @@ def why_not_to_embed(tree: WorkTree, path: str, hidden: HiddenPages | None) -> R
                 message = f"{start}: it is marked as private, or its source would show its comments"
                 return Refusal("held-back", message, "Link to it instead.")
     return None
+
+
+def quotable_files(tree: WorkTree, history: History, hidden: HiddenPages | None) -> frozenset[str]:
+    """The changed files of stale notes that an embed could show, under their former names too.
+
+    No page is among them, since what it said before may have been private.
+    """
+    stale = (freshness for freshness in history.freshness.values() if freshness.state == "stale")
+    names = {(file.path, file.former_path) for freshness in stale for file in freshness.files if file.lines}
+    refused = {
+        path
+        for path, former in names
+        if any(name.lower().endswith((*PAGE_SUFFIXES, ".mdx")) for name in (path, former))
+        or why_not_to_embed(tree, path, hidden)
+        or is_excluded(tree, former, hidden)
+    }
+    return frozenset({path for path, _ in names} - refused)
 
 
 def is_excluded(tree: WorkTree, path: str, hidden: HiddenPages | None) -> bool:

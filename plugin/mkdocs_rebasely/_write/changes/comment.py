@@ -50,10 +50,10 @@ def _pieces(
     base: Base, knowledge: Knowledge, findings: Sequence[Finding], gaps: Sequence[Finding]
 ) -> Iterator[tuple[_Need, str]]:
     """The parts of one base's comment, in order, each with how much it is needed."""
-    narrator = Narrator(wording_of(base, gaps), _literal, _literal)
+    narrator = Narrator(wording_of(base, findings, gaps), _literal, _literal)
     yield _Need.FINDING, f"\n## {narrator.heading()}\n\n"
-    for index, finding in enumerate(finding for finding in findings if finding.base == base.name):
-        # The words of this rule hold nothing of the user's.
+    for index, finding in enumerate(map(narrator.rewrite, narrator.wording.rewrites)):
+        # The words of this rule hold nothing of the user's that the narrator has not quoted.
         place = _literal(f"{finding.path}:{finding.line}")
         text = f"- **{finding.severity}** `{finding.rule}` {place}: {finding.message}. {finding.hint}\n"
         yield _Need.FINDING if index < _FIRST_ENTRIES else _Need.LATER_ENTRY, text

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..._model.base import Base
 from ..._model.changes import FlowChange
@@ -51,6 +52,11 @@ class Narrator(Struct, frozen=True):
     def line(self, words: Words) -> str:
         return "".join(map(self._word, words))
 
+    def rewrite(self, finding: Finding) -> Finding:
+        """The finding about a rewritten decision, with what else became of it."""
+        rest = self.line(self.wording.rest_of(finding))
+        return replace(finding, message=f"{finding.message} ({rest})") if rest else finding
+
     def _word(self, word: str | Name | Aside) -> str:
         match word:
             case Phrase():
@@ -71,16 +77,19 @@ class Narrator(Struct, frozen=True):
         return Topic(title, "", entries, partial(changed_flow, self.wording.base, self.wording.changes, flow))
 
 
-def wording_of(base: Base, gaps: Sequence[Finding]) -> ChangeWording:
+def wording_of(base: Base, findings: Sequence[Finding], gaps: Sequence[Finding]) -> ChangeWording:
     assert base.changes
-    return ChangeWording(base, base.changes, base.changed_gaps(gaps), _MAX_PATHS)
+    rewrites = [finding for finding in findings if finding.base == base.name]
+    return ChangeWording(base, base.changes, base.changed_gaps(gaps), rewrites, _MAX_PATHS)
 
 
 def changes_as_text(knowledge: Knowledge, findings: Sequence[Finding], gaps: Sequence[Finding]) -> str:
     paragraphs: list[list[str]] = []
+    rewrites: list[Finding] = []
     for base in knowledge.bases:
-        narrator = Narrator(wording_of(base, gaps), str, '"{}"'.format)
+        narrator = Narrator(wording_of(base, findings, gaps), str, '"{}"'.format)
         paragraphs.append([narrator.heading()])
+        rewrites += map(narrator.rewrite, narrator.wording.rewrites)
         if narrator.wording.is_empty:
             paragraphs[-1].append(NO_CHANGE)
         if stale_notes := stale_notes_of(base, knowledge):
@@ -94,4 +103,4 @@ def changes_as_text(knowledge: Knowledge, findings: Sequence[Finding], gaps: Seq
                 mark = f"{entry.mark:<11}" if entry.mark else ""
                 paragraphs[-1].append(f"  {mark}{narrator.line(entry.words)}")
     shown = ["\n".join(map(printable, lines)) for lines in paragraphs]
-    return "\n\n".join(filter(None, [*shown, "\n".join(map(as_text, findings))]))
+    return "\n\n".join(filter(None, [*shown, "\n".join(map(as_text, rewrites))]))

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import asdict
-
 from ..._model.architecture import Step
 from ..._model.base import Base
 from ..._model.changes import Difference, FlowChange
@@ -96,7 +94,8 @@ def _flow(change: FlowChange, base: Base) -> Record:
 
 
 def _difference(difference: Difference[Any]) -> Record:
-    return {"change": difference.mark, "edits": [asdict(edit) for edit in difference.edits]}
+    edits = [{"field": edit.field, "old": edit.old, "new": edit.new} for edit in difference.edits]
+    return {"change": difference.mark, "edits": edits}
 
 
 def _step(step: Step | None, number: int | None) -> Record | None:

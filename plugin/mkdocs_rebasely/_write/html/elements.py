@@ -11,7 +11,7 @@ from ..._model.knowledge import Backlink, Source
 from ..._model.nodes import CodeBlock, Heading, Inline, Link
 from ..._model.notes import Note
 from ..._model.resolver import wiki_text
-from ..._pages.elements import Detail, Element, ForgeLink, NoteLink, NoteText, PageLink, Piece
+from ..._pages.elements import Detail, Element, ForgeLink, Marks, NoteLink, NoteText, PageLink, Piece
 from ..._pages.kinds.embeds import embedded
 from .nodes import NodeWriter
 
@@ -61,6 +61,16 @@ class ElementWriter:
             case NoteText(note=note):
                 return f'<div class="rb-body">\n{self._nodes.blocks(note.body.below_title, note)}</div>\n'
         return self._nodes.inline(cast(Inline, element))
+
+    def mark(self, marks: Marks) -> "ElementWriter":
+        """From now on, marks the doubtful sentences of the page's note."""
+        self._nodes.marks = marks
+        return self
+
+    def says(self, note: Note | None, words: str) -> bool:
+        """Whether a note opens with the words."""
+        opening = f"{note.title} {self._nodes.links.site.knowledge.summary(note)}" if note else ""
+        return words.casefold().strip(" .") in opening.casefold()
 
     def title(self, note: Note) -> Markup:
         """The heading that a note opens with."""

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
+from typing import TypeVar, cast
 
 from ..._model import nodes
 from ..._model.nodes import Link
 from ..._model.notes import Note
 from ..._model.resolver import wiki_text
+from ..._pages.elements import Marks
 from ..links import PageLinks, shown_path
+
+_Leaf = TypeVar("_Leaf", nodes.Paragraph, nodes.Heading, nodes.Row)
 
 
 class NodeWriter:
@@ -22,6 +26,8 @@ class NodeWriter:
         self._previewed: set[Note] = set()
         self._code_count = 0
         self._is_quoting = False
+        self.marks: Marks = {}
+        """Those of the page's own note."""
         self.embed: Callable[[Note, Link], str] = lambda *_: ""
         """Writes what an embed shows, or nothing if it is to stay a link."""
 
@@ -37,10 +43,11 @@ class NodeWriter:
 
     def _block(self, block: nodes.Block, note: Note) -> str:
         match block:
+            case nodes.Paragraph(embed=Link() as link):
+                return self._embed(block, link, note)
             case nodes.Paragraph():
-                shown = block.embed and self.embed(note, block.embed)
-                html = "" if shown else self._inlines(block.children, note)
-                return shown or (html if block.is_bare else f"<p>{html}</p>\n")
+                html = self._inlines(self._marked(block).children, note)
+                return html if block.is_bare else f"<p>{html}</p>\n"
             case nodes.HtmlBlock():
                 return _element(block.tag, block.attributes, self.blocks(block.children, note)) + "\n"
             case nodes.CodeBlock(is_math=True):
@@ -67,8 +74,23 @@ class NodeWriter:
                 return f"{opening}\n{items}</ol>\n</section>\n"
         return "<hr>\n"
 
+    def _marked(self, leaf: _Leaf) -> _Leaf:
+        return cast(_Leaf, self.marks.get(id(leaf), leaf)) if self.marks and not self._is_quoting else leaf
+
+    def _embed(self, paragraph: nodes.Paragraph, link: Link, note: Note) -> str:
+        """What it shows, or else its link alone, without the `!` that asked for more."""
+        html = self.embed(note, link)
+        if not html:
+            html = self._link(link, note) if paragraph.is_bare else f"<p>{self._link(link, note)}</p>\n"
+        marked = self._marked(paragraph)
+        if marked is not paragraph and isinstance(mark := marked.children[0], nodes.Styled):
+            return _element("section", mark.attributes, html) + "\n"
+        return html
+
     def _alert(self, quote: nodes.Quote, note: Note) -> str:
-        title = self._inlines(quote.title.children, note) if quote.title else quote.alert.capitalize()
+        title = quote.alert.capitalize()
+        if quote.title:
+            title = self._inlines(self._marked(quote.title).children, note)
         content = self.blocks(quote.children[bool(quote.title) :], note)
         outer, inner = ("div", "p") if quote.is_open is None else ("details", "summary")
         opening = (
@@ -81,7 +103,7 @@ class NodeWriter:
         return self._code(block, self._code_count)
 
     def _heading(self, heading: nodes.Heading, note: Note) -> str:
-        anchor, content = escape(heading.anchor), self._inlines(heading.children, note)
+        anchor, content = escape(heading.anchor), self._inlines(self._marked(heading).children, note)
         permalink = f'<a class="headerlink" href="#{anchor}" title="Permanent link">{self._permalink}</a>'
         content += permalink if self._permalink else ""
         # A link to a section opens the page below its banner.
@@ -105,7 +127,7 @@ class NodeWriter:
         pieces = [html]
         for block in item.children:
             if is_tight and isinstance(block, nodes.Paragraph) and not block.embed:
-                pieces.append(self._inlines(block.children, note))
+                pieces.append(self._inlines(self._marked(block).children, note))
             else:
                 pieces += "" if pieces[-1].endswith("\n") else "\n", self._block(block, note)
         return f"{''.join(pieces)}</li>\n"
@@ -120,8 +142,8 @@ class NodeWriter:
             )
             return f"<tr>\n{''.join(written)}</tr>\n"
 
-        header = row(table.children[0].cells, "th")
-        body = "".join(row(each.cells, "td") for each in table.children[1:])
+        header = row(self._marked(table.children[0]).cells, "th")
+        body = "".join(row(self._marked(other).cells, "td") for other in table.children[1:])
         body = f"<tbody>\n{body}</tbody>\n" if body else ""
         return f"<table>\n<thead>\n{header}</thead>\n{body}</table>\n"
 

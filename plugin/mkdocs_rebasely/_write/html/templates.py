@@ -26,6 +26,7 @@ from ..._pages.outline import PageEntry
 from ..._pages.site import Site
 from ..assets import THEME
 from ..links import PageLinks
+from .changed_lines import line_parts
 from .elements import ElementWriter, Macros
 from .nodes import NodeWriter
 from .small_map import NEIGHBOURS_SHOWN, small_map
@@ -62,6 +63,7 @@ class ThemeSettings(Struct, frozen=True):
     permalink: str = ""
     is_material: bool = False
     has_edit_button: bool = False
+    description: str = ""
 
 
 class RenderedPage(Struct, frozen=True):
@@ -93,6 +95,7 @@ class PageRenderer:
             "reported": {finding.subject for finding in site.findings},
             "style_of": style_of,
             "small_map": small_map,
+            "line_parts": line_parts,
             "neighbours_shown": NEIGHBOURS_SHOWN,
         }
 
@@ -100,7 +103,7 @@ class PageRenderer:
         """The HTML of a page. Raises `UsageError` for a fault in one of the user's templates."""
         page = make_page(self.site, entry)
         try:
-            values = {"page": page, "note": page.note, "write": self._writer(entry.address)}
+            values = {"page": page, "note": page.note, "write": self._writer(entry.address).mark(page.marks)}
             content = self._template_for(entry.kind).render(values)
             sidebar = (
                 self._templates.get_template("rebasely/sidebar.html").render(values) if page.sidebar else ""

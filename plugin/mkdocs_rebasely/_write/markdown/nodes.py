@@ -65,8 +65,8 @@ class NodeWriter(Struct, frozen=True):
 
     def _block(self, block: nodes.Block) -> str:
         match block:
-            case nodes.Paragraph(embed=Link() as embed) if shown := self._embedded(embed):
-                return shown
+            case nodes.Paragraph(embed=Link() as embed):
+                return self._embedded(embed) or guard_lines(self.line((embed,)))
             case nodes.Heading() if self.is_quoting:
                 return f"**{self.line(block.children)}**" if block.children else ""
             case nodes.Paragraph():

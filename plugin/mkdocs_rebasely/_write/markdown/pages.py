@@ -13,6 +13,7 @@ from ..._pages.diagrams.kinds import style_of
 from ..._pages.diagrams.mermaid import Node
 from ..._pages.elements import Element, Fact, Figure, Page, Piece, Text
 from ..._pages.kinds.embeds import embedded
+from ..._pages.kinds.pieces import joined
 from ..links import PageLinks
 from .nodes import NodeWriter, run_together
 from .source import resolved_source
@@ -115,11 +116,17 @@ class PageWriter(Struct, frozen=True):
                 return blocks(heading(element.level, title), self._elements(element.blocks))
             case elements.Banner():
                 return quotation(blocks(f"**{element.title}**", self._elements(element.blocks)))
+            case elements.DoubtfulSentences():
+                return blocks(element.lead, bullets(map(self._doubtful_sentence, element.sentences)))
             case elements.Switcher() | elements.Tallies():
                 return ""  # These only lead to what the page has further down.
 
     def _facts(self, facts: Iterable[Fact]) -> str:
         return bullets(f"**{escape(each.label)}:** {self._text(each.value)}" for each in facts if each.value)
+
+    def _doubtful_sentence(self, sentence: elements.DoubtfulSentence) -> str:
+        places = joined((change.place for change in sentence.changes), ", ")
+        return self._text(["“", *sentence.quote, "” (", *places, ")"])
 
     def _backlink(self, backlink: Backlink) -> str:
         source = backlink.source

@@ -38,7 +38,7 @@ def site_page_text(links: PageLinks, page: SitePage, text: str, embed: EmbedWrit
         if link in knowledge.private_links:
             edits.append((page.body.whole_span(link), escape_inline(knowledge.private_links[link])))
         elif target := knowledge.targets(page).get(link):
-            edits += _embed_edits(page, link, embed) or _link_edits(links, None, link, target)
+            edits += _embed_edits(page, link, embed) or _link_edits(links, page, link, target)
     return _edited(text, 1, edits)
 
 
@@ -52,12 +52,12 @@ def _embed_edits(source: Source, link: Link, embed: EmbedWriter) -> list[_Edit]:
     return [(source.body.whole_span(link), markdown.replace("\n", f"\n{indent}"))]
 
 
-def _link_edits(links: PageLinks, note: Note | None, link: Link, target: Target) -> Iterator[_Edit]:
+def _link_edits(links: PageLinks, source: Source, link: Link, target: Target) -> Iterator[_Edit]:
     """The edits that make a link an inline one. Definitions from several notes would clash in one file."""
     if link.kind == "wiki":
-        yield link.span, wiki_link(links, link, target)
+        yield source.body.whole_span(link), wiki_link(links, link, target)
     elif link.kind == "image" or link.is_html or link.image_form:
-        yield link.span, NodeWriter(links, note).link(link)
+        yield link.span, NodeWriter(links, source if isinstance(source, Note) else None).link(link)
     elif link.destination_span == NOWHERE:
         return
     elif href := links.link_href(link, target):

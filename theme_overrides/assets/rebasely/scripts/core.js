@@ -47,12 +47,13 @@ addEventListener("click", (event) => event.target.closest?.("a[href]") && (isRet
  * Returns that place then, and otherwise nothing.
  */
 function keepPlace(name, read, signal) {
-  const key = `rb-place ${location.pathname} ${name}`;
-  // Not when the page is left: instant navigation has taken its elements away by then.
-  const save = () => sessionStorage.setItem(key, JSON.stringify(read()));
+  const { pathname } = location;
+  const key = `rb-place ${pathname} ${name}`;
+  // Not when the page is left: instant navigation has taken its elements away, or scrolled for the next page.
+  const save = () => location.pathname === pathname && sessionStorage.setItem(key, JSON.stringify(read()));
   try {
     const kept = JSON.parse(sessionStorage.getItem(key));
-    for (const type of ["click", "keydown", "pagehide"]) addEventListener(type, save, { signal, capture: true });
+    for (const type of ["click", "keydown", "scrollend", "pagehide"]) addEventListener(type, save, { signal, capture: true });
     return isReturning ? kept : null;
   } catch {
     // The browser is set to refuse storage.

@@ -108,14 +108,15 @@ function setUpFilter(list, rows, noteMap, signal) {
   const asked = new URLSearchParams(location.search);
   input.value = asked.get(input.name) ?? "";
   for (const menu of menus) {
-    menu.value = [...menu.options].find(({ value }) => isSame(value, asked.get(menu.name) ?? ""))?.value ?? "";
+    // A value that no row has is still what was asked for, and matches nothing.
+    const wanted = asked.get(menu.name) ?? "";
+    const option = [...menu.options].find(({ value }) => isSame(value, wanted)) ?? menu.appendChild(new Option(wanted, wanted));
+    option.selected = true;
+    if (wanted) menu.hidden = false;
   }
   apply();
   form.hidden = false;
-  const place = keepPlace("list", () => ({ limit: Math.min(limit, rows.length), top: scrollY }), signal);
-  if (place) {
-    show(Math.max(place.limit, ROWS_AT_A_TIME));
-    scrollTo(0, place.top);
-  }
+  const rowsShown = keepPlace("rows", () => Math.min(limit, rows.length), signal);
+  if (rowsShown > ROWS_AT_A_TIME) show(rowsShown);
   list.dataset.ready = "";
 }

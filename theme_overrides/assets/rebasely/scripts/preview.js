@@ -1,4 +1,4 @@
-// Previews a note when a link to it is pointed at or focused.
+// Previews a note when a link to it is pointed at or focused, and likewise the change behind a doubtful sentence.
 
 /** A note in brief: for a preview, and for the map of notes. */
 function noteCard({ title, type, status, freshness, summary }) {
@@ -14,6 +14,14 @@ function noteCard({ title, type, status, freshness, summary }) {
   );
 }
 
+/** The changed lines that the stale banner has for a marked sentence. */
+function changeCard({ sentence }) {
+  const changes = all(document, `#rb-evidence-${sentence} .rb-change`).map((change) => change.cloneNode(true));
+  if (!changes.length) return null;
+  return element("div", { class: "rb-card" }, ...changes);
+}
+
+const MARKS = ".rb-doubt[data-sentence]";
 const LINKS = "a.rb-link[data-title]";
 const previews = new Map();
 
@@ -31,8 +39,9 @@ onPage((signal) => {
   function show(target) {
     if (target === link) return;
     hide();
+    const card = target.matches(MARKS) ? changeCard(target.dataset) : noteCard(previews.get(target.pathname) ?? target.dataset);
+    if (!card) return;
     link = target;
-    const card = noteCard(previews.get(link.pathname) ?? link.dataset);
     preview = element("div", { class: "rb-preview", id: "rb-preview", role: "tooltip" }, card);
     document.body.append(preview);
     link.setAttribute("aria-describedby", preview.id);
@@ -60,12 +69,17 @@ onPage((signal) => {
   on("pointerover", ({ target, pointerType }) => {
     if (pointerType === "touch") return;
     clearTimeout(timer);
-    const pointed = target.closest(LINKS);
+    const pointed = target.closest(`${LINKS}, ${MARKS}`);
     if (pointed) timer = setTimeout(show, link ? 80 : 250, pointed);
     // The wait lets the pointer cross the gap to the preview.
-    else if (link && !preview.contains(target) && !link.matches(":focus-visible")) timer = setTimeout(hide, 250);
+    else if (link && !preview.contains(target) && !link.matches(`:focus-visible, ${MARKS}:focus`)) timer = setTimeout(hide, 250);
   });
   on("focusin", ({ target }) => target.matches(`${LINKS}:focus-visible`) && show(target));
+  // The browser scrolls to a sentence only after it has the focus, which may be before the page is entered.
+  const showFocusedMark = () => !signal.aborted && document.activeElement?.matches(MARKS) && show(document.activeElement);
+  on("focusin", () => setTimeout(showFocusedMark));
+  setTimeout(showFocusedMark);
+  on("click", ({ target }) => !target.closest("a") && target.closest(MARKS) && show(target.closest(MARKS)));
   on("focusout", ({ target }) => target === link && !preview.matches(":hover") && hide());
   on("pointerdown", ({ target }) => preview?.contains(target) || hide());
   on("keydown", ({ key }) => key === "Escape" && hide());

@@ -42,7 +42,8 @@ def _name(node: Node) -> str:
 
 
 def _names(node: Node | None) -> tuple[str, ...]:
-    if isinstance(node, Table):
-        return tuple(node.values)
     items = node.items if isinstance(node, Items) else [node]
-    return tuple(each.text for each in items if isinstance(each, Scalar) and each.text)
+    names = (
+        node.values if isinstance(node, Table) else [item.text for item in items if isinstance(item, Scalar)]
+    )
+    return tuple("an expression" if "${{" in name else name for name in names if name)
