@@ -161,6 +161,8 @@ def test_a_map_that_is_narrowed_keeps_its_marks(repo, page, serve):
     page.get_by_label("Show only its neighbours").press("Enter")
 
     expect(page.locator(".rb-node")).to_have_count(4)
-    strokes = page.locator("g.edge > path:first-of-type").evaluate_all("all => all.map(e => getComputedStyle(e).stroke)")
+    strokes = page.locator("g.edge > path:first-of-type").evaluate_all(
+        "all => all.map(e => getComputedStyle(e).stroke)"
+    )
     assert len(strokes) == 3 and {"rgb(31, 157, 85)", "rgb(229, 72, 77)"} < set(strokes)
     expect(page.locator(".rb-diagram__view")).to_contain_text("REMOVED")

@@ -113,6 +113,7 @@ def test_neither_a_record_nor_a_concept_gives_away_a_draft_of_another_base(repo)
     link = f"[2. {SECRET} plan](0002-{SECRET}.md)"
     draft = f"---\ndraft: true\n---\n# 2. {SECRET} plan\n\nStatus: Accepted\n"
     record = f"# 1. Hire\n\nStatus: Accepted\n\nAmended by {link}, [our plan](0002-{SECRET}.md)"
+    repo.write({"docs/index.md": link.replace("(", "(../adr/")})
     repo.write({"adr/0001-hire.md": record, "adr/README.md": f"- {link}", f"adr/0003-{SECRET}.md": draft})
     bases = [{"name": "a", "format": "adr", "root": "adr"}, {"name": "r", "root": "."}]
     repo.note("all", type="concept", describes=["adr/**"]).configure({"bases": bases, "compare_to": "HEAD"})
@@ -150,3 +151,18 @@ def test_the_subject_of_a_commit_does_not_tell_of_a_private_note(repo):
     repo.note("c").note(f"{SECRET}-plan", "More.", draft=True).commit(f"Say more of {SECRET}")
     repo.build()
     assert files_with(repo.site, SECRET) == [] and files_with(repo.site, "Public subject")
+
+
+def test_the_nav_and_the_sites_pages_may_name_what_is_private_by_its_address(repo):
+    addresses = [f"kb/guides/{SECRET}.md", f"kb/guides/{SECRET}/", f"/kb/guides/{SECRET}.html", "kb/guides/"]
+    links = " ".join(f"[label]({address})" for address in addresses)
+    page = f"# Home\n\n{links} [label][a] [open](kb/concepts/a.md)\n\n[a]: kb/guides/{SECRET}.md"
+    repo.write({"docs/index.md": page}).note(SECRET, draft=True).note(
+        "a", type="concept", describes=["docs/**"]
+    )
+    nav = ["index.md", {SECRET: [{SECRET: [addresses[0]]}]}, {SECRET: "kb/guides/"}]
+    repo.configure(nav=nav).build()
+    repo.cli("export", "site/out")
+    assert files_with(repo.site, SECRET) == []
+    assert "label label label label label open" in text_of(repo.page("."))
+    assert repo.page(".").select("article a[href='kb/concepts/a/']")

@@ -14,10 +14,10 @@ from markdown.inlinepatterns import InlineProcessor
 from markdown.treeprocessors import Treeprocessor
 
 from .._model.knowledge import Knowledge
+from .._model.notes import SitePage
 from .._model.resolver import FileTarget
 from .._publish.links import STAND_IN
 from .._read.markdown.syntax import WIKI_LINK, split_wiki_link
-from .._read.site.config import is_page
 from .._write.html.templates import PageRenderer
 
 # After code spans and backslash escapes; before Markdown's own links.
@@ -84,8 +84,7 @@ class WikiLinks(Extension):
         if not (page := renderer.site.own_pages.get(request.page)):
             return ""
         if request.wanted == "plain text":
-            file = Path(os.path.normpath(page.file.parent / request.target))
-            return escape(request.label or STAND_IN) if file.as_posix() in knowledge.private_files else ""
+            return _plain_text(request, page, knowledge)
         links = page.body.embeds if request.wanted == "embed" else knowledge.targets(page)
         same = [link for link in links if (link.target, link.fragment) == (request.target, request.fragment)]
         if request.wanted == "embed" and any(link in knowledge.private_links for link in same):
@@ -96,6 +95,21 @@ class WikiLinks(Extension):
             return target.path if isinstance(target, FileTarget) else ""
         write = renderer.embed if request.wanted == "embed" else renderer.href
         return write(request.address, page, link) if link else ""
+
+
+def _plain_text(request: _Request, page: SitePage, knowledge: Knowledge) -> str:
+    """What stands for a Markdown link to a private note, or nothing if it is none."""
+    if not knowledge.private_files:
+        return ""
+    same = [link for link in page.body.links if link.target == request.target and link.kind == "link"]
+    if any(knowledge.private_links.get(link) == STAND_IN and link.label == request.label for link in same):
+        return STAND_IN
+    # Another extension may have brought the link into the page.
+    file = Path(os.path.normpath(page.file.parent / request.target))
+    is_private = file.as_posix() in knowledge.private_files or not knowledge.private_links.keys().isdisjoint(
+        same
+    )
+    return (request.label or STAND_IN) if is_private else ""
 
 
 def _private_text(request: _Request, knowledge: Knowledge) -> str:
@@ -140,8 +154,10 @@ class _FileLinkProcessor(Treeprocessor):
             if is_embed and is_alone and (html := self._extension.write(self.md, "embed", *link)):
                 parent.remove(anchor)
                 parent.text = self.md.htmlStash.store(html)
-            elif is_page(path) and self._extension.write(self.md, "plain text", *link):
+            elif path and "://" not in path and (text := self._extension.write(self.md, "plain text", *link)):
                 anchor.tag, anchor.attrib = "span", {}
+                if text == STAND_IN:
+                    anchor.text, anchor[:] = text, []
             elif is_embed or path.startswith("../"):
                 self._resolve(anchor, link)
 

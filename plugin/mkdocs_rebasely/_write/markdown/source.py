@@ -1,9 +1,10 @@
 """A text as its author wrote it, with its links resolved and without what a reader doesn't see."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 
+from ..._model.body import Body
 from ..._model.knowledge import Source
 from ..._model.nodes import NOWHERE, Link
 from ..._model.notes import Note, SitePage
@@ -15,6 +16,7 @@ from .syntax import destination, escape_inline
 
 _Edit = tuple[Span, str]
 _ACTIVE_BANG = re.compile(r"(?<!\\)(?:\\\\)*!\Z")
+_DEFINED_NAME = re.compile(r" *\[([^\]|#]*)")
 _BLANKS = re.compile(r"\s*\n| *")
 
 
@@ -39,7 +41,18 @@ def site_page_text(links: PageLinks, page: SitePage, text: str, embed: EmbedWrit
             edits.append((page.body.whole_span(link), escape_inline(knowledge.private_links[link])))
         elif target := knowledge.targets(page).get(link):
             edits += _embed_edits(page, link, embed) or _link_edits(links, page, link, target)
+    if private := {link.target for link in page.body.links if link in knowledge.private_links}:
+        edits += ((span, "") for span in _definitions_of(private, page.body))
     return _edited(text, 1, edits)
+
+
+def _definitions_of(targets: Collection[str], body: Body) -> Iterator[Span]:
+    """The lines like `[name]: path.md` that give one of the targets."""
+    lines = body.source.split("\n")
+    for span in body.hidden:
+        found = _DEFINED_NAME.match(lines[span.line - body.first_line], span.column)
+        if found and body.definitions.get(found[1].strip()) in targets:
+            yield span
 
 
 def _embed_edits(source: Source, link: Link, embed: EmbedWriter) -> list[_Edit]:
