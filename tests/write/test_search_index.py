@@ -8,6 +8,7 @@ import pytest
 from mkdocs_rebasely._write.search.documents import Document, DocumentSection
 from mkdocs_rebasely._write.search.files import search_files
 from mkdocs_rebasely._write.search.index import Index
+from mkdocs_rebasely._write.search.vocabulary import Vocabulary
 
 
 def index_of(texts):
@@ -57,3 +58,17 @@ def test_a_phrase_is_found_exactly_where_it_stands():
 def test_any_text_can_be_written(text):
     files = search_files(index_of({"odd": text, "plain": "A wombat."}), lambda document: document.key)
     assert any('["wombat",' in content.decode() for content in files.values())
+
+
+def test_the_quick_ways_give_the_terms_and_words_that_the_general_way_does():
+    """Full-width letters take the general way, and stand for the same text."""
+    chance = random.Random(0)
+    pieces = [*"aAbB12_-.+#()\"',:/", "word", "Word", "API"]
+    for _ in range(3000):
+        text = "".join(chance.choices(pieces, k=chance.randint(1, 6)))
+        wide = "".join(chr(ord(character) + 0xFEE0) for character in text)
+        vocabulary = Vocabulary()
+        (numbers, hashes), (wide_numbers, wide_hashes) = vocabulary.read([text]), vocabulary.read([wide])
+        assert (sorted(filter(None, numbers)), hashes) == (sorted(filter(None, wide_numbers)), wide_hashes), (
+            text
+        )

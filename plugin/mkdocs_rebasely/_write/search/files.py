@@ -15,7 +15,7 @@ import msgspec
 from .documents import Document
 from .index import LEVELS, Index
 from .phrases import phrase_filter
-from .spelling import SPELLING_MARK
+from .spelling import SPELLING_MARK, is_word, words_by_key
 
 FOLDER = "assets/rebasely/search"
 DOCUMENTS_IN_A_FILE = 4
@@ -49,13 +49,13 @@ def search_files(index: Index, url_of: Callable[[Document], str]) -> dict[str, b
 
 
 def _shards(index: Index) -> Iterator[list[tuple[str, str]]]:
-    """The terms with their postings, and the spelling keys with their words, in a browser's order."""
+    """The terms with their postings, and the spelling keys with their words and how common each is."""
     entries = {term: _packed(postings) for term, postings in index.postings.items()}
-    for key, words in index.spelling.items():
-        entries[SPELLING_MARK + key] = " ".join([f"{word}:{len(index.postings[word])}" for word in words])
+    counted = [f"{term}:{len(postings)}" for term, postings in index.postings.items() if is_word(term)]
+    entries |= {SPELLING_MARK + key: " ".join(words) for key, words in words_by_key(counted).items()}
     shard: list[tuple[str, str]] = []
     size = 0
-    for term in sorted(entries, key=_as_in_a_browser):
+    for term in sorted(entries):
         entry = entries[term]
         if shard and size + len(entry) > _SHARD_SIZE:
             yield shard
@@ -64,15 +64,6 @@ def _shards(index: Index) -> Iterator[list[tuple[str, str]]]:
         size += len(term) + len(entry) + 8
     if shard:
         yield shard
-
-
-def _as_in_a_browser(term: str) -> str:
-    """A browser sorts by units of UTF-16, which puts the characters from U+E000 after those that take two."""
-    return term if term.isascii() else "".join(map(chr, _utf16_units(term)))
-
-
-def _utf16_units(text: str) -> memoryview:
-    return memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]
 
 
 class _Steps(dict[int, str]):
@@ -89,11 +80,11 @@ _STEPS = _Steps()
 
 def _packed(postings: Iterable[int]) -> str:
     """For each document, how many were passed over since the last, if any, and its weight as a letter."""
-    packed, last, all_weights = "", -1, LEVELS - 1
+    pieces, last, all_weights = [], -1, LEVELS - 1
     for posting in postings:
-        packed += _STEPS[posting - last]
+        pieces.append(_STEPS[posting - last])
         last = posting | all_weights
-    return packed
+    return "".join(pieces)
 
 
 def _record(document: Document, url: str) -> dict[str, Any]:

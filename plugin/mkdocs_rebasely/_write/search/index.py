@@ -1,6 +1,7 @@
 """An inverted index, and the ranking of its documents. search-index.js ranks in the same way."""
 
 import math
+from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -12,9 +13,9 @@ from msgspec.structs import replace
 from .documents import Document
 from .phrases import has_phrase, texts_of
 from .query import Query, QueryTerm, parse_query, word_term
-from .spelling import corrections, may_be_mistyped, spelling_keys, words_by_key
+from .spelling import corrections, is_word, may_be_mistyped, spelling_keys, words_by_key
 from .terms import JOINED_MARK, SIGNED_MARK, name_term
-from .vocabulary import Vocabulary
+from .vocabulary import NO_TERM, Vocabulary
 
 LEVELS = 64
 """A term's weight in a document is a whole number below this. It stays below 52, so it can be a letter."""
@@ -32,12 +33,12 @@ class Index:
         self.word_hashes: list[bytes] = []
         """For each document, the hashes of its words in their order."""
         vocabulary = Vocabulary()
-        by_number: list[list[int]] = []
+        by_number: list[array[int]] = []
         sizes = [sum([len(b) for part in each.sections for b in part.blocks]) for each in self.documents]
         usual = sum(sizes) / max(sum(map(bool, sizes)), 1) or 1
         for number, size in enumerate(sizes):
             self._add(number, size / usual, vocabulary, by_number)
-        self.postings = dict(zip(vocabulary.numbers, by_number, strict=True))
+        self.postings = dict(zip(vocabulary.numbers, by_number[NO_TERM + 1 :], strict=True))
         """For each term, a document's number times `LEVELS` plus the term's weight there, in order."""
         numbers = {document.key: number for number, document in enumerate(self.documents)}
         self.successors = {
@@ -47,7 +48,7 @@ class Index:
         }
 
     def _add(
-        self, number: int, relative_size: float, vocabulary: Vocabulary, postings: list[list[int]]
+        self, number: int, relative_size: float, vocabulary: Vocabulary, postings: list["array[int]"]
     ) -> None:
         document = self.documents[number]
         names = (document.title, *document.names)
@@ -61,7 +62,7 @@ class Index:
         for term in set(in_labels):
             extra[term] = extra.get(term, 0) + _LABEL
         extra |= {vocabulary.numbers[term]: 1 for term in map(name_term, names) if term.strip()}
-        postings += ([] for _ in range(len(postings), len(vocabulary.numbers)))
+        postings += [array("I") for _ in range(len(postings), len(vocabulary.numbers) + 1)]
         counts, half_way = Counter(in_text), 1.2 * (0.25 + 0.75 * relative_size)
         by_count = {
             count: number * LEVELS + math.ceil(_TEXT * count / (count + half_way))
@@ -73,8 +74,8 @@ class Index:
             postings[term].append(by_count[count])
 
     @cached_property
-    def spelling(self) -> dict[str, list[str]]:
-        return words_by_key(self.postings)
+    def _spelling(self) -> dict[str, list[str]]:
+        return words_by_key(filter(is_word, self.postings))
 
     @cached_property
     def _sorted_terms(self) -> list[str]:
@@ -123,7 +124,7 @@ class Index:
         is_known = any(term in self.postings for term in (*wanted.forms, wanted.twin))
         if is_known or not may_be_mistyped(wanted, starts_a_word=bool(weights)):
             return weights, []
-        near = (word for key in spelling_keys(wanted.text) for word in self.spelling.get(key, ()))
+        near = (word for key in spelling_keys(wanted.text) for word in self._spelling.get(key, ()))
         counts = {word: len(self.postings[word]) for word in near}
         corrected = list(map(word_term, corrections(wanted, counts, starts_a_word=bool(weights))))
         share = LATE_TYPO_SHARE if weights else TYPO_SHARE

@@ -5,14 +5,14 @@ phrase's words, it gets a filter: a number for each word of each document, which
 """
 
 import re
-import struct
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from struct import unpack
 from zlib import crc32
 
 from .documents import Document
-from .terms import UNSPACED, VOWEL_SIGNS, lower, without_accents
+from .terms import SPACED_WORD, UNSPACED, lower, without_accents
 
 SENTENCE_END = "."
 """It counts as a word, so that "cold start" is not found in "It was cold. Start again."."""
@@ -22,13 +22,13 @@ _ENTRIES_IN_A_BUCKET = 4000
 
 # The v of v2.14 is a word of its own, and the signs of C++ and C# are part of theirs.
 _PHRASE_WORD = re.compile(
-    rf"([{UNSPACED}]|v(?=[0-9]+\.[0-9])|(?:[^\W_{UNSPACED}]|[{VOWEL_SIGNS}])+(?:\+\+|#(?![a-z0-9]))?)"
+    rf"([{UNSPACED}]|v(?=[0-9]+\.[0-9])|{SPACED_WORD}(?:\+\+|#(?![a-z0-9]))?)"
     r"|[.!?][\"')”’]?$|。"
 )
 
 
 def phrase_words(text: str) -> list[str]:
-    return [word for chunk in text.split() for word in chunk_words(chunk)]
+    return [word for chunk in text.split() for word in _remembered_words(chunk)]
 
 
 def has_phrase(text: str, words: Sequence[str]) -> bool:
@@ -43,14 +43,17 @@ def texts_of(document: Document) -> Iterator[str]:
         yield from section.blocks
 
 
-@lru_cache(maxsize=1 << 16)
 def chunk_words(chunk: str) -> list[str]:
     """The words of a text with no spaces."""
     return [word or SENTENCE_END for word in _PHRASE_WORD.findall(lower(without_accents(chunk)))]
 
 
-def word_hash(word: str) -> bytes:
-    return crc32(word.encode()).to_bytes(4, "little")
+_remembered_words = lru_cache(maxsize=1 << 16)(chunk_words)
+
+
+def word_hash(word: str) -> int:
+    """It is odd, so that no run of four zero bytes lies within hashes."""
+    return crc32(word.encode()) | 1
 
 
 def phrase_filter(documents: Sequence[bytes]) -> list[bytes]:
@@ -70,6 +73,6 @@ def phrase_filter(documents: Sequence[bytes]) -> list[bytes]:
         entries = (keys & ~(ones * DOCUMENT_BITS) | ones * (number & DOCUMENT_BITS)).to_bytes(
             length, "little"
         )
-        for place, entry in zip(struct.unpack(f"<{count}I", places), array("I", entries), strict=True):
+        for place, entry in zip(unpack(f"<{count}I", places), array("I", entries), strict=True):
             buckets[place].append(entry)
     return [bucket.tobytes() for bucket in buckets]

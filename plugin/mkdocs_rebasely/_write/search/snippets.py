@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from .documents import Document
 from .phrases import has_phrase, phrase_words
@@ -12,6 +13,7 @@ _LENGTH = 240
 _LEAD_IN = 70
 # A long run of Japanese is cut up, or a match in it could only be placed at its start.
 _PIECE = re.compile(r"\S{1,80}")
+_remembered_terms = lru_cache(maxsize=1 << 16)(terms_of)
 
 
 def best_snippet(document: Document, query: Query) -> tuple[str, str]:
@@ -29,7 +31,7 @@ def best_snippet(document: Document, query: Query) -> tuple[str, str]:
 
 def _starts(text: str, query: Query) -> list[int]:
     """Where each of the terms that the text has first stands."""
-    pieces = [(found.start(), terms_of(found[0])) for found in _PIECE.finditer(text)]
+    pieces = [(found.start(), _remembered_terms(found[0])) for found in _PIECE.finditer(text)]
     firsts = (next((at for at, own in pieces if any(map(term.share, own))), None) for term in query.terms)
     return [each for each in firsts if each is not None]
 

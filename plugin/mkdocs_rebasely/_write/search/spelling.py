@@ -18,16 +18,20 @@ def spelling_keys(word: str) -> set[str]:
     return {word[:2], word[1:3], word[0] + word[2]}
 
 
-def words_by_key(terms: Iterable[str]) -> dict[str, list[str]]:
+def is_word(term: str) -> bool:
+    """Whether a typo may be corrected to it."""
+    return term[0].isalpha() and 3 <= len(term) <= _MAX_WORD_LENGTH
+
+
+def words_by_key(words: Iterable[str]) -> dict[str, list[str]]:
     starting = defaultdict(list)
-    for term in terms:
-        if 3 <= len(term) <= _MAX_WORD_LENGTH and term[0].isalpha():
-            starting[term[:3]].append(term)
-    words: dict[str, list[str]] = defaultdict(list)
+    for word in words:
+        starting[word[:3]].append(word)
+    by_key: dict[str, list[str]] = defaultdict(list)
     for start, own in starting.items():
         for key in spelling_keys(start):
-            words[key] += own
-    return words
+            by_key[key] += own
+    return by_key
 
 
 def may_be_mistyped(term: QueryTerm, *, starts_a_word: bool) -> bool:

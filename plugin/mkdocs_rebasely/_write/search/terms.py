@@ -23,23 +23,42 @@ MAX_JOINED = 4
 # The marks sort these terms apart from the words, so that a search for a word's start need not fetch them.
 JOINED_MARK, SIGNED_MARK = "~", "="
 
-WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[{VOWEL_SIGNS}])+)")
-PLAIN_WORD = re.compile(r"\(?([A-Za-z][a-z]*|[0-9]+)\)?[,.:;]?")
-"""Most of a text is such words, each of which is one term."""
+SPACED_WORD = rf"(?:[^\W_{UNSPACED}]++|[{VOWEL_SIGNS}]++)++"
+WORD = re.compile(rf"([{UNSPACED}]+)|({SPACED_WORD})")
 OPERATOR = re.compile(r"[-=<>!&|?+*:.%^~/]{2,}")
+# Most texts are ASCII with words of one part each, which have a quicker way.
+_SIMPLE_WORDS = re.compile(
+    r"(?:[!-/:-@\[-`{-~]++|(?:[A-Za-z][a-z]++|[A-Z]++|[a-z]|[0-9]++[a-z]*+)(?![A-Za-z0-9]))++"
+)
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _ACCENT = re.compile(f"[{ACCENTS}]")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=[0-9]+$)")
 _SIGNED_NAME = re.compile(SIGNED_NAME)
+# A far quicker test, which most texts fail.
+_SIGN = re.compile(r"[+#*@$]|[.-](?:(?<![A-Za-z0-9].)|(?<=[0-9]\.)[0-9])")
 _SNAKE_CASE = re.compile(r"(?<![a-z0-9])[a-z0-9]+(?:_[a-z0-9]+)+")
 _PLAIN_LETTERS = str.maketrans(PLAIN_LETTERS)
 
 
 def terms_of(chunk: str) -> tuple[str, ...]:
     """The terms of a text with no spaces: its words, their parts, the parts joined, and names with signs."""
-    if plain := PLAIN_WORD.fullmatch(chunk):
-        return (plain[1].lower(),)
-    chunk = without_accents(chunk)
-    terms, parts = OPERATOR.findall(chunk), []
+    if _SIMPLE_WORDS.fullmatch(chunk):
+        terms = parts = _ASCII_WORD.findall(chunk.lower())
+    else:
+        chunk = without_accents(chunk)
+        terms, parts = _words_and_parts(chunk)
+    terms = terms + OPERATOR.findall(chunk)
+    if "_" in chunk:
+        terms += (name.replace("_", "") for name in _SNAKE_CASE.findall(chunk.lower()))
+    # Nobody types a path, an address or a key as one word.
+    longest = MAX_JOINED if len(parts) <= 2 * MAX_JOINED and "/" not in chunk else 2
+    return (*terms, *joined_terms(parts, longest), *signed_terms(chunk)) or (chunk,)
+
+
+def _words_and_parts(chunk: str) -> tuple[list[str], list[str]]:
+    """The terms for its words and their parts, and the parts alone."""
+    terms: list[str] = []
+    parts = []
     for unspaced, word in WORD.findall(chunk):
         if unspaced:
             # With the last character alone, each one starts a term.
@@ -48,11 +67,7 @@ def terms_of(chunk: str) -> tuple[str, ...]:
             own = parts_of(word)
             terms += own if len(own) == 1 else (*own, lower(word))
             parts += own
-    if "_" in chunk:
-        terms += (name.replace("_", "") for name in _SNAKE_CASE.findall(chunk.lower()))
-    # Many parts make an address or a key, which nobody types as one word.
-    longest = MAX_JOINED if len(parts) <= 2 * MAX_JOINED else 2
-    return (*terms, *joined_terms(parts, longest), *signed_terms(chunk)) or (chunk,)
+    return terms, parts
 
 
 def name_term(text: str) -> str:
@@ -63,8 +78,8 @@ def name_term(text: str) -> str:
 
 def parts_of(word: str) -> list[str]:
     """The parts of a name such as maxRetryDelay or sha256."""
-    if word.isascii() and word.isalpha() and word.islower():
-        return [word]
+    if word.isalpha() and word.islower():
+        return [lower(word)]
     return [lower(part) for part in _HUMP.split(word)]
 
 
@@ -80,6 +95,8 @@ def joined_terms(parts: list[str], longest: int) -> list[str]:
 
 
 def signed_terms(text: str) -> list[str]:
+    if not _SIGN.search(text):
+        return []
     return [SIGNED_MARK + name for name in _SIGNED_NAME.findall(text.lower())]
 
 

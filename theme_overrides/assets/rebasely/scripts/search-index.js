@@ -43,11 +43,15 @@ async function searchDocument(number) {
   return documents[number % SEARCH.documentsInAFile];
 }
 
+/** Python sorts by code point, which puts the characters that take two units of UTF-16 after all others. */
+const inCodePointOrder = (text) => text.replace(/[\ud800-\udfff]/g, "\uffff$&");
+
 /** The entries of the index that match a term of the query. */
 async function entriesOf(wanted, { starts }) {
-  const shardOf = (term) => Math.max(starts.findLastIndex((start) => start <= term), 0);
+  const sorted = starts.map(inCodePointOrder);
+  const shardOf = (term) => Math.max(sorted.findLastIndex((start) => start <= term), 0);
   const longer = [...starts.keys()].filter((number) => wanted.isPrefix && starts[number].startsWith(wanted.text));
-  const shards = new Set([...[...wanted.forms, wanted.twin].filter(Boolean).map(shardOf), ...longer]);
+  const shards = new Set([...[...wanted.forms, wanted.twin].filter(Boolean).map(inCodePointOrder).map(shardOf), ...longer]);
   const entries = starts.length ? await Promise.all([...shards].map((number) => searchFile(`terms-${number}`))) : [];
   return entries.flat().filter(([term]) => shareOf(wanted, term));
 }

@@ -25,7 +25,7 @@ function phraseTests({ words }, { phraseBuckets }) {
   if (words.length < 2) return [];
   const last = Math.max(words.length - 3, 0);
   return [...new Set([0, last >> 1, last])].map(async (at) => {
-    const [first, second, third] = words.slice(at, at + 3).map(crc32);
+    const [first, second, third] = words.slice(at, at + 3).map((word) => crc32(word) | 1);
     const key = first ^ (second >>> SEARCH.thirdWordBits) ^ (third << (32 - SEARCH.thirdWordBits));
     const compared = ~SEARCH.documentBits & (third === undefined ? -1 >>> SEARCH.thirdWordBits : -1);
     const bucket = atob(await searchFile(`phrases-${key & (phraseBuckets - 1)}`));
