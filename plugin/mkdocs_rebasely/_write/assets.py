@@ -39,8 +39,8 @@ _SEARCH = {
     "spellingMark": spelling.SPELLING_MARK,
     "typoShare": index.TYPO_SHARE,
     "lateTypoShare": index.LATE_TYPO_SHARE,
-    "documentBits": phrases.DOCUMENT_BITS,
-    "thirdWordBits": phrases.THIRD_WORD_BITS,
+    "pairBits": phrases.PAIR_BITS,
+    "placeBits": phrases.PLACE_BITS,
 }
 
 

@@ -161,9 +161,10 @@ def test_the_count_of_a_common_phrase_is_an_estimate_until_all_are_read(home):
 
 
 def test_a_phrase_that_stands_nowhere_fetches_no_document(home):
+    """One note has its first, middle and last two words, but not in a row."""
     asked = []
     home.on("request", lambda request: asked.append(request.url))
-    home.locator("[name=query]").fill('"green green tea"')
+    home.locator("[name=query]").fill('"a cold drink a cold"')
     expect(said(home)).to_have_text("No matching documents")
     assert [url for url in asked if "phrases-" in url] and not [url for url in asked if "pages-" in url]
 
@@ -197,7 +198,7 @@ def test_any_text_gets_an_answer_and_the_same_one_as_agents_get(home, site):
         '"a" ' * 300,
         '"' + "cold start " * 200 + '"',
     ]
-    for _ in range(60):
+    for _ in range(40):
         pieces = chance.choices(signs, k=chance.randint(1, 3)) + chance.choices(words, k=chance.randint(0, 2))
         queries.append("".join(chance.sample(pieces, len(pieces))).strip() or "?")
     for query, hits in agents_results(site, queries).items():

@@ -1,14 +1,14 @@
 """Finds quoted phrases, as search-phrases.js does.
 
 Only its text shows that a document has a phrase. So that a browser need not fetch every document with the
-phrase's words, it gets a filter: a number for each word of each document, which says what words follow.
+phrase's words, it gets a filter: an entry for each two words that stand together, which says where.
 """
 
 import re
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from struct import unpack
+from struct import pack, unpack
 from zlib import crc32
 
 from .documents import Document
@@ -16,8 +16,8 @@ from .terms import SPACED_WORD, UNSPACED, lower, without_accents
 
 SENTENCE_END = "."
 """It counts as a word, so that "cold start" is not found in "It was cold. Start again."."""
-DOCUMENT_BITS = (1 << 14) - 1
-THIRD_WORD_BITS = 6
+PAIR_BITS, PLACE_BITS = 0x7FF80000, 0x0007FFFF
+"""An entry of the filter has some bits of the key of two words, and their place."""
 _ENTRIES_IN_A_BUCKET = 4000
 
 # The v of v2.14 is a word of its own, and the signs of C++ and C# are part of theirs.
@@ -59,20 +59,20 @@ def word_hash(word: str) -> int:
 def phrase_filter(documents: Sequence[bytes]) -> list[bytes]:
     """The buckets of the filter, from the hashes of each document's words.
 
-    A word's key is its hash, mixed with that of the next word in the lower 26 bits and with that of the word
-    after in the upper 6. The lowest bits of a key choose its bucket, and then hold the document's number.
+    The key of two words mixes their hashes, and its lowest bits choose the bucket. The place is the
+    document's number and, in the bits that this leaves, the position in the document.
     """
     size = 1 << (sum(map(len, documents)) // 4 // _ENTRIES_IN_A_BUCKET).bit_length()
-    buckets = [array("I") for _ in range(min(size, DOCUMENT_BITS + 1))]
+    buckets = [array("I") for _ in range(size)]
+    longest, shift = max(map(len, documents), default=0) // 4, len(documents).bit_length()
+    positions = pack(f"<{longest}I", *(position << shift & PLACE_BITS for position in range(longest)))
     for number, hashes in enumerate(documents):
         # One long integer holds 32 bits for each word, so that one operation does the work for all of them.
         length, count = len(hashes), len(hashes) // 4
         words, ones = int.from_bytes(hashes, "little"), int.from_bytes(b"\1\0\0\0" * count, "little")
-        keys = words ^ (words >> (32 + THIRD_WORD_BITS))
-        places = (keys & ones * (len(buckets) - 1)).to_bytes(length, "little")
-        entries = (keys & ~(ones * DOCUMENT_BITS) | ones * (number & DOCUMENT_BITS)).to_bytes(
-            length, "little"
-        )
-        for place, entry in zip(unpack(f"<{count}I", places), array("I", entries), strict=True):
-            buckets[place].append(entry)
+        keys = words ^ (words >> 33)
+        entries = keys & ones * PAIR_BITS | int.from_bytes(positions[:length], "little") | ones * number
+        chosen = unpack(f"<{count}I", (keys & ones * (size - 1)).to_bytes(length, "little"))
+        for bucket, entry in zip(chosen, array("I", entries.to_bytes(length, "little")), strict=True):
+            buckets[bucket].append(entry)
     return [bucket.tobytes() for bucket in buckets]

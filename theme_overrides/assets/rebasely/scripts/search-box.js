@@ -41,7 +41,9 @@ function setUpSearch(box, features, translations) {
     // Also takes out of `numbers` the documents that turn out to lack a phrase.
     const resultsFrom = async (numbers, start) => {
       while (start < numbers.length && isCurrent()) {
-        const batch = numbers.slice(start, start + RESULTS_AT_A_TIME);
+        // A common phrase has already fetched large parts of the filter, so its first results are fewer.
+        const isCostly = !start && query.phrases.length && numbers.length > FEW_CANDIDATES;
+        const batch = numbers.slice(start, start + (isCostly ? 2 : RESULTS_AT_A_TIME));
         const documents = await Promise.all(batch.map(searchDocument));
         const kept = [...batch.keys()].filter((at) => hasPhrases(documents[at], query));
         numbers.splice(start, batch.length, ...kept.map((at) => batch[at]));

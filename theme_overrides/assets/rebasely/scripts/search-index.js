@@ -92,16 +92,17 @@ async function findTermOrCorrections(wanted, index) {
  */
 async function searchIndex(text, { terms, phrases }) {
   const index = await searchFile("index");
-  const [exact, free, required, tests] = await Promise.all([
+  const [exact, free, required, candidates] = await Promise.all([
     findTerm(exactTerm(nameTerm(text)), index),
     Promise.all(terms.map((term) => findTermOrCorrections(term, index))),
     Promise.all(phrases.flatMap((phrase) => phrase.terms).map((term) => findTerm(term, index))),
-    Promise.all(phrases.flatMap((phrase) => phraseTests(phrase, index))),
+    Promise.all(phrases.map((phrase) => phraseCandidates(phrase, index))),
   ]);
   const hasSigns = terms.some((term) => [SEARCH.joinedMark, SEARCH.signedMark].includes(term.text[0]));
   const scores = scored([...free, ...required], hasSigns, index);
   for (const number of exact.weights.keys()) scores.set(number, (scores.get(number) ?? 0) + EXACT);
-  const isCandidate = (number) => required.every(({ weights }) => weights.has(number)) && tests.every((test) => test(number));
+  const isCandidate = (number) =>
+    required.every(({ weights }) => weights.has(number)) && candidates.every((numbers) => !numbers || numbers.has(number));
   const bySupersession = (a, b) => (a in index.successors) - (b in index.successors);
   const numbers = phrases.length ? byScore(scores).filter(isCandidate).sort(bySupersession) : ranked(scores, index.successors);
   return { numbers, corrected: free.flatMap((found) => found.corrected), completion: free.at(-1)?.completion };

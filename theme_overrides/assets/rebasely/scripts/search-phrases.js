@@ -20,19 +20,22 @@ function hasPhrases({ title, names, sections }, { phrases }) {
   return phrases.every((phrase) => texts.some((text) => phrasePlaces(text, phrase).length));
 }
 
-/** Tests of a document's number. One that has the phrase passes them all, and few others do. */
-function phraseTests({ words }, { phraseBuckets }) {
-  if (words.length < 2) return [];
-  const last = Math.max(words.length - 3, 0);
-  return [...new Set([0, last >> 1, last])].map(async (at) => {
-    const [first, second, third] = words.slice(at, at + 3).map((word) => crc32(word) | 1);
-    const key = first ^ (second >>> SEARCH.thirdWordBits) ^ (third << (32 - SEARCH.thirdWordBits));
-    const compared = ~SEARCH.documentBits & (third === undefined ? -1 >>> SEARCH.thirdWordBits : -1);
+/** The numbers of the documents that may have a phrase, by its first, middle and last two words. One word gives nothing. */
+async function phraseCandidates({ words }, { count, phraseBuckets }) {
+  if (words.length < 2) return null;
+  const [last, shift] = [words.length - 2, 32 - Math.clz32(count)];
+  // Where the phrase starts, if the two words at this offset are part of it.
+  const startsBy = async (offset) => {
+    const [first, second] = words.slice(offset, offset + 2).map((word) => crc32(word) | 1);
+    const key = first ^ (second >>> 1);
     const bucket = atob(await searchFile(`phrases-${key & (phraseBuckets - 1)}`));
-    const entries = new Uint32Array(Uint8Array.from(bucket, (byte) => byte.charCodeAt(0)).buffer);
-    const numbers = new Set(entries.filter((entry) => !((entry ^ key) & compared)).map((entry) => entry & SEARCH.documentBits));
-    return (number) => numbers.has(number & SEARCH.documentBits);
-  });
+    const entries = new Int32Array(Uint8Array.from(bucket, (byte) => byte.charCodeAt(0)).buffer);
+    const own = entries.filter((entry) => !((entry ^ key) & SEARCH.pairBits));
+    return new Set(own.map((entry) => (entry - (offset << shift)) & SEARCH.placeBits));
+  };
+  const [starts, ...others] = await Promise.all([0, last >> 1, last].map(startsBy));
+  const agreed = [...starts].filter((place) => others.every((other) => other.has(place)));
+  return new Set(agreed.map((place) => place % 2 ** shift));
 }
 
 function crc32(word) {
