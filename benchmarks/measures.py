@@ -3,7 +3,6 @@
 import statistics
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from gate import gate
 from generate import note_route
@@ -11,7 +10,8 @@ from large_repositories import growth
 from move_growth import move
 from note_map import note_map
 from playwright.sync_api import Error
-from running import PROGRAMS, Cost, LiveSite, MeasureError, Row, hosted, timed
+from running import Cost, LiveSite, MeasureError, Row
+from search_speed import search
 from source_growth import sources
 from tabs import new_tab
 from workbench import Size, Workbench, progress
@@ -127,46 +127,6 @@ def check(bench: Workbench) -> Iterator[Row]:
     size = Size(bench.notes // 2, bench.notes * 2, bench.notes * 20)
     name = f"`check`, {size.sources:,} source files, {size.notes:,} notes, {size.commits:,} commits"
     yield _within(name, bench.command(size, "check").wall, 5, "s")
-
-
-def search(bench: Workbench) -> Iterator[Row]:
-    name, large = "opening a page to a first search result", bench.size(10)
-    small_seconds, _ = _search(bench, bench.site(bench.size()))
-    seconds, fetched = _search(bench, bench.site(large))
-    yield Row(f"{name}, {bench.notes:,} notes", f"{small_seconds:.2f} s")
-    yield _within(f"{name}, {large.notes:,} notes", seconds, 1.5 * small_seconds, "s", "(1.5 times that)")
-    yield _within(f"fetched for that search, {large.notes:,} notes", fetched / 1000, 200, "KB")
-    folder = bench.repository(large)
-    (folder / "peer.yml").write_text("INHERIT: mkdocs.yml\nplugins: [search, rebasely: {search: theme}]\n")
-    timed([PROGRAMS / "mkdocs", "build", "-f", "peer.yml", "-d", "site/peer"], folder)
-    theirs, _ = _search(bench, folder / "site/peer")
-    yield _within(f"{name}, against `search: theme`", seconds, theirs / 20, "s", f"(1/20 of {theirs:.2f} s)")
-
-
-def _search(bench: Workbench, site: Path) -> tuple[float, float]:
-    with hosted(site) as address:
-        try:
-            seconds, sizes = zip(*(_first_result(address) for _ in range(bench.runs)), strict=True)
-        except Error as error:
-            raise MeasureError(f"the search gave no result: {error.message}") from error
-    return statistics.median(seconds), statistics.median(sizes)
-
-
-def _first_result(address: str) -> tuple[float, int]:
-    """The seconds to a result for a word that every note has, and the bytes of index fetched by then."""
-    with new_tab() as page:
-        page.goto(address, wait_until="domcontentloaded")
-        page.locator("[data-md-component=search-query]").focus()
-        page.keyboard.type("note")
-        # By the page's own clock, which starts with the navigation and has none of the driver's delays.
-        result = page.wait_for_function(
-            """() => document.querySelector(".md-search-result__link mark") && [
-                performance.now() / 1000,
-                performance.getEntriesByType("resource")
-                    .reduce((sum, file) => sum + file.name.includes("/search/") * file.decodedBodySize, 0),
-            ]"""
-        )
-        return tuple(result.json_value())
 
 
 MEASURES = {

@@ -66,6 +66,7 @@ RESULTS = {query: [id] for id, queries in ONLY.items() for query in queries.spli
 FIRST = {
     "2.14.3": "version",
     "C++": "plus",
+    "C++ plain": "plus",
     "c#": "sharp",
     "F#": "sharp",
     "C# client": "sharp",

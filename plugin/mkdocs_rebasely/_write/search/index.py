@@ -88,6 +88,10 @@ class Index:
         required = [self._matches(term) for phrase in query.phrases for term in phrase.terms]
         has_signs = any(term.text[0] in (JOINED_MARK, SIGNED_MARK) for term in query.terms)
         scores = self._scores([*(weights for weights, _ in forgiven), *required], has_signs=has_signs)
+        for term in query.terms:
+            if term.text[0] == SIGNED_MARK:
+                for number in self._matches(term):
+                    scores[number] += _AS_WRITTEN
         for posting in self.postings.get(name_term(text), ()):
             scores[posting // LEVELS] = scores.get(posting // LEVELS, 0) + _EXACT
         if query.phrases:

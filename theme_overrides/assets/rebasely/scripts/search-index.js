@@ -100,7 +100,9 @@ async function searchIndex(text, { terms, phrases }) {
   ]);
   const hasSigns = terms.some((term) => [SEARCH.joinedMark, SEARCH.signedMark].includes(term.text[0]));
   const scores = scored([...free, ...required], hasSigns, index);
-  for (const number of exact.weights.keys()) scores.set(number, (scores.get(number) ?? 0) + EXACT);
+  const favour = ({ weights }, bonus) => weights.forEach((_, number) => scores.set(number, (scores.get(number) ?? 0) + bonus));
+  for (const signed of free.filter((_, at) => terms[at].text[0] === SEARCH.signedMark)) favour(signed, AS_WRITTEN);
+  favour(exact, EXACT);
   const isCandidate = (number) =>
     required.every(({ weights }) => weights.has(number)) && candidates.every((numbers) => !numbers || numbers.has(number));
   const bySupersession = (a, b) => (a in index.successors) - (b in index.successors);
