@@ -117,3 +117,23 @@ def test_a_monorepo_gets_one_component_for_each_thing(repo, init, build_strictly
     assert "in DATABASE_URL" in text_of(page) and "hunter2" not in str(page)
     repo.write({"docker/compose.override.yaml": "services: {mail: {image: mailpit}}"})
     assert "docker/compose.override.yaml:1: warning[unmapped-service]" in repo.cli("check").output
+
+
+def test_an_aspire_app_host_brings_the_stores_that_have_clients(repo, init, build_strictly):
+    packages = {
+        "Host": ["Aspire.Hosting.PostgreSQL", "Aspire.Hosting.Redis"],
+        "Orders": ["Aspire.Npgsql.EntityFrameworkCore.PostgreSQL", "Aspire.RabbitMQ.Client"],
+        "Schema": ["Npgsql"],
+    }
+    for name, listed in packages.items():
+        references = "".join(f'<PackageReference Include="{package}" />' for package in listed)
+        project = f'<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>{references}</ItemGroup></Project>'
+        repo.write({f"src/{name}/{name}.csproj": project, f"src/{name}/{name}.cs": f"class {name} {{}}"})
+    init(repo)
+    assert {name: component.get("talks_to") for name, component in components(repo).items()} == {
+        "host": None,
+        "orders": [{"to": "postgres", "via": "sql"}],
+        "schema": None,
+        "postgres": None,
+    }
+    build_strictly(repo)

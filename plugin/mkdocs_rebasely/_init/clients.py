@@ -37,11 +37,25 @@ _WITHOUT_A_SERVICE = (
     ("sqlite", "d1", "better-sqlite3 sqlite3 aiosqlite rusqlite", "sql"),
     ("llm", "external", "openai async-openai anthropic @anthropic-ai/sdk ollama @google/genai", "https"),
 )
+# What a .NET Aspire app host starts. Each has its name and kind on the map, the package that hosts it and a
+# pattern for the packages of its clients, both after `aspire.`, and the `via`.
+_STARTED_BY_ASPIRE = (
+    ("postgres", "d1", "hosting.postgresql", "npgsql", "sql"),
+    ("mysql", "d1", "hosting.mysql", "mysqlconnector|pomelo", "sql"),
+    ("sql-server", "d1", "hosting.sqlserver", r"microsoft\.\w+\.sql(client|server)", "sql"),
+    ("mongodb", "d1", "hosting.mongodb", "mongodb", "tcp"),
+    ("redis", "kv", "hosting.redis", r"stackexchange\.redis", "redis"),
+    ("rabbitmq", "queue", "hosting.rabbitmq", "rabbitmq", "amqp"),
+    ("kafka", "queue", "hosting.kafka", r"confluent\.kafka", "kafka"),
+)
 
 
 def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
-    """Does nothing without compose services, as a library's drivers show only what its users may choose."""
-    if not (services := [(c, c.service) for c in draft.components.values() if c.service]):
+    """Needs compose services or an app host, as a library's drivers show only what its users may choose."""
+    services = [(c, c.service) for c in draft.components.values() if c.service]
+    listed = {dependency for folder in repo.builds for dependency in repo.dependencies(folder)}
+    started = [server for server in _STARTED_BY_ASPIRE if f"aspire.{server[2]}" in listed]
+    if not (services or started):
         return
     users: dict[str, list[DraftComponent]] = defaultdict(list)
     for folder in sorted({".", *repo.packages}):
@@ -64,6 +78,14 @@ def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
             }
             if len(nearby := [server for server, home in servers.items() if home in folders]) == 1:
                 _connect(user, nearby[0], via)
+    for name, kind, _, clients, via in started:
+        own = [
+            user for client in users if re.match(rf"aspire\.({clients})", client) for user in users[client]
+        ]
+        if own and name not in map(folded, draft.components):
+            target = draft.add(kind, name, description="Started by the Aspire app host.")
+            for user in own:
+                _connect(user, target, via)
     for name, kind, clients, via in _WITHOUT_A_SERVICE:
         used = [client for client in clients.split() if users[client]]
         if used and name not in map(folded, draft.components):
