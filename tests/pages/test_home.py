@@ -45,7 +45,7 @@ def test_it_says_what_the_project_is_and_what_needs_attention_and_repeats_no_hea
     assert [text_of(line) for line in page.select(".rb-banner--attention li")] == [
         "1 note may be out of date: Storage",
         "1 thing that the map lacks",
-        "1 other error from the checks",
+        "1 error from the checks",
     ]
     assert headings(page) == [
         *("Start here", "Decisions", "guides:", "Map of the system", "Concepts", "More in Decisions")

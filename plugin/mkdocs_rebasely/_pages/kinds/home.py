@@ -93,9 +93,9 @@ def _concerns(site: Site, base: Base) -> Iterator[Text]:
     if gaps := sum(finding.rule in MAP_GAPS for finding in findings):
         yield [strong(plural(gaps, "thing")), " that the map lacks"]
     levels = [finding.severity for finding in findings if finding.rule not in MAP_GAPS]
-    other = "other " if stale or gaps else ""
+    above = {finding.severity for finding in site.findings_in(base) if finding.rule in ("stale", *MAP_GAPS)}
     problems = [
-        strong(plural(levels.count(level), other + SEVERITY_NOUNS[level]))
+        strong(plural(levels.count(level), ("other " if level in above else "") + SEVERITY_NOUNS[level]))
         for level in (Severity.ERROR, Severity.WARNING)
         if level in levels
     ]
