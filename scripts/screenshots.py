@@ -1,5 +1,9 @@
-"""Remakes docs/images/ from the sample and the tutorial: `.venv/bin/python scripts/screenshots.py`."""
+"""Remakes docs/images/ from the sample and the tutorial: `.venv/bin/python scripts/screenshots.py`.
 
+Given the path of a checkout that has a map, it makes only the picture of that map. It changes nothing there.
+"""
+
+import json
 import os
 import shutil
 import subprocess
@@ -16,14 +20,13 @@ from chromium import launch_chromium  # noqa: E402 (the path must be set first)
 from recipes.tutorial import PICTURES, follow  # noqa: E402
 
 SHOTS = {
-    "note": ("kb/concepts/fan-out.html", "light", 880),
-    "architecture": ("architecture/index.html", "light", 1000),
+    "note": ("kb/concepts/retry-schedule.html", "light", 1000),
+    "architecture": ("architecture/index.html", "light", 1050),
     "map": ("kb/map.html", "dark", 770),
 }
+EDIT = ("src/retry/index.ts", "|| 0, 12 * HOUR", "|| 0, 6 * HOUR")
 CONFIG = """
-site_name: Doorknock
 use_directory_urls: false
-plugins: [search, rebasely]
 theme:
   name: material
   font: false
@@ -38,7 +41,7 @@ def build(root: Path) -> Path:
     """Builds the sample, with a history in which one note has gone stale. Returns the site's folder."""
     shutil.copytree(PROJECT / "sample_repo", root)
     (root / "docs").mkdir(exist_ok=True)
-    (root / "mkdocs.yml").write_text(CONFIG)
+    (root / "mkdocs.yml").write_text(f"site_name: Doorknock\nplugins: [search, rebasely]{CONFIG}")
 
     def commit(message: str, day: str) -> None:
         dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{day}T12:00:00Z")
@@ -49,9 +52,11 @@ def build(root: Path) -> Path:
     subprocess.run(["git", "init", "--quiet"], cwd=root, check=True)
     subprocess.run(["git", "remote", "add", "origin", "https://example.com/doorknock"], cwd=root, check=True)
     commit("Start", "2026-11-24")
-    with (root / "src/delivery/dispatcher.ts").open("a") as code:
-        code.write("\n")
-    commit("Skip endpoints that are paused", "2026-12-18")
+    path, before, after = EDIT
+    code = (root / path).read_text()
+    assert before in code, f"{path} no longer has `{before}`."
+    (root / path).write_text(code.replace(before, after))
+    commit("Wait at most six hours for Retry-After", "2026-12-18")
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--quiet"], cwd=root, check=True)
     return root / "site"
 
@@ -60,19 +65,33 @@ def shoot(browser: Browser, site: Path) -> None:
     for name, (address, scheme, height) in SHOTS.items():
         page = browser.new_page(viewport={"width": 1280, "height": height}, color_scheme=scheme)
         page.goto((site / address).as_uri())
-        if name == "note":
-            page.locator(".rb-body .rb-link").first.hover()
-        page.wait_for_selector(".rb-preview, [data-state=drawn]")
+        if name != "note":
+            page.wait_for_selector("[data-state=drawn]")
         if name == "architecture":
             page.get_by_role("button", name="Fit").click()
         page.screenshot(path=PROJECT / "docs/images" / f"{name}.png", animations="disabled")
+
+
+def shoot_map(browser: Browser, checkout: Path, folder: Path) -> None:
+    (folder / "docs").mkdir()
+    plugins = [{"rebasely": {"root": str(checkout), "fail_on_error": False}}]
+    (folder / "mkdocs.yml").write_text(f"site_name: Map\nplugins: {json.dumps(plugins)}{CONFIG}")
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--quiet"], cwd=folder, check=True)
+    page = browser.new_page(viewport={"width": 1400, "height": 900})
+    page.goto((folder / "site/architecture/index.html").as_uri())
+    page.wait_for_selector("[data-state=drawn]")
+    page.get_by_role("button", name="Full screen").click()
+    page.mouse.move(0, 0)
+    page.screenshot(path=PROJECT / "docs/images/crowded-map.png", animations="disabled")
 
 
 def shoot_tutorial(browser: Browser, folder: Path) -> None:
     for repo, step in follow(folder):
         if step.picture:
             subprocess.run([sys.executable, "-m", "mkdocs", "build", "--quiet"], cwd=repo.root, check=True)
-            page = browser.new_page(viewport={"width": 1280, "height": 640})
+            page = browser.new_page(
+                viewport={"width": 1280, "height": 800 if "stale" in step.picture else 640}
+            )
             page.goto((repo.site / PICTURES[step.picture][0] / "index.html").as_uri())
             page.screenshot(path=PROJECT / "docs" / step.picture, animations="disabled")
 
@@ -80,5 +99,8 @@ def shoot_tutorial(browser: Browser, folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = launch_chromium(playwright)
-        shoot(browser, build(Path(scratch, "sample")))
-        shoot_tutorial(browser, Path(scratch, "tutorial"))
+        if sys.argv[1:]:
+            shoot_map(browser, Path(sys.argv[1]).resolve(), Path(scratch))
+        else:
+            shoot(browser, build(Path(scratch, "sample")))
+            shoot_tutorial(browser, Path(scratch, "tutorial"))
