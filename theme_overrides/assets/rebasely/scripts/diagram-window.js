@@ -1,9 +1,10 @@
 // Keeps what a reader steps to or finds in a diagram within the browser's window.
 
-// Material's header covers this much of the window.
-const HEADER_HEIGHT = 56;
 // With less height than this, a diagram is worth moving the page for.
-const ROOMY_HEIGHT = 400;
+const ROOMY_HEIGHT = 340;
+
+/** The headers of Material and of MkDocs' own theme cover the top of the window. */
+const windowTop = () => (document.querySelector(".md-header, .navbar.fixed-top")?.offsetHeight ?? 0) + 8;
 
 /** A phone's keyboard covers a part of the window. */
 const windowBottom = () => Math.min(innerHeight, visualViewport.offsetTop + visualViewport.height * visualViewport.scale) - 8;
@@ -20,23 +21,23 @@ function fitIntoWindow(figure, { prefersStill = false } = {}) {
   const isStill = prefersStill && hasRoom;
   // A page that got shorter could be made to scroll.
   const bottom = figure.getBoundingClientRect().bottom;
-  limitHeight(layout, windowBottom() - (isStill ? top : HEADER_HEIGHT));
+  limitHeight(layout, windowBottom() - (isStill ? top : windowTop()));
   figure.style.minHeight = `${Math.min(bottom, innerHeight) - figure.getBoundingClientRect().top}px`;
   if (isStill) return;
   const box = layout.getBoundingClientRect();
-  const distance = Math.min(box.top - HEADER_HEIGHT, Math.max(box.bottom - windowBottom(), 0));
+  const distance = Math.min(box.top - windowTop(), Math.max(box.bottom - windowBottom(), 0));
   scrollBy({ top: distance, behavior: "instant" });
 }
 
 function limitHeight(layout, height) {
   layout.style.setProperty("--rb-window", `${height}px`);
-  layout.classList.toggle("rb-is-short", windowBottom() - HEADER_HEIGHT < ROOMY_HEIGHT);
+  layout.classList.toggle("rb-is-short", windowBottom() - windowTop() < ROOMY_HEIGHT);
 }
 
 /** Gives a figure that was fitted the window's new height, as when a phone's keyboard closes. */
 function followWindowHeight(figure, signal) {
   const layout = part(figure, "layout");
-  const update = () => layout.style.getPropertyValue("--rb-window") && limitHeight(layout, windowBottom() - HEADER_HEIGHT);
+  const update = () => layout.style.getPropertyValue("--rb-window") && limitHeight(layout, windowBottom() - windowTop());
   visualViewport.addEventListener("resize", update, { signal });
 }
 
@@ -49,7 +50,7 @@ function releaseFromWindow(figure) {
 /** The part of an element that is in the window, or all of it if that is too little to show anything in. */
 function visiblePart(target) {
   const { left, right, top, bottom } = target.getBoundingClientRect();
-  const [from, to] = [Math.max(top, target.closest("dialog") ? 0 : HEADER_HEIGHT), Math.min(bottom, windowBottom())];
+  const [from, to] = [Math.max(top, target.closest("dialog") ? 0 : windowTop()), Math.min(bottom, windowBottom())];
   return to - from >= 120 ? { left, right, top: from, bottom: to } : { left, right, top, bottom };
 }
 
