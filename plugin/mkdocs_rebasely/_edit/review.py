@@ -11,7 +11,7 @@ from .._model.base import Base
 from .._model.findings import UsageError
 from .._model.notes import Note
 from .._read.history.reviews import VERSION, review_folder, seen_file_line
-from .._read.history.sighting import files_in_sight
+from .._read.history.reviews.sighting import files_in_sight
 from .._repo.cache import BuildCache
 from .._repo.git import Git, GitError
 from .._repo.tree import WorkTree

@@ -64,13 +64,13 @@ class VanishedName(Struct, frozen=True):
 
 
 class Fingerprint(Struct, frozen=True):
-    """Sums of hashes of the described part of a file."""
+    """Hashes of the described part of a file."""
 
-    lines: int
-    essentials: int
-    """Of its numbers, truth values and operators, and of its lines with a name from the note."""
-    size: int
-    """How many tokens it has outside comments."""
+    pairs: int
+    """The sum of those of each two neighbouring lines."""
+    text: int
+    syntax: int
+    """That of its tree, without layout and comments. It is 0 if the file is not parsed."""
 
 
 class SeenFile(Struct, frozen=True):

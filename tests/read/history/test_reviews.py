@@ -17,8 +17,8 @@ date: 2026-12-31
 commit: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
 nonce: fc02c14b540f32f407d359086f7b14f7d3352a34e6abf4aefb8519ae1084dafcd2e1a9c147eed1857c3518d6c1f3847db157eefd9e2252323862be6ba0d59f02fe18df7ccc36abd4d24b4b19a1de8aea4531618d67953a9312b9e897
 files: |
-  8f13a8109b67 055686984dfc 195af13be4f5 bd0947cf89b7 204
-  8f13a8109b67 57f530685272 74a22e3c7a69 b8310151dc65 200
+  8f13a8109b67 055686984dfc 195af13be4f5 a2c94ae77da1 9d0997ad5cc1
+  8f13a8109b67 57f530685272 74a22e3c7a69 fc071e725c9c d7d86ded6d05
 """
 
 
@@ -113,6 +113,11 @@ def test_green_pull_requests_to_the_same_files_leave_main_green(repo, seed):
         ("src", "significant", "return 7", "return 70", ["side"]),
         ("src", "significant", "def f0()", "def f0(late)", ["side"]),
         ("src", "significant", "step()", "step(late)", ["side"]),
+        ("src", "significant", "check(0 + 1)\n", "check(0+1)  # Why.\n", "fresh"),
+        ("src", "significant", "f7():\n    step()", "f7():\n    step", ["side"]),
+        ("src", "significant", "def f0():\n    check(0 + 1)", "def f0():\n    check(1 + 0)", ["side"]),
+        ("src", "significant", "step()\n    return 0", "step()\n    raise 0", ["side"]),
+        ("src", "code", "f7():\n    step", "f7():\n    stride", ["side"]),
         ("src", "any", "def f7", "# Why.\ndef f7", ["side"]),
         ("src/a.py#f0", "any", "return 7", "return 70", "fresh"),
         ("src/a.py#f0", "any", "return 0", "return 70", ["side"]),
@@ -129,6 +134,27 @@ def test_a_squash_keeps_the_verdict_on_a_change_after_the_review(
     assert against(repo, stale_on) == expected
     bring_in(repo, "side", "squash")
     assert against(as_cloned(repo), stale_on) == expected
+
+
+@pytest.mark.parametrize(("new", "expected"), [("stride()", "fresh"), ("step", ["side"])])
+def test_only_the_unseen_part_of_a_squash_is_weighed_among_other_changes(repo, new, expected):
+    repo.git("checkout", "-b", "side")
+    review(change(change(repo, 0), 30)).commit()
+    text = (repo.root / "src/a.py").read_text()
+    repo.write({"src/a.py": text.replace("f7():\n    step()", f"f7():\n    {new}")}).commit()
+    repo.git("checkout", "main")
+    review(change(repo, 20)).commit()
+    bring_in(repo, "side", "squash")
+    clone = as_cloned(repo)
+    assert against(clone, "significant") == expected
+    (freshness,) = clone.knowledge().bases[0].history.freshness.values()
+    assert [line.after.strip() for file in freshness.files for line in file.lines] == [new]
+
+
+def test_paragraphs_that_swap_places_after_a_review_are_not_cleared(repo):
+    review(repo.write({"src/run.sh": "start\n\nauthorize\n\nwrite\n\nend\n"}))
+    repo.write({"src/run.sh": "start\n\nwrite\n\nauthorize\n\nend\n"}).commit("swapped")
+    assert against(repo, "significant") == ["swapped"]
 
 
 @pytest.mark.parametrize("order", [["."], ["src", "."], [".rebasely-reviews", "."]])

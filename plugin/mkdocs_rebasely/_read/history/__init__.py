@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -17,11 +17,11 @@ from .described import DescribedCode, TextOf
 from .edits import committed_versions
 from .inherited import commits_in, withdrawn
 from .log import Log, Version, cached_log
-from .present_code import PresentCode
 from .reviews import read_reviews
 from .staleness import Refiner
-from .uncommitted import with_uncommitted
-from .vanished import backticked_words, vanished_names
+from .uncommitted import cached_with_uncommitted
+from .vanished import vanished_names
+from .vanished.present_code import PresentCode
 from .verdicts import FRESH, UNKNOWN, CommittedNote, Verdict, judge
 from .weighing import Weigher
 
@@ -68,9 +68,7 @@ def _read_states(
         if not (log := cached_log(tree, cache)):
             return replace(_without_history(notes, _NO_COMMITS), exists=False)
         if options.uncommitted:
-            log = cache.get(
-                (with_uncommitted, log, tree.repository), partial(with_uncommitted, log, tree.repository)
-            )
+            log = cached_with_uncommitted(log, tree, cache)
         review_paths = (review.path for note_reviews in reviews.values() for review in note_reviews)
         versions = committed_versions(tree, log, (*(note.path for note in notes), *review_paths))
         inherited = commits_in(tree.git, log, options.stale_since) if options.stale_since else 0
@@ -102,8 +100,7 @@ def _committed(
     for note in notes:
         if version := versions.get(note.path):
             own = tuple((review, versions.get(review.path)) for review in reviews.get(note.path, ()))
-            names = backticked_words(note) if own else frozenset()
-            committed[note.path] = CommittedNote(version, note.describes, note.reviewed, own, names)
+            committed[note.path] = CommittedNote(version, note.describes, note.reviewed, own)
     return committed
 
 
@@ -124,7 +121,7 @@ def _freshness(
     freshness, log = verdict.freshness, refiner.log
     if verdict.counted:
         inherited = refiner.inherited & ~withdrawn(log, present, note, refiner.inherited)
-        freshness = replace(refiner, inherited=inherited, seen=verdict.seen).refine(note, verdict)
+        freshness = replace(refiner, inherited=inherited).refine(note, verdict)
     code = DescribedCode(log, refiner.files.prefix, note.describes, text_of)
     return replace(freshness, vanished=vanished_names(note, code, present, refiner.inherited, cache))
 

@@ -4,8 +4,8 @@ from ..._model.notes import Note
 from ..._repo.git import Git
 from ..changes.merge_base import find_merge_base
 from .log import Log
-from .present_code import PresentCode
 from .reviews import review_folder
+from .vanished.present_code import PresentCode
 
 
 def commits_in(git: Git, log: Log, revision: str) -> int:

@@ -80,7 +80,6 @@ class Log:
         self.failure = ""
         """Why a merge could not be examined."""
         self._on_disk: Mapping[str, str] = {}
-        self._headers: dict[str, bytes] = {}
 
     def extended(self, touches: Sequence[Touch], on_disk: Mapping[str, str]) -> "Log":
         """A copy whose head is a commit of the working tree. `on_disk` has a path for each blob git lacks."""
@@ -134,11 +133,6 @@ class Log:
     def touches_of(self, paths: Iterable[str]) -> list[Touch]:
         """All that was done to some files, the oldest first."""
         return sorted({touch for path in paths for touch in self.by_path.get(path, ())})
-
-    def commit_header(self, sha: str) -> bytes:
-        if sha not in self._headers:
-            self._headers[sha] = self._git.run("cat-file", "commit", sha).partition(b"\n\n")[0]
-        return self._headers[sha]
 
     def is_own_work(self, touch: Touch) -> bool | None:
         """Whether the commit made the change itself. For a merge, that is None until it is examined."""

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from .graph import newest_first
@@ -17,20 +17,23 @@ class Revision(NamedTuple):
     touches: tuple[Touch, ...]
 
 
-def exists(version: Version) -> bool:
-    return bool(version.blob.strip("0"))
-
-
 def net_revisions(
-    log: Log, commits: int, is_described: Callable[[str], bool], seen: Container[Touch] = ()
+    log: Log,
+    commits: int,
+    is_described: Callable[[str], bool],
+    seen: Container[Touch] = (),
+    starts: Mapping[Touch, Version] = {},
 ) -> list[Revision]:
-    """A revision for each described file, or several if other commits changed it in between."""
+    """A revision for each described file, or several if other commits changed it in between.
+
+    `starts` has the version from which a touch counts, if a part of it was seen.
+    """
     by_end: dict[Version, tuple[Version, list[Touch]]] = {}
     for number in reversed(list(newest_first(commits))):
         for touch in _described(list(filter(log.is_own_work, log.by_commit[number])), is_described):
             if touch in seen:
                 continue
-            before = touch.before[0]
+            before = starts.get(touch, touch.before[0])
             by_end[touch.after] = by_end.pop(before, (before, []))
             by_end[touch.after][1].append(touch)
     return _with_moves([Revision(start, end, tuple(touches)) for end, (start, touches) in by_end.items()])
@@ -57,14 +60,14 @@ def _with_moves(revisions: list[Revision]) -> list[Revision]:
     """Joins a deleted and an added file of one name into a move. The log knows only unchanged moves."""
     by_name = defaultdict(list)
     for revision in revisions:
-        if exists(revision.old) != exists(revision.new):
+        if revision.old.exists != revision.new.exists:
             by_name[_name(revision.new)].append(revision)
     kept = dict.fromkeys(revisions)
     for pair in by_name.values():
         if len(pair) != 2:
             continue
-        added, deleted = sorted(pair, key=lambda revision: exists(revision.old))
-        if exists(added.new) and exists(deleted.old):
+        added, deleted = sorted(pair, key=lambda revision: revision.old.exists)
+        if added.new.exists and deleted.old.exists:
             del kept[added], kept[deleted]
             kept[Revision(deleted.old, added.new, deleted.touches + added.touches)] = None
     return list(kept)

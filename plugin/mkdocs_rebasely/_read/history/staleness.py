@@ -13,7 +13,7 @@ from ..._model.options import STALE_ON
 from ..._model.patterns import Pattern, symbols_named
 from .described import DescribedCode
 from .graph import as_bits
-from .log import Log, Touch
+from .log import Log
 from .revisions import Revision, net_revisions
 from .verdicts import MAX_CHANGES, Verdict
 from .weighing import Weigher, Weight
@@ -35,11 +35,9 @@ class Refiner(Struct, frozen=True):
     inherited: int
     """The commits of the revision that `stale_since` names, as bits."""
     keeps_diffs: bool
-    seen: frozenset[Touch] = frozenset()
-    """What the commits did that the note's author has seen all the same."""
 
     def refine(self, note: Note, verdict: Verdict) -> Freshness:
-        weighed = self._weigh(note, verdict.counted)
+        weighed = self._weigh(note, verdict, verdict.counted)
         counting = [revision for revision, weight in weighed if weight.counts(self.level)]
         is_refined = self.level != "any" or any(pattern.symbol for pattern in note.describes)
         files = tuple(self._file_changes(note, weighed))
@@ -50,18 +48,22 @@ class Refiner(Struct, frozen=True):
         own_commits, inherited_commits = verdict.counted & ~self.inherited, verdict.counted & self.inherited
         is_inherited = (
             bool(inherited_commits)
-            and not self._counts(note, own_commits)
-            and self._counts(note, inherited_commits)
+            and not self._counts(note, verdict, own_commits)
+            and self._counts(note, verdict, inherited_commits)
         )
         return replace(freshness, files=files, would_pass_under=next(passing, ""), is_inherited=is_inherited)
 
-    def _counts(self, note: Note, commits: int) -> bool:
-        return any(weight.counts(self.level) for _, weight in self._weigh(note, commits))
+    def _counts(self, note: Note, verdict: Verdict, commits: int) -> bool:
+        return any(weight.counts(self.level) for _, weight in self._weigh(note, verdict, commits))
 
-    def _weigh(self, note: Note, commits: int) -> Weighed:
-        is_described = self._code(note).covers
+    def _weigh(self, note: Note, verdict: Verdict, commits: int) -> Weighed:
+        starts = {
+            touch: self.weigher.version_of(touch.before[0].path, text)
+            for touch, text in verdict.seen_parts.items()
+        }
+        revisions = net_revisions(self.log, commits, self._code(note).covers, verdict.seen, starts)
         weighed = []
-        for count, revision in enumerate(net_revisions(self.log, commits, is_described, self.seen)):
+        for count, revision in enumerate(revisions):
             symbols = self._symbols(note.describes, revision)
             if count >= MAX_COMPARED_FILES and not symbols:
                 weighed.append((revision, Weight("significant", problem="is one of too many changed files")))

@@ -6,13 +6,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from ..._repo.cache import BuildCache
 from ..._repo.git import Git, GitError, is_repository
 from ..._repo.repository import Repository
+from ..._repo.tree import WorkTree
 from .log import Log, Touch, Version
 
 
-def with_uncommitted(log: Log, repository: Repository) -> Log:
+def cached_with_uncommitted(log: Log, tree: WorkTree, cache: BuildCache) -> Log:
     """The log, and one more commit if there are staged, unstaged or new files. Raises `GitError`."""
+    key = _with_uncommitted, log, tree.repository
+    return cache.get(key, lambda: _with_uncommitted(log, tree.repository))
+
+
+def _with_uncommitted(log: Log, repository: Repository) -> Log:
     git, head = Git(repository.top), repository.head[0]
     listed = (path for path in repository.files.paths if not path.startswith(repository.nested))
     paths = {*git.touched_since(head, "--ignore-submodules"), *(set(listed) - log.blobs.keys())}

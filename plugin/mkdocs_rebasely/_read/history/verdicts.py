@@ -1,6 +1,6 @@
 """Judges from a log whether committed notes are stale."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from .described import DescribedCode, TextOf
 from .edits import Edits, last_edits
 from .graph import Graph, as_bits, newest_first
 from .log import Log, Touch, Version
-from .seen import SeenByReview, seen_by_rewrites
+from .reviews.seen import SeenByReview, seen_by_rewrites
 
 MAX_CHANGES = 10
 FRESH, UNKNOWN = Freshness("fresh"), Freshness("unknown")
@@ -26,8 +26,6 @@ class CommittedNote(NamedTuple):
     reviewed: date | None
     reviews: tuple[tuple[Review, Version | None], ...]
     """Its reviews, each with its file's version if that is committed."""
-    names: frozenset[str]
-    """The words in its backticks."""
 
 
 class Verdict(NamedTuple):
@@ -39,6 +37,8 @@ class Verdict(NamedTuple):
     """The note's freshness if all of those commits turn out to be minor."""
     seen: frozenset[Touch] = frozenset()
     """What those commits did that its author has seen all the same."""
+    seen_parts: Mapping[Touch, str] = {}
+    """For what its author has seen in part, the file with only that part."""
 
 
 class _Sight(NamedTuple):
@@ -116,10 +116,10 @@ def _verdict(
         return Verdict(FRESH, last_edit)
     certain, doubtful = finder.commits(note.describes)
     unseen = (certain | doubtful) & _unseen(graph, note, sight)
-    seen: frozenset[Touch] = frozenset()
+    seen, parts = frozenset[Touch](), dict[Touch, str]()
     if sight.reviews or sight.edits.reverts or sight.edits.conversions:
         touches = [touch for touch in code.touches(unseen) if code.log.is_own_work(touch) is not False]
-        seen = _seen_by_content(code, note, sight, touches, is_lenient)
+        seen, parts = _seen_by_content(code, sight, touches, is_lenient)
         unseen = as_bits(touch.commit for touch in touches if touch not in seen)
     proved = certain & unseen & graph.after_cuts & ~graph.ancestry(sight.doubtful)
     freshness_if_minor = UNKNOWN if unseen & ~proved or graph.cuts & ~graph.ancestry(sight.commits) else FRESH
@@ -131,21 +131,20 @@ def _verdict(
     changes.sort(key=lambda change: change.commit.day, reverse=True)
     since, until = _start(graph, sight, proved), graph.commits[graph.first_with(proved)].sha
     stale = Freshness("stale", tuple(changes), proved.bit_count(), since, until)
-    return Verdict(stale, last_edit, proved, freshness_if_minor, seen)
+    return Verdict(stale, last_edit, proved, freshness_if_minor, seen, parts)
 
 
 def _seen_by_content(
-    code: DescribedCode, note: CommittedNote, sight: _Sight, touches: Sequence[Touch], is_lenient: bool
-) -> frozenset[Touch]:
-    reviews = [
-        SeenByReview(code, review, added, note.names, is_lenient=is_lenient)
-        for review, added in sight.reviews
-    ]
+    code: DescribedCode, sight: _Sight, touches: Sequence[Touch], is_lenient: bool
+) -> tuple[frozenset[Touch], dict[Touch, str]]:
+    """What was seen wholly, and what was seen in part."""
+    reviews = [SeenByReview(code, review, added, is_lenient=is_lenient) for review, added in sight.reviews]
     paths = {path for touch in touches for path in code.paths_of(touch)}
     commits = {path: {number for review in reviews for number in review.changes(path)} for path in paths}
     seen = {touch for touch in touches if all(touch.commit in commits[path] for path in code.paths_of(touch))}
     rest = [touch for touch in touches if touch not in seen]
-    return frozenset((*seen, *seen_by_rewrites(code, sight.edits, rest)))
+    parts = {touch: text for review in reviews for touch, text in review.parts.items()}
+    return frozenset((*seen, *seen_by_rewrites(code, sight.edits, rest))), parts
 
 
 def _start(graph: Graph, sight: _Sight, counted: int) -> str:

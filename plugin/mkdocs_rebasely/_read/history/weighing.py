@@ -3,6 +3,7 @@
 A change counts unless it is shown to be minor, so whatever can't be read or parsed counts.
 """
 
+import hashlib
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -24,7 +25,7 @@ from ..code.languages.comparison import TokenDifference, compare
 from ..code.languages.symbols import find_symbols, only_lines, symbol_lines
 from ..code.languages.tokens import read_syntax
 from .log import Version
-from .revisions import Revision, exists
+from .revisions import Revision
 
 LARGE_SHARE = 0.02
 MAX_COMPARED_BYTES = MIB
@@ -56,6 +57,7 @@ class Weigher:
     def __init__(self, read_object: Callable[[str], bytes], build_cache: BuildCache) -> None:
         self._read_object, self._cache = read_object, build_cache
         self._mentions = cache(Mentions.in_body)
+        self._made: dict[str, bytes] = {}
 
     def weigh(self, revision: Revision, symbols: tuple[str, ...], note: Note) -> Weight | None:
         """The weight of a change for a note.
@@ -85,10 +87,16 @@ class Weigher:
             sides.append(only_lines(version.path, text, None))
             wanted.append(symbol_lines(version.path, text, symbols))
         old, new = (
-            label(version.path) if exists(version) else "/dev/null"
-            for version in (revision.old, revision.new)
+            label(version.path) if version.exists else "/dev/null" for version in (revision.old, revision.new)
         )
         return "\n".join(unified_diff(sides[0], sides[1], old, new, (wanted[0], wanted[1])))
+
+    def version_of(self, path: str, text: str) -> Version:
+        """A version that can be weighed, though git never had it."""
+        content = text.encode()
+        blob = hashlib.sha256(content).hexdigest()
+        self._made[blob] = content
+        return Version(path, blob)
 
     def text(self, version: Version) -> str | None:
         """A version's text. None if it is binary, too large to compare, or missing from the clone."""
@@ -97,8 +105,12 @@ class Weigher:
 
     def _read(self, version: Version) -> tuple[str, str]:
         """A version's text, or else why it has none."""
+        if not version.exists:
+            return "", ""
         try:
-            content = self._read_object(version.blob) if exists(version) else b""
+            content = (
+                self._made[version.blob] if version.blob in self._made else self._read_object(version.blob)
+            )
         except GitError:
             return "", "has a version that this clone lacks"
         if len(content) > MAX_COMPARED_BYTES:

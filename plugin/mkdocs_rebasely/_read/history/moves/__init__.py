@@ -14,8 +14,8 @@ from ...._repo.git import GitError
 from ...._repo.tree import WorkTree
 from ...code.languages.symbols import has_symbols
 from ...linked.described_symbols import find_missing
-from ..log import Log, cached_log
-from ..uncommitted import with_uncommitted
+from ..log import cached_log
+from ..uncommitted import cached_with_uncommitted
 from ..weighing import Weigher
 from .departures import DepartureFinder
 from .files import FileTracker
@@ -35,7 +35,7 @@ def read_moves(tree: WorkTree, base: Base, cache: BuildCache, *, of_code: bool, 
         files = FileTracker(tree, tree.git, log)
         moves = Moves(_new_places(files.glob, globs), _new_places(files.path, paths))
         # A symbol is missed as soon as it is gone from the disk.
-        latest = _with_work(log, tree, cache) if anchors or uncommitted else log
+        latest = cached_with_uncommitted(log, tree, cache) if anchors or uncommitted else log
         with latest.reader() as read_object:
             text_of = Weigher(read_object, cache).text
             symbols = SymbolTracker(tree, latest, text_of, cache)
@@ -54,7 +54,8 @@ def unchanged_notes(tree: WorkTree, base: Base, cache: BuildCache, *, uncommitte
     moved = [note for note in stale if base.moves.with_new_places(note) != note.describes]
     with suppress(GitError):
         if moved and (log := cached_log(tree, cache)):
-            with (_with_work(log, tree, cache) if uncommitted else log).reader() as read_object:
+            latest = cached_with_uncommitted(log, tree, cache) if uncommitted else log
+            with latest.reader() as read_object:
                 text_of = Weigher(read_object, cache).text
                 return frozenset(
                     note.path
@@ -62,10 +63,6 @@ def unchanged_notes(tree: WorkTree, base: Base, cache: BuildCache, *, uncommitte
                     if has_only_moved(note, base.history.freshness[note.path].files, base.moves, text_of)
                 )
     return frozenset()
-
-
-def _with_work(log: Log, tree: WorkTree, cache: BuildCache) -> Log:
-    return cache.get((with_uncommitted, log, tree.repository), lambda: with_uncommitted(log, tree.repository))
 
 
 def _unmatched_globs(base: Base) -> set[str]:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 
-from ..._model.notes import Note
-from ..._repo.text import MIB, decode
-from ..._repo.tree import WorkTree
-from ..code.files.comments import without_comments
-from .described import TextOf
-from .log import Log, Version
+from ...._model.notes import Note
+from ...._repo.text import MIB, decode
+from ...._repo.tree import WorkTree
+from ...code.files.comments import without_comments
+from ..described import TextOf
+from ..log import Log, Version
 
 MAX_BYTES = 8 * MIB
 

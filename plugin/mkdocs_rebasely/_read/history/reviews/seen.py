@@ -1,54 +1,35 @@
 """Tells by their content which changes an author has seen, where ancestry does not."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
 
-from ..._model.history import Fingerprint, Review, SeenFile
-from .described import DescribedCode
-from .edits import Edits, is_conversion
-from .fingerprints import MODULUS, file_key, fingerprint, short_blob
-from .log import Touch, Version
+from ...._model.history import Fingerprint, Review, SeenFile
+from ..described import DescribedCode
+from ..edits import Edits, is_conversion
+from ..log import Touch, Version
+from .fingerprints import MODULUS, described_lines, file_key, short_blob, sum_of_pairs, syntax_hash, text_hash
+from .hunks import Hunk, hunks_between, patched, without_some
 
 MAX_EARLIER_CHANGES = 30
 MAX_LATER_CHANGES = 5
 """How many changes to a file, before and after a review's commit, are searched for the reviewed change."""
-SQUASH_TOLERANCE = 0.02
-"""By how much a squashed file's size may differ from what its reviewer saw."""
-
-_PEOPLE = re.compile(rb"^(?:author|committer) (.*>)", re.MULTILINE)
-
-
-def is_squash(code: DescribedCode, review: Review, commit: int) -> bool:
-    """Whether a review's commit may have been made from several, so that their order is lost."""
-    graph = code.log.graph
-    if not (sha := graph.commits[commit].sha):
-        return False
-    if review.commit not in [graph.commits[parent].sha for parent in graph.parents[commit]]:
-        return True
-    # A forge commits a squash in its own name, and git gives one a subject of its own.
-    people = set(_PEOPLE.findall(code.log.commit_header(sha)))
-    return len(people) > 1 or graph.commits[commit].subject.startswith("Squashed commit of")
 
 
 class SeenByReview:
     """Finds the changes that one review covers."""
 
     def __init__(
-        self,
-        code: DescribedCode,
-        review: Review,
-        added: Collection[int],
-        names: Collection[str],
-        *,
-        is_lenient: bool,
+        self, code: DescribedCode, review: Review, added: Collection[int], *, is_lenient: bool
     ) -> None:
-        """`added` has the commits that added the review. It is lenient if a minor change needs no review."""
+        """`added` has the commits that added the review. It is lenient if layout needs no review."""
+        self.parts: dict[Touch, str] = {}
+        """For a change that was seen in part, the file with only that part. `changes` fills it."""
         self._code, self._review, self._graph = code, review, code.log.graph
         self._added, self._is_lenient = added, is_lenient
         self._until_review = self._graph.ancestry(added or [self._graph.head])
-        self._fingerprint = cache(partial(fingerprint, code, names=names))
+        self._lines = cache(partial(described_lines, code))
+        self._sum = cache(lambda version: sum_of_pairs(self._lines(version) or ()))
         self._files: dict[int, list[SeenFile]] = defaultdict(list)
         for file in review.files:
             self._files[file.key].append(file)
@@ -84,11 +65,20 @@ class SeenByReview:
             exact = [touch for touch in later if makes_it(touch)][:1] or exact
         if exact:
             return leading_to(exact[0])
+        if not (seen := file.fingerprint):
+            return set()
         nearby = [*earlier[-MAX_EARLIER_CHANGES:], *later[:MAX_LATER_CHANGES]]
         first_end = max(min(len(earlier), MAX_EARLIER_CHANGES) - 1, 0)
-        if file.fingerprint and (found := self._reapplied(nearby, first_end, file.fingerprint)):
+        if found := self._reapplied(nearby, first_end, seen):
             base, run = found
             return leading_to(base) - {base.commit} | {touch.commit for touch in run}
+        # The commit that has the review may have later changes too, as a squash does.
+        if earlier and earlier[-1].commit in self._added:
+            last = earlier[-1]
+            if self._is_lenient and seen.syntax and seen.syntax == syntax_hash(self._code, last.after):
+                return leading_to(last)
+            if start := self._find_part(earlier[-MAX_EARLIER_CHANGES:], seen):
+                return leading_to(start) - {start.commit}
         return set()
 
     def _reapplied(
@@ -100,33 +90,44 @@ class SeenByReview:
         """
         for end in range(first_end, len(touches)):
             for start in range(end, -1, -1):
-                run = touches[start : end + 1]
-                is_loose = start == end and self._may_hide_minor_changes(run[0].commit)
+                before, after = touches[start].before[0], touches[end].after
                 for base in reversed(touches[: start + 1]):
-                    made = self._applied(base.before[0], run[0].before[0], run[-1].after)
-                    if made and (made.lines == seen.lines or (is_loose and _is_close(made, seen))):
-                        return base, run
-                if not start or touches[start - 1].after != touches[start].before[0]:
+                    if self._excess(base, before, after, seen) == 0 and self._gives(
+                        seen, base, before, self._hunks(before, after)
+                    ):
+                        return base, touches[start : end + 1]
+                if not start or touches[start - 1].after != before:
                     break
         return None
 
-    def _applied(self, base: Version, before: Version, after: Version) -> Fingerprint | None:
-        """The fingerprint that a base would have with the change between two other versions."""
-        start, old, new = map(self._fingerprint, (base, before, after))
-        if not (start and old and new):
+    def _find_part(self, touches: Sequence[Touch], seen: Fingerprint) -> Touch | None:
+        """Finds the hunks of the last touch that were seen, and the touch that replaced what they were on."""
+        before, after = touches[-1].before[0], touches[-1].after
+        # The lines of a symbol make no file that the rest could be weighed against.
+        if self._code.symbols(before.path, after.path) or (old := self._lines(before)) is None:
             return None
-        return Fingerprint(
-            (start.lines + new.lines - old.lines) % MODULUS,
-            (start.essentials + new.essentials - old.essentials) % MODULUS,
-            start.size + new.size - old.size,
-        )
+        bases = {self._excess(base, before, after, seen): base for base in touches}
+        for hunks, excess in without_some(old, self._hunks(before, after), bases):
+            if self._gives(seen, bases[excess], before, hunks):
+                self.parts[touches[-1]] = "\n".join(patched(old, hunks))
+                return bases[excess]
+        return None
 
-    def _may_hide_minor_changes(self, commit: int) -> bool:
-        return self._is_lenient and commit in self._added and is_squash(self._code, self._review, commit)
+    def _excess(self, base: Touch, before: Version, after: Version, seen: Fingerprint) -> int | None:
+        """By how much the reviewed sum is missed if a change is applied to what a touch replaced."""
+        versions = base.before[0], before, after
+        if any(self._lines(version) is None for version in versions):
+            return None
+        start, old, new = map(self._sum, versions)
+        return (start + new - old - seen.pairs) % MODULUS
 
+    def _gives(self, seen: Fingerprint, base: Touch, before: Version, hunks: Sequence[Hunk]) -> bool:
+        """Whether hunks that were applied to one version give the reviewed text on what a touch replaced."""
+        undone = self._hunks(before, base.before[0])
+        return text_hash(patched(self._lines(before) or (), [*undone, *hunks])) == seen.text
 
-def _is_close(made: Fingerprint, seen: Fingerprint) -> bool:
-    return made.essentials == seen.essentials and abs(made.size - seen.size) <= SQUASH_TOLERANCE * seen.size
+    def _hunks(self, old: Version, new: Version) -> list[Hunk]:
+        return hunks_between(self._lines(old) or (), self._lines(new) or ())
 
 
 def seen_by_rewrites(code: DescribedCode, edits: Edits, unseen: Sequence[Touch]) -> Iterator[Touch]:

@@ -1,19 +1,17 @@
 """Lists the code that a reviewer has before them, for a new review to record."""
 
 from collections.abc import Iterator
-from functools import partial
 
-from ..._model.history import SeenFile
-from ..._model.notes import Note
-from ..._repo.cache import BuildCache
-from ..._repo.tree import WorkTree
-from .described import DescribedCode
-from .edits import last_edits
+from ...._model.history import SeenFile
+from ...._model.notes import Note
+from ...._repo.cache import BuildCache
+from ...._repo.tree import WorkTree
+from ..described import DescribedCode
+from ..edits import last_edits
+from ..log import Log, Version, cached_log
+from ..uncommitted import cached_with_uncommitted
+from ..weighing import Weigher
 from .fingerprints import file_key, fingerprint, short_blob
-from .log import Log, Version, cached_log
-from .uncommitted import with_uncommitted
-from .vanished import backticked_words
-from .weighing import Weigher
 
 
 def files_in_sight(tree: WorkTree, note: Note, nonce: str, cache: BuildCache) -> list[SeenFile]:
@@ -23,8 +21,7 @@ def files_in_sight(tree: WorkTree, note: Note, nonce: str, cache: BuildCache) ->
     """
     if not (committed := cached_log(tree, cache)):
         return []
-    log = cache.get((with_uncommitted, committed), partial(with_uncommitted, committed, tree.repository))
-    names = backticked_words(note)
+    log = cached_with_uncommitted(committed, tree, cache)
     with log.reader() as read_object:
         code = DescribedCode(log, tree.files.prefix, note.describes, Weigher(read_object, cache).text)
         missing = "0" * len(tree.repository.head[0])
@@ -35,7 +32,7 @@ def files_in_sight(tree: WorkTree, note: Note, nonce: str, cache: BuildCache) ->
             for blobs in (committed.blobs, log.blobs)
         )
         return [
-            SeenFile(file_key(nonce, version.path), short_blob(version), fingerprint(code, version, names))
+            SeenFile(file_key(nonce, version.path), short_blob(version), fingerprint(code, version))
             for version in versions
         ]
 

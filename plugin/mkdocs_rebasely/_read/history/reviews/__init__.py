@@ -6,21 +6,21 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..._model.findings import Finding
-from ..._model.history import Fingerprint, Review, SeenFile
-from ..._model.notes import Note
-from ..._repo.problems import Problems, UnreadableError
-from ..._repo.text import MIB, YAML_SUFFIXES, files_ending, read_text
-from ..._repo.tree import Tree
-from ..formats.note_files import read_date
-from ..yaml.fields import Fields
-from ..yaml.nodes import parse_yaml
+from ...._model.findings import Finding
+from ...._model.history import Fingerprint, Review, SeenFile
+from ...._model.notes import Note
+from ...._repo.problems import Problems, UnreadableError
+from ...._repo.text import MIB, YAML_SUFFIXES, files_ending, read_text
+from ...._repo.tree import Tree
+from ...formats.note_files import read_date
+from ...yaml.fields import Fields
+from ...yaml.nodes import parse_yaml
 
 FOLDER = ".rebasely-reviews"
 VERSION = 2
 MAX_BYTES = 16 * MIB
 
-_SEEN_FILE = re.compile(r"([0-9a-f]{12}) ([0-9a-f]{12})(?: ([0-9a-f]{12}) ([0-9a-f]{12}) ([0-9]{1,9}))?")
+_SEEN_FILE = re.compile(r"([0-9a-f]{12}) ([0-9a-f]{12})(?: ([0-9a-f]{12}) ([0-9a-f]{12}) ([0-9a-f]{12}))?")
 
 
 def review_folder(note_id: str) -> str:
@@ -70,14 +70,14 @@ def _read_review(tree: Tree, path: str) -> Review:
 def _seen_file(line: str, number: int) -> SeenFile:
     if not (match := _SEEN_FILE.fullmatch(line.strip())):
         raise UnreadableError(number, "its `files` are damaged", "")
-    key, blob, lines, essentials, size = match.groups()
-    fingerprint = Fingerprint(int(lines, 16), int(essentials, 16), int(size)) if lines else None
+    key, blob, *hashes = match.groups()
+    fingerprint = Fingerprint(*(int(digits, 16) for digits in hashes)) if hashes[0] else None
     return SeenFile(int(key, 16), int(blob, 16), fingerprint)
 
 
 def seen_file_line(file: SeenFile) -> str:
     """A file as a line of a review's `files`."""
     line = f"{file.key:012x} {file.blob:012x}"
-    if sums := file.fingerprint:
-        line += f" {sums.lines:012x} {sums.essentials:012x} {sums.size}"
+    if hashes := file.fingerprint:
+        line += f" {hashes.pairs:012x} {hashes.text:012x} {hashes.syntax:012x}"
     return line

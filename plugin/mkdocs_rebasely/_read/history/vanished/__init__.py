@@ -9,13 +9,13 @@ from functools import cache, cached_property
 from heapq import nlargest
 from itertools import chain, islice
 
-from ..._model.history import VanishedName
-from ..._model.notes import Note
-from ..._repo.cache import BuildCache
-from .described import DescribedCode
-from .log import Touch, Version
+from ...._model.history import VanishedName
+from ...._model.notes import Note
+from ...._repo.cache import BuildCache
+from ..described import DescribedCode
+from ..log import Touch, Version
+from ..revisions import net_revisions
 from .present_code import PresentCode, find_word, has_word, in_code
-from .revisions import net_revisions
 
 MIN_NAME_LENGTH = 3
 MAX_RECENT_CHANGES = 20
@@ -28,12 +28,8 @@ _SENTENCE_END = re.compile(r"[.!?]\s|[。|]|\n\s*\n|\n\s*(?:[-*+]|\d+[.)]) ")
 _ASSIGNMENT = re.compile(r"([\w$.#:]+?)(?: ?=|: ).+")
 
 
-def backticked_words(note: Note) -> frozenset[str]:
-    """The names in a note's backticks, such as `Box` and `put` of `Box.put()`. A path has none."""
-    return frozenset(word for span in note.body.code_spans for word in _words(span.text))
-
-
 def _words(text: str) -> list[str]:
+    """The names in backticks, such as `Box` and `put` of `Box.put()`. A path has none."""
     if assignment := _ASSIGNMENT.fullmatch(text):
         text = assignment[1]
     return re.findall(r"[\w$]+", text.partition("(")[0]) if _NAME.fullmatch(text) else []
