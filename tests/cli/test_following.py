@@ -117,6 +117,33 @@ def test_a_split_is_reported_until_describes_says_something_of_each_part(repo):
     assert not repo.findings("moved-code")
 
 
+@pytest.mark.parametrize(
+    "commits",
+    [
+        [{"src/b.ts": PARSE + STORE}, {"src/a.ts": RETRY}],
+        [{"src/a.ts": RETRY}, {"notes.txt": "a"}, {"src/b.ts": PARSE + STORE}],
+        [{"src/b.ts": UNRELATED}, {"src/a.ts": RETRY, "src/b.ts": UNRELATED + PARSE + STORE}],
+    ],
+)
+def test_a_split_over_two_commits_or_into_an_existing_file_is_reported_and_not_followed(repo, commits):
+    before = start(repo, ["src/a.ts"])
+    for files in commits:
+        repo.commit()
+        repo.write(files)
+    assert "[moved-code]" in repo.cli("check", "--uncommitted").stdout
+    repo.commit()
+    (finding,) = repo.findings("moved-code")
+    assert finding.message.endswith("describe: src/b.ts") and "--fix" not in finding.hint
+    repo.cli("check", "--fix")
+    assert read(repo) == before
+
+
+def test_a_few_lines_that_join_an_existing_file_are_not_reported(repo):
+    start(repo, ["src/a.ts"], files={"src/b.ts": UNRELATED})
+    repo.write({"src/a.ts": RETRY + PARSE, "src/b.ts": UNRELATED + STORE}).commit()
+    assert not repo.findings("moved-code")
+
+
 def test_a_file_that_leaves_a_described_folder_is_followed(repo):
     before = start(repo, ["src/**"], files={"src/b.ts": UNRELATED})
     repo.write({"src/b.ts": None, "lib/b.ts": UNRELATED}).commit()

@@ -211,3 +211,12 @@ def test_housekeeping_notices_are_counted_and_not_listed(repo):
     assert [each["rule"] for each in json.loads(repo.cli("check", "--format=json").stdout)["findings"]] == [
         "orphan"
     ]
+
+
+@pytest.mark.parametrize("describes", ["src/a.py#limti", "src/broken.py#limit"])
+def test_the_summary_is_no_all_clear_while_a_state_is_unknown(repo, describes):
+    repo.note("api", type="concept", describes=[describes]).configure()
+    repo.write({"src/a.py": "limit = 1\n", "src/broken.py": "def (:\n"}).commit()
+    result = repo.cli("check")
+    assert result.code == 0
+    assert result.stdout.endswith("The staleness of 1 note could not be checked.\n")

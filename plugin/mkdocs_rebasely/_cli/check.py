@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from .._model.findings import Finding, Severity
 from .._model.knowledge import Knowledge
 from .._model.scope import Scope
+from .._model.truncate import plural
 from .._repo.git import repository_top
 from .._write.records import Record
 from .._write.report import as_annotation, as_json, as_text, tally, without_housekeeping
@@ -39,7 +40,13 @@ def print_findings(
         echo(as_annotation(each, start) if format_ == "github" else as_text(each))
     if rest:
         echo(rest)
-    echo(f"Checked: {tally(findings)}.")
+    echo(f"Checked: {tally(findings)}.{_what_is_unknown(knowledge)}")
+
+
+def _what_is_unknown(knowledge: Knowledge) -> str:
+    """A sentence that keeps the summary from reading as an all-clear, where it is none."""
+    count = sum(base.state(note) == "unknown" for note, base in knowledge.base_of.items())
+    return f" The staleness of {plural(count, 'note')} could not be checked." if count else ""
 
 
 def _finding_record(finding: Finding) -> Record:

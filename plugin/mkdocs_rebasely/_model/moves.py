@@ -40,7 +40,7 @@ class Departure(Struct, frozen=True):
     sources: tuple[str, ...]
     targets: tuple[str, ...]
     is_certain: bool
-    """False if several of the targets have the same part of it."""
+    """False if several targets have the same part of it, or one was not added by that commit."""
 
 
 class Moves(Struct, frozen=True):

@@ -27,6 +27,8 @@ def review_lines(record: Record, rereading: Rereading, command: str) -> Iterator
     yield f"{record['id']} ({state})  {record['path']}"
     if record["reviewed"]:
         yield f"Last reviewed on {record['reviewed']}{by}."
+    if record["state"] == "unknown":
+        yield "Whether it is stale could not be checked. `mkdocs-rebasely check` says why."
     if record["state"] == "stale":
         yield from ("", *rereading_lines(rereading, most=None), "")
     for commit in record["changes"]:

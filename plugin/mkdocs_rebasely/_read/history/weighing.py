@@ -4,6 +4,8 @@ A change counts unless it is shown to be minor, so whatever can't be read or par
 """
 
 import hashlib
+import posixpath
+import re
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -13,6 +15,7 @@ from msgspec.structs import replace
 from ..._model.mentions import Mentions
 from ..._model.notes import Note
 from ..._model.options import STALE_ON
+from ..._model.passage_finder import leads_to
 from ..._model.passages import ChangedLine
 from ..._repo.cache import BuildCache
 from ..._repo.git import GitError
@@ -30,6 +33,7 @@ from .revisions import Revision
 LARGE_SHARE = 0.02
 MAX_COMPARED_BYTES = MIB
 _VERSIONS = "version numbers"
+_STATED_VERSION = re.compile(r"\b([^\W\d]\w*)(?:\.js)?[`*]*\s+v?(\d+(?:\.\d+)*)")
 _STYLES = "styles or assets"
 _UNDECODED = "\N{REPLACEMENT CHARACTER}"
 
@@ -74,7 +78,8 @@ class Weigher:
         if not weight:
             return None
         names = _touched_names(self._mentions(note.body), weight)
-        if names or (weight.reason == _STYLES and _is_all_about(note, is_style_or_asset)):
+        is_cited = _changes_linked_lines(note, old, weight) or _changes_stated_version(note, weight)
+        if names or is_cited or (weight.reason == _STYLES and _is_all_about(note, is_style_or_asset)):
             return replace(weight, counts_up_to="significant", reason="", names=names)
         return weight
 
@@ -174,6 +179,26 @@ def _touched_names(mentions: Mentions, weight: Weight) -> tuple[str, ...]:
         return mentions.on_line(line) | mentions.among(line.definitions)
 
     return tuple(sorted({name for line in weight.difference.lines for name in touched(line)}))
+
+
+def _changes_linked_lines(note: Note, old: Version, weight: Weight) -> bool:
+    """Whether a change is within lines that a note links to or embeds, in a file of this name."""
+    name = posixpath.basename(old.path)
+    links = (link for link in note.body.links if posixpath.basename(link.target) == name and link.lines)
+    return any(leads_to(link, line) for link in links for line in weight.difference.lines)
+
+
+def _changes_stated_version(note: Note, weight: Weight) -> bool:
+    """Whether a dependency leaves the version that a note gives after its name, as in "Python 3.11"."""
+    if weight.reason != _VERSIONS:
+        return False
+    for name, version in _STATED_VERSION.findall(note.body.source):
+        stated = re.compile(rf"\b{name}\W+v?{re.escape(version)}(?!\d)", re.IGNORECASE)
+        if any(
+            stated.search(line.before) and not stated.search(line.after) for line in weight.difference.lines
+        ):
+            return True
+    return False
 
 
 def _is_all_about(note: Note, has_role: Callable[[str], bool]) -> bool:

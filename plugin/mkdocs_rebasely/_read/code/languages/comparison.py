@@ -17,6 +17,8 @@ from .tokens import END, TEXT, CodeSyntax
 _SIZED = re.compile(r"[\w$]+|[-+*/%<>!&|^~?]+=*|==+")
 _NUMBER = re.compile(r"-?\.?\d[\w.+-]*")
 _TRUTH = re.compile(r"true|false|True|False")
+# In settings and in strings, these words are truth values as well.
+_SWITCH = re.compile(r"true|false|yes|no|on|off|enabled|disabled", re.IGNORECASE)
 _OPERATOR = re.compile(r"[-+*/%<>!&|^~]+=*|\?\?=?|==+|\.\.[=<]?|and|or|not|in|is")
 _CLOSERS = {")", "]", "}", END}
 _MIN_VALUE_LENGTH, _MAX_VALUE_LENGTH = 3, 200
@@ -71,6 +73,8 @@ def _changes_value(edits: Sequence[Edit]) -> bool:
     for removed, added in edits:
         old, new = ({_kind(token) for token in tokens} for tokens in (removed, added))
         if (old & new) - {"name", "sign"} or (old and old <= {"number", "truth"}):
+            return True
+        if removed and added and all(_SWITCH.fullmatch(token.text) for token in (*removed, *added)):
             return True
         if "name" not in old | new and not _only_closes((*removed, *added)):
             return True

@@ -1,14 +1,16 @@
-"""Finds the code that left a note's `describes`: a file was split, or moved out of a described folder.
+"""Finds the code that left a note's `describes`: it went to other files, or its file left a described folder.
 
 Most commits are ruled out by the log, and most of the rest by the sizes of their files; few are read.
 """
 
+import math
 import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache as memoize
 from functools import partial
+from heapq import nsmallest
 
 from ...._model.files import FileSet
 from ...._model.moves import Departure, Moves
@@ -24,10 +26,14 @@ from ..log import Log, Touch, Version
 
 MAX_READ_CHANGES = 200
 """How many changes that shrank a described file are read, from the newest on."""
-MAX_NEW_FILES = 100
-"""How many of the files that one commit added are read, from the nearest on."""
+MAX_TARGETS = 100
+"""How many of the files that may have taken the code are read, from the nearest on."""
+NEARBY_COMMITS = 3
+"""A new file may be added this many commits before or after the one that takes its code from the old file."""
 # A file is split when this share of it leaves, or else this many lines, which have at least so many bytes.
 MIN_SHARE, MIN_LINES, MIN_BYTES = 0.1, 30, 500
+MIN_MERGED_SHARE = 0.5
+"""The share for code that joins an existing file, since a few lines do that in any tidying."""
 
 # Imports, and lines such as `} else {`, are alike in unrelated files.
 _COMMON_LINE = re.compile(r"(?:import|from|use|using|package)\b.*|.*\brequire\(.*|\W*\w{0,8}\W*")
@@ -35,8 +41,8 @@ _MODIFIER = re.compile(r"^(?:export|pub(?:\(\w+\))?) ")
 
 _Kind = tuple[object, bool]
 """A file's language or suffix, and whether it is a test. Code moves only between files of one kind."""
-_Parts = dict[str, Counter[str]]
-"""The lines that each new file took from an old one."""
+_Parts = dict[Touch, Counter[str]]
+"""The lines that each change to another file took from an old one."""
 
 
 class DepartureFinder:
@@ -53,7 +59,8 @@ class DepartureFinder:
         self._tree, self._files, self._log = tree, tree.files, log
         self._text_of, self._place_of, self._cache = text_of, place_of, cache
         # One commit may change and add thousands of files.
-        self._new_files, self._adds_unlisted = memoize(self._find_new_files), memoize(self._find_unlisted)
+        self._added = memoize(self._find_added)
+        self._arrivals, self._has_unlisted = memoize(self._find_arrivals), memoize(self._find_unlisted)
 
     def find(self, notes: Sequence[Note], moves: Moves) -> dict[str, tuple[Departure, ...]]:
         """By a note's path. A departure stays until `describes` takes in each new file, or excludes it."""
@@ -62,10 +69,12 @@ class DepartureFinder:
             for note, pattern, touch in self._suspects(notes)
             if self._may_leave(note, touch)
         ]
-        losses = self._losses({touch for _, _, touch in suspects})
+        shrunk = {touch for _, _, touch in suspects if touch.status != "R"}
+        read = set(sorted(shrunk, reverse=True)[:MAX_READ_CHANGES])
+        targets = self._targets(read)
         grouped: dict[tuple[Note, Pattern, int], dict[str, _Parts]] = defaultdict(dict)
         for note, pattern, touch in suspects:
-            if touch in losses and (parts := self._cache.get((_Parts, touch), partial(self._parts, touch))):
+            if parts := self._parts(touch, targets.get(touch, ())):
                 grouped[note, pattern, touch.commit][self._files.from_root(touch.before[0].path)] = parts
         departures = defaultdict(list)
         for (note, pattern, commit), by_source in grouped.items():
@@ -74,13 +83,10 @@ class DepartureFinder:
         return {path: tuple(of_note) for path, of_note in departures.items()}
 
     def _suspects(self, notes: Sequence[Note]) -> Iterator[tuple[Note, Pattern, Touch]]:
-        """Each change to a described file that is newer than its note, in a commit that added a file."""
+        """Each change that moved or shrank a described file, and that is newer than its note."""
         by_source = defaultdict(list)
-        for touches in self._log.by_commit.values() if notes else ():
-            if any(touch.status in ("A", "R") for touch in touches):
-                for touch in touches:
-                    if touch.status in ("M", "D", "R"):
-                        by_source[touch.before[0].path].append(touch)
+        for touch in sorted(self._losses(set(self._accompanied(notes)))):
+            by_source[touch.before[0].path].append(touch)
         sources = FileSet(by_source, self._files.prefix)
         for note in notes:
             edits = self._edits(note)
@@ -94,6 +100,25 @@ class DepartureFinder:
                 if touches and (pattern := _whole_file_pattern(note, path)):
                     yield from ((note, pattern, touch) for touch in touches)
 
+    def _accompanied(self, notes: Sequence[Note]) -> Iterator[Touch]:
+        """The changes to described files that have a change to another file at hand, to take their code."""
+        files, by_commit = self._log.files.seen_from(self._files.prefix), self._log.by_commit
+        patterns = {
+            pattern.glob: pattern for note in notes for pattern in note.describes if not pattern.symbol
+        }
+        for path in {path for pattern in patterns.values() for path in files.matching(pattern)}:
+            for touch in self._log.by_path.get(files.from_top(path), ()):
+                has_company = len(by_commit[touch.commit]) > 1 or self._added_near(touch.commit)
+                if touch.status == "R" or (touch.status in ("M", "D") and has_company):
+                    yield touch
+
+    def _added_near(self, commit: int) -> list[Touch]:
+        nearby = range(commit - NEARBY_COMMITS, commit + NEARBY_COMMITS + 1)
+        return [touch for number in nearby for touch in self._added(number)]
+
+    def _find_added(self, commit: int) -> list[Touch]:
+        return [touch for touch in self._log.by_commit.get(commit, ()) if touch.status == "A"]
+
     def _edits(self, note: Note) -> list[Touch]:
         return self._log.by_path.get(self._files.from_top(note.path), [])
 
@@ -101,34 +126,50 @@ class DepartureFinder:
         """Whether a change may have moved code to a file of which the note says nothing."""
         if touch.status == "R":
             return self._is_unlisted(note, touch.after.path)
-        return self._adds_unlisted(note, touch.commit, _kind(touch.after.path))
+        return self._has_unlisted(note, touch.commit, _kind(touch.after.path))
 
     def _find_unlisted(self, note: Note, commit: int, kind: _Kind) -> bool:
-        return any(self._is_unlisted(note, version.path) for version in self._new_files(commit, kind))
+        return any(self._is_unlisted(note, touch.after.path) for touch in self._arrivals(commit, kind))
 
-    def _find_new_files(self, commit: int, kind: _Kind) -> list[Version]:
-        added = (touch.after for touch in self._log.by_commit[commit] if touch.status == "A")
-        return [version for version in added if _kind(version.path) == kind]
+    def _find_arrivals(self, commit: int, kind: _Kind) -> list[Touch]:
+        """The files that a commit changed, and those that it or one near it added."""
+        changed = (touch for touch in self._log.by_commit[commit] if touch.status == "M")
+        return [touch for touch in (*self._added_near(commit), *changed) if _kind(touch.after.path) == kind]
 
     def _is_unlisted(self, note: Note, path: str) -> bool:
         inside = self._files.from_root(path)
         return not any(pattern.matches(inside) for pattern in note.describes)
 
     def _losses(self, touches: set[Touch]) -> set[Touch]:
-        """The changes that moved a file, and the newest of those that made one much smaller."""
-        moved = {touch for touch in touches if touch.status == "R"}
-        sizes = self._sizes(
-            {version for touch in touches - moved for version in (*touch.before, touch.after)}
-        )
-        shrunk = []
-        for touch in touches - moved:
+        """The changes that moved a file, and those that made one much smaller."""
+        losses = {touch for touch in touches if touch.status == "R"}
+        sizes = self._sizes(touches - losses)
+        for touch in touches - losses:
             # Git has no size for a deleted file, nor for one that is not committed.
             before, after = (sizes.get(version.blob, 0) for version in (touch.before[0], touch.after))
             if before and before - after >= min(MIN_SHARE / 2 * before, MIN_BYTES):
-                shrunk.append(touch)
-        return moved | set(sorted(shrunk, reverse=True)[:MAX_READ_CHANGES])
+                losses.add(touch)
+        return losses
 
-    def _sizes(self, versions: set[Version]) -> dict[str, int]:
+    def _targets(self, losses: set[Touch]) -> dict[Touch, tuple[Touch, ...]]:
+        """For each loss, the changes that added a file or made one larger, the nearest first."""
+        arrivals = {loss: self._arrivals(loss.commit, _kind(loss.after.path)) for loss in losses}
+        sizes = self._sizes({touch for touches in arrivals.values() for touch in touches})
+
+        def has_grown(touch: Touch) -> bool:
+            return sizes.get(touch.after.blob, math.inf) > sizes.get(touch.before[0].blob, 0)
+
+        def distance(loss: Touch, touch: Touch) -> tuple[bool, int, int]:
+            shared = posixpath.commonpath([loss.after.path, touch.after.path])
+            return touch.status != "A", abs(touch.commit - loss.commit), -len(shared)
+
+        return {
+            loss: tuple(nsmallest(MAX_TARGETS, filter(has_grown, touches), partial(distance, loss)))
+            for loss, touches in arrivals.items()
+        }
+
+    def _sizes(self, touches: set[Touch]) -> dict[str, int]:
+        versions = {version for touch in touches for version in (*touch.before, touch.after)}
         blobs = "".join(f"{version.blob}\n" for version in versions if version.exists)
         if not blobs:
             return {}
@@ -136,20 +177,25 @@ class DepartureFinder:
         listing = Git(self._tree.top).run("cat-file", layout, stdin=blobs.encode()).decode()
         return {blob: int(size) for blob, size in re.findall(r"(\w+) (\d+)\n", listing)}
 
-    def _parts(self, touch: Touch) -> _Parts:
-        """The new files that are mostly made of lines which a change removed, if those are many."""
+    def _parts(self, touch: Touch, targets: tuple[Touch, ...]) -> _Parts:
         if touch.status == "R":
-            return {touch.after.path: Counter()}
+            return {touch: Counter()}
+        key = _Parts, touch, targets
+        return self._cache.get(key, partial(self._read_parts, touch, targets)) if targets else {}
+
+    def _read_parts(self, touch: Touch, targets: Sequence[Touch]) -> _Parts:
+        """The changes that mostly add lines which another removed, if those are many."""
         before = self._lines(touch.before[0])
-        lost, parts = before - self._lines(touch.after), {}
-        added = sorted(
-            self._new_files(touch.commit, _kind(touch.after.path)),
-            key=lambda version: -len(posixpath.commonpath([version.path, touch.after.path])),
-        )
-        for version in added[:MAX_NEW_FILES]:
-            lines = self._lines(version)
-            if (taken := lost & lines) and 2 * taken.total() >= lines.total():
-                parts[version.path] = taken
+        lost, parts = before - self._lines(touch.after), _Parts()
+        for target in targets:
+            # Most files have none of the lines, and then their older versions need not be read.
+            if target.after.path == touch.after.path or not lost & self._lines(target.after):
+                continue
+            gained = self._lines(target.after) - self._lines(target.before[0])
+            taken = lost & gained
+            least = 1 if target.status == "A" else min(MIN_MERGED_SHARE * before.total(), MIN_LINES)
+            if taken.total() >= max(least, gained.total() / 2):
+                parts[target] = taken
         count = sum(taken.total() for taken in parts.values())
         return parts if count >= min(MIN_SHARE * before.total(), MIN_LINES) else {}
 
@@ -165,14 +211,20 @@ class DepartureFinder:
     ) -> Departure | None:
         """What is left of a departure once the files are set aside that the note names, or will by --fix."""
         listed = moves.with_new_places(note)
-        sources, targets, is_certain = [], set(), True
+        sources, targets, is_certain = [], set[str](), True
         for source, parts in by_source.items():
-            places = (self._present_path(path) for path in parts)
-            unlisted = {path for path in places if path and not any(known.matches(path) for known in listed)}
+            places = {touch: self._present_path(touch.after.path) for touch in parts}
+            unlisted = {
+                touch: path
+                for touch, path in places.items()
+                if path and not any(known.matches(path) for known in listed)
+            }
             if unlisted:
                 sources.append(source)
-                targets |= unlisted
-                is_certain = is_certain and not _overlap(list(parts.values()))
+                targets.update(unlisted.values())
+                # An existing file holds other code too, and a file of another commit may be a mere copy.
+                is_split = all(touch.status != "M" and touch.commit == commit for touch in unlisted)
+                is_certain = is_certain and is_split and not _overlap(list(parts.values()))
         if not (targets and self._had_pattern(note, pattern, commit)):
             return None
         is_certain = is_certain and all(is_spellable(path) and not path.startswith("../") for path in targets)

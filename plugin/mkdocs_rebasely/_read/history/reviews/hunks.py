@@ -36,7 +36,7 @@ def patched(old: Sequence[str], hunks: Iterable[Hunk]) -> list[str]:
 
 
 def without_some(
-    old: Sequence[str], hunks: Sequence[Hunk], amounts: Container[int]
+    old: Sequence[str], hunks: Sequence[Hunk], amounts: Container[int | None]
 ) -> Iterator[tuple[list[Hunk], int]]:
     """The hunks less some that add one of `amounts` to the sum of a file's pairs, with that amount."""
     padded, added = ["\0", *old, "\0"], []
