@@ -157,6 +157,25 @@ def test_any_change_within_a_described_symbol_counts_but_its_layout():
     assert not weigh("a.ts", code, "(\n  key", "(key", symbols=("load",)).counts("code")
 
 
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new", "counts"),
+    [
+        ("a.yml", "retry: {max: 5, min: 1}", "1", "2", False),
+        ("a.yml", "retry:\n  max: 5", "5", "5  # Why.", False),
+        ("a.json", '{"retry": {"max": 5, "min": 1}}', "1", "2", False),
+        ("a.toml", "retry = {max = 5, min = 1}", "1", "2", False),
+        ("a.yml", "retry: {max: 5, min: 1}", "5", "'5'", True),
+        ("a.yml", "retry: {max: !Ref a, min: 1}", "Ref", "Sub", True),
+        ("a.yml", "retry: {min: &n 1, max: *n}", "1", "2", True),
+        ("a.yml", "a: &a {max: 5}\nretry: {<<: *a}\n---\nretry: {max: 1}", "5", "6", True),
+        ("a.json", '{"retry": {"max": 1}, "retry.max": 5}', "5", "6", True),
+        ("a.json", '{"retry": {"max": 1}}', "1", "true", True),
+    ],
+)
+def test_a_described_key_counts_by_its_value(path, code, old, new, counts):
+    assert weigh(path, code, old, new, symbols=("retry.max",)).counts("code") == counts
+
+
 def test_a_note_about_nothing_but_tests_or_styles_counts_them():
     assert not weigh("tests/a.py", "a = 1", "1", "2").counts("code")
     assert weigh("tests/a.py", "a = 1", "1", "2", describes="tests/**").counts("significant")

@@ -22,6 +22,7 @@ from ..._repo.git import GitError
 from ..._repo.text import MIB, decode
 from ..code.files.dependencies import dependency_change
 from ..code.files.file_roles import is_lock_file, is_style_or_asset
+from ..code.files.key_values import have_same_values
 from ..code.files.unified_diff import unified_diff
 from ..code.languages import is_test
 from ..code.languages.comparison import TokenDifference, compare
@@ -136,6 +137,8 @@ class Weigher:
             problem = "is not valid UTF-8"
         elif described[0] == described[1]:
             return None if symbols else Weight("any", "layout or comments")
+        elif lines and new_lines and have_same_values(new.path, before, after, symbols):
+            return Weight("any", "layout, comments or other keys")
         old_syntax, syntax = read_syntax(old.path, before, lines), read_syntax(new.path, after, new_lines)
         problem = problem or syntax.problem or old_syntax.problem
         if syntax.tree is not None and old_syntax.tree == syntax.tree and not problem:

@@ -1,16 +1,10 @@
-"""Finds the code that left a note's `describes`: it went to other files, or its file left a described folder.
+"""Finds the code that left a note's `describes`, for other files or along with its own file."""
 
-Most commits are ruled out by the log, and most of the rest by the sizes of their files; few are read.
-"""
-
-import math
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache as memoize
-from functools import partial
-from heapq import nsmallest
+from heapq import nlargest
 
 from ...._model.files import FileSet
 from ...._model.moves import Departure, Moves
@@ -20,29 +14,12 @@ from ...._repo.cache import BuildCache
 from ...._repo.git import Git
 from ...._repo.text import MARKDOWN_SUFFIXES
 from ...._repo.tree import WorkTree
-from ...code.files.paths import extension
-from ...code.languages import is_code, is_test, language_of
+from ...code.languages import is_code, is_test
 from ..log import Log, Touch, Version
+from .parts import Kind, PartFinder, Parts, kind_of
 
 MAX_READ_CHANGES = 200
-"""How many changes that shrank a described file are read, from the newest on."""
-MAX_TARGETS = 100
-"""How many of the files that may have taken the code are read, from the nearest on."""
-NEARBY_COMMITS = 3
-"""A new file may be added this many commits before or after the one that takes its code from the old file."""
-# A file is split when this share of it leaves, or else this many lines, which have at least so many bytes.
-MIN_SHARE, MIN_LINES, MIN_BYTES = 0.1, 30, 500
-MIN_MERGED_SHARE = 0.5
-"""The share for code that joins an existing file, since a few lines do that in any tidying."""
-
-# Imports, and lines such as `} else {`, are alike in unrelated files.
-_COMMON_LINE = re.compile(r"(?:import|from|use|using|package)\b.*|.*\brequire\(.*|\W*\w{0,8}\W*")
-_MODIFIER = re.compile(r"^(?:export|pub(?:\(\w+\))?) ")
-
-_Kind = tuple[object, bool]
-"""A file's language or suffix, and whether it is a test. Code moves only between files of one kind."""
-_Parts = dict[Touch, Counter[str]]
-"""The lines that each change to another file took from an old one."""
+"""How many changes that shrank a described file are read: the newest, and first those near a new file."""
 
 
 class DepartureFinder:
@@ -56,11 +33,11 @@ class DepartureFinder:
         place_of: Callable[[str], str],
         cache: BuildCache,
     ) -> None:
-        self._tree, self._files, self._log = tree, tree.files, log
-        self._text_of, self._place_of, self._cache = text_of, place_of, cache
+        self._files, self._log = tree.files, log
+        self._text_of, self._place_of = text_of, place_of
+        self._finder = PartFinder(Git(tree.top), log, text_of, cache)
         # One commit may change and add thousands of files.
-        self._added = memoize(self._find_added)
-        self._arrivals, self._has_unlisted = memoize(self._find_arrivals), memoize(self._find_unlisted)
+        self._has_unlisted = memoize(self._find_unlisted)
 
     def find(self, notes: Sequence[Note], moves: Moves) -> dict[str, tuple[Departure, ...]]:
         """By a note's path. A departure stays until `describes` takes in each new file, or excludes it."""
@@ -70,11 +47,13 @@ class DepartureFinder:
             if self._may_leave(note, touch)
         ]
         shrunk = {touch for _, _, touch in suspects if touch.status != "R"}
-        read = set(sorted(shrunk, reverse=True)[:MAX_READ_CHANGES])
-        targets = self._targets(read)
-        grouped: dict[tuple[Note, Pattern, int], dict[str, _Parts]] = defaultdict(dict)
+        read = nlargest(
+            MAX_READ_CHANGES, shrunk, lambda touch: (bool(self._finder.added_near(touch.commit)), touch)
+        )
+        targets = self._finder.targets(set(read))
+        grouped: dict[tuple[Note, Pattern, int], dict[str, Parts]] = defaultdict(dict)
         for note, pattern, touch in suspects:
-            if parts := self._parts(touch, targets.get(touch, ())):
+            if parts := self._finder.parts(touch, targets.get(touch, ())):
                 grouped[note, pattern, touch.commit][self._files.from_root(touch.before[0].path)] = parts
         departures = defaultdict(list)
         for (note, pattern, commit), by_source in grouped.items():
@@ -85,7 +64,7 @@ class DepartureFinder:
     def _suspects(self, notes: Sequence[Note]) -> Iterator[tuple[Note, Pattern, Touch]]:
         """Each change that moved or shrank a described file, and that is newer than its note."""
         by_source = defaultdict(list)
-        for touch in sorted(self._losses(set(self._accompanied(notes)))):
+        for touch in sorted(self._finder.losses(set(self._accompanied(notes)))):
             by_source[touch.before[0].path].append(touch)
         sources = FileSet(by_source, self._files.prefix)
         for note in notes:
@@ -108,16 +87,9 @@ class DepartureFinder:
         }
         for path in {path for pattern in patterns.values() for path in files.matching(pattern)}:
             for touch in self._log.by_path.get(files.from_top(path), ()):
-                has_company = len(by_commit[touch.commit]) > 1 or self._added_near(touch.commit)
+                has_company = len(by_commit[touch.commit]) > 1 or self._finder.added_near(touch.commit)
                 if touch.status == "R" or (touch.status in ("M", "D") and has_company):
                     yield touch
-
-    def _added_near(self, commit: int) -> list[Touch]:
-        nearby = range(commit - NEARBY_COMMITS, commit + NEARBY_COMMITS + 1)
-        return [touch for number in nearby for touch in self._added(number)]
-
-    def _find_added(self, commit: int) -> list[Touch]:
-        return [touch for touch in self._log.by_commit.get(commit, ()) if touch.status == "A"]
 
     def _edits(self, note: Note) -> list[Touch]:
         return self._log.by_path.get(self._files.from_top(note.path), [])
@@ -126,88 +98,17 @@ class DepartureFinder:
         """Whether a change may have moved code to a file of which the note says nothing."""
         if touch.status == "R":
             return self._is_unlisted(note, touch.after.path)
-        return self._has_unlisted(note, touch.commit, _kind(touch.after.path))
+        return self._has_unlisted(note, touch.commit, kind_of(touch.after.path))
 
-    def _find_unlisted(self, note: Note, commit: int, kind: _Kind) -> bool:
-        return any(self._is_unlisted(note, touch.after.path) for touch in self._arrivals(commit, kind))
-
-    def _find_arrivals(self, commit: int, kind: _Kind) -> list[Touch]:
-        """The files that a commit changed, and those that it or one near it added."""
-        changed = (touch for touch in self._log.by_commit[commit] if touch.status == "M")
-        return [touch for touch in (*self._added_near(commit), *changed) if _kind(touch.after.path) == kind]
+    def _find_unlisted(self, note: Note, commit: int, kind: Kind) -> bool:
+        return any(self._is_unlisted(note, touch.after.path) for touch in self._finder.arrivals(commit, kind))
 
     def _is_unlisted(self, note: Note, path: str) -> bool:
         inside = self._files.from_root(path)
         return not any(pattern.matches(inside) for pattern in note.describes)
 
-    def _losses(self, touches: set[Touch]) -> set[Touch]:
-        """The changes that moved a file, and those that made one much smaller."""
-        losses = {touch for touch in touches if touch.status == "R"}
-        sizes = self._sizes(touches - losses)
-        for touch in touches - losses:
-            # Git has no size for a deleted file, nor for one that is not committed.
-            before, after = (sizes.get(version.blob, 0) for version in (touch.before[0], touch.after))
-            if before and before - after >= min(MIN_SHARE / 2 * before, MIN_BYTES):
-                losses.add(touch)
-        return losses
-
-    def _targets(self, losses: set[Touch]) -> dict[Touch, tuple[Touch, ...]]:
-        """For each loss, the changes that added a file or made one larger, the nearest first."""
-        arrivals = {loss: self._arrivals(loss.commit, _kind(loss.after.path)) for loss in losses}
-        sizes = self._sizes({touch for touches in arrivals.values() for touch in touches})
-
-        def has_grown(touch: Touch) -> bool:
-            return sizes.get(touch.after.blob, math.inf) > sizes.get(touch.before[0].blob, 0)
-
-        def distance(loss: Touch, touch: Touch) -> tuple[bool, int, int]:
-            shared = posixpath.commonpath([loss.after.path, touch.after.path])
-            return touch.status != "A", abs(touch.commit - loss.commit), -len(shared)
-
-        return {
-            loss: tuple(nsmallest(MAX_TARGETS, filter(has_grown, touches), partial(distance, loss)))
-            for loss, touches in arrivals.items()
-        }
-
-    def _sizes(self, touches: set[Touch]) -> dict[str, int]:
-        versions = {version for touch in touches for version in (*touch.before, touch.after)}
-        blobs = "".join(f"{version.blob}\n" for version in versions if version.exists)
-        if not blobs:
-            return {}
-        layout = "--batch-check=%(objectname) %(objectsize)"
-        listing = Git(self._tree.top).run("cat-file", layout, stdin=blobs.encode()).decode()
-        return {blob: int(size) for blob, size in re.findall(r"(\w+) (\d+)\n", listing)}
-
-    def _parts(self, touch: Touch, targets: tuple[Touch, ...]) -> _Parts:
-        if touch.status == "R":
-            return {touch: Counter()}
-        key = _Parts, touch, targets
-        return self._cache.get(key, partial(self._read_parts, touch, targets)) if targets else {}
-
-    def _read_parts(self, touch: Touch, targets: Sequence[Touch]) -> _Parts:
-        """The changes that mostly add lines which another removed, if those are many."""
-        before = self._lines(touch.before[0])
-        lost, parts = before - self._lines(touch.after), _Parts()
-        for target in targets:
-            # Most files have none of the lines, and then their older versions need not be read.
-            if target.after.path == touch.after.path or not lost & self._lines(target.after):
-                continue
-            gained = self._lines(target.after) - self._lines(target.before[0])
-            taken = lost & gained
-            least = 1 if target.status == "A" else min(MIN_MERGED_SHARE * before.total(), MIN_LINES)
-            if taken.total() >= max(least, gained.total() / 2):
-                parts[target] = taken
-        count = sum(taken.total() for taken in parts.values())
-        return parts if count >= min(MIN_SHARE * before.total(), MIN_LINES) else {}
-
-    def _lines(self, version: Version) -> Counter[str]:
-        def read() -> Counter[str]:
-            lines = (_MODIFIER.sub("", line.strip()) for line in (self._text_of(version) or "").split("\n"))
-            return Counter(line for line in lines if not _COMMON_LINE.fullmatch(line))
-
-        return self._cache.get((DepartureFinder, version.blob), read)
-
     def _departure(
-        self, note: Note, pattern: Pattern, commit: int, by_source: dict[str, _Parts], moves: Moves
+        self, note: Note, pattern: Pattern, commit: int, by_source: dict[str, Parts], moves: Moves
     ) -> Departure | None:
         """What is left of a departure once the files are set aside that the note names, or will by --fix."""
         listed = moves.with_new_places(note)
@@ -251,10 +152,6 @@ def _whole_file_pattern(note: Note, path: str) -> Pattern | None:
         if not (pattern.symbol or pattern.is_exclusion) and (is_named or is_wanted) and pattern.matches(path):
             return pattern
     return None
-
-
-def _kind(path: str) -> _Kind:
-    return language_of(path) or extension(path), is_test(path)
 
 
 def _overlap(parts: list[Counter[str]]) -> bool:
