@@ -42,6 +42,11 @@ REFERENCE = '<ProjectReference Include="..\\lib\\Data.csproj" />'
         ("namespace Shop.App { using Db; class A { Store store; } }", "requires"),
         ("using Shop.Db;\nclass A {\n#if OLD\nint a;\n#else\nStore a;\n#endif\n}", "requires"),
         ("using Shop.Db;\n#if OLD\nclass A {\n#else\nclass A : Store {\n#endif\n}", "requires"),
+        ("using Shop.Db; enum B { Store } class A { int a = Store.Max; }", "requires"),
+        ("using Shop.Db; class B { class Store {} } class A { Store a; }", "requires"),
+        ("using Shop.Db; class B { public class Store {} } class A : B { Store a; }", "supports"),
+        ("using Shop.Db; var a = B(Store => Store.Max);", "supports"),
+        ("using Shop.Db; var a = b is { Store.Max: 1 };", "supports"),
         ("using Shop.Db; class A {}", "supports"),
         ("using Shop.Db; string.AddStore(a); Path.AddStore(a);", "supports"),
         ("using Shop.Db; class A { Page page; }", "supports"),
@@ -172,3 +177,32 @@ def test_razor(mapped, text, line):
     assert [(finding.path, finding.line) for finding in findings] == (
         [("app/Pages/Home.razor", line)] if line else []
     )
+
+
+@pytest.mark.parametrize(
+    "other_part",
+    [
+        "partial class A { private class Store {} }",
+        "partial class A : B {} class B { protected class Store {} }",
+    ],
+)
+def test_another_part_of_a_partial_type_hides_a_using(mapped, other_part):
+    files = {"app/A.cs": "using Shop.Db; partial class A { Store store; }", "app/B.cs": other_part}
+    assert mapped.write(LIBRARY | files).verdict(MAP, "app", "lib") == "supports"
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        ({}, "supports"),
+        ({"lib/Data.csproj": project('<InternalsVisibleTo Include="App" />')}, "requires"),
+        (
+            {"lib/Info.cs": '[assembly: System.Runtime.CompilerServices.InternalsVisibleTo("App")]'},
+            "requires",
+        ),
+    ],
+)
+def test_an_internal_type_is_meant_only_if_its_project_has_friends(mapped, files, verdict):
+    mapped.write({"lib/Data.csproj": project(), "lib/Timer.cs": "namespace Shop; class Timer {}"} | files)
+    mapped.write({"app/App.csproj": project(REFERENCE), "app/A.cs": "namespace Shop; class A { Timer a; }"})
+    assert mapped.verdict(MAP, "app", "lib") == verdict

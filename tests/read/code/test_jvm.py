@@ -3,8 +3,8 @@ import pytest
 MAP = {name: {"kind": "library", "owns": [f"{name}/**"]} for name in ("app", "lib")}
 APP, LIB = "app/src/main/java/", "lib/src/main/java/"
 LIBRARY = {
-    f"{LIB}shop/db/Store.java": "package shop.db;\npublic class Store { public static final int MAX = 1; public static class Row {} }",
-    f"{LIB}shop/db/helpers.kt": "package shop.db\nfun connect() = 1\nfun String.quoted() = this\noperator fun Store.plus(a: Int) = 1\nprivate fun hidden() = 1\n",
+    f"{LIB}shop/db/Store.java": "package shop.db;\npublic class Store { public static final int MAX = 1; public static class Row {} }\nclass Queue {}",
+    f"{LIB}shop/db/helpers.kt": "package shop.db\nfun connect() = 1\nfun String.quoted() = this\noperator fun Store.plus(a: Int) = 1\nprivate fun hidden() = 1\ninternal class Result\n",
     f"{LIB}shop/db/Names.kt": '@file:JvmName("Naming")\npackage shop.db\n@Retention(SOURCE)\nannotation class Primary\n@Suppress("a")\nfun name() = 1\n',
 }
 
@@ -29,6 +29,14 @@ def pom(name, *needs, parent=""):
         ("import shop.db.HelpersKt; class A { int a = HelpersKt.connect(); }", "requires"),
         ("class A { int a = shop.db.Naming.name(); }", "requires"),
         ("import shop.db.Store; /** {@link Store} */ class A {}", "supports"),
+        ("import shop.db.*; class A { class B { class Store {} } Store store; }", "requires"),
+        ("import shop.db.*; class A { <Store> void b(Store a) {} Store c; }", "requires"),
+        ("import shop.db.*; class A { enum B { Store } int c = Store.MAX; }", "requires"),
+        ("import shop.db.*; class A { boolean b = c instanceof Store(int d); }", "requires"),
+        ("class A { void b(int shop) {} int c = shop.db.Store.MAX; }", "requires"),
+        ("import shop.db.*; class A { void b(String Store) { if (c) { Store.length(); } } }", "supports"),
+        ("import shop.db.*; class A extends B { Store a; } class B { class Store {} }", "supports"),
+        ("import shop.db.*; import java.util.*; class A { Queue<A> a; }", "supports"),
         ("import shop.db.*; class A {}", "supports"),
         ("import shop.db.*; import other.Store; class A { Store store; }", "supports"),
         ("import shop.db.*; class A<Store> { Store store; }", "supports"),
@@ -57,6 +65,17 @@ def test_names_in_java(mapped, text, verdict):
         ("import shop.db.*\nval a = b?.quoted()", "requires"),
         ("import shop.db.*\nclass A(val a: Any = Store)", "requires"),
         ("val a = shop.db.connect()", "requires"),
+        ("import shop.db.*\nfun a() { val connect = 1 }\nval b = connect()", "requires"),
+        ("import shop.db.*\nclass A {\nobject Store\n}\nval b = Store()", "requires"),
+        ('import shop.db.*\nval a = "to $connect now"', "requires"),
+        ('import shop.db.*\nval a = "\\$connect"', "supports"),
+        ("import shop.db.*\nfun a() {\nval (b, connect) = c\nd(connect)\n}", "supports"),
+        ("import shop.db.*\nclass A(connect: Int) {\nval b = connect\n}", "supports"),
+        (
+            "import shop.db.*\nclass A {\nval b = connect\nprivate companion object {\nval connect = 1\n}\n}",
+            "supports",
+        ),
+        ("import shop.db.*\nfun a(): Result<Int> = b()", "supports"),
         ("import shop.db.*\nval a = hidden()", "supports"),
         ("import shop.db.*\nval a = b(connect = 1).connect()", "supports"),
         ("import shop.db.*\nfun a(connect: () -> Int) = connect()", "supports"),
@@ -187,3 +206,34 @@ def test_a_pom_as_people_save_it(mapped, content, summary):
         mapped.write({"app/pom.xml": content, f"{APP}A.java": "class A {}"} | LIBRARY).map(MAP).summary()
         == summary
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "verdict"),
+    [
+        ("A.java", "class A extends Middle<A> { Store a; }", "supports"),
+        ("A.java", "class A implements shop.app.Middle { class B extends Store {} }", "supports"),
+        ("A.java", "class A extends Middle {} class B { Store a; }", "requires"),
+        ("A.java", "class A extends Other<Middle> { Store a; }", "requires"),
+        ("A.java", "class A extends B { Store a; } class B extends A {}", "requires"),
+        ("A.kt", "class A : Middle() {\nval a = Store()\n}", "supports"),
+        ("A.kt", "class A : Middle() {\nval a = connect()\n}", "supports"),
+        ("A.kt", "fun Base.a() = connect()", "supports"),
+        ("A.kt", "fun a() = connect()", "requires"),
+    ],
+)
+def test_what_is_inherited_hides_what_is_imported(mapped, name, text, verdict):
+    files = {
+        f"{APP}Base.java": "package shop.app; class Base { static class Store {} void connect() {} }",
+        f"{APP}Middle.java": "package shop.app; class Middle extends Base {}",
+        f"{APP}{name}": f"package shop.app;\nimport shop.db.*;\n{text}\n",
+    }
+    assert mapped.write(LIBRARY | files).verdict(MAP, "app", "lib") == verdict
+
+
+def test_an_inherited_type_is_a_use_of_the_file_that_declares_it(mapped):
+    files = {
+        "other/Middle.java": "package other; public class Middle extends shop.db.Store {}",
+        f"{APP}A.java": "package shop.app; import other.Middle; class A extends Middle { Row row; }",
+    }
+    assert mapped.write(LIBRARY | files).verdict(MAP, "app", "lib") == "requires"

@@ -15,6 +15,7 @@ from ..names.resolver import Level, NameResolver
 from .projects import DotnetProjects
 
 _RAZOR_IMPORTS = {"razor": "_Imports.razor", "cshtml": "_ViewImports.cshtml"}
+_FRIENDS = "InternalsVisibleTo"
 _FRAMEWORK = ("System", "Microsoft")
 # What `ImplicitUsings` adds in one SDK or another. Code often puts its extensions in these.
 _IMPLICIT = [
@@ -97,12 +98,28 @@ class CSharpResolver(NameResolver):
         if match.reach is Reach.UNSEEN and not self._home_of_namespace(match):
             return None
         is_certain = match.reach < Reach.UNSEEN or self._needs_no_reference(importer, match, is_imported=True)
+        if match.is_kept_inside and (homes := self._projects.of(match.files[0])):
+            # Otherwise the name is that of a package's type, which the internal one does not hide.
+            is_certain = is_certain and not self._with_friends.isdisjoint(homes)
         if role is Role.VALUE and match.rest:
             # `Logger.Write()` may start with an inherited property that has the name of a type.
             kinds = self._index.kinds(qualified(holder, name), match.rest[0].partition("`")[0])
             is_static = kinds - {Kind.MEMBER} or not (kinds or self._names(importer).may_inherit)
             is_certain = is_certain and bool(is_static)
         return Resolved(match.files[0], is_certain, match.files)
+
+    @cached_property
+    def _with_friends(self) -> set[str]:
+        """The projects that let some other one see their internal types."""
+        projects: set[str] = set()
+        for path in self._files:
+            if any(_FRIENDS in mention.parts[-1] for mention in self._names(path).mentions):
+                projects.update(self._projects.of(path))
+        for project in self._samples:
+            items = self._builds.settings(project).items
+            if any(_FRIENDS in name for name in (*items, *items.get("AssemblyAttribute", ()))):
+                projects.add(project)
+        return projects
 
     def _needs_no_reference(self, importer: str, match: Match, is_imported: bool) -> bool:
         """A namespace that is named after a project comes from there, unless from its published package."""

@@ -23,6 +23,7 @@ _STANDARD_TYPES = {
     *("File", "Guid", "JsonSerializer", "Math", "Path", "Regex", "String", "Task", "TimeSpan", "Uri"),
 }
 _LABEL = re.compile(rb"\s*(?::(?!:)|=(?![=>]))")
+_PATH_LABEL = re.compile(rb"[\w.]*\s*:")
 
 
 def scan_csharp(text: str) -> Scan:
@@ -34,6 +35,7 @@ def scan_csharp(text: str) -> Scan:
             declaration for declaration in more.declarations if declaration.kind is Kind.TYPE
         ]
         names.directives += more.directives
+        names.supertypes = more.supertypes | names.supertypes
         names.mentions = more.mentions | names.mentions
     return Scan(names=names, error_line=error_line(trees[0].root))
 
@@ -46,13 +48,14 @@ def read_names(text: str) -> Names:
 class _Scanner(NameScanner):
     visited = frozenset(
         {*TYPES, *FIELDS, *MEMBERS, *_NAMESPACES, "using_directive", "extension_declaration", "block"}
-        | {"preproc_if", "preproc_pragma", "preproc_define", "preproc_undef"}
+        | {"preproc_if", "preproc_pragma", "preproc_define", "preproc_undef", "implicit_parameter"}
     )
     dots = (".",)
 
     def __init__(self, code: ParsedCode) -> None:
         super().__init__(code)
         self._internal_types: set[str | None] = set()
+        self._partial_types: set[str | None] = set()
         self._extension_end = 0
         """Where the last `extension` block ends."""
 
@@ -63,6 +66,9 @@ class _Scanner(NameScanner):
     def _visit(self, node: Node, scope: Scope) -> Scope | None:
         kind = node.type
         if kind.startswith("preproc"):
+            return None
+        if kind == "implicit_parameter":
+            self._add_own(text_of(node))
             return None
         if kind in _NAMESPACES:
             name = qualified(scope.namespace, _dotted(node.child_by_field_name("name")))
@@ -90,6 +96,9 @@ class _Scanner(NameScanner):
     def _type(self, node: Node, scope: Scope) -> Scope:
         modifiers, parts = modifiers_of(node), {part.type: part for part in node.named_children}
         self.names.may_inherit |= "partial" in modifiers or "base_list" in parts
+        if scope.holder in self._partial_types:
+            # The other parts see it.
+            modifiers.discard("private")
         if "file" in modifiers:
             modifiers.add("private")
         elif modifiers.isdisjoint(("public", "protected", "partial")):
@@ -98,6 +107,8 @@ class _Scanner(NameScanner):
         inner = self._declare(node, scope, name, Kind.TYPE, modifiers)
         if "internal" in modifiers:
             self._internal_types.add(inner.holder)
+        if "partial" in modifiers:
+            self._partial_types.add(inner.holder)
         if node.type == "record_declaration":
             for parameter in parts_of(parts.get("parameter_list")):
                 self._declare(parameter, inner, field_text(parameter, "name"), Kind.MEMBER, ())
@@ -153,12 +164,14 @@ class _Scanner(NameScanner):
         may_be_label = is_initialized or kind in _LABELLED or kind == "anonymous_object_creation_expression"
         if may_be_label and _LABEL.match(source, node.end_byte):
             return None
+        if kind == "member_access_expression" and _is_in_a_property_pattern(node, parents, source):
+            return None
         if kind == "type_parameter":
-            self._own_types.add(text_of(node))
+            self._add_own(text_of(node), is_type=True)
             return None
         if field == "name" or (field == "left" and kind == "foreach_statement"):
             if kind != "using_directive":
-                self._own_values.add(text_of(node))
+                self._add_own(text_of(node))
             return None
         if field in ("type", "returns") or (kind in _BEFORE_TYPES and field != "left"):
             return Role.TYPE
@@ -167,6 +180,13 @@ class _Scanner(NameScanner):
             if source.endswith(b"nameof(", 0, node.start_byte) and kind == "argument"
             else Role.VALUE
         )
+
+
+def _is_in_a_property_pattern(node: Node, parents: list[Node], source: bytes) -> bool:
+    """Whether a name starts a path of properties, as in `{ Address.City: "Oslo" }`."""
+    around = (parent.type for parent in reversed(parents[-MAX_PARTS:]))
+    is_in_pattern = next((kind for kind in around if kind != "member_access_expression"), "") == "subpattern"
+    return is_in_pattern and bool(_PATH_LABEL.match(source, node.end_byte))
 
 
 def _with_arity(name: str, arguments: Node | None) -> str:

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from ..language import Scan
 from ..names.records import Kind, Role
-from ..names.scanner import Scope, modifiers_of
+from ..names.scanner import PACKAGE_PRIVATE, Scope, modifiers_of
 from ..parsing import field_text, parts_of, text_of
 from .imports import JvmScanner
 from .java_syntax import CONSTRUCTORS, FIELDS, METHODS, TYPES, parse_java
@@ -34,6 +34,8 @@ class JavaScanner(JvmScanner):
             return Scope(holder=None)
         modifiers = modifiers_of(node)
         if kind in TYPES:
+            if scope.holder == "" and "public" not in modifiers:
+                modifiers.add(PACKAGE_PRIVATE)
             inner = self._declare(node, scope, name, Kind.TYPE, modifiers)
             for component in parts_of(node.child_by_field_name("parameters")):
                 self._declare(component, inner, field_text(component, "name"), Kind.MEMBER, ())
@@ -47,13 +49,13 @@ class JavaScanner(JvmScanner):
     def _role(self, node: Node, field: str | None, parents: list[Node]) -> Role | None:
         parent = parents[-1].type
         if parent == "type_parameter":
-            self._own_types.add(text_of(node))
+            self._add_own(text_of(node), is_type=True)
             return None
-        if node.type == "type_identifier" or parent in (*_ANNOTATIONS, "scoped_identifier"):
+        if node.type == "type_identifier" or parent in (*_ANNOTATIONS, "scoped_identifier", "record_pattern"):
             return Role.TYPE
         is_declared = field in ("name", "parameters") and parent != "method_invocation"
         if is_declared or parent == "inferred_parameters":
-            self._own_values.add(text_of(node))
+            self._add_own(text_of(node))
             return None
         if field == "key" or parent in _LABELLED:
             # A constant in a `case` may still be what a static import is for.

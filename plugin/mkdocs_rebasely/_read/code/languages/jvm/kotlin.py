@@ -7,18 +7,19 @@ from tree_sitter import Node
 from ..language import Import, Scan
 from ..names.records import Declaration, Kind, Role
 from ..names.scanner import MAX_PARTS, Scope, modifiers_of
-from ..parsing import line_of, text_of
+from ..parsing import line_of, parts_of, text_of
 from .imports import JvmScanner
 from .kotlin_syntax import TYPES, names_of, parse_kotlin, receiver_of
 
 _MEMBERS = {"function_declaration", "property_declaration", "class_parameter", "enum_entry"}
+_MEMBER_LISTS = ("class_body", "enum_class_body", "class_parameters")
 _DECLARING = {*TYPES, *_MEMBERS, "variable_declaration", "parameter", "catch_block", "setter"}
 # The code calls these by signs, such as `+`, `in` or `by`.
 _OPERATOR = re.compile(
     r"(?:plus|minus|times|div|rem)(?:Assign)?|unary(?:Plus|Minus)|[gs]et(?:Value)?|provideDelegate|invoke|not"
     r"|inc|dec|range(?:To|Until)|contains|compareTo|iterator|next|hasNext|component\d+|assign"
 )
-_TEMPLATE = re.compile(r"\$(\w+)")
+_TEMPLATE = re.compile(rb"(?<!\\)\$([\w\x80-\xff]+)")
 _TOP_TYPE = re.compile(r"^(?!private )(?:[a-z]+ )*(?:class|interface|object) (\w+)", re.MULTILINE)
 _TOP_FUNCTION = re.compile(
     r"^(?!private )(?:[a-z]+ )*(?:fun|va[lr]) (?:[^(=\n]{0,200}[. ])?(\w+)[(:=]", re.MULTILINE
@@ -30,7 +31,8 @@ _NAMED_ARGUMENT = re.compile(rb"\s*=(?!=)")
 
 class KotlinScanner(JvmScanner):
     visited = frozenset(
-        {*TYPES, *_MEMBERS, "block", "package_header", "import"} | {"file_annotation", "object_literal"}
+        {*TYPES, *_MEMBERS, "block", "package_header", "import"}
+        | {"file_annotation", "object_literal", "string_content"}
     )
     dots = (".", "?.", "::")
 
@@ -39,7 +41,6 @@ class KotlinScanner(JvmScanner):
         self._text, self._original, self._jvm_name = text, text.encode(), ""
 
     def scan(self) -> Scan:
-        self._words.update(_TEMPLATE.findall(self._text))
         scan = super().scan()
         declared = [(self._jvm_name, Kind.TYPE)] if self._jvm_name else []
         if scan.error_line:
@@ -56,7 +57,7 @@ class KotlinScanner(JvmScanner):
             annotations = self._original[node.start_byte : node.end_byte].decode(errors="ignore")
             for name in filter(None, _NAME_IN_ANNOTATION.findall(annotations)):
                 self._words.update(parts := name.split(".")[:MAX_PARTS])
-                self._found.append((parts, Role.VALUE, self.names.namespace, line_of(node)))
+                self._found.append((parts, Role.VALUE, scope, line_of(node)))
 
     def _is_used(self, imported: Import) -> bool:
         return super()._is_used(imported) or bool(_OPERATOR.fullmatch(imported.name))
@@ -69,13 +70,34 @@ class KotlinScanner(JvmScanner):
         if kind in ("package_header", "import"):
             (self._import if kind == "import" else self._package)(node)
             return None
+        if kind == "string_content":
+            self._read_template(node, scope)
+            return None
         if kind == "file_annotation":
             self._jvm_name = "".join(_JVM_NAME.findall(text_of(node))[:1]) or self._jvm_name
         elif kind in TYPES or kind in _MEMBERS:
-            for name in names_of(node):
-                details = name, self._kind(node, scope), modifiers_of(node)
-                return self._declare(node, scope, *details, is_function=kind == "function_declaration")
+            return self._declaration(node, scope)
         return Scope(holder=None)
+
+    def _declaration(self, node: Node, scope: Scope) -> Scope:
+        inner, kind = Scope(holder=None), self._kind(node, scope)
+        is_member = kind is not Kind.TYPE and (parent := node.parent) and parent.type in _MEMBER_LISTS
+        for name in names_of(node):
+            is_function = node.type == "function_declaration"
+            inner = self._declare(node, scope, name, kind, modifiers_of(node), is_function=is_function)
+            # A companion, an extension or a call such as `apply` puts members in scope outside their type.
+            if is_member:
+                self._add_own(name, is_file_wide=True)
+        for name in _local_values(node):
+            self._add_own(name)
+        return inner
+
+    def _read_template(self, node: Node, scope: Scope) -> None:
+        """Records each `$name` in a string. The grammar makes no identifier of it, and may split it."""
+        for found in _TEMPLATE.finditer(self._code.source, node.start_byte - 1, node.end_byte):
+            name = re.split(r"\W", found[1].decode(errors="replace"))[0]
+            self._words.add(name)
+            self._found.append(([name], Role.VALUE, scope, line_of(node)))
 
     def _kind(self, node: Node, scope: Scope) -> Kind:
         if node.type in TYPES:
@@ -94,10 +116,10 @@ class KotlinScanner(JvmScanner):
         if parent.type == "user_type":
             return Role.TYPE
         if parent.type == "type_parameter":
-            self._own_types.add(text_of(node))
+            self._add_own(text_of(node), is_type=True)
             return None
         if parent.type in _DECLARING and not self._is_initial_value(node, parent):
-            self._own_values.add(text_of(node))
+            self._add_own(text_of(node))
             return None
         is_label = parent.type == "value_argument" and _NAMED_ARGUMENT.match(self._code.source, node.end_byte)
         return None if is_label or field == "label" else Role.VALUE
@@ -105,6 +127,14 @@ class KotlinScanner(JvmScanner):
     def _is_initial_value(self, node: Node, parent: Node) -> bool:
         """Whether a name is all that follows the `=` of a declaration."""
         return parent.child_count > 1 and parent.children[-2].type == "=" and parent.children[-1] == node
+
+
+def _local_values(node: Node) -> list[str]:
+    """The name of a constructor's parameter, or the names in `val (a, b)`."""
+    groups = (child for child in node.named_children if child.type == "multi_variable_declaration")
+    holders = [node] if node.type == "class_parameter" else parts_of(next(groups, None))
+    names = (child for holder in holders for child in holder.named_children if child.type == "identifier")
+    return [text_of(name) for name in names][: len(holders)]
 
 
 def scan_kotlin(text: str, _suffix: str) -> Scan:

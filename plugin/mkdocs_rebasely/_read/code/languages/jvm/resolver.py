@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from ...files.manifests import Manifests
 from ..language import Import, Resolved, Scanner
@@ -24,6 +25,7 @@ class JvmResolver(NameResolver):
     def __init__(self, manifests: Manifests, scan: Scanner) -> None:
         self._builds = JvmProjects(manifests)
         super().__init__(manifests, scan, self._builds)
+        self._named = cache(self._find_named)
 
     def resolve(self, importer: str, imported: Import) -> Resolved | None:
         projects = self._projects.of(importer)
@@ -39,13 +41,34 @@ class JvmResolver(NameResolver):
     def _look_up(self, importer: str, mention: Mention) -> Resolved | None:
         parts, kinds = mention.parts, _kinds(importer, mention)
         if found := self._search(importer, mention.namespace, parts, kinds):
+            match, is_imported = found
             # In `String.FORMAT`, a function named `String` is not what is meant.
-            is_meant = not (found[0].rest and found[0].declaration.is_function)
-            return self._resolved(importer, *found) if is_meant else None
+            if match.rest and match.declaration.is_function:
+                return None
+            # What another module keeps to itself does not hide a type of the standard library.
+            if match.is_kept_inside or self._may_be_a_member(importer, mention, match):
+                return Resolved(match.files[0], False, match.files)
+            return self._resolved(importer, match, is_imported)
         if len(parts) > 1 and parts[0] in self._index:
             in_full = self._index.find(self._projects.of(importer), parts[0], parts[1:], kinds)
             return self._resolved(importer, in_full, is_imported=True) if in_full else None
         return None
+
+    def _may_be_a_member(self, importer: str, mention: Mention, match: Match) -> bool:
+        """Whether what looks like a top-level name of Kotlin may be a member of an implicit receiver."""
+        if match.declaration.kind is Kind.TYPE:
+            return False
+        inherited, named = self._inheritance.in_scope(importer, mention.within), self._named(importer)
+        return any(
+            Kind.MEMBER in self._index.kinds(holder, mention.parts[0])
+            for holder in self._index.holders(mention.parts[0])
+            if holder in inherited or holder.removesuffix(".Companion").rpartition(".")[2] in named
+        )
+
+    def _find_named(self, path: str) -> set[str]:
+        """The words that a file names types by, among others."""
+        mentioned = {part for mention in self._names(path).mentions for part in mention.parts}
+        return mentioned | {imported.module.rpartition(".")[2] for imported in self._scan(path).imports}
 
     def _resolved(self, importer: str, match: Match, is_imported: bool) -> Resolved:
         is_certain = match.reach < Reach.UNSEEN or self._needs_no_reference(importer, match, is_imported)

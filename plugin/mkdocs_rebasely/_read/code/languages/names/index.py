@@ -79,6 +79,11 @@ class Match(NamedTuple):
     rest: Sequence[str] = ()
     """The parts of a dotted name that follow it."""
 
+    @property
+    def is_kept_inside(self) -> bool:
+        """Whether it is internal to another project."""
+        return self.declaration.is_internal and self.reach is not Reach.OWN_PROJECT
+
 
 class NameIndex:
     """The declarations of all the files of one language, by name and holder."""

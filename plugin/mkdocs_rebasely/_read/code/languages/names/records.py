@@ -27,6 +27,7 @@ class Declaration(NamedTuple):
     """Whether only its own project can use it."""
     signature: str = ""
     """Its text up to its body."""
+    is_package_private: bool = False
 
 
 class Role(Enum):
@@ -52,6 +53,8 @@ class Mention(NamedTuple):
     role: Role
     namespace: str
     """The package or namespace that it stands in."""
+    within: str = ""
+    """The full name of the innermost type around it that other files can see."""
 
 
 class Directive(NamedTuple):
@@ -72,6 +75,8 @@ class Names(Struct):
     mentions: dict[Mention, int] = {}
     """Each with its first line. Those that the file's own declarations or imports explain are left out."""
     directives: list[Directive] = []
+    supertypes: dict[str, list[Mention]] = {}
+    """What each type extends or implements, by the type's full name."""
     may_inherit: bool = False
     """Whether a type in it may have members that the file does not show."""
 

@@ -12,6 +12,7 @@ from ...files.manifests import Manifests
 from ...files.paths import extension, folder_of
 from ..language import ImplicitUse, Import, ImportResolver, Resolved, Scanner, Use
 from .index import Match, NameIndex, Projects, Reach
+from .inheritance import Inheritance
 from .records import Declaration, Kind, Mention, Names, Role
 
 MAX_INFERENCE_STEPS = 3
@@ -98,6 +99,10 @@ class NameResolver(ImportResolver):
         return NameIndex(self._projects, self._declarations())
 
     @cached_property
+    def _inheritance(self) -> Inheritance:
+        return Inheritance(self._index, self._projects, self._names, self._files_of_supertype)
+
+    @cached_property
     def _samples(self) -> dict[str, dict[str, str]]:
         """For each project, one of its files in each folder."""
         samples: dict[str, dict[str, str]] = defaultdict(dict)
@@ -114,13 +119,31 @@ class NameResolver(ImportResolver):
         projects = self._projects.of(importer)
         in_code = Use.TESTS if projects and all(map(self._projects.is_for_tests, projects)) else Use.NAMED
         for mention, line in self._names(importer).mentions.items():
-            is_member = mention.role in (Role.METHOD, Role.PROPERTY)
-            resolved = self._extension(importer, mention) if is_member else self._look_up(importer, mention)
+            if mention.role in (Role.METHOD, Role.PROPERTY):
+                resolved = self._extension(importer, mention)
+            else:
+                resolved = self._inherited(importer, mention) or self._look_up(importer, mention)
             if resolved and importer not in resolved.files:
                 use = Use.POSSIBLE if mention.role is Role.REMARK else in_code
                 name = ".".join(part.partition("`")[0] for part in mention.parts)
                 uses.append((Import(name, line, use), resolved))
         return uses
+
+    def _inherited(self, importer: str, mention: Mention) -> Resolved | None:
+        """The nested type that a name means in a subtype, or in another part of a partial type."""
+        if not (mention.within and (holders := self._index.holders(mention.parts[0]))):
+            return None
+        for holder in filter(holders.__contains__, self._inheritance.in_scope(importer, mention.within)):
+            match = self._index.find(self._projects.of(importer), holder, mention.parts[:1], (Kind.TYPE,))
+            if match and match.reach is not Reach.INTERNAL:
+                return Resolved(match.files[0], mention.role is Role.TYPE, match.files)
+        return None
+
+    def _files_of_supertype(self, importer: str, mention: Mention) -> tuple[str, ...]:
+        imports = (imported for imported in self._scan(importer).imports if imported.name == mention.parts[0])
+        imported = next(imports, None)
+        target = self.resolve(importer, imported) if imported else self._look_up(importer, mention)
+        return target.files if target and target.is_certain else ()
 
     def _search(
         self, importer: str, namespace: str, parts: Sequence[str], kinds: tuple[Kind, ...]
@@ -133,7 +156,10 @@ class NameResolver(ImportResolver):
         for level in self._levels(importer, namespace):
             candidates = level.holders if level.has_namespaces else holders & level.holders
             found = (self._index.find(projects, holder, parts, kinds) for holder in sorted(candidates))
-            if not (matches := [match for match in found if match]):
+            matches = [match for match in found if match]
+            if level.is_imported:
+                matches = [match for match in matches if not match.declaration.is_package_private]
+            if not matches:
                 continue
             best = min(matches, key=lambda match: match.reach)
             if best.reach >= Reach.INTERNAL:
