@@ -219,7 +219,7 @@ def test_docs_that_would_not_build_are_left_out(repo, init, docs, reason):
         ({}, "maintainers"),
         ({"CODEOWNERS": "* @someone @acme/core # all\n/src/ @acme/web\n"}, "acme/core"),
         ({".github/CODEOWNERS": b"\xef\xbb\xbf* @acme/core\r\n/.rebasely/ @no\r\n"}, "no"),
-        ({"docs/CODEOWNERS": "* someone@example.com\n!\n"}, "maintainers"),
+        ({"docs/CODEOWNERS": "* someone@example.com\n!\n"}, "someone@example.com"),
         ({"CODEOWNERS": "/src/ @acme/web\n"}, "maintainers"),
     ],
 )

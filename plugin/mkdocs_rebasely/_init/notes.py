@@ -12,10 +12,7 @@ _GUIDE_ID = "adding-a-note"
 def first_notes(tree: WorkTree, folder: str) -> dict[str, str]:
     """The path and the text of the index, the first decision and a guide, which link to each other."""
     decision = f"{folder}/decisions/{_DECISION_ID}.md"
-    owner = code_owner(tree, decision)
-    # These notes are published at once, which an email address should not be unasked.
-    if not owner or "@" in owner:
-        owner = _DEFAULT_OWNER
+    owner = code_owner(tree, decision) or _DEFAULT_OWNER
     templates = {
         f"{folder}/index.md": "index.md",
         decision: "decision.md",
