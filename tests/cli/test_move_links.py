@@ -176,3 +176,27 @@ def test_a_file_with_any_byte_order_mark_is_written_back_as_it_was(repo, encodin
     vault(repo, {"old.md": "Text", "a.md": text.replace("@", "old").encode(encoding)})
     move(repo, "old", "new")
     assert (repo.root / "v/a.md").read_bytes() == text.replace("@", "new").encode(encoding)
+
+
+RULES = """\
+site_name: !ENV [NAME, a]
+plugins:
+  - rebasely:
+      forbid:
+        - {from: web, to: db, because: 0001-one-api}  # Why.
+        - from: ["*", "!db"]
+          to: 'web'
+        - {from: web, to: "d*"}
+"""
+
+
+@pytest.mark.parametrize("file", ["mkdocs.yml", "base.yml"])
+def test_the_rules_of_forbid_follow_a_rename(repo, file):
+    decision = "---\nid: 0001-one-api\ntype: decision\nowner: us\nstatus: accepted\n---\n# A\n"
+    system = "components: {web: {kind: external}, db: {kind: external}, disk: {kind: external}}"
+    repo.write({f"{KB}/decisions/0001-one-api.md": decision, ".rebasely/architecture/system.yaml": system})
+    repo.write({"mkdocs.yml": "INHERIT: base.yml\n"} | {file: RULES})
+    assert move(repo, "0001-one-api", "gateway").stderr == move(repo, "web", "site").stderr == ""
+    assert f"{file}:8: this entry of `forbid` does not treat `store`" in move(repo, "db", "store").stderr
+    expected = RULES.replace("one-api", "gateway").replace("web", "site").replace("db", "store")
+    assert (repo.root / file).read_text() == expected

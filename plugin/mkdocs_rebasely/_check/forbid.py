@@ -22,7 +22,7 @@ def forbidden_connections(base: Base, knowledge: Knowledge, rules: Sequence[Forb
     def finding(source: str, target: str, path: str, line: int, what: str, remedy: str) -> Finding:
         rule = pairs[source, target]
         # Where the decision is private, the public run does not find it, and must not give even its id.
-        decision = _note_behind(rule, knowledge)
+        decision = note_behind(rule, knowledge)
         reason = f": “{decision.title}”" if decision else ""
         message = f"`{source}` {what}, but it must not talk to `{target}`{reason}"
         hint = f"{remedy}, or change the rule in {relative_path(rule.file, knowledge.root)}:{rule.line}."
@@ -74,7 +74,7 @@ def _unmatched_names(rule: ForbidRule, path: str, bases: Sequence[Base]) -> Iter
 
 
 def _faulty_reason(rule: ForbidRule, path: str, knowledge: Knowledge) -> Iterator[Finding]:
-    line, note = rule.because_line, _note_behind(rule, knowledge)
+    line, note = rule.because_line, note_behind(rule, knowledge)
     if not note:
         ids = Vocabulary(note.id for note in knowledge.base_of if note.type == "decision")
         hint = ids.hint(rule.because, "Give the id of a decision, or remove `because`.")
@@ -89,7 +89,7 @@ def _faulty_reason(rule: ForbidRule, path: str, knowledge: Knowledge) -> Iterato
         yield Finding("links-to-superseded", path, line, note.id, f"`{note.id}` is superseded", hint)
 
 
-def _note_behind(rule: ForbidRule, knowledge: Knowledge) -> Note | None:
+def note_behind(rule: ForbidRule, knowledge: Knowledge) -> Note | None:
     """The note that `because` names. Where several bases have the id, it is that of the components."""
     if not rule.because:
         return None

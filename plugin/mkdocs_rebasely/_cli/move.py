@@ -7,9 +7,11 @@ from pathlib import Path
 
 from .._edit.plan import EditPlan
 from .._edit.preview import Preview
+from .._edit.rename.forbid import mend_rules
 from .._edit.rename.named import Named, find_named, is_renamed_already, split_kind
 from .._edit.rename.new_name import checked_name
-from .._edit.rename.renamer import Renamer
+from .._edit.rename.renamer import Renamer, rename_all
+from .._edit.rename.translations import renamed_translations
 from .._model.files import relative_path
 from .._model.knowledge import Knowledge
 from .._model.notes import Note
@@ -35,11 +37,15 @@ def run_move(settings: Settings, old_name: str, new_name: str) -> None:
         is_path = Path(os.path.realpath(split_kind(old_name)[1])) == old.file
         new = checked_name(new_name, old, is_path=is_path)
         preview = Preview(knowledge.root, settings.project.options, settings.project.cache)
-        renamer = Renamer(plan, knowledge, preview, old, new, _address(settings, knowledge, old))
+        renamers = [
+            Renamer(plan, knowledge, named, name, _address(settings, knowledge, named))
+            for named, name in ((old, new), *renamed_translations(old, new))
+        ]
         files = settings.site.files() if settings.site else {}
-        renamer.rename({uri: path for uri, path in files.items() if is_page(uri)})
+        rename_all(renamers, preview, {uri: path for uri, path in files.items() if is_page(uri)})
+        mend_rules(plan, settings.options.forbid, knowledge, old, new)
         refuse_to_hide_staleness(plan, knowledge)
-    for line in (*_changes(plan), *_advice(settings, renamer)):
+    for line in (*_changes(plan), *_advice(settings, renamers)):
         echo(printable(line))
     for line in plan.left:
         echo(printable(line), err=True)
@@ -64,14 +70,17 @@ def _changes(plan: EditPlan) -> Iterator[str]:
         yield f"Updated {relative_path(path, here)}"
 
 
-def _advice(settings: Settings, renamer: Renamer) -> Iterator[str]:
+def _advice(settings: Settings, renamers: list[Renamer]) -> Iterator[str]:
     # A redirect would publish the name of a private note.
-    if not (isinstance(note := renamer.old.subject, Note) and note.is_private):
+    public = [
+        one for one in renamers if not (isinstance(one.old.subject, Note) and one.old.subject.is_private)
+    ]
+    if public:
         yield from ("", "To keep the old address alive, install mkdocs-redirects and add this to mkdocs.yml:")
         yield from ("", "plugins:", "  - redirects:", "      redirect_maps:")
-        yield f"        {scalar(renamer.address)}: {scalar(renamer.new_address)}"
+        yield from (f"        {scalar(one.address)}: {scalar(one.new_address)}" for one in public)
     if site := settings.site:
-        name = re.compile(rf"(?<![\w-]){re.escape(renamer.old.name)}(?![\w-])")
+        name = re.compile(rf"(?<![\w-]){re.escape(renamers[0].old.name)}(?![\w-])")
         lines = enumerate(decode(site.file.read_bytes()).split("\n"), 1)
         if found := [
             f"{site.file.name}:{number}: {line.strip()}" for number, line in lines if name.search(line)

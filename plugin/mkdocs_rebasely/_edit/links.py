@@ -1,7 +1,7 @@
 """Points a link at another path or name, and leaves its label, fragment and title as they are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
 from .._model.body import Body
@@ -14,26 +14,42 @@ _PATH = r"(?:<(?P<angled>[^>#?\n]*)|(?P<bare>(?:\\.|\([^()\s]*\)|[^\s()#?])+))"
 _DESTINATION, _DEFINITION = re.compile(rf"\][(:][\s>]*{_PATH}"), re.compile(rf"\]:\s*{_PATH}")
 _ATTRIBUTE = re.compile(r"""[^>]*?\s(?:href|src)\s*=\s*["']?(?P<path>[^"'>#?]+)""", re.IGNORECASE)
 _WIKI_TARGET = re.compile(r"\[\[\s*(?P<name>[^#|\]]+?)\s*(?:#|\\?\||\]\])")
+_FRAGMENT = re.compile(r"""[^#\s)>"']*#([^\s)>"']*)""")
 _NEEDS_ENCODING = re.compile(r"[\s()<>#?%&:|\\\x00-\x1f]")
 
 
-def retarget(file: SourceFile, body: Body, link: Link, path: str) -> Iterator[Edit]:
-    """The edit of the link or, for one such as `[label][name]`, of its definition."""
-    if link.target.startswith("./") and not path.startswith(("./", "../")):
-        path = f"./{path}"
-    written = encoded(path)
-    written += "/" if link.target.endswith("/") else ""
+def retarget(file: SourceFile, link: Link, path: str) -> Iterator[Edit]:
+    """The edit of a link that has its own destination."""
     if link.is_transclusion:
-        yield from rename_wiki_link(file, link, path)
-        return
-    if found := _own_destination(file, link):
-        span = link.span if link.is_html else link.destination_span
-        yield _span_of(found, span), _in_style_of(found, written)
-        return
+        yield from rename_wiki_link(file, link, _dotted_like(link.target, path))
+    elif found := _own_destination(file, link):
+        yield _edit(found, link.span if link.is_html else link.destination_span, link.target, path)
+
+
+def retarget_all(file: SourceFile, body: Body, paths: Mapping[Link, str]) -> Iterator[tuple[Link, Edit]]:
+    """The edits of some links and, for those such as `[label][name]`, of their definitions."""
+    by_reference = {}
+    for link, path in paths.items():
+        if edit := next(retarget(file, link, path), None):
+            yield link, edit
+        else:
+            by_reference[link.target, unquote(link.fragment)] = link
     for span in body.hidden:
-        found = _DEFINITION.search(file.at(span))
-        if found and unquote(re.sub(r"\\(\W)", r"\1", found["angled"] or found["bare"] or "")) == link.target:
-            yield _span_of(found, span), _in_style_of(found, written)
+        if found := _DEFINITION.search(file.at(span)):
+            target = unquote(re.sub(r"\\(\W)", r"\1", found["angled"] or found["bare"] or ""))
+            # Other definitions may name the same file, for a symbol that went elsewhere.
+            fragment = _FRAGMENT.match(found.string, found.end())
+            if user := by_reference.get((target, unquote(fragment[1]) if fragment else "")):
+                yield user, _edit(found, span, target, paths[user])
+
+
+def _edit(old: re.Match[str], within: Span, target: str, path: str) -> Edit:
+    written = encoded(_dotted_like(target, path)) + ("/" if target.endswith("/") else "")
+    return _span_of(old, within), _in_style_of(old, written)
+
+
+def _dotted_like(old: str, path: str) -> str:
+    return f"./{path}" if old.startswith("./") and not path.startswith(("./", "../")) else path
 
 
 def follow(reference: DeadReference) -> Edit:

@@ -105,9 +105,25 @@ def test_init_makes_a_site_of_a_repository_that_is_there_for_its_records(repo):
     assert text_of(repo.page("kb/decisions/ops/002-a/").h1) == "A"
 
 
-def test_mv_names_a_translation_that_it_leaves_and_publishes_none(repo):
+def test_mv_renames_the_translations_too(repo):
+    links = "\n[a](1-a.md) [b](1-a.ja.md) [c](fr/1-a.md) [[1-a.ja]]\n"
+    files = {"1-a": RECORD + links, "1-a.ja": f"# 1. あ\n{links}", "fr/1-a": RECORD, "2-b": RECORD + links}
+    repo.write({f"adr/{name}.md": text for name, text in files.items()}).configure({"format": "adr"})
+    result = repo.cli("mv", "adr/1-a.md", "adr/3-c.md")
+    assert (result.code, result.stderr) == (0, "")
+    texts = {
+        path.relative_to(repo.root / "adr").as_posix(): path.read_text()
+        for path in repo.root.glob("adr/**/*.md")
+    }
+    assert texts == {
+        f"{name}.md".replace("1-a", "3-c"): text.replace("1-a", "3-c").replace("# 1.", "# 3.")
+        for name, text in files.items()
+    }
+
+
+def test_mv_publishes_no_translation_of_a_private_record(repo):
     files = {"1-a": RECORD, "1-a.ja": RECORD, "2-b": f"---\nprivate: true\n---\n{RECORD}", "2-b.ja": RECORD}
     repo.write({f"adr/{name}.md": text for name, text in files.items()}).configure({"format": "adr"})
-    assert "Rename `1-a.ja` too" in repo.cli("mv", "1-a", "1-c").output
-    assert repo.cli("mv", "1-a.ja", "1-c.ja").code == 0 and (repo.root / "adr/1-c.ja.md").exists()
-    assert "would be published" in repo.cli("mv", "2-b", "2-d").output and (repo.root / "adr/2-b.md").exists()
+    assert "Move `1-a.ja` too" in repo.cli("mv", "1-a", "old/").output
+    assert "would be published" in repo.cli("mv", "2-b", "old/").output
+    assert "redirect" not in repo.cli("mv", "2-b", "2-d").output and (repo.root / "adr/2-d.ja.md").exists()

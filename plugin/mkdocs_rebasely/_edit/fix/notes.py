@@ -1,9 +1,7 @@
 """Mends the patterns, links and paths of notes and pages whose files or symbols git saw move."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import chain
-from urllib.parse import unquote
 
 from ..._model.base import Base
 from ..._model.findings import Finding
@@ -13,13 +11,12 @@ from ..._model.notes import Note
 from ..._model.references import DeadReference, by_finding
 from ..._model.resolver import moved_target
 from ..freshness import why_not_to_edit
-from ..links import follow, retarget
+from ..links import follow, retarget_all
 from ..plan import EditPlan, changed_meanwhile
-from ..source_file import Edit, SourceFile
+from ..source_file import SourceFile
 from ..yaml_editor import YamlEditor
 
 _MENDED = ("describes", "missing-symbol", "moved-code", "missing-file", "dead-reference")
-_FRAGMENT = re.compile(r"""[^#\s)>"'\]|]*#?([^\s)>"'\]|]*)""")
 
 
 def fix_notes(plan: EditPlan, knowledge: Knowledge, base: Base, findings: Collection[Finding]) -> None:
@@ -41,14 +38,14 @@ def fix_notes(plan: EditPlan, knowledge: Knowledge, base: Base, findings: Collec
         file = plan.read(base.root / note.path)
         if not all(_stands_in(file, reference) for reference in references):
             raise changed_meanwhile(base.root / note.path)
-        edits = {link: list(_link_edits(file, note, link, new)) for link, new in links.items()}
-        file = file.edited(chain(*edits.values(), map(follow, references)))
+        edits = {edit: link for link, edit in retarget_all(file, note.body, links)}
+        file = file.edited(chain(edits, map(follow, references)))
         # Half of the edit would mark the note fresh, and leave the other half of its code unwatched.
         if not (edited := _with_patterns(file, replaced, added)):
             plan.left.append(f"{path} was left alone, since its `describes` can only be edited by hand.")
             continue
         plan.write(base.root / note.path, edited)
-        changed = {link.target: new for link, new in links.items() if edits[link]} | replaced
+        changed = {link.target: links[link] for link in edits.values()} | replaced
         changed |= {reference.text: reference.replacement for reference in references}
         plan.done += (f"{path}: `{old}` is now `{new}`." for old, new in changed.items())
         plan.done += (f"{path}: it now describes `{new}` too." for new in added)
@@ -105,14 +102,6 @@ def _moved_references(
 
 def _stands_in(file: SourceFile, reference: DeadReference) -> bool:
     return reference.span.line <= len(file.lines) and file.at(reference.span) == reference.typed
-
-
-def _link_edits(file: SourceFile, note: Note, link: Link, path: str) -> Iterator[Edit]:
-    """Those of one link. Other definitions may name the same file, for a symbol that went elsewhere."""
-    for span, text in retarget(file, note.body, link, path):
-        fragment = _FRAGMENT.match(file.lines[span.end_line - 1], span.end_column)
-        if fragment and unquote(fragment[1]) == unquote(link.fragment):
-            yield span, text
 
 
 def _has_only_moved(note: Note, base: Base) -> bool:

@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -36,13 +36,14 @@ _CANVAS_VALUE = re.compile(r'(?<!\\)"(file|text)"\s*:\s*("(?:[^"\\\n]|\\.)*+")')
 
 class LinkMender(Struct, frozen=True):
     plan: EditPlan
-    relinker: Relinker
+    relinkers: Sequence[Relinker]
+    """One for each thing that is renamed."""
     seen: set[Path] = set()
     """The real paths of the files that are mended. Two bases, or a symbolic link, may share one."""
 
     def mend(self, site_pages: dict[str, Path]) -> None:
         """`site_pages` are by their paths within `docs_dir`. Raises `UsageError`."""
-        knowledge = self.relinker.before
+        knowledge = self.relinkers[0].before
         # A note that is a symbolic link comes after its target, from whose folder the links start.
         notes = [(note, base) for base in knowledge.bases for note in base.notes_with_index]
         notes.sort(key=lambda pair: (pair[1].root / pair[0].path).is_symlink())
@@ -88,7 +89,7 @@ class LinkMender(Struct, frozen=True):
                 return
             source = _parsed(source, self.plan.read(path).text, base)
         except UnreadableError as error:
-            has_link = any(self.relinker.new_target(link, source, base) for link in apparent_links(text))
+            has_link = any(self._new_target(link, source, base) for link in apparent_links(text))
             if has_link or (path.suffix == _CANVAS and self._may_name_it(text)):
                 message = f"its links can't be mended, since {error.message}"
                 raise unreadable(path, UnreadableError(error.line, message, error.hint)) from error
@@ -98,7 +99,7 @@ class LinkMender(Struct, frozen=True):
 
     def _may_name_it(self, text: str) -> bool:
         plain = unicodedata.normalize("NFC", unquote(text)).replace("\\", "").casefold()
-        names = (self.relinker.old.name, Path(self.relinker.addresses[0]).stem)
+        names = (name for one in self.relinkers for name in (one.old.name, Path(one.addresses[0]).stem))
         return any(name.casefold() in plain for name in names)
 
     def _mend_canvas(self, path: Path, canvas: Source, base: Base) -> None:
@@ -106,7 +107,10 @@ class LinkMender(Struct, frozen=True):
         assert base.notebook
         file, vault, edits = self.plan.read(path), base.root / base.notebook.folder, []
         positions = Positions(file.text, 1)
-        old_path = unicodedata.normalize("NFC", relative_path(self.relinker.old.file, vault))
+        new_files = {
+            unicodedata.normalize("NFC", relative_path(relinker.old.file, vault)): relinker.new.file
+            for relinker in self.relinkers
+        }
         for found in _CANVAS_VALUE.finditer(file.text):
             span = positions.between(*found.span(2))
             try:
@@ -114,8 +118,8 @@ class LinkMender(Struct, frozen=True):
                 text = SourceFile(value.encode())
             except ValueError as error:
                 raise UnreadableError(span.line, "it is not valid JSON", "Mend it in Obsidian.") from error
-            if found[1] == "file" and unicodedata.normalize("NFC", value) == old_path:
-                new_value = relative_path(self.relinker.new.file, vault)
+            if found[1] == "file" and (new_file := new_files.get(unicodedata.normalize("NFC", value))):
+                new_value = relative_path(new_file, vault)
             elif found[1] == "text":
                 card = _parsed(canvas, text.text, base)
                 targets = self._new_targets(card, base)
@@ -125,10 +129,13 @@ class LinkMender(Struct, frozen=True):
         self.seen.add(path.resolve())
         self.plan.write(path, file.edited(edits))
 
+    def _new_target(self, link: Link, source: Source, base: Base | None) -> str:
+        return next(filter(None, (one.new_target(link, source, base) for one in self.relinkers)), "")
+
     def _new_targets(self, source: Source, base: Base | None) -> dict[Link, str]:
         body = source.body
         links = (*body.links, *hidden_links(body, is_site_page=isinstance(source, SitePage)))
-        return {link: target for link in links if (target := self.relinker.new_target(link, source, base))}
+        return {link: target for link in links if (target := self._new_target(link, source, base))}
 
 
 def _parsed(source: Source, text: str, base: Base | None) -> Source:
@@ -164,7 +171,7 @@ def _edits(path: Path, file: SourceFile, body: Body, targets: dict[Link, str]) -
             is_quoted = link.line < body.first_line and file.at(link.span).startswith("'")
             edits = list(rename_wiki_link(file, link, target.replace("'", "''") if is_quoted else target))
         elif has_own_destination(file, link):
-            edits = list(retarget(file, body, link, target))
+            edits = list(retarget(file, link, target))
             mended.add(link.target)
         else:
             # It follows its definition, which is among the hidden links.

@@ -62,10 +62,10 @@ def checked_name(typed: str, old: Named, *, is_path: bool = False) -> NewName:
         return NewName(name, name, old.file)
     file = folder / f"{name}{old.file.suffix}"
     has_folders = isinstance(subject, Note) and not base.format.has_fixed_layout
-    return NewName(name, relative_path(folder / name, _top_folder(old)) if has_folders else name, file)
+    return NewName(name, relative_path(folder / name, top_folder(old)) if has_folders else name, file)
 
 
-def _top_folder(old: Named) -> Path:
+def top_folder(old: Named) -> Path:
     return old.base.root / (old.base.notebook.folder if old.base.notebook else "")
 
 
@@ -74,7 +74,7 @@ def _folder_and_name(typed: str, old: Named, *, is_path: bool) -> tuple[Path, st
     start, slash, name = typed.replace(os.sep, "/").rpartition("/")
     if not slash:
         return old.file.parent, typed
-    top = _top_folder(old)
+    top = top_folder(old)
     folder = Path(os.path.realpath(start or "/") if is_path else os.path.normpath(top / start.lstrip("/")))
     if folder == old.file.parent:
         return folder, name or old.name

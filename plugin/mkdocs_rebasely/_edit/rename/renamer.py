@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from ..._model.architecture import Component
 from ..._model.base import Base
 from ..._model.findings import UsageError
 from ..._model.knowledge import Knowledge
+from ..._model.nodes import Heading
 from ..._model.notes import Note
 from ..._model.slugs import slug
 from ..._model.span import Span
@@ -30,7 +31,6 @@ from .relink import Relinker
 class Renamer(Struct, frozen=True):
     plan: EditPlan
     knowledge: Knowledge
-    preview: Preview
     old: Named
     new: NewName
     address: str
@@ -43,25 +43,15 @@ class Renamer(Struct, frozen=True):
         start = self.address.split("/")[: -len(note.id.split("/"))]
         return "/".join([*start, *map(slug, self.new.id.split("/"))]) + ".md"
 
-    def rename(self, site_pages: dict[str, Path]) -> None:
-        """`site_pages` are the site's own, by their paths within `docs_dir`. Raises `UsageError`."""
-        subject, moved = self.old.subject, self.knowledge
-        if not isinstance(subject, Component):
-            (trial := EditPlan()).move(self.old.file, self.new.file)
-            moved = self.preview.after(trial)
-        # Links are edited by the spans that they were read with, so they come first.
-        relinker = Relinker(self.knowledge, moved, self.old, self.new, (self.address, self.new_address))
-        LinkMender(self.plan, relinker).mend(site_pages)
+    def rename_references(self, moved: Knowledge) -> None:
+        """Follows it in all but links. `moved` has the files under their new names. Raises `UsageError`."""
+        subject = self.old.subject
         if isinstance(subject, Component):
             self._rename_component(self.old.base)
-            return
-        if checked := self.knowledge.checked:
+        elif checked := self.knowledge.checked:
             mend_page_paths(self.plan, checked, self.old.file, self.new.file)
         if isinstance(subject, Note):
-            self._report_translations(moved)
             self._rename_note(subject, self.old.base, self._renamed_note(subject, moved))
-        self.plan.move(self.old.file, self.new.file)
-        self._refuse_broken_chain()
 
     def _renamed_note(self, note: Note, moved: Knowledge) -> Note:
         """The note as it reads under its new name. Raises `UsageError` if that changes who may see it."""
@@ -79,25 +69,12 @@ class Renamer(Struct, frozen=True):
             )
         return renamed
 
-    def _report_translations(self, moved: Knowledge) -> None:
-        """Names those that lose their original. Raises `UsageError` if one would then be published."""
-        after = _notes_by_file(moved)
-        for (base_name, file), note in _notes_by_file(self.knowledge).items():
-            if not note.language or not (later := after.get((base_name, file))):
-                continue
-            if note.is_private and not later.is_private:
-                raise UsageError(
-                    f"{file} is held back as a translation of {self.old.file.name}, and would be published. "
-                    "Give it `private: true` first."
-                )
-            if not later.language:
-                self.plan.left.append(f"Rename `{note.id}` too, or it counts as a record of its own.")
-
     def _rename_note(self, note: Note, base: Base, renamed: Note) -> None:
         new_name = self.new.name
         if base.format.has_fixed_layout:
             self._replace(self.old.file, [(["id"], dict.fromkeys((note.id, *note.aliases), new_name))])
-        self._renumber(note)
+        if note.number or note.language:
+            self._renumber(note.body.title)
         for other in {*self.knowledge.predecessors.get(note, ()), *self.knowledge.all_successors(note)}:
             if other.body.first_line > 1 and not other.is_damaged:
                 self._rename_in_frontmatter(self.knowledge.base_of[other].root / other.path, note, renamed)
@@ -118,27 +95,13 @@ class Renamer(Struct, frozen=True):
             if changed := {text: new for text, new in texts.items() if new != text}:
                 self._replace(path, [([key], changed)])
 
-    def _refuse_broken_chain(self) -> None:
-        """Raises `UsageError` if a note would have other successors than it has."""
-        if not self.knowledge.successors:
-            return
-        before, after = _successors(self.knowledge), _successors(self.preview.after(self.plan))
-        new_file = {self.old.file: self.new.file}
-        for file, (note, successors) in before.items():
-            _, later = after.get(new_file.get(file, file), (note, []))
-            if later != [new_file.get(successor, successor) for successor in successors]:
-                raise UsageError(
-                    f"{file}:{note.line_of('superseded-by')}: it would lose its successor. "
-                    "Make the two records name each other by links, and run this again."
-                )
-
-    def _renumber(self, note: Note) -> None:
+    def _renumber(self, title: Heading | None) -> None:
         """Gives the title the number that the new name has."""
-        number, title = re.match(r"\D{0,5}([0-9]{1,9})", self.new.name), note.body.title
-        if not (note.number and number and title) or int(number[1]) == int(note.number):
+        old, number = (re.match(r"\D{0,5}([0-9]{1,9})", name) for name in (self.old.name, self.new.name))
+        if not (old and number and title) or int(number[1]) == int(old[1]):
             return
         file, line = self.plan.read(self.old.file), title.span.line
-        if found := numbered_start(file.lines[line - 1].lstrip("# "), note.number):
+        if found := numbered_start(file.lines[line - 1].lstrip("# "), old[1]):
             column = file.lines[line - 1].index(found[0]) + found.start("number")
             span = Span(line, column, line, column + len(found["number"]))
             self.plan.write(self.old.file, file.edited([(span, padded_like(found["number"], number[1]))]))
@@ -167,6 +130,54 @@ class Renamer(Struct, frozen=True):
                 f"`{self.old.name}` with another value, write the two out, and run this again."
             )
         self.plan.write(path, editor.file)
+
+
+def rename_all(renamers: Sequence[Renamer], preview: Preview, site_pages: dict[str, Path]) -> None:
+    """`site_pages` are the site's own, by their paths within `docs_dir`. Raises `UsageError`."""
+    plan, knowledge, trial = renamers[0].plan, renamers[0].knowledge, EditPlan()
+    new_files = {one.old.file: one.new.file for one in renamers if one.old.kind != "component"}
+    for old, new in new_files.items():
+        trial.move(old, new)
+    moved = preview.after(trial) if new_files else knowledge
+    # Links are edited by the spans that they were read with, so they come first.
+    relinkers = [
+        Relinker(knowledge, moved, one.old, one.new, (one.address, one.new_address)) for one in renamers
+    ]
+    LinkMender(plan, relinkers).mend(site_pages)
+    _report_lone_translations(plan, knowledge, moved)
+    for renamer in renamers:
+        renamer.rename_references(moved)
+    for old, new in new_files.items():
+        plan.move(old, new)
+    if new_files and knowledge.successors:
+        _refuse_broken_chain(knowledge, preview.after(plan), new_files)
+
+
+def _report_lone_translations(plan: EditPlan, knowledge: Knowledge, moved: Knowledge) -> None:
+    """Names those that lose their original. Raises `UsageError` if one would then be published."""
+    after = _notes_by_file(moved)
+    for (base_name, file), note in _notes_by_file(knowledge).items():
+        if not note.language or not (later := after.get((base_name, file))):
+            continue
+        if note.is_private and not later.is_private:
+            raise UsageError(
+                f"{file} is held back as a translation, and would be published without its original. "
+                "Give it `private: true` first."
+            )
+        if not later.language:
+            plan.left.append(f"Move `{note.id}` too, or it counts as a record of its own.")
+
+
+def _refuse_broken_chain(before: Knowledge, after: Knowledge, new_files: Mapping[Path, Path]) -> None:
+    """Raises `UsageError` if a note would have other successors than it has."""
+    chains = _successors(after)
+    for file, (note, successors) in _successors(before).items():
+        _, later = chains.get(new_files.get(file, file), (note, []))
+        if later != [new_files.get(successor, successor) for successor in successors]:
+            raise UsageError(
+                f"{file}:{note.line_of('superseded-by')}: it would lose its successor. "
+                "Make the two records name each other by links, and run this again."
+            )
 
 
 def _notes_by_file(knowledge: Knowledge) -> dict[tuple[str, Path], Note]:

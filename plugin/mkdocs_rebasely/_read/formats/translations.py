@@ -22,11 +22,15 @@ def find_translations(entries: Iterable[Entry]) -> dict[Entry, Entry]:
     """
     versions: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
     for entry in entries:
-        id_ = entry.note.id
-        mark = _IN_NAME.search(id_) or _IN_FOLDER.search(id_)
-        plain = id_[: mark.start()] + id_[mark.end() :] if mark else id_
-        versions[plain].append((mark[1] if mark else "", entry))
+        plain, language = split_language(entry.note.id)
+        versions[plain].append((language, entry))
     return dict(pair for found in versions.values() if len(found) > 1 for pair in _marked(found))
+
+
+def split_language(id_: str) -> tuple[str, str]:
+    """An id without the language that it names, and that language."""
+    mark = _IN_NAME.search(id_) or _IN_FOLDER.search(id_)
+    return (id_[: mark.start()] + id_[mark.end() :], mark[1]) if mark else (id_, "")
 
 
 def _marked(versions: list[tuple[str, Entry]]) -> Iterator[tuple[Entry, Entry]]:
