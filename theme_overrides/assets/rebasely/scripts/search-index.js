@@ -64,10 +64,15 @@ async function findTerm(wanted, index) {
     const share = shareOf(wanted, term);
     isKnown ||= share === 1;
     if (term.startsWith(wanted.text) && postings.length > completion.size) completion = { term, size: postings.length };
-    let number = -1;
-    for (const [, passed, letter] of postings.matchAll(/(\d*)(\D)/g)) {
-      number += Number(passed) + 1;
-      weights.set(number, Math.max(weights.get(number) ?? 0, LETTERS.indexOf(letter) * share));
+    let [number, passedOver] = [-1, 0];
+    for (const character of postings) {
+      if (character <= "9") {
+        passedOver = passedOver * 10 + Number(character);
+      } else {
+        number += passedOver + 1;
+        passedOver = 0;
+        weights.set(number, Math.max(weights.get(number) ?? 0, LETTERS.indexOf(character) * share));
+      }
     }
   }
   return { weights, isKnown, completion: completion.term, corrected: [] };
@@ -112,20 +117,24 @@ async function searchIndex(text, { terms, phrases }) {
 
 /** BM25, with more for having more terms. If the query has signs, having all of it comes first. */
 function scored(matches, hasSigns, { count: total, boosts }) {
-  const found = new Map();
+  const [sums, counts] = [new Float64Array(total), new Uint16Array(total)];
   for (const { weights } of matches) {
     const rarity = Math.log(1 + (total - weights.size + 0.5) / (weights.size + 0.5));
-    for (const [number, weight] of weights) {
-      const [sum, count] = found.get(number) ?? [0, 0];
-      found.set(number, [sum + weight * rarity, count + 1]);
-    }
+    weights.forEach((weight, number) => {
+      sums[number] += weight * rarity;
+      counts[number] += 1;
+    });
   }
-  const bonus = (count) => (hasSigns && count === matches.length ? AS_WRITTEN : 0);
-  return new Map([...found].map(([number, [sum, count]]) => [number, sum * count * (boosts[number] ?? 1) + bonus(count)]));
+  const scores = new Map();
+  counts.forEach((count, number) => {
+    const bonus = hasSigns && count === matches.length ? AS_WRITTEN : 0;
+    if (count) scores.set(number, sums[number] * count * (boosts[number] ?? 1) + bonus);
+  });
+  return scores;
 }
 
 function byScore(scores) {
-  const rounded = [...scores].map(([number, score]) => ({ number, score: Math.round(score * 1000) }));
+  const rounded = Array.from(scores.keys(), (number) => ({ number, score: Math.round(scores.get(number) * 1000) }));
   return rounded.sort((a, b) => b.score - a.score || a.number - b.number).map(({ number }) => number);
 }
 
@@ -138,7 +147,8 @@ function ranked(scores, successors) {
     if (number !== end) chains.get(end).push(number);
   }
   const bySteps = (a, b) => successors[a][1] - successors[b][1];
-  const numbers = [...chains].flatMap(([end, replaced]) => [end, ...replaced.sort(bySteps)]);
+  const numbers = [];
+  chains.forEach((replaced, end) => numbers.push(end, ...replaced.sort(bySteps)));
   const named = numbers.findIndex((number) => scores.get(number) >= EXACT);
   if (named > 2) numbers.splice(2, 0, ...numbers.splice(named, 1));
   return numbers;

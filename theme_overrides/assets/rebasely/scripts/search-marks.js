@@ -33,7 +33,7 @@ function termMatches(text, terms) {
       twos(piece, piece.length).forEach((two, at) => consider(index + at, index + at + two.length, [two]));
       continue;
     }
-    const parts = partsOf(withoutAccents(piece));
+    const parts = /^[a-z]+$/.test(piece) ? [piece] : partsOf(withoutAccents(piece));
     consider(index, end, [parts.join(""), ...parts]);
     for (const part of parts) {
       run = [...run, { part, index }].slice(-SEARCH.maxJoined);
