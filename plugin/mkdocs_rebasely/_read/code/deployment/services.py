@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from ...._model.architecture import Architecture
 from ...._model.code import Evidence, EvidenceKind
@@ -20,13 +21,14 @@ def match_services(
         return {}
     by_name = {folded(name): name for name in architecture.components}
     with_code, packages = components_with_code(owners.by_file), package_folders(files.paths)
+    main_owner = cache(lambda folder: _main_owner(folder, owners, files, packages))
     matched: dict[Service, str] = {}
     for service in services:
         named = by_name.get(folded(service.id), "")
         like_image = by_name.get(folded(service.image), "")
         # The package `db` only talks to the service `db`, if the map has `postgres` too.
         is_client = not service.folder and named in with_code and like_image and like_image not in with_code
-        if not is_client and (component := named or _main_owner(service.folder, owners, files, packages)):
+        if not is_client and (component := named or main_owner(service.folder)):
             matched[service] = component
     # A name that several services share, such as an image's, stands for only one of them.
     taken = set(matched.values())

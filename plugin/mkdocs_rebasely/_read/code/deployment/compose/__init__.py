@@ -55,11 +55,11 @@ def read_compose(tree: Tree) -> Compose:
     projects = _projects(loader, [path for path in paths if bases.isdisjoint(ancestors(path))])
     builds = [{name: read_build(tree, given) for name, given in p.definitions.items()} for p in projects]
     folders = CodeFolders(tree.files, [build for built in builds for build in built.values() if build])
-    namesakes: dict[str, list[Service]] = defaultdict(list)
+    namesakes: dict[str, _Namesakes] = defaultdict(_Namesakes)
     for project, built in zip(projects, builds, strict=True):
-        services = {new.name: _unify(new, namesakes[new.name]) for new in _services(project, built, folders)}
+        services = {new.name: namesakes[new.name].unify(new) for new in _services(project, built, folders)}
         _connect(project, services)
-    every = [service for services in namesakes.values() for service in services]
+    every = [service for group in namesakes.values() for service in group.services]
     _name_apart(every)
     return Compose(every, frozenset(loader.paths), tuple(loader.findings))
 
@@ -131,22 +131,30 @@ def _is_for_tests(name: str, definition: Definition, build: Build | None) -> boo
     return is_in_test_profiles or any(map(is_named_for_tests, names))
 
 
-def _unify(new: Service, namesakes: list[Service]) -> Service:
-    """The service of an earlier project that is the same thing, or else the new one, which joins the list."""
-    for known in namesakes:
-        if _is_same(known, new):
-            known.folder, known.image = known.folder or new.folder, known.image or new.image
-            return known
-    namesakes.append(new)
-    return new
+class _Namesakes(Struct):
+    """The different services that have one name."""
 
+    services: list[Service] = []
+    by_place: dict[tuple[str, int], Service] = {}
+    by_folder: dict[str, Service] = {}
+    by_home: dict[str, list[Service]] = {}
 
-def _is_same(first: Service, second: Service) -> bool:
-    if (first.path, first.line) == (second.path, second.line):  # One project includes the other.
-        return True
-    if first.folder and second.folder:
-        return first.folder == second.folder
-    return first.home == second.home
+    def unify(self, new: Service) -> Service:
+        """The service of an earlier project that is the same thing, or else the new one, which is added."""
+        at_home = self.by_home.setdefault(new.home, [])
+        known = (
+            self.by_place.get((new.path, new.line))  # One project includes the other.
+            or self.by_folder.get(new.folder)
+            or next((other for other in at_home if not (other.folder and new.folder)), new)
+        )
+        if known is new:
+            self.by_place[new.path, new.line] = new
+            self.services.append(new)
+            at_home.append(new)
+        known.folder, known.image = known.folder or new.folder, known.image or new.image
+        if known.folder:
+            self.by_folder.setdefault(known.folder, known)
+        return known
 
 
 def _connect(project: _Project, services: Mapping[str, Service]) -> None:

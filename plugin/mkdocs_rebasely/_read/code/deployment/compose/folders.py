@@ -21,7 +21,8 @@ class CodeFolders:
         self._packages = package_folders(files.paths) & self._with_code
         self._by_name = defaultdict(list)
         for folder in sorted(self._with_code, key=lambda folder: (folder.count("/"), folder)):
-            self._by_name[folded(posixpath.basename(folder))].append(folder)
+            for outer in ancestors(folder):
+                self._by_name[outer, folded(posixpath.basename(folder))].append(folder)
         self._dockerfiles = defaultdict(set)
         for build in builds:
             self._dockerfiles[build.context].add(build.dockerfile)
@@ -82,8 +83,8 @@ class CodeFolders:
         return _only(folders & self._packages)
 
     def _named(self, names: Iterable[str], allowed: set[str], within: str) -> list[str]:
-        folders = (folder for name in names if folded(name) for folder in self._by_name.get(folded(name), ()))
-        return [folder for folder in folders if folder in allowed and within in ancestors(folder)]
+        keys = ((within, name) for name in map(folded, names) if name)
+        return [folder for key in keys for folder in self._by_name.get(key, ()) if folder in allowed]
 
 
 def _only(folders: set[str]) -> str:
