@@ -213,6 +213,13 @@ def test_a_pom_as_people_save_it(mapped, content, summary):
     [
         ("A.java", "class A extends Middle<A> { Store a; }", "supports"),
         ("A.java", "class A implements shop.app.Middle { class B extends Store {} }", "supports"),
+        ("A.java", "class A { Object a = new Middle() { Store b; }; }", "supports"),
+        (
+            "A.java",
+            "class A { private class B { class Store {} } private class C extends B { Store d; } }",
+            "supports",
+        ),
+        ("A.kt", "class A {\ncompanion object {\nclass Store\n}\nval a = Store()\n}", "supports"),
         ("A.java", "class A extends Middle {} class B { Store a; }", "requires"),
         ("A.java", "class A extends Other<Middle> { Store a; }", "requires"),
         ("A.java", "class A extends B { Store a; } class B extends A {}", "requires"),

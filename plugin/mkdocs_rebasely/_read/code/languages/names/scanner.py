@@ -190,8 +190,10 @@ class NameScanner(ABC):
         is_function: bool = False,
     ) -> Scope:
         """Records a declaration, and returns the scope within it."""
-        self._add_own(name, is_type=kind is Kind.TYPE)
         holder = self.names.namespace if scope.holder == "" else scope.holder
+        # The types of a companion, and those that a private type passes on, reach beyond their regions.
+        is_file_wide = kind is Kind.TYPE and (holder is None or holder.endswith(".Companion"))
+        self._add_own(name, is_type=kind is Kind.TYPE, is_file_wide=is_file_wide)
         if holder is None or "private" in modifiers or holder.count(".") > 2 * MAX_PARTS:
             return Scope(scope.namespace, None)
         details = is_function, "internal" in modifiers, self._signature(node), PACKAGE_PRIVATE in modifiers
@@ -206,8 +208,12 @@ class NameScanner(ABC):
 
 
 def _starts_a_supertype(parents: list[Node]) -> bool:
-    around = (parent.type for parent in reversed(parents[-MAX_PARTS:]))
-    return next((kind for kind in around if kind not in _WITHIN_A_SUPERTYPE), "") in _SUPERTYPE_LISTS
+    for parent in reversed(parents[-MAX_PARTS:]):
+        if parent.type == "object_creation_expression":  # An anonymous class of Java has a body.
+            return parent.children[-1].type == "class_body"
+        if parent.type not in _WITHIN_A_SUPERTYPE:
+            return parent.type in _SUPERTYPE_LISTS
+    return False
 
 
 def modifiers_of(node: Node) -> set[str]:
