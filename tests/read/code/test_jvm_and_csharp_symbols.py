@@ -71,6 +71,7 @@ CASES = {
             "Box.Color.mix": [(11, 11)],
             "Box.Point.x": [(12, 12)],
             "Box.Shape.SIDES": [(13, 13)],
+            "put": [(7, 7), (9, 10)],
             "Box.put.local": None,
         },
     ),
@@ -83,6 +84,7 @@ CASES = {
             "Box.put": [(4, 4)],
             "Bag.weight": [(7, 8)],
             "Bag.constructor": [(9, 9)],
+            "empty": [(10, 10)],
             "Bag.empty": [(10, 10)],
             "Bag.Companion.empty": [(10, 10)],
             "total": [(12, 12)],
@@ -103,6 +105,7 @@ CASES = {
             "Box.Size": [(6, 6)],
             "Box.Box": [(7, 7)],
             "Box.Put": [(9, 9), (11, 11)],
+            "Put": [(9, 9), (11, 11)],
             "Box.Changed": [(13, 13)],
             "Box.this": [(14, 14)],
             "Color.Red": [(16, 16)],
@@ -137,4 +140,8 @@ def test_what_holds_a_symbol_in_csharp(text, name):
 def test_annotated_declarations_that_the_kotlin_grammar_takes_for_expressions():
     text = '@Flaky // Why.\n@Path(\n    "/é/*)",\n)\nopen class A {\n    val a = 1\n}\n\n@Internal\nconst val B = 1\n'
     symbols = find_symbols("a.kt", text)
-    assert symbols.ranges == {"A": (range(1, 8),), "A.a": (range(6, 7),), "B": (range(9, 11),)}
+    assert [symbols.of(name) for name in ("A", "A.a", "B")] == [
+        (range(1, 8),),
+        (range(6, 7),),
+        (range(9, 11),),
+    ]

@@ -194,3 +194,8 @@ class Language(Struct, frozen=True, eq=False):
     """Given a file's text and suffix, all the modules that it could need, if that takes no parsing."""
     possible_reads: Callable[[str, str, Collection[str]], tuple[Read, ...]] | None = None
     """Given a file's text and suffix, where it may read these bindings in a way that `scan` can't tell."""
+
+
+def without_outer_type(name: str) -> list[str]:
+    """`put` for `Box.put`, in a language where the file's name already says which type is meant."""
+    return name.split(".", 1)[1:]

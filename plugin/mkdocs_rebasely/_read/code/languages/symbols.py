@@ -68,10 +68,10 @@ def find_symbols(path: str, text: str) -> FileSymbols:
         return FileSymbols(None, str(error))
     if not (language and root):
         return FileSymbols(None, "is in a language whose symbols are not read")
-    ranges = _joined(_definitions(language.grammar, root), text)
-    for name in list(ranges):
-        for alias in language.grammar.aliases(name):
-            ranges.setdefault(alias, ranges[name])
+    definitions = list(_definitions(language.grammar, root))
+    aliases = ((alias, lines) for name, lines in definitions for alias in language.grammar.aliases(name))
+    ranges = _joined(definitions, text)
+    ranges |= _joined(((alias, lines) for alias, lines in aliases if alias not in ranges), text)
     if not root.has_error:
         return FileSymbols(ranges)
     problem = f"has syntax that can't be parsed, on line {error_line(root)}"

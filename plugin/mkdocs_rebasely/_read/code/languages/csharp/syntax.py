@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ..language import Grammar
+from ..language import Grammar, without_outer_type
 from ..parsing import ParsedCode, field_text, parts_of
 
 TYPES = {f"{kind}_declaration" for kind in ("class", "struct", "interface", "enum", "record", "delegate")}
@@ -58,6 +58,7 @@ GRAMMAR = Grammar(
         *("namespace_declaration", "file_scoped_namespace_declaration", "declaration_list"),
         *("extension_declaration", "extension_body"),
     },
+    aliases=without_outer_type,
     imports={"using_directive", "extern_alias_directive"},
     annotations=(),
 )

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ..language import Grammar
+from ..language import Grammar, without_outer_type
 from ..parsing import ParsedCode, field_text
 
 TYPES = {f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")}
@@ -35,6 +35,7 @@ GRAMMAR = Grammar(
     wrappers=FIELDS,
     bodies_of=_bodies_of,
     blocks={"enum_body_declarations"},
+    aliases=without_outer_type,
     imports={"import_declaration"},
     annotations=(),
 )

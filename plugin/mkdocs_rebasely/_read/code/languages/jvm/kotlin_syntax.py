@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ..language import Grammar
+from ..language import Grammar, without_outer_type
 from ..parsing import ParsedCode, parts_of, text_of
 
 TYPES = {"class_declaration", "object_declaration", "companion_object", "type_alias"}
@@ -95,6 +95,11 @@ def _symbol_names(node: Node) -> list[str]:
     return [*names, *(f"{owner}.{name}" for owner in receiver for name in names)]
 
 
+def _aliases(name: str) -> list[str]:
+    plain = name.replace(".Companion.", ".")
+    return [plain, *without_outer_type(plain)]
+
+
 GRAMMAR = Grammar(
     parse=lambda text, _suffix: parse_kotlin(text).root,
     names_of=_symbol_names,
@@ -106,7 +111,7 @@ GRAMMAR = Grammar(
     wrappers=(),
     bodies_of=bodies_of,
     blocks={"class_parameters"},
-    aliases=lambda name: [name.replace(".Companion.", ".")],
+    aliases=_aliases,
     imports={"import"},
     annotations=(),
 )
