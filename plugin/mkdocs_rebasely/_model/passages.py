@@ -1,8 +1,19 @@
 """What to read first under a stale note: its sentences about the change, and what else to read again."""
 
+import re
+
 from msgspec import Struct
 
 from .span import Span
+
+# A text given to a name such as `password`; a login in an address; a long jumble of letters and digits.
+_CREDENTIAL = re.compile(
+    r"""(?:secret|passw|pwd|token|credential|key)\w{0,40}\W{0,2}(?:: ?\w{1,20})? {0,20}[:=,] {0,20}"""
+    r"""(?:[a-z@]?["'`][^\s"'`]{6}|[a-z][^\s()\[\].,;]{5,200}$)"""
+    r"|://[^\s/:@]{0,200}:[^\s/@]{1,200}@"
+    r"|(?<![a-z\d+-])(?=[a-z\d+-]{20})\d*+(?:[a-z+-]++\d++){3}",
+    re.IGNORECASE,
+)
 
 
 class ChangedLine(Struct, frozen=True):
@@ -26,6 +37,10 @@ class ChangedLine(Struct, frozen=True):
     """The numbers that the edit replaced, and those of its names and strings that the file no longer has."""
     path: str = ""
     """Set in a passage, relative to the root of the report."""
+
+    @property
+    def may_hold_credential(self) -> bool:
+        return any(map(_CREDENTIAL.search, (self.before, self.after)))
 
 
 class StalePassage(Struct, frozen=True):

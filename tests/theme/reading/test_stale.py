@@ -42,19 +42,19 @@ def site(tmp_path_factory, serve):
     repo = Repo(tmp_path_factory.mktemp("stale"))
     repo.write({"src/retry.ts": CODE.format(tries=5, bystander="hush-a", greeting="hi", delay=300)})
     repo.write({"src/other.ts": "export const a = 1;\n", "src/b.test.ts": "1", "src/c.test.ts": "1"})
-    repo.write({path: f'export const KEY{n} = "hush-old";\n' for n, path in enumerate(WITHHELD)})
+    repo.write({path: f'export const NAME{n} = "hush-old";\n' for n, path in enumerate(WITHHELD)})
     repo.note("retries", "Words.\n\n" * 40 + RETRIES, type="concept", describes=["src/retry.ts"])
     repo.note("vague", "It does things.", type="concept", describes=["src/other.ts", "src/*.test.ts"])
-    keys = "It has `KEY0`. And `KEY1`. And `KEY2`. And `KEY3`. And `KEY4`."
+    keys = "It has `NAME0`. And `NAME1`. And `NAME2`. And `NAME3`. And `NAME4`."
     repo.note("keys", keys, type="concept", describes=[*WITHHELD, "src/moved.ts", ".rebasely/kb/guides/*"])
-    repo.note("draft", "`KEY4` is hush-old.", draft=True).note("0001-retry", type="decision")
+    repo.note("draft", "`NAME4` is hush-old.", draft=True).note("0001-retry", type="decision")
     repo.write({".rebasely/kb/index.md": "# Start\n", "docs/index.md": "# Home\n"}).commit("Start")
     repo.write({"src/retry.ts": CODE.format(tries=8, bystander="hush-b", greeting=ATTACK, delay=900)})
     repo.write({"src/other.ts": "export const a = 2;\n", "src/b.test.ts": "2", "src/c.test.ts": "2"})
-    repo.write({path: f'export const KEY{n} = "hush-new";\n' for n, path in enumerate(WITHHELD)})
-    repo.note("draft", "`KEY4` is hush-new.", draft=True).commit("Try harder", day="2026-02-01")
+    repo.write({path: f'export const NAME{n} = "hush-new";\n' for n, path in enumerate(WITHHELD)})
+    repo.note("draft", "`NAME4` is hush-new.", draft=True).commit("Try harder", day="2026-02-01")
     repo.git("mv", "docs/internal/moved.ts", "src/moved.ts")
-    repo.write({"src/deleted.ts": None, "src/moved.ts": 'export const KEY3 = "public";\n'})
+    repo.write({"src/deleted.ts": None, "src/moved.ts": 'export const NAME3 = "public";\n'})
     repo.commit("Tidy", day="2026-02-02")
     repo.git("rm", "--cached", "src/untracked.ts")
     repo.configure(
@@ -105,16 +105,35 @@ def test_no_other_line_is_published(site):
     assert "“DELAY · 300”" in (site.site / "kb/concepts/retries.md").read_text("utf-8").replace("`", "")
 
 
+def test_a_line_that_may_hold_a_credential_is_named_and_not_shown(repo):
+    lines = {
+        "a.py": 'API_TOKEN: str = "hush-{}"',
+        "b.yml": "DB_PASSWORD: hush-{}",
+        "c.ts": 'const DSN = "postgres://app:hush-{}@db/app";',
+        "d.go": 'package d\nvar Stripe = "hush-4eC39HqLyjWDarjtT1zdp7{}"',
+        "e.ts": "const MAX_TOKENS = 300; // {}\nconst keyOf = makeKey('{}');",
+    }
+    text = "`API_TOKEN` is set. `DB_PASSWORD` too. So is `DSN`. And `Stripe`. And `keyOf`."
+    repo.write({name: line.replace("{}", "old") for name, line in lines.items()})
+    repo.note("keys", text, type="concept", describes=list(lines)).commit()
+    repo.write({name: line.replace("{}", "new") for name, line in lines.items()}).commit("Rotate")
+    repo.configure({"checks": {"stale": "info"}}).build()
+    banner = repo.page("kb/concepts/keys/").select_one(".rb-banner--stale")
+    assert len(banner.select(".rb-evidence")) == 5
+    assert [text_of(line) for line in banner.select("ins")] == ["const keyOf = makeKey('new');"]
+    assert files_with(repo.site, "hush-") == []
+
+
 def test_the_manuals_template_leaves_all_code_out(repo):
     manual = (PROJECT / "docs/theming.md").read_text("utf-8")
     template = re.search(r"\{# overrides/rebasely/banner-stale.html #\}[^`]*", manual)[0]
-    repo.write({"overrides/rebasely/banner-stale.html": template, "a.ts": 'const KEY = "hush-old";'})
-    repo.note("keys", "It has `KEY`.", type="concept", describes=["a.ts"]).commit()
-    repo.write({"a.ts": 'const KEY = "hush-new";'}).commit("Rotate")
+    repo.write({"overrides/rebasely/banner-stale.html": template, "a.ts": 'const NAME = "hush-old";'})
+    repo.note("keys", "It has `NAME`.", type="concept", describes=["a.ts"]).commit()
+    repo.write({"a.ts": 'const NAME = "hush-new";'}).commit("Rotate")
     repo.configure({"checks": {"stale": "ignore"}}, theme={"custom_dir": "overrides"}).build()
     page = repo.page("kb/concepts/keys/")
     assert "Rotate" in text_of(page.select_one(".rb-banner--stale"))
-    assert text_of(page.select_one("mark")) == "It has KEY."
+    assert text_of(page.select_one("mark")) == "It has NAME."
     assert files_with(repo.site, "hush-") == []
 
 

@@ -133,7 +133,9 @@ def _cut(quote: Inlines) -> Iterator[Inline]:
 
 def _change(site: Site, base: Base, path: str, line: ChangedLine) -> CodeChange:
     place = file_link(site, base, path, line.line if path in base.files else 0)
-    return CodeChange(place, line if path in base.quotable_files else None)
+    # The commit may be the one that took a password out of the code.
+    is_shown = path in base.quotable_files and not line.may_hold_credential
+    return CodeChange(place, line if is_shown else None)
 
 
 def _commits(site: Site, base: Base, freshness: Freshness) -> Entries:
