@@ -11,6 +11,7 @@ GUIDE = ".rebasely/kb/guides/adding-a-note.md"
 OPTIONS = {
     "stale_on": "significant",
     "checks": {
+        "missing-symbol": "error",
         "vanished-name": "error",
         "unmapped-binding": "error",
         "moved-code": "warning",

@@ -104,6 +104,7 @@ def plugin_options(prefix: str) -> list[str]:
     lines = [
         "stale_on: significant",
         "checks:",
+        "  missing-symbol: error",
         "  vanished-name: error",
         "  unmapped-binding: error",
         "  moved-code: warning",
