@@ -95,3 +95,13 @@ def test_a_server_talks_to_the_database_whose_driver_it_has(draft):
         **{f"src/main/java/cart/{name}.java": f"package cart; class {name} {{}}" for name in "AB"},
     }
     assert draft(files) == {"shop": ("container", "cart", "db"), "cart": ("library",), "db": ("d1",)}
+
+
+def test_a_name_that_only_may_be_another_projects_is_not_drawn(draft):
+    files = {
+        "core/build.gradle.kts": "\n",
+        "core/src/main/kotlin/A.kt": "package shop\nval a = String(bytes)\n",
+        "support/build.gradle.kts": "\n",
+        "support/src/main/kotlin/B.kt": "package shop\nfun String(vararg points: Int) = 1\n",
+    }
+    assert draft(files) == {"core": ("library",), "support": ("library",)}

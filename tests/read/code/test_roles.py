@@ -21,7 +21,7 @@ src/build.rs src/scripts/menu.ts shop/public/views.py a.config.py analysis/fit.R
 """
 AUXILIARY = """
 examples/A.java a/examples/b.rb web/public/a.js web/vite.config.ts a/scripts/b.py a/migrations/0001.py a/setup.py
-a/_vendor/b.py a/build.rs a/benches/b.rs a/examples/b.go a/vendor/x.org/y/b.go _examples/a.go a/_old.go .github/a.js
+a/_vendor/b.py a/build.rs a/benches/b.rs a/examples/b.go a/vendor/x.org/y/b.go _examples/a.go fuzz/Api/A.cs a/_old.go .github/a.js
 """
 
 

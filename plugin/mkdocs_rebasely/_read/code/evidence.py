@@ -13,7 +13,7 @@ from .index.import_graph import ImportGraph
 from .index.owners import Owners
 from .index.sources import Sources
 from .languages import is_declaration, is_test
-from .languages.language import Import, Read, Use
+from .languages.language import Import, Read, Resolved, Use
 
 MAX_PLACES = 5
 """How many places in the code are kept for one connection, unless it is forbidden."""
@@ -135,7 +135,7 @@ class EvidenceFinder:
             for target in targets:
                 if target in known:
                     continue
-                verb, kind, is_needed = self._describe(imported, resolved.path, target)
+                verb, kind, is_needed = self._describe(imported, resolved, target)
                 is_required = can_require and is_needed and resolved.is_certain and len(targets) == 1
                 details = path, imported.line, kind, f"{verb} {resolved.path}"
                 yield Evidence(source, target, *details, requires=targets if is_required else ())
@@ -145,10 +145,12 @@ class EvidenceFinder:
             for place in self._binding(source, path, read, "reads", known):
                 yield place if can_require else replace(place, requires=())
 
-    def _describe(self, imported: Import, path: str, target: str) -> tuple[str, EvidenceKind, bool]:
+    def _describe(self, imported: Import, resolved: Resolved, target: str) -> tuple[str, EvidenceKind, bool]:
         """The verb and the kind of an import, and whether the importer needs the target in order to run."""
-        if imported.use is Use.TYPES or is_declaration(path):
+        if imported.use is Use.TYPES or is_declaration(resolved.path):
             return "imports types from", EvidenceKind.TYPE_IMPORT, False
+        if imported.use is Use.NAMED and not resolved.is_certain:
+            return f"may use {imported.module} from", EvidenceKind.GUESS, False
         if imported.use is Use.NAMED:
             return f"uses {imported.module} from", EvidenceKind.IMPORT, True
         if imported.use is Use.POSSIBLE:
@@ -157,7 +159,7 @@ class EvidenceFinder:
             return "declares the module", EvidenceKind.GUESS, False
         if imported.use is not Use.RE_EXPORT:
             return "imports", EvidenceKind.IMPORT, imported.use is Use.RUNTIME
-        if not (values := self._graph.re_exported_values(imported, path)):
+        if not (values := self._graph.re_exported_values(imported, resolved.path)):
             return "re-exports types from", EvidenceKind.RE_EXPORT, False
         # Wrangler makes the entry export these classes, whether or not the Worker calls them.
         classes = self._deployment.classes

@@ -60,7 +60,7 @@ OTHER_LANGUAGES = {
 _SHARED_SETTINGS = re.compile(r"(?:^|-)(?:eslint|prettier|typescript|tailwind|jest|vitest)-config|tsconfig")
 # What a repository in any language keeps beside its product: folders at its top, and hidden files.
 _BESIDE_PRODUCT = re.compile(
-    r"^(?:docs?|site|bench(?:marks?)?|patches|hack|script|(?:[^/]*[-_])?(?:scripts|tools|tests?)|e2e"
+    r"^(?:docs?|site|bench(?:marks?)?|fuzz|patches|hack|script|(?:[^/]*[-_])?(?:scripts|tools|tests?)|e2e"
     r"|examples?|samples?|vendor|third[-_]party|build|dist|out|target|coverage)/|(?:^|/)\.(?!\./)"
 )
 
