@@ -61,7 +61,7 @@ def test_comments_are_left_out_in_each_format_and_samples_are_not(repo, format_)
     notes = {
         "marks": "A %% secret %% kept.\n\n%%\nsecret\n%%",
         "indented": "A\n\n    <!-- secret -->\n\nkept",
-        "open": "A <!-- secret\nsecret\n\nkept",
+        "open": "kept\n\n<!-- secret\n\nsecret",
         "values": "---\ntitle: kept %% secret\ndate: secret\ndeciders: secret %%\n---\n",
     }
     if format_ == "adr":

@@ -15,7 +15,6 @@ FILLER = "\ufdd1"
 _HTML_OPENING = re.compile(r"(?<!\\)<!--")
 _MARK_OPENS_LINE = re.compile(r"\n[ \t>]*(?:%%|<!--)")
 _TAG = re.compile(r"<[a-zA-Z?/]")
-_PARAGRAPH_END = re.compile(r"(?=\n[ \t>]*\n)|\Z")
 _WHOLE_LINE = re.compile(rf"^([ \t>]*)({FILLER}[ \t{FILLER}]*)$", re.MULTILINE)
 
 
@@ -72,7 +71,10 @@ def merged(comments: Iterable[Comment]) -> list[Comment]:
 
 
 def _html_comments(text: str, code: Iterable[Range]) -> Iterator[Comment]:
-    """Those in a formula, those that span blocks, and one that never ends."""
+    """Those in a formula, those that span blocks, and one that opens a line and never ends.
+
+    Within a line, a `<!--` that never ends is text: its author sees it in every preview.
+    """
     is_code, last_closing, end = _covered(text, code), text.rfind("-->"), 0
     for opening in _HTML_OPENING.finditer(text):
         start = opening.start()
@@ -83,9 +85,6 @@ def _html_comments(text: str, code: Iterable[Range]) -> Iterator[Comment]:
             yield Comment(start, end, is_doubtful="\n\n" in text[start:end])
         elif not text[max(start - 100, 0) : start].rpartition("\n")[2].strip(" \t>"):
             end = len(text)
-            yield Comment(start, end, is_doubtful=True)
-        elif paragraph_end := _PARAGRAPH_END.search(text, start):
-            end = paragraph_end.start()
             yield Comment(start, end, is_doubtful=True)
 
 
