@@ -135,9 +135,12 @@ def test_the_clients_settings_start_the_server(sample):
 def test_each_piece_of_mkdocs_yml_builds(repo, settings):
     for root in (".", "services/api", "services/web"):
         repo.note("local-dev", folder=f"{root}/.rebasely/kb")
-    repo.note("0001-start", type="decision").write(
+    components = {name: {"kind": "external"} for name in ("pager", "mobile", "api", "db", "billing-api")}
+    repo.note("0001-start", type="decision").note("0004-one-api", type="decision").write(
         {
-            ".rebasely/architecture/system.yaml": "components: {pager: {kind: external}}\n",
+            ".rebasely/architecture/system.yaml": yaml.safe_dump({"components": components}),
+            "README.md": "# Read me\n",
+            "AGENTS.md": "# Agents\n",
             "docs/index.md": "# Home\n",
             "docs/decisions/0001-start.md": "# 1. Start\n\n## Status\n\nAccepted\n",
             "overrides/main.html": '{% extends "base.html" %}',

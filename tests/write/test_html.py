@@ -95,7 +95,7 @@ def test_a_footnote_is_found_in_any_letter_case(body):
 
 def test_a_link_to_a_published_page_leads_to_that_page(site, body):
     on_forge = "https://example.com/a/b/blob/main/docs"
-    others = [f"{on_forge}/a/guide.md#L1", f"{on_forge}/private.md"]
+    others = [f"{on_forge}/a/guide.md?plain=1#L1", f"{on_forge}/private.md"]
     assert [each["href"] for each in body("site-page").select("a")] == ["../../../a/guide/#setup", *others]
     assert "[page](../../a/guide/#setup)" in (site.site / "kb/guides/site-page.md").read_text()
     assert site.cli("export", "out").code == 0
