@@ -59,7 +59,9 @@ def successors(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
 
 def unread_claims(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
     """The statuses that can't be read, and the claims to replace a note that is nowhere."""
-    for note in base.notes if base.format.has_status_in_text else ():
+    if not base.format.has_status_in_text:
+        return
+    for note in base.notes:
         if note.effective_status == UNKNOWN and not note.translation_of:
             message = "the decision's status can't be read, so it does not count as in force"
             hint = f"Give it one plain word under `## Status`: {', '.join(STATUSES)}."
@@ -83,7 +85,7 @@ def loops(base: Base, knowledge: Knowledge) -> Iterator[Finding]:
             walk.append(note)
             note = knowledge.successors[note]
         if note in walk and knowledge.base_of[note] is base:
-            ids = [each.id for each in walk[walk.index(note) :]]
+            ids = [member.id for member in walk[walk.index(note) :]]
             shown = [*ids[:MAX_LOOP_IDS], "...", note.id] if len(ids) > MAX_LOOP_IDS else [*ids, note.id]
             message = f"supersession goes round in a loop: {' -> '.join(shown)}"
             hint = base.format.hints.end_loop

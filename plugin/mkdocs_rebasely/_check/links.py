@@ -72,7 +72,9 @@ def refused_targets(sources: Iterable[Source], knowledge: Knowledge) -> Iterator
     """The embeds that show nothing though their files exist, and the links to symbols that do not."""
     embeds = Embeds(knowledge)
     for source in sources:
-        for link in knowledge.targets(source) if source.body.embeds or knowledge.excerpts else ():
+        if not (source.body.embeds or knowledge.excerpts):
+            continue
+        for link in knowledge.targets(source):
             found = embeds.of(source, link) if link in source.body.embeds else knowledge.excerpts.get(link)
             if isinstance(found, Refusal):
                 place, hint = (source.path, link.line, link.written_target), found.hint
@@ -93,7 +95,7 @@ def _missing_note(
 ) -> Finding:
     if rivals := knowledge.resolver.rivals(link.target, base):
         message = f"`[[{link.target}]]` is ambiguous: several notes have that name"
-        hint = f"Say which, like {' or '.join(f'`[[{each}]]`' for each in rivals)}."
+        hint = f"Say which, like {' or '.join(f'`[[{rival}]]`' for rival in rivals)}."
     else:
         message = f"`[[{link.target}]]` names no note"
         hint = names.hint(link.target, (base.format.hints if base else FormatHints()).correct_link)

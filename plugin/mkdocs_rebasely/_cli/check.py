@@ -36,8 +36,8 @@ def print_findings(
     # A CI runner expects paths from the top of the checkout.
     start = knowledge.root.relative_to(repository_top(knowledge.root) or knowledge.root)
     shown, rest = without_housekeeping(findings, settings.options.checks)
-    for each in shown:
-        echo(as_annotation(each, start) if format_ == "github" else as_text(each))
+    for finding in shown:
+        echo(as_annotation(finding, start) if format_ == "github" else as_text(finding))
     if rest:
         echo(rest)
     echo(f"Checked: {tally(findings)}.{_what_is_unknown(knowledge)}")

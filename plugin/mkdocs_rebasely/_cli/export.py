@@ -88,11 +88,15 @@ def _export(settings: Settings, folder: ExportFolder) -> int:
 def _has_unreadable_input(settings: Settings, knowledge: Knowledge) -> bool:
     """Whether a page may be absent only for lack of a permission, even if the user ignores that finding."""
     findings = Project(replace(settings.options, checks={}, ignore=())).check(knowledge)
-    paths = [knowledge.root / each.path for each in findings if each.rule == "unreadable"]
+    paths = [knowledge.root / finding.path for finding in findings if finding.rule == "unreadable"]
     if settings.site:
-        paths += [Path(top, each) for top, folders, _ in os.walk(settings.site.docs_dir) for each in folders]
+        paths += [
+            Path(top, subfolder)
+            for top, folders, _ in os.walk(settings.site.docs_dir)
+            for subfolder in folders
+        ]
     return not all(
-        os.access(each, os.R_OK) and (each.is_file() or os.access(each, os.X_OK)) for each in paths
+        os.access(path, os.R_OK) and (path.is_file() or os.access(path, os.X_OK)) for path in paths
     )
 
 
@@ -120,7 +124,7 @@ def _site_files(
 def _refuse_source_folder(folder: Path, knowledge: Knowledge) -> None:
     for base in knowledge.bases:
         sources = [*FOLDER_NAMES, *([base.notebook.folder] if base.notebook else [])]
-        is_inside = any(folder.is_relative_to(base.root / each) for each in sources)
+        is_inside = any(folder.is_relative_to(base.root / source) for source in sources)
         if is_inside and not Git(base.top).ignores(folder / HOME):
             raise UsageError(
                 f"{folder} is inside the knowledge base, which would read the export as notes. "

@@ -17,14 +17,16 @@ def run_list(settings: Settings, format_: str) -> None:
     if format_ == "json":
         echo_json({"notes": records})
     else:
-        rows = [[each.upper() for each in _COLUMNS]]
+        rows = [[column.upper() for column in _COLUMNS]]
         rows += ([printable(_cells(record)[key] or "-") for key in _COLUMNS] for record in records)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
     findings = settings.project.check(knowledge, Scope.NOTES)
     if format_ == "github":
-        print_findings([each for each in findings if each.rule == "stale"], knowledge, settings, format_)
+        print_findings(
+            [finding for finding in findings if finding.rule == "stale"], knowledge, settings, format_
+        )
     # These explain a row that is blank or `unknown`.
     for finding in findings:
         if finding.rule in ("history-unavailable", "unreadable", "limit"):
@@ -32,6 +34,6 @@ def run_list(settings: Settings, format_: str) -> None:
 
 
 def _cells(record: Record) -> Record:
-    minor = {each["path"] for each in record["minor_changes"]}
+    minor = {change["path"] for change in record["minor_changes"]}
     reviewed = " by ".join(filter(None, (record["reviewed"], record["reviewed_by"])))
     return record | {"minor": plural(len(minor), "file") if minor else "", "reviewed": reviewed}

@@ -107,7 +107,8 @@ def _choose_base(knowledge: Knowledge, name: str) -> Base | None:
 def _decision_to_supersede(knowledge: Knowledge, base: Base | None, request: NoteRequest, name: str) -> Note:
     if request.type != "decision":
         raise UsageError("Only a decision can supersede another. Run `new decision`.")
-    decisions = [note for note in (base.notes if base else knowledge.base_of) if note.type == "decision"]
+    notes = base.notes if base else knowledge.base_of
+    decisions = [note for note in notes if note.type == "decision"]
     number = NUMBERED_NAME.fullmatch(name.strip().removeprefix("#"))
     numbered = [note for note in decisions if number and note.number and int(note.number) == int(number[1])]
     old = numbered[0] if len(numbered) == 1 else knowledge.resolver.note(name, base) or knowledge.find(name)

@@ -47,9 +47,10 @@ def read_settings(root: Path | None, config_file: Path | None, checks: Sequence[
         site = read_site_config(config_file)
         settings = Settings(parse_options(site.plugin or {}, site.folder, site.file.name), site)
     else:
-        found = (each for start in filter(None, (here, root)) for each in _nearest_settings(start))
+        found = (candidate for start in filter(None, (here, root)) for candidate in _nearest_settings(start))
         settings = next(
-            (each for each in found if not root or _has_root(each.options, root)), Settings(Options(here))
+            (candidate for candidate in found if not root or _has_root(candidate.options, root)),
+            Settings(Options(here)),
         )
     options = settings.options
     if root and not _has_root(options, root):

@@ -168,7 +168,7 @@ def _empty_folder(tree: WorkTree, part: str, content: str) -> str:
     names = (name for folder in folders for _, _, files in os.walk(tree.root / folder) for name in files)
     if any(re.fullmatch(content, name, re.IGNORECASE) for name in names):
         return ""
-    return next((each for each in folders if tree.files.is_folder(tree.follow(each))), folders[0])
+    return next((folder for folder in folders if tree.files.is_folder(tree.follow(folder))), folders[0])
 
 
 def _add_site(repo: RepoInventory, plan: InitPlan, folder: str, vault: OtherFolder | None) -> None:
@@ -193,7 +193,7 @@ def _add_site(repo: RepoInventory, plan: InitPlan, folder: str, vault: OtherFold
 
 def _add(root: Path, plan: InitPlan, files: dict[str, str]) -> bool:
     """Plans all of the files or none, as they may link to each other, and says which it did."""
-    for place in dict.fromkeys(each for path in files for each in (*reversed(list(ancestors(path))), path)):
+    for place in dict.fromkeys(step for path in files for step in (*reversed(list(ancestors(path))), path)):
         is_in_the_way = os.path.lexists(root / place) and (place in files or not (root / place).is_dir())
         if (root / place).is_symlink() or is_in_the_way:
             what = "a symbolic link" if (root / place).is_symlink() else "in the way"

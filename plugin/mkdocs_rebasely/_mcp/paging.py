@@ -37,7 +37,7 @@ def page_of(
         )
     end = int(start) + (limit or DEFAULT_LIMIT)
     page: Record = answer | {"totals": {}, "next_cursor": None}
-    for key in (each for each in parts if each in answer):
+    for key in (part for part in parts if part in answer):
         unit = CHARACTERS_PER_ENTRY if isinstance(answer[key], str) else 1
         page[key] = answer[key][int(start) * unit : end * unit]
         page["totals"][key] = len(answer[key])

@@ -72,8 +72,8 @@ class Tools:
             )
             notes = listed_notes(owned, knowledge)
             for key, wanted in filters.items():
-                notes = [each for each in notes if not wanted or (each[key] or "").lower() == wanted.lower()]
-            problems = _problems(each for each in findings if each.severity is Severity.ERROR)
+                notes = [note for note in notes if not wanted or (note[key] or "").lower() == wanted.lower()]
+            problems = _problems(finding for finding in findings if finding.severity is Severity.ERROR)
             return page_of({"notes": notes, "problems": problems}, ["notes"], None, limit, cursor)
 
     def read_note(
@@ -94,7 +94,9 @@ class Tools:
         with self._reading(Scope.NOTES) as knowledge:
             note = find_note(id, knowledge, "List the notes, or search them, for its id.")
             path = knowledge.base_of[note].reported_path(note.path)
-            findings = [each for each in self._project.check(knowledge, Scope.NOTES) if each.path == path]
+            findings = [
+                finding for finding in self._project.check(knowledge, Scope.NOTES) if finding.path == path
+            ]
             if note.is_damaged and not note.body.source:
                 raise _unreadable_error(path, findings)
             answer = note_answer(note, self._site(knowledge)) | {"problems": _problems(findings)}
@@ -120,11 +122,11 @@ class Tools:
 
     def _index(self, outline: Outline) -> Index:
         """It has the site's other pages too, so that words are as rare as in the site's search."""
-        pages = [each for each in outline.pages if each.kind not in UNSEARCHED]
+        pages = [page for page in outline.pages if page.kind not in UNSEARCHED]
         # A note that has not changed is the same object, which is far quicker to compare than its text.
         key = tuple(e.subject if isinstance(e.subject, Note) else document_of(e, outline) for e in pages)
         self._search_cache.start_round()
-        return self._search_cache.get(key, lambda: Index(document_of(each, outline) for each in pages))
+        return self._search_cache.get(key, lambda: Index(document_of(page, outline) for page in pages))
 
     def context(
         self,
@@ -169,12 +171,12 @@ class Tools:
                 )
             read = [finding.in_base(base.name) for base, found in maps.items() for finding in found.findings]
             findings = self._project.check(knowledge, Scope.NOTHING, read)
-            if all(each.is_damaged for each in maps.values()):
+            if all(architecture.is_damaged for architecture in maps.values()):
                 raise _unreadable_error("The architecture", findings)
             subjects = {
-                base.qualified(each.name): (base, each)
+                base.qualified(subject.name): (base, subject)
                 for base, found in maps.items()
-                for each in (found.views if view else found.components.values())
+                for subject in (found.views if view else found.components.values())
             }
             name = view or component
             chosen = subjects[_full_name(name, subjects, "view" if view else "component")] if name else None
@@ -198,7 +200,9 @@ class Tools:
 
 def _full_name(name: str, names: Collection[str], kind: str) -> str:
     """The full name of a view or component. Its base may be left out if only one base has that name."""
-    meant = [name] if name in names else [each for each in names if each.partition("/")[2] == name]
+    meant = (
+        [name] if name in names else [full_name for full_name in names if full_name.partition("/")[2] == name]
+    )
     if len(meant) != 1:
         raise unknown_name_error(name, kind, names, f"Ask with no argument to see every {kind}.")
     return meant[0]
@@ -209,4 +213,4 @@ def _unreadable_error(what: str, findings: Iterable[Finding]) -> ToolError:
 
 
 def _problems(findings: Iterable[Finding]) -> list[Record]:
-    return [as_json(each) for each in findings if each.severity is not Severity.INFO][:MAX_PROBLEMS]
+    return [as_json(finding) for finding in findings if finding.severity is not Severity.INFO][:MAX_PROBLEMS]

@@ -118,9 +118,11 @@ class Base(Struct, frozen=True, eq=False):
             ("unmapped-service", service.id): (service.path,) for service in self.code.unmapped_services
         }
         changed = self.changes.files if self.changes else ()
-        own = (each for each in findings if each.base == self.name)
+        own = (finding for finding in findings if finding.base == self.name)
         return [
-            each for each in own if any(path in changed for path in files.get((each.rule, each.subject), ()))
+            finding
+            for finding in own
+            if any(path in changed for path in files.get((finding.rule, finding.subject), ()))
         ]
 
     def review_command(self, note: Note) -> str:

@@ -67,7 +67,7 @@ class Body(Struct, frozen=True, eq=False, dict=True):
     def title(self) -> Heading | None:
         """A page shows it at the top, wherever it stands."""
         headings = (block for block in self.blocks if isinstance(block, Heading) and self.may_have_title)
-        return next((each for each in headings if each.level == 1 and each.text), None)
+        return next((heading for heading in headings if heading.level == 1 and heading.text), None)
 
     @property
     def below_title(self) -> Blocks:
@@ -96,7 +96,7 @@ class Body(Struct, frozen=True, eq=False, dict=True):
         """The anchor of the heading or the named place that a link leads to, or nothing."""
         if heading := self.heading(fragment):
             return heading.anchor
-        return next((each for each in (fragment, anchor_for(fragment)) if each in self.places), "")
+        return next((name for name in (fragment, anchor_for(fragment)) if name in self.places), "")
 
     def heading(self, fragment: str) -> Heading | None:
         """The heading that a link names, by its anchor or by its text."""
@@ -125,7 +125,7 @@ class Body(Struct, frozen=True, eq=False, dict=True):
             return tuple(blocks)
         below = (block for block in blocks if block.span.end_line > heading.span.end_line)
         return tuple(
-            takewhile(lambda each: not isinstance(each, Heading) or each.level > heading.level, below)
+            takewhile(lambda block: not isinstance(block, Heading) or block.level > heading.level, below)
         )
 
     @cached_property
@@ -170,7 +170,7 @@ class Body(Struct, frozen=True, eq=False, dict=True):
 
     def prose(self) -> Iterator[Heading | Phrase]:
         """The whole text block by block, less its diagrams, for searching."""
-        yield from (Passage(each).whole() for each in self._property_lines())
+        yield from (Passage(line).whole() for line in self._property_lines())
         listed = set(self.contents)
         for leaf in leaves(self.blocks):
             if isinstance(leaf, Heading) and leaf in listed:
@@ -208,8 +208,8 @@ def _word_count(leaf: Leaf) -> float:
 def _has_words(node: Paragraph | Styled | Link) -> bool:
     """Whether it holds any text besides code, images and `[[links]]`."""
     return any(
-        isinstance(each, str) or (isinstance(each, Styled | Link) and _has_words(each))
-        for each in node.children
+        isinstance(child, str) or (isinstance(child, Styled | Link) and _has_words(child))
+        for child in node.children
     )
 
 

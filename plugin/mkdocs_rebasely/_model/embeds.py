@@ -72,7 +72,9 @@ class Embeds:
         for base in self._knowledge.bases:
             if whole := base.architecture:
                 subjects: list[Architecture | View | Flow] = [whole, *whole.views, *whole.flows]
-                parts |= {FileTarget(base, each.path, False).file: MapPart(base, each) for each in subjects}
+                parts |= {
+                    FileTarget(base, subject.path, False).file: MapPart(base, subject) for subject in subjects
+                }
         return parts
 
     def _content(self, source: Source, link: Link) -> Shown | Refusal | None:
@@ -94,9 +96,9 @@ class Embeds:
         if not depth:
             return None
         if (link, depth) not in self._sizes:
-            spans = [each.span for each in content.blocks if not isinstance(each, Footnote | Footnotes)]
-            inner = (each.embed for each in leaves(content.blocks) if isinstance(each, Paragraph))
-            sizes = [self._size(content.note, each, depth - 1) for each in inner if each]
+            spans = [block.span for block in content.blocks if not isinstance(block, Footnote | Footnotes)]
+            inner = (leaf.embed for leaf in leaves(content.blocks) if isinstance(leaf, Paragraph))
+            sizes = [self._size(content.note, embed, depth - 1) for embed in inner if embed]
             own = spans[-1].end_line - spans[0].line + 1 if spans else 1
             self._sizes[link, depth] = None if None in sizes else own + sum(filter(None, sizes))
         return self._sizes[link, depth]

@@ -107,5 +107,7 @@ class FileSet:
         return "Correct it if the code has moved, or remove it. Files that git ignores don't count."
 
     def _starting_with(self, start: str) -> list[str]:
-        first, end = (bisect_left(self._sorted, self.prefix + start + each) for each in ("", "\U0010ffff"))
+        first, end = (
+            bisect_left(self._sorted, self.prefix + start + ending) for ending in ("", "\U0010ffff")
+        )
         return [path.removeprefix(self.prefix) for path in self._sorted[first:end]]

@@ -119,7 +119,7 @@ class Freshness(Struct, frozen=True):
 
     @property
     def minor_changes(self) -> list[FileChange]:
-        return [each for each in self.files if each.minor_because]
+        return [file for file in self.files if file.minor_because]
 
 
 class History(Struct, frozen=True):

@@ -76,7 +76,8 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
     def find(self, name: str) -> Note | None:
         """The note that a user means by an id, or by a path as reports give it."""
         by_path = (note for note, base in self.base_of.items() if base.reported_path(note.path) == name)
-        pages = (page for page in (self.checked.notes if self.checked else ()) if page.id == normpath(name))
+        checked_pages = self.checked.notes if self.checked else ()
+        pages = (page for page in checked_pages if page.id == normpath(name))
         return next(pages, None) or self.resolver.note(name, None) or next(by_path, None)
 
     def targets(self, source: Source) -> Mapping[Link, Target]:
@@ -138,7 +139,7 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
 
     def all_successors(self, note: Note) -> list[Note]:
         """Several notes may replace one together. Its chain goes on through the first."""
-        named = (self.resolver.note(each, self.base_of[note]) for each in note.other_successors)
+        named = (self.resolver.note(successor, self.base_of[note]) for successor in note.other_successors)
         return list(filter(None, (self.successors.get(note), *named)))
 
     @cached_property
@@ -158,7 +159,9 @@ class Knowledge(Struct, frozen=True, eq=False, dict=True):
             while waiting:
                 later = waiting.pop()
                 earlier = [
-                    each for each in self.predecessors.get(later, ()) if self.successors[each] is later
+                    predecessor
+                    for predecessor in self.predecessors.get(later, ())
+                    if self.successors[predecessor] is later
                 ]
                 ends |= dict.fromkeys(earlier, end)
                 waiting += earlier

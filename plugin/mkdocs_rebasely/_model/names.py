@@ -25,7 +25,7 @@ class Names:
         """The notes by scope and name. The scope None has those of every scope."""
         claims: dict[tuple[str | None, str], list[Note]] = defaultdict(list)
         for note in self._base.notes_with_index:
-            for name in {self._fold(each) for each in (note.id, *note.aliases)}:
+            for name in {self._fold(written) for written in (note.id, *note.aliases)}:
                 claims[note.scope, name].append(note)
                 claims[None, name].append(note)
         for (scope, name), notes in claims.items():
@@ -62,14 +62,17 @@ class Names:
     def attachment(self, name: str, source: Note) -> str:
         """The path of the nearest file among the notes that has this name and is no note, if any."""
         named = self._attachments.get(self._fold(posixpath.basename(name)), [])
-        fitting = [each for each in named if f"/{self._fold(each)}".endswith(f"/{self._fold(name)}")]
+        fitting = [
+            candidate for candidate in named if f"/{self._fold(candidate)}".endswith(f"/{self._fold(name)}")
+        ]
         return "" if self.claimants(name) else _nearest(fitting, source.path)
 
     @cached_property
     def _attachments(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in self._base.files.below(self._base.notebook.folder) if self._base.notebook else ():
-            found[self._fold(posixpath.basename(path))].append(path)
+        if self._base.notebook:
+            for path in self._base.files.below(self._base.notebook.folder):
+                found[self._fold(posixpath.basename(path))].append(path)
         return found
 
     def _fold(self, name: str) -> str:
@@ -80,7 +83,7 @@ def _nearest(paths: Collection[str], start: str) -> str:
     """The path that shares the most folders with another and has the fewest of its own, unless two tie."""
 
     def distance(path: str) -> tuple[int, int]:
-        shared = posixpath.commonpath([posixpath.dirname(f"/{each}") for each in (path, start)])
+        shared = posixpath.commonpath([posixpath.dirname(f"/{location}") for location in (path, start)])
         return -len(shared), path.count("/") if shared != "/" else 0
 
     first, second, *_ = [*sorted(paths, key=distance), "", ""]

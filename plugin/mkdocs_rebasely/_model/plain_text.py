@@ -36,7 +36,7 @@ _UNSPACED = rf"(?<![.!?])(?:[{_CLOSERS}]++(?![とっのをがはにも、，。�
 # No sentence ends at an initial, as in "U.S.".
 SENTENCE_END = re.compile(
     r"[.!?。！？]"
-    + "".join(rf"(?<!\b{re.escape(each)}\.)" for each in _ABBREVIATIONS)
+    + "".join(rf"(?<!\b{re.escape(abbreviation)}\.)" for abbreviation in _ABBREVIATIONS)
     + r"(?<!\.[A-Z]\.)(?!(?<=etc\.)\s+[^A-Z])"
     + f"(?:{_NEXT_SENTENCE}|{_UNSPACED})"
 )
@@ -130,7 +130,7 @@ class Passage:
         return space if space > 0 else limit
 
     def _phrase(self, start: int, end: int) -> Phrase:
-        first, last = (bisect_left(self._wiki_links, (each,)) for each in (start, end))
+        first, last = (bisect_left(self._wiki_links, (offset,)) for offset in (start, end))
         parts: list[str | Link] = []
         for position, link in self._wiki_links[first:last]:
             parts += self.text[start:position], link

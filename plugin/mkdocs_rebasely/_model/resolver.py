@@ -69,18 +69,20 @@ class Resolver:
         """What to write instead of a name that several notes have: the first few of them."""
         name = unicodedata.normalize("NFC", name)
         prefix, _, local_name = name.partition("/")
-        asked = [(base.name, name)] if base else [(each, name) for each in self._names]
+        asked = [(base.name, name)] if base else [(base_name, name) for base_name in self._names]
         asked += [(prefix, local_name)] if prefix and prefix in self._names else []
         found = [
-            f"{each}/{note.id}" if each and not (base and base.name == each) else note.id
-            for each, local in asked
-            for note in self._names[each].claimants(local)[:_MAX_RIVALS]
+            f"{base_name}/{note.id}" if base_name and not (base and base.name == base_name) else note.id
+            for base_name, local in asked
+            for note in self._names[base_name].claimants(local)[:_MAX_RIVALS]
         ]
         return found[:_MAX_RIVALS] if len(found) > 1 else []
 
     def names(self, base: Base | None) -> Iterator[str]:
         """All that a `[[link]]` could say in a base, or on one of the site's own pages."""
-        yield from (f"{prefix}/{name}" for prefix, each in self._names.items() if prefix for name in each.all)
+        yield from (
+            f"{prefix}/{name}" for prefix, names in self._names.items() if prefix for name in names.all
+        )
         if own := self._names.get(base.name if base else ""):
             yield from own.all
 

@@ -47,7 +47,10 @@ class NavSection(Struct, frozen=True, eq=False):
 
     def pages(self) -> Iterator[PageEntry]:
         for item in self.items:
-            yield from item.pages() if isinstance(item, NavSection) else [item]
+            if isinstance(item, NavSection):
+                yield from item.pages()
+            else:
+                yield item
 
 
 class Outline(Struct, eq=False):
@@ -161,16 +164,18 @@ class Outline(Struct, eq=False):
                 continue
             route, title = f"architecture/{kind}s", f"{kind.capitalize()}s"
             pages = [self._fixed(base, route, title, f"{kind}s", is_list=True, label=f"All {kind}s")]
-            self._allot(self.folder(base, route), ((each, [each.name]) for each in subjects))
-            for each in subjects:
-                name = each.title if isinstance(each, Flow) else each.name
-                pages.append(self._add(PageEntry(self.addresses[each], name, kind, base, each, each.path)))
+            self._allot(self.folder(base, route), ((subject, [subject.name]) for subject in subjects))
+            for subject in subjects:
+                name = subject.title if isinstance(subject, Flow) else subject.name
+                pages.append(
+                    self._add(PageEntry(self.addresses[subject], name, kind, base, subject, subject.path))
+                )
             items.append(self._list(title, pages))
         return items
 
     def _allot(self, folder: str, named: Iterable[tuple[Hashable, list[str]]]) -> None:
         # Of names that differ only in case, the lower-case one keeps the plain address whatever their order.
-        for key, names in sorted(named, key=lambda each: each[1], reverse=True):
+        for key, names in sorted(named, key=lambda pair: pair[1], reverse=True):
             self.addresses.allot(key, folder, *names)
 
     def _fixed(

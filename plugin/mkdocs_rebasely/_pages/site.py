@@ -129,15 +129,19 @@ class Site(Struct, frozen=True, eq=False, dict=True):
     def coverage(self, base: Base) -> list[tuple[Component, list[str], list[str]]]:
         """Each component that owns files besides tests, with those and the ones that no concept describes."""
         lists = {
-            tuple(each.text for each in note.describes): note for note in base.notes if note.type == "concept"
+            tuple(pattern.text for pattern in note.describes): note
+            for note in base.notes
+            if note.type == "concept"
         }
         described = {path for note in lists.values() for path in base.files.select(note.describes)}
         owned = (
-            (each, [path for path in base.files.select(each.owns) if path not in base.code.tests])
-            for each in base.components.values()
+            (component, [path for path in base.files.select(component.owns) if path not in base.code.tests])
+            for component in base.components.values()
         )
         return [
-            (each, files, [path for path in files if path not in described]) for each, files in owned if files
+            (component, files, [path for path in files if path not in described])
+            for component, files in owned
+            if files
         ]
 
     def findings_in(self, base: Base) -> Sequence[Finding]:
@@ -160,21 +164,25 @@ class Site(Struct, frozen=True, eq=False, dict=True):
             own = self._problems_by_path.get(page.base.reported_path(architecture.path), []) + own
         if not (is_front or page.kind == "architecture"):
             return own
-        others = (each for each in self.findings_without_page if each.base in (page.base.name, ""))
-        return own + [each for each in others if is_front or not each.path.lower().endswith(".md")]
+        others = (finding for finding in self.findings_without_page if finding.base in (page.base.name, ""))
+        return own + [finding for finding in others if is_front or not finding.path.lower().endswith(".md")]
 
     @cached_property
     def _problems(self) -> list[Finding]:
         # A stale note has a banner instead.
-        return [each for each in self.findings if each.severity is not Severity.INFO and each.rule != "stale"]
+        return [
+            finding
+            for finding in self.findings
+            if finding.severity is not Severity.INFO and finding.rule != "stale"
+        ]
 
     @cached_property
     def _problems_by_path(self) -> dict[str, list[Finding]]:
-        return _index((each.path, each) for each in self._problems)
+        return _index((finding.path, finding) for finding in self._problems)
 
     @cached_property
     def _problems_by_component(self) -> dict[tuple[str, str], list[Finding]]:
-        return _index(((each.base, each.component), each) for each in self._problems)
+        return _index(((finding.base, finding.component), finding) for finding in self._problems)
 
     @cached_property
     def findings_without_page(self) -> list[Finding]:
@@ -182,7 +190,7 @@ class Site(Struct, frozen=True, eq=False, dict=True):
         sources = {
             page.base.reported_path(page.source) for page in self.outline.pages if page.base and page.source
         }
-        return [each for each in self._problems if each.path not in sources]
+        return [finding for finding in self._problems if finding.path not in sources]
 
     @cached_property
     def _front_pages(self) -> dict[Base, PageEntry]:
@@ -194,7 +202,10 @@ class Site(Struct, frozen=True, eq=False, dict=True):
             base: [
                 component
                 for component in base.components.values()
-                if any(not each.is_exclusion and not base.files.matching(each) for each in component.owns)
+                if any(
+                    not pattern.is_exclusion and not base.files.matching(pattern)
+                    for pattern in component.owns
+                )
             ]
             for base in self.knowledge.bases
         }
@@ -211,7 +222,9 @@ class Site(Struct, frozen=True, eq=False, dict=True):
     def _evidence(self) -> dict[tuple[Base, str, str], list[Evidence]]:
         bases = self.knowledge.bases
         return _index(
-            ((base, each.source, each.target), each) for base in bases for each in base.code.evidence
+            ((base, evidence.source, evidence.target), evidence)
+            for base in bases
+            for evidence in base.code.evidence
         )
 
     def _notes_by(self, key: Callable[[Note], str]) -> dict[tuple[Base, str], list[Note]]:

@@ -97,7 +97,8 @@ class DocsFiles:
         """What the paths in a text may mean."""
         for word in {unquote(word.strip()) for pattern in _PATHS for word in pattern.findall(text)}:
             if re.search(r"\.\w{1,8}$", word) and "\0" not in word and len(word) <= _MAX_PATH_LENGTH:
-                for start in [self._docs_dir] if word.startswith("/") else starts:
+                folders = [self._docs_dir] if word.startswith("/") else starts
+                for start in folders:
                     yield _real(Path(os.path.normpath(start / word.lstrip("/"))))
 
 

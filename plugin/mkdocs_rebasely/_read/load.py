@@ -67,11 +67,13 @@ def load(
     root = trees[0].root if located and not located[0].name else options.root or options.folder
     with ThreadPoolExecutor(1) as pool:
         # Git lists commits and edits while files are parsed. If it fails, `read_history` meets that again.
-        for tree in {each.top: each for each in trees if each.git and Scope.NOTES in scope}.values():
+        for tree in {
+            candidate.top: candidate for candidate in trees if candidate.git and Scope.NOTES in scope
+        }.values():
             pool.submit(cached_log, tree, cache)
             pool.submit(getattr, tree.repository, "touched")
         read = [
-            _read_with_code(*each, root, options, cache, scope) for each in zip(trees, located, strict=True)
+            _read_with_code(*pair, root, options, cache, scope) for pair in zip(trees, located, strict=True)
         ]
     bases = tuple(
         _complete(replace(base, origin=origin_of(tree)), tree, given, options, cache, scope)
@@ -178,7 +180,9 @@ def _with_history(base: Base, tree: WorkTree, options: Options, cache: BuildCach
     history = read_history(tree, notes, cache, options, keeps_diffs=Scope.DIFFS in scope)
     if tree.repository.failure and len(options.bases) > 1:
         # `_git_notices` gives one for all the bases.
-        history = replace(history, findings=tuple(each for each in history.findings if not _is_notice(each)))
+        history = replace(
+            history, findings=tuple(finding for finding in history.findings if not _is_notice(finding))
+        )
     base = replace(base, history=in_doubt_without_symbols(history, base, is_followed=Scope.DIFFS in scope))
     if Scope.DIFFS not in scope:
         return base
@@ -196,11 +200,11 @@ def _unreadable_folders(tree: WorkTree, located: BaseOptions) -> Iterator[Findin
     """A finding for each outermost one that may hold some of the base's own files."""
     unreadable = set(map(PurePosixPath, tree.repository.unreadable_folders))
     folders = FORMATS[located.format].folders(located)
-    own = [PurePosixPath(tree.files.from_top(tree.follow(each))) for each in folders]
-    for folder in sorted(each for each in unreadable if unreadable.isdisjoint(each.parents)):
-        is_above = any(each.is_relative_to(folder) for each in own)
-        within = (folder.relative_to(each) for each in own if folder.is_relative_to(each))
-        if is_above or any(not is_editor_litter(str(each)) for each in within):
+    own = [PurePosixPath(tree.files.from_top(tree.follow(name))) for name in folders]
+    for folder in sorted(candidate for candidate in unreadable if unreadable.isdisjoint(candidate.parents)):
+        is_above = any(own_folder.is_relative_to(folder) for own_folder in own)
+        within = (folder.relative_to(own_folder) for own_folder in own if folder.is_relative_to(own_folder))
+        if is_above or any(not is_editor_litter(str(inner_path)) for inner_path in within):
             path, message = tree.files.from_root(str(folder)), "the folder can't be read: Permission denied"
             yield Finding("unreadable", path, 1, folder.name, message, _GRANT_ACCESS)
 

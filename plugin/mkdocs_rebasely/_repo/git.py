@@ -177,7 +177,7 @@ def decode_names(output: bytes) -> str:
 
 def repository_top(folder: Path) -> Path | None:
     """The top of a folder's repository, found without git, which may be missing or refuse the folder."""
-    return next((each for each in (folder, *folder.parents) if is_repository(each)), None)
+    return next((candidate for candidate in (folder, *folder.parents) if is_repository(candidate)), None)
 
 
 def is_repository(folder: Path) -> bool:

@@ -89,7 +89,7 @@ def _branch(git: Git, remote: str) -> str:
     usual = (name for start in (theirs, _OURS) for name in ("main", "master") if start + name in targets)
     if found := next(usual, "") or git.answer("symbolic-ref", "--quiet", "HEAD").removeprefix(_OURS):
         return found
-    names = {each.removeprefix(theirs).removeprefix(_OURS) for each in targets}
+    names = {target.removeprefix(theirs).removeprefix(_OURS) for target in targets}
     if len(names) == 1:
         return names.pop()
-    return next((each for each in ("trunk", "develop") if each in names), "")
+    return next((name for name in ("trunk", "develop") if name in names), "")

@@ -79,7 +79,7 @@ class Repository:
             try:
                 listing, warnings = self.git.run_with_warnings("ls-files", "-zcov", "--exclude-standard")
                 self.unreadable_folders.update(_UNOPENED_FOLDER.findall(warnings))
-                tags = {each[2:].rstrip("/"): each[0] for each in decode_names(listing).split("\0")[:-1]}
+                tags = {entry[2:].rstrip("/"): entry[0] for entry in decode_names(listing).split("\0")[:-1]}
                 self._unwatched = {path for path, tag in tags.items() if tag in "hSs"}
                 self._skipped = {path for path, tag in tags.items() if tag in "Ss"}
                 self.tracked = {path for path, tag in tags.items() if tag != "?"}
@@ -101,14 +101,14 @@ class Repository:
                 continue
             if entries.pop(".git", None):
                 excludes = Git(self.top / folder).exclude_files()
-                rules = [*rules, *((folder, _ignore_rules(each)) for each in excludes)]
+                rules = [*rules, *((folder, _ignore_rules(exclude_file)) for exclude_file in excludes)]
             if ".gitignore" in entries and entries[".gitignore"].is_file(follow_symlinks=False):
                 rules = [(folder, _ignore_rules(self.top / folder / ".gitignore")), *rules]
             for name, entry in entries.items():
                 is_folder = entry.is_dir(follow_symlinks=False)
                 path = folder + name + ("/" if is_folder else "")
                 verdicts = (spec.check_file(path.removeprefix(start)).include for start, spec in rules)
-                if next((each for each in verdicts if each is not None), False):
+                if next((verdict for verdict in verdicts if verdict is not None), False):
                     continue
                 if is_folder:
                     waiting.append((path, rules))
@@ -136,10 +136,12 @@ class Repository:
             elif stat.S_ISDIR(mode) and is_repository(self.top / path):
                 inner = Repository(self.top / path)
                 self.nested += (f"{path}/",)
-                self.unreadable_folders.update(f"{path}/{each}" for each in inner.unreadable_folders)
+                self.unreadable_folders.update(
+                    f"{path}/{inner_folder}" for inner_folder in inner.unreadable_folders
+                )
                 if path in self.tracked:
                     self.tracked.update(f"{path}/{file}" for file in inner.tracked)
-                yield from (f"{path}/{each}" for each in inner.files.paths)
+                yield from (f"{path}/{inner_path}" for inner_path in inner.files.paths)
             elif stat.S_ISDIR(mode):
                 yield path  # A submodule that is not checked out.
 

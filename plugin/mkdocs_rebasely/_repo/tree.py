@@ -77,4 +77,4 @@ def is_folder(path: Path) -> bool:
 def _is_ignored(top: Path, folder: str) -> bool:
     listing = ("ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z", "--", folder)
     ignored = Git(top).answer(*listing).split("\0")
-    return any(each.endswith("/") and f"{folder}/".startswith(each) for each in ignored)
+    return any(entry.endswith("/") and f"{folder}/".startswith(entry) for entry in ignored)

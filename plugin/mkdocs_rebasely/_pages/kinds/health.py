@@ -37,12 +37,12 @@ _MAX_UNFOLDED_FILES = 5
 def health_page(site: Site, base: Base, _: None) -> Page:
     stale, findings = site.stale_notes(base), site.findings_in(base)
     counts = [(len(stale), "Stale", "stale", "stale-notes")] if base.notebook else []
-    if unknown := sum(each.state == "unknown" for each in base.history.freshness.values()):
+    if unknown := sum(freshness.state == "unknown" for freshness in base.history.freshness.values()):
         counts.append((unknown, "Freshness unknown", "stale", "stale-notes"))
     by_severity: list[Element] = []
     for severity, noun in SEVERITY_NOUNS.items():
         name = noun.capitalize()
-        found, anchor = [each for each in findings if each.severity is severity], f"{noun}s"
+        found, anchor = [finding for finding in findings if finding.severity is severity], f"{noun}s"
         counts.append((len(found), name if len(found) == 1 else f"{name}s", severity, anchor))
         by_severity += section(f"{name}s", anchor, finding_list(found), level=3)
     return Page(
@@ -55,7 +55,11 @@ def health_page(site: Site, base: Base, _: None) -> Page:
                 else []
             ),
             *section("Notes with only minor changes", "minor-changes", _minor_only(site, base)),
-            *section(MAP_LACKS, "map-gaps", finding_list(each for each in findings if each.rule in MAP_GAPS)),
+            *section(
+                MAP_LACKS,
+                "map-gaps",
+                finding_list(finding for finding in findings if finding.rule in MAP_GAPS),
+            ),
             Section("Findings", "findings", by_severity or [Prose(["The checks found nothing."])]),
             *_undescribed_code(site, base),
         ]
@@ -71,7 +75,7 @@ def _stale_notes(site: Site, base: Base, stale: Sequence[Note], unknown: int) ->
             NoteLink(note, has_preview=False),
             *([Detail([Styled("em", ("“", *sentence, "”"))])] if sentence else []),
             Detail([f"{plural(freshness.change_count, 'commit')} behind", *last]),
-            *(Detail(commit_line(site, base, each.commit)) for each in freshness.changes[:_MAX_COMMITS]),
+            *(Detail(commit_line(site, base, change.commit)) for change in freshness.changes[:_MAX_COMMITS]),
             *freshness_details(site, base, note),
             Detail([Code(base.review_command(note))]),
         ]
@@ -93,9 +97,13 @@ def _stale_notes(site: Site, base: Base, stale: Sequence[Note], unknown: int) ->
 
 def _minor_only(site: Site, base: Base) -> Entries:
     states = ((note, base.freshness(note)) for note in base.notes)
-    notes = (note for note, each in states if each and each.state != "stale" and each.minor_changes)
+    notes = (
+        note
+        for note, freshness in states
+        if freshness and freshness.state != "stale" and freshness.minor_changes
+    )
     return Entries(
-        [[NoteLink(each, has_preview=False), *freshness_details(site, base, each)] for each in notes]
+        [[NoteLink(note, has_preview=False), *freshness_details(site, base, note)] for note in notes]
     )
 
 
@@ -111,13 +119,13 @@ def _undescribed_code(site: Site, base: Base) -> Elements:
             else links,
         )
 
-    rows = [row(*each) for each in site.coverage(base)]
+    rows = [row(*coverage) for coverage in site.coverage(base)]
     columns = (
         Column("Component"),
         Column("Described", is_labelled=True),
         Column("Not described", is_labelled=True),
     )
-    verdict = [] if any(each[2] for each in rows) else [Prose(["Every owned file is described."])]
+    verdict = [] if any(cells[2] for cells in rows) else [Prose(["Every owned file is described."])]
     return section(
         "Code that no concept describes", "undescribed-code", Listing(columns, rows, "files"), *verdict
     )

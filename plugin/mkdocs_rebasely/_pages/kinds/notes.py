@@ -101,7 +101,7 @@ def note_facts(site: Site, base: Base, note: Note) -> Iterator[Fact]:
     yield Fact("Minor changes", minor_changes(site, base, note), is_wide=True)
     yield Fact("Describes", pattern_links(site, base, note.describes), is_wide=True)
     replaced = enumerate(site.knowledge.predecessors.get(note, ()))
-    links = [NoteLink(each, has_preview=n < _MAX_REPLACED_PREVIEWS) for n, each in replaced]
+    links = [NoteLink(predecessor, has_preview=n < _MAX_REPLACED_PREVIEWS) for n, predecessor in replaced]
     yield Fact("Replaces", first_pieces(links, _MAX_REPLACED, ", "), is_wide=True, anchor="rb-replaces")
 
 

@@ -42,7 +42,7 @@ _MAX_SUMMARY_LENGTH = 120
 
 
 def joined(pieces: Iterable[Piece], separator: str = " ") -> list[Piece]:
-    return [each for piece in pieces for each in (separator, piece)][1:]
+    return [item for piece in pieces for item in (separator, piece)][1:]
 
 
 def first_pieces(pieces: Sequence[Piece], count: int, separator: str = " ") -> list[Piece]:
@@ -66,7 +66,7 @@ def detail(*pieces: Piece) -> Text:
 
 def with_code(message: str) -> Text:
     """The text of a finding, which quotes names in backticks."""
-    return [Code(each) if n % 2 else each for n, each in enumerate(re.split("`([^`]+)`", message))]
+    return [Code(part) if n % 2 else part for n, part in enumerate(re.split("`([^`]+)`", message))]
 
 
 def component_link(base: Base, name: str) -> Text:
@@ -95,7 +95,7 @@ def pattern_links(site: Site, base: Base, patterns: Iterable[Pattern]) -> Text:
         shared = named if is_named else posixpath.commonpath((matches[0], matches[-1]))
         return site.forges[base].file(shared or ".")
 
-    return joined(ForgeLink(url(each), Code(each.text)) for each in patterns)
+    return joined(ForgeLink(url(pattern), Code(pattern.text)) for pattern in patterns)
 
 
 def status_mark(note: Note) -> Text:
@@ -115,7 +115,7 @@ def last_review(base: Base, note: Note) -> Text:
 def minor_changes(site: Site, base: Base, note: Note) -> Text:
     """The files whose changes `stale_on` passed over, each with the reason."""
     changes = freshness.minor_changes if (freshness := base.freshness(note)) else []
-    reasons = list({(each.path, each.minor_because): None for each in changes})
+    reasons = list({(change.path, change.minor_because): None for change in changes})
     pieces: list[Piece] = []
     for path, reason in reasons[:_MAX_MINOR_CHANGES]:
         pieces += ", ", file_link(site, base, path), f" ({reason})"

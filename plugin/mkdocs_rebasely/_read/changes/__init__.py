@@ -31,8 +31,8 @@ def read_changes(
     with _merge_base_tree(work, revision) as (tree, commit):
         old = _snapshot(tree, read_base(tree, located, base.location, cache))
         changes = compare(old, _snapshot(work, base), tree.changed_files(), revision, commit)
-        concepts = (_without_other_symbols(each, tree, work) for each in changes.untouched_concepts)
-        return replace(changes, untouched_concepts=tuple(each for each in concepts if each.paths))
+        concepts = (_without_other_symbols(concept, tree, work) for concept in changes.untouched_concepts)
+        return replace(changes, untouched_concepts=tuple(concept for concept in concepts if concept.paths))
 
 
 def read_page_changes(work: WorkTree, base: Base, notes: Collection[str], revision: str) -> Changes:

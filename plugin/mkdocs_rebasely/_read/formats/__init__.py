@@ -22,7 +22,7 @@ from .mage import CAPTURES, MAGE
 from .notes import NOTES
 from .rebasely import FOLDER_NAMES, REBASELY
 
-FORMATS = {each.rules.name: each for each in (REBASELY, MAGE, BASED, ADR, NOTES)}
+FORMATS = {format_.rules.name: format_ for format_ in (REBASELY, MAGE, BASED, ADR, NOTES)}
 """By name, in the order in which they are looked for."""
 
 

@@ -52,8 +52,8 @@ def _read(source: BaseSource) -> Base:
     for translation, original in originals.items():
         share_status(translation, original)
     logs = {
-        Group("/".join(("decisions", *path)), title_of(path or ("decisions",)), is_decision_log=True): each
-        for path, each in group_by_path(records, lambda entry: entry.folders).items()
+        Group("/".join(("decisions", *path)), title_of(path or ("decisions",)), is_decision_log=True): members
+        for path, members in group_by_path(records, lambda entry: entry.folders).items()
     }
     logs[_TRANSLATIONS] = [entry for entry in read.public if entry in originals]
     notebook = make_notebook(source.folder, read, logs.items(), _log_order)
@@ -67,10 +67,10 @@ def _read(source: BaseSource) -> Base:
 
 def _settle_missing_statuses(entries: Collection[Entry]) -> None:
     """A file with no status is a record of unknown status where others have one, unless it is no record."""
-    has_statuses = any(each.note.status for each in entries)
+    has_statuses = any(entry.note.status for entry in entries)
     numbered = sum(map(_is_named_as_record, entries))
     logs = {entry.folders for entry in entries if entry.note.status or _is_named_as_record(entry)}
-    for entry in (each for each in entries if each.note.type == "decision" and not each.note.status):
+    for entry in (record for record in entries if record.note.type == "decision" and not record.note.status):
         is_among_numbered = 2 * numbered >= len(entries) or (numbered and entry.folders not in logs)
         is_odd_one = is_among_numbered and not _is_named_as_record(entry)
         if is_odd_one or entry.name.upper() in _OTHER_FILES:
@@ -85,7 +85,7 @@ def _is_named_as_record(entry: Entry) -> bool:
 
 def _unread_records(source: BaseSource) -> Iterator[Finding]:
     if paths := files_ending(source.base.files, source.folder, _OTHER_MARKUP):
-        names = first_few([posixpath.basename(each) for each in paths], 10)
+        names = first_few([posixpath.basename(path) for path in paths], 10)
         message = f"only Markdown is read, so these records are not published: {names}"
         yield Finding("unsupported", paths[0], 1, "kb", message, "Convert them to Markdown, as pandoc can.")
 
@@ -102,7 +102,7 @@ def _is_template(name: str) -> bool:
     """Whether a name is that of a template, and not of a record about templates."""
     number = NUMBERED_NAME.match(name)
     words = re.split(r"[-_. ]", name[number.start(1) if number else 0 :].lower())
-    return "template" in words and all(each == "template" or _TEMPLATE_WORD.fullmatch(each) for each in words)
+    return "template" in words and all(word == "template" or _TEMPLATE_WORD.fullmatch(word) for word in words)
 
 
 def _log_order(note: Note) -> tuple[int, str, str, str]:
@@ -116,7 +116,12 @@ def _read_record(entry: Entry) -> list[Claim]:
         return []
     text = [field for line in statements(entry.note.body) for field in fields_in(line)]
     said = list(status_statements(entry, text))
-    own = [claim for each in said if not is_list_of_choices(each.text) for claim in claims_in(each)]
+    own = [
+        claim
+        for statement in said
+        if not is_list_of_choices(statement.text)
+        for claim in claims_in(statement)
+    ]
     current = current_statement(said)
     is_replaced = any(not claim.is_successor for claim in own)
     entry.note = replace(
@@ -135,7 +140,9 @@ def _read_record(entry: Entry) -> list[Claim]:
     if current and entry.note.status == UNKNOWN:
         entry.show("Status as written", shortened(current.text.replace(LINK_MARK, "…"), 80))
     entry.show_fields(_SHOWN)
-    linked = (each for each in text if each.section in _LINK_SECTIONS and not each.is_heading)
+    linked = (
+        statement for statement in text if statement.section in _LINK_SECTIONS and not statement.is_heading
+    )
     elsewhere = (claim for line in linked if _RELATION.match(line.text) for claim in claims_in(line))
     return [*own, *claims_in_frontmatter(entry), *(c for c in elsewhere if c.other)]
 

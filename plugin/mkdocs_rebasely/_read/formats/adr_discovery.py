@@ -52,9 +52,10 @@ def package_folders(root: Path) -> dict[str, str]:
     with suppress(*_MALFORMED, AttributeError):
         packages = yaml.safe_load(decode((root / ".log4brains.yml").read_bytes()))["project"]["packages"]
         folders = {
-            str(each["name"]): posixpath.normpath(each["adrFolder"].replace("\\", "/")) for each in packages
+            str(package["name"]): posixpath.normpath(package["adrFolder"].replace("\\", "/"))
+            for package in packages
         }
-        return {name: each for name, each in folders.items() if not each.startswith(("/", ".."))}
+        return {name: location for name, location in folders.items() if not location.startswith(("/", ".."))}
     return {}
 
 

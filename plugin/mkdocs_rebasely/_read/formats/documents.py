@@ -45,14 +45,14 @@ class Entry(Struct, eq=False):
 
     def values(self, key: str) -> list[Scalar]:
         """The items of a list that are text."""
-        return [each for each in self.fields.items(key) if isinstance(each, Scalar) and each.text.strip()]
+        return [item for item in self.fields.items(key) if isinstance(item, Scalar) and item.text.strip()]
 
     def words(self, key: str, separator: str = ",") -> list[str]:
         """The items of a list, or the parts of one text that `separator` divides."""
-        values = [each.text for each in self.values(key)]
+        values = [scalar.text for scalar in self.values(key)]
         if isinstance(self.fields.values.get(key), Scalar):
             values = [word for value in values for word in re.split(separator, value)]
-        return [unicodedata.normalize("NFC", each.strip()) for each in values if each.strip()]
+        return [unicodedata.normalize("NFC", value.strip()) for value in values if value.strip()]
 
     @property
     def tags(self) -> list[str]:
@@ -80,7 +80,7 @@ def authored_files(source: BaseSource, folder: str, skipped: Iterable[str] = ())
     """The id of each Markdown file by its path, except in packages, built sites and `skipped` folders."""
     files, unread = source.base.files, {"node_modules", *skipped}
     sites = {posixpath.dirname(path) for path in files.below(folder) if path.endswith("/rebasely.json")}
-    starts = tuple(f"{each}/" for each in sites - {folder})
+    starts = tuple(f"{site}/" for site in sites - {folder})
     paths = (path for path in files_ending(files, folder, MARKDOWN_SUFFIXES) if not path.startswith(starts))
     ids = {path: stem(path.removeprefix(f"{folder}/")) for path in paths}
     return {path: id_ for path, id_ in ids.items() if unread.isdisjoint(id_.split("/")[:-1])}
@@ -149,6 +149,7 @@ def _read_entry(
     is_overview = name.lower() in INDEX_NAMES
     untitled = "Knowledge base" if not refine else folders[-1] if is_overview and folders else name
     mark = privacy_of(content, problems)
+    keys = ("status", "title") if title else ("status",)
     note = Note(
         id_,
         path,
@@ -156,7 +157,7 @@ def _read_entry(
         title or (body.title.text if body.title else untitled),
         body,
         route=route,
-        lines={key: fields.line_of(key) for key in (("status", "title") if title else ("status",))},
+        lines={key: fields.line_of(key) for key in keys},
         is_damaged=document.is_damaged,
         privacy=mark.privacy,
         says_publish=mark.says_publish,
@@ -171,10 +172,11 @@ def _read_entry(
 def _lenient(fields: Fields | None, problems: Problems) -> Fields:
     """The frontmatter with its keys as `Entry` has them. Of two keys that become one, the first counts."""
     table = Table(Span(1, 0, 1, 0))
-    for typed, span in fields.key_spans.items() if fields else ():
-        key = re.sub(r"[- ]", "_", typed.lower()).replace("superceded", "superseded")
-        if fields and key not in table.values:
-            table.values[key], table.key_spans[key] = fields.values[typed], span
+    if fields:
+        for typed, span in fields.key_spans.items():
+            key = re.sub(r"[- ]", "_", typed.lower()).replace("superceded", "superseded")
+            if key not in table.values:
+                table.values[key], table.key_spans[key] = fields.values[typed], span
     return Fields(table, problems, "the frontmatter")
 
 

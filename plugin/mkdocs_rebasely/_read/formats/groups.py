@@ -28,7 +28,7 @@ def group_by_path(
     members: dict[GroupPath, list[Entry]] = defaultdict(list)
     for entry in entries:
         members[path_of(entry)].append(entry)
-    waiting = [(len(path) == 1, len(each), path) for path, each in members.items() if path]
+    waiting = [(len(path) == 1, len(group), path) for path, group in members.items() if path]
     heapq.heapify(waiting)
     while len(members) > MAX_GROUPS:
         _, size, path = heapq.heappop(waiting)
@@ -36,7 +36,7 @@ def group_by_path(
             members[parent := path[:-1]] += members.pop(path)
             if parent:
                 heapq.heappush(waiting, (len(parent) == 1, len(members[parent]), parent))
-    return dict(sorted(members.items(), key=lambda each: [name.casefold() for name in each[0]]))
+    return dict(sorted(members.items(), key=lambda pair: [name.casefold() for name in pair[0]]))
 
 
 def title_of(path: GroupPath) -> str:
@@ -45,7 +45,9 @@ def title_of(path: GroupPath) -> str:
 
 def lists_by_folder(entries: Iterable[Entry]) -> list[GroupEntries]:
     groups = group_by_path(entries, lambda entry: entry.folders).items()
-    return [(Group("/".join(path), title_of(path)) if path else LOOSE_NOTES, each) for path, each in groups]
+    return [
+        (Group("/".join(path), title_of(path)) if path else LOOSE_NOTES, members) for path, members in groups
+    ]
 
 
 def make_notebook(

@@ -84,9 +84,9 @@ def _relations(entry: Entry) -> Iterator[Claim]:
     yield from claims_in_frontmatter(entry)
     for value in entry.values("status"):
         yield from claims_in(value_statement(value.line, value.text))
-    for each in statements(entry.note.body):
-        if each.section == "relations" and each.text.lower().startswith("super"):
-            yield from claims_in(each)
+    for statement in statements(entry.note.body):
+        if statement.section == "relations" and statement.text.lower().startswith("super"):
+            yield from claims_in(statement)
 
 
 def _cited_code(entry: Entry, files: FileSet, folder: str) -> Iterator[Pattern]:

@@ -18,7 +18,8 @@ _MODES = ("in-repo", "hybrid", "external")
 def find_mage(folders: Sequence[Path]) -> Place | None:
     """The nearest base in these folders. Raises `UsageError`."""
     for folder in folders:
-        for root in (folder, folder.parent) if folder.name == "mage" else (folder,):
+        roots = (folder, folder.parent) if folder.name == "mage" else (folder,)
+        for root in roots:
             metadata = _metadata(root / "mage")
             if metadata is not None and "projects" not in metadata:
                 return _of_repository(root, metadata)
@@ -39,7 +40,7 @@ def find_unmarked_mage(root: Path, _: bool) -> Place | None:
 
 
 def suggest_mage(folders: Sequence[Path]) -> str:
-    is_there = any(os.path.isdir(each / "mage/notes") for each in folders)
+    is_there = any(os.path.isdir(folder / "mage/notes") for folder in folders)
     return "mage/ whose metadata.json is missing or has no `schema`" if is_there else ""
 
 
@@ -56,7 +57,7 @@ def _of_repository(root: Path, metadata: dict[str, Any]) -> Place:
     if mode != "external":
         return root, "mage"
     project, hub_path = str(metadata.get("project") or ""), str(metadata.get("hub_path") or "")
-    if project in ("", ".", "..") or any(each in project for each in "/\\:\0"):
+    if project in ("", ".", "..") or any(character in project for character in "/\\:\0"):
         raise UsageError(f"{file}: `project` must be the name of a folder in the hub's projects/.")
     if hub_path and "\0" not in hub_path:
         hub = Path(os.path.realpath(root / hub_path.replace("\\", "/")))

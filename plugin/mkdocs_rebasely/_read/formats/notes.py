@@ -48,7 +48,7 @@ NOTES = Format(
     sought="Markdown file",
     advice="Set `root` to the folder that holds the notes.",
     suggest=lambda folders: (
-        "vault that is there" if any(os.path.isdir(each / SETTINGS) for each in folders) else ""
+        "vault that is there" if any(os.path.isdir(folder / SETTINGS) for folder in folders) else ""
     ),
     is_plain_folder=True,
 )

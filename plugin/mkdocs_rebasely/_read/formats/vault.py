@@ -23,12 +23,12 @@ _QUERY_LANGUAGES = ("dataview", "dataviewjs", "base", "query", "tasks")
 def read_linked_note(entry: Entry, *, shows_all_properties: bool = False) -> None:
     """Gives a note its tags, and the properties that hold links."""
     note, body = entry.note, entry.note.body
-    texts = (each for leaf in leaves(body.blocks) for each in inlines_of(leaf) if isinstance(each, str))
+    texts = (inline for leaf in leaves(body.blocks) for inline in inlines_of(leaf) if isinstance(inline, str))
     tags = [*entry.tags, *(tag for text in texts if "#" in text for tag in _TAG.findall(text))]
     properties, links = [], []
     for key, node in entry.fields.values.items():
         values = [] if _UNSHOWN.fullmatch(key) else list(_values(node))
-        own = [each for each in values if isinstance(each, Link) and not each.url]
+        own = [value for value in values if isinstance(value, Link) and not value.url]
         if own or (values and shows_all_properties):
             properties.append(
                 (key.replace("_", " ").capitalize(), tuple(e for v in values for e in (", ", v))[1:])
@@ -53,7 +53,7 @@ def _values(node: Node) -> Iterator[Inline]:
         case Items(items=[Items(items=[Scalar(text=name)])]):
             yield from _values(Scalar(node.span, f"[[{name}]]"))
         case Items():
-            yield from (each for item in node.items for each in _values(item))
+            yield from (value for item in node.items for value in _values(item))
         case Scalar() if text := " ".join(node.text.split()):
             if found := WIKI_LINK.fullmatch(text):
                 yield Link("wiki", *split_wiki_link(found), node.line, span=node.span)
@@ -69,7 +69,7 @@ def unsupported(notebook: Notebook) -> list[Finding]:
     places = [(note, line) for note in public if (line := min(_query_lines(note), default=0))]
     if not places:
         return []
-    (note, line), names = places[0], first_few([each.id for each, _ in places], 3)
+    (note, line), names = places[0], first_few([holder.id for holder, _ in places], 3)
     count = plural(len(places), "note")
     message = f"queries, bases and canvases are not run, and show as source or links in {count}"
     return [
@@ -84,5 +84,5 @@ def _query_lines(note: Note) -> Iterator[int]:
         for e in leaves(body.blocks)
         if isinstance(e, CodeBlock) and e.language in _QUERY_LANGUAGES
     )
-    yield from (each.line for each in body.links if each.target.endswith((".base", ".canvas", ".excalidraw")))
-    yield from (each.span.line for each in body.code_spans if re.match(r"\$?= *(?:this|dv)\.", each.text))
+    yield from (link.line for link in body.links if link.target.endswith((".base", ".canvas", ".excalidraw")))
+    yield from (code.span.line for code in body.code_spans if re.match(r"\$?= *(?:this|dv)\.", code.text))

@@ -45,7 +45,8 @@ def committed_versions(tree: WorkTree, log: Log, paths: Iterable[str]) -> dict[s
     gone = {log.blobs[path]: path for path in deleted if path in log.blobs}
     git = Git(tree.top)
     # Git undoes what a checkout may do to a file. A moved file may also be a blob just as it stands.
-    for command in (_HASH_FILTERED, _HASH_RAW) if gone else (_HASH_FILTERED,):
+    commands = (_HASH_FILTERED, _HASH_RAW) if gone else (_HASH_FILTERED,)
+    for command in commands:
         blobs = git.hash_files(touched.values(), command)
         for (path, real), blob in zip(list(touched.items()), blobs, strict=True):
             source = real if log.blobs.get(real) == blob else gone.get(blob)

@@ -73,4 +73,4 @@ def _targets(base: Base, notes: Iterable[Note], is_wanted: Callable[[Link], bool
     links = ((link, note) for note in notes for link in note.body.links if is_wanted(link))
     resolver = Resolver([base])
     targets = (resolver.target(link, note, base) for link, note in links)
-    return {each for each in targets if isinstance(each, FileTarget)}
+    return {target for target in targets if isinstance(target, FileTarget)}

@@ -71,8 +71,8 @@ class TreeBuilder:
         items: list[nodes.Block | Tag] = []
         for token in _until_close(tokens):
             if token.type == "paragraph_open":
-                for each in self._paragraphs(token, tokens):
-                    items.append(each)
+                for piece in self._paragraphs(token, tokens):
+                    items.append(piece)
                     self._name_place(items)
             elif block := self._block(token, tokens):
                 items.append(block)
@@ -141,12 +141,12 @@ class TreeBuilder:
             pieces = list(split_paragraph(self._inlines.flat(inline), span, self._inlines))
         else:
             pieces = [nodes.Paragraph(self._inlines.build(inline), span)]
-        for each in pieces:
-            if isinstance(each, nodes.Paragraph) and (link := each.embed or self._embed_in(each)):
-                self._embeds[link] = replace(each, embed=link)
+        for piece in pieces:
+            if isinstance(piece, nodes.Paragraph) and (link := piece.embed or self._embed_in(piece)):
+                self._embeds[link] = replace(piece, embed=link)
                 yield self._embeds[link]
             else:
-                yield each
+                yield piece
 
     def _embed_in(self, paragraph: nodes.Paragraph) -> nodes.Link | None:
         match paragraph.children:

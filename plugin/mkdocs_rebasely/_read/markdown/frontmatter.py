@@ -100,5 +100,6 @@ def _values(node: Node, syntax: Syntax) -> Iterator[Scalar]:
     if isinstance(node, Table):
         for key in [key for key in node.values if may_have_comments(key, syntax)]:
             del node.values[key], node.key_spans[key]
-    for child in node.values.values() if isinstance(node, Table) else node.items:
+    children = node.values.values() if isinstance(node, Table) else node.items
+    for child in children:
         yield from _values(child, syntax)

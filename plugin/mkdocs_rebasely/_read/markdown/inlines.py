@@ -61,7 +61,7 @@ class InlineBuilder:
         return self._until_close(iter(inline.children or ()), 0)
 
     def nest(self, items: Sequence[Inline | Tag]) -> Inlines:
-        has_tags = self._syntax.has_html and any(isinstance(each, Tag) for each in items)
+        has_tags = self._syntax.has_html and any(isinstance(item, Tag) for item in items)
         return tuple(nested(items, self._element) if has_tags else cast(Sequence[Inline], items))
 
     def _element(self, tag: Tag, end: Span, children: list[Inline]) -> Sequence[Inline]:
@@ -82,7 +82,9 @@ class InlineBuilder:
         if address := given.get("href") or given.get("src"):
             label = given.get("alt", "") if tag.name == "img" else Passage(tuple(children)).text
             link = make_link("image" if tag.name == "img" else "link", address, label, span)
-            shown = tuple(each for each in tag.attributes if each[0] in ("width", "height", "align"))
+            shown = tuple(
+                attribute for attribute in tag.attributes if attribute[0] in ("width", "height", "align")
+            )
             tooltip = given.get("title", "")
             self.links.append(
                 replace(link, children=tuple(children), tooltip=tooltip, attributes=shown, is_html=True)

@@ -45,7 +45,7 @@ def split_paragraph(
 def html_block(tag: Tag, end: Span, children: list[nodes.Block]) -> list[nodes.Block]:
     ends = [
         end[2:],
-        *(each.span[2:] for each in children if not isinstance(each, nodes.Footnote | nodes.Footnotes)),
+        *(child.span[2:] for child in children if not isinstance(child, nodes.Footnote | nodes.Footnotes)),
     ]
     span = Span(*tag.span[:2], *max(ends))
     return [

@@ -23,7 +23,7 @@ class Positions:
 
     def between(self, start: int, end: int) -> Span:
         """The span between two offsets in the source."""
-        first, last = (bisect_right(self._line_starts, each) - 1 for each in (start, end))
+        first, last = (bisect_right(self._line_starts, offset) - 1 for offset in (start, end))
         column, end_column = start - self._line_starts[first], end - self._line_starts[last]
         return Span(self._first_line + first, column, self._first_line + last, end_column)
 

@@ -181,7 +181,7 @@ def _locating(rule: Callable[[StateInline, bool], bool], kind: str) -> Callable[
             return False
         if not silent:
             label_end = state.md.helpers.parseLinkLabel(state, start + len(opening) - 1)
-            token = next(each for each in state.tokens[first_new:] if each.type == kind)
+            token = next(added for added in state.tokens[first_new:] if added.type == kind)
             token.meta |= {"start": start, "label_end": label_end, "end": state.pos}
         return True
 

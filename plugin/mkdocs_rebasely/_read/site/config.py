@@ -86,7 +86,8 @@ def is_page(uri: str) -> bool:
 
 def _our_options(settings: dict[str, Any], is_group: bool = False) -> dict[str, Any] | None:
     plugins = settings.get("plugins")
-    for entry in plugins if isinstance(plugins, list) else [plugins]:
+    entries = plugins if isinstance(plugins, list) else [plugins]
+    for entry in entries:
         named = entry if isinstance(entry, dict) else {str(entry): None}
         if "rebasely" in named:
             options = named["rebasely"] or {}

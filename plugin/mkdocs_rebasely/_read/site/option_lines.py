@@ -30,5 +30,6 @@ def _options_within(node: Node, name: str) -> Iterator[Node]:
     if isinstance(node, Table) and isinstance(ours := node.values.get("rebasely"), Table):
         yield from (value for key, value in ours.values.items() if key.lower() == name)
     if not isinstance(node, Scalar):
-        for child in node.items if isinstance(node, Items) else node.values.values():
+        children = node.items if isinstance(node, Items) else node.values.values()
+        for child in children:
             yield from _options_within(child, name)

@@ -40,7 +40,7 @@ def parse_options(raw: Mapping[str, object], folder: Path, file_name: str = "mkd
     given = _mapping(raw, "the options", OPTION_NAMES)
     single = _base(given, folder, "")
     prefix = _text(given, "prefix").strip("/")
-    if prefix and not all(_URL_SEGMENT.fullmatch(each) for each in prefix.split("/")):
+    if prefix and not all(_URL_SEGMENT.fullmatch(segment) for segment in prefix.split("/")):
         raise UsageError(f"`prefix` must be a plain folder name, like `handbook`, not `{prefix}`.")
     checks = _mapping(given.get("checks", {}), "`checks`", RULES)
     return Options(
@@ -51,7 +51,7 @@ def parse_options(raw: Mapping[str, object], folder: Path, file_name: str = "mkd
         ignore=tuple(map(_exemption, _list(given, "ignore"))),
         forbid=parse_forbid(_list(given, "forbid"), folder / file_name),
         prefix=prefix,
-        wrangler=tuple(_text({"wrangler": each}, "wrangler") for each in _list(given, "wrangler")),
+        wrangler=tuple(_text({"wrangler": item}, "wrangler") for item in _list(given, "wrangler")),
         fail_on_error=_flag(given, "fail_on_error", default=True),
         diagrams=_choice(_text(given, "diagrams") or "builtin", "`diagrams`", ("builtin", "mermaid2")),
         search=(search := _text(given, "search")) and _choice(search, "`search`", ("builtin", "theme")),
@@ -117,7 +117,9 @@ def _mapping(value: object, what: str, known: Collection[str]) -> dict[str, obje
     if not isinstance(value, Mapping):
         raise UsageError(f"{what.capitalize()} must be keys with values, not `{value}`.")
     return {
-        _choice(str(key), f"a key of {what}", known): each for key, each in value.items() if each is not None
+        _choice(str(key), f"a key of {what}", known): setting
+        for key, setting in value.items()
+        if setting is not None
     }
 
 

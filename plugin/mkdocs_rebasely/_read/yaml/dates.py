@@ -21,7 +21,7 @@ _SPELLINGS = [
 
 def parse_date(text: str) -> date:
     """The date that a text spells. Raises `ValueError` with a predicate, such as "is ambiguous"."""
-    match = next(filter(None, (each.fullmatch(text.strip().lower()) for each in _SPELLINGS)), None)
+    match = next(filter(None, (spelling.fullmatch(text.strip().lower()) for spelling in _SPELLINGS)), None)
     if not match:
         raise ValueError("is not a date with a day, a month and a four-digit year")
     parts = match.groupdict()

@@ -44,7 +44,7 @@ class Fields:
             self._take(typed, value, node.key_spans[typed], what, known)
 
     def _take(self, typed: str, value: Node, span: Span, what: str, known: Collection[str] | None) -> None:
-        key = next((each for each in known or () if fold_key(each) == fold_key(typed)), typed)
+        key = next((known_key for known_key in known or () if fold_key(known_key) == fold_key(typed)), typed)
         if key in self.values:
             message = f"`{key}` is given twice, on line {self.line_of(key)} and line {span.line}"
             self.problems.add("unreadable", span.line, message, "Remove one of them.")
@@ -76,10 +76,10 @@ class Fields:
 
     def texts(self, key: str) -> list[Scalar]:
         found = (Scalar(node.span, self.scalar(node, key)) for node in self.items(key))
-        return [each for each in found if each.text]
+        return [scalar for scalar in found if scalar.text]
 
     def patterns(self, key: str) -> tuple[Pattern, ...]:
-        return tuple(Pattern(each.text, each.line) for each in self.texts(key))
+        return tuple(Pattern(scalar.text, scalar.line) for scalar in self.texts(key))
 
     def scalar(self, node: Node, key: str) -> str:
         if not isinstance(node, Scalar) or node.fault:

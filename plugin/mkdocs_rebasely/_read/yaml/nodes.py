@@ -61,7 +61,7 @@ Node = Scalar | Items | Table
 def scalars_in(node: Node | None) -> Iterator[Scalar]:
     """The texts at any depth of a list, since YAML reads `[[id]]` as a list within a list."""
     if isinstance(node, Items):
-        yield from (each for item in node.items for each in scalars_in(item))
+        yield from (scalar for item in node.items for scalar in scalars_in(item))
     elif isinstance(node, Scalar) and node.text:
         yield node
 
@@ -119,7 +119,7 @@ class _Composer:
         self._events: Iterator[Any] = yaml.parse(text, Loader=_Loader)
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         # YAML also breaks lines at characters such as U+2028, so only its offsets agree with the file.
-        self._line_starts = [0, *(each.end() for each in re.finditer("\n", text))]
+        self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
         self._end = 0
         """The offset at which the last node ended."""
         self._count = self._deepest = 0
@@ -130,7 +130,7 @@ class _Composer:
             for event in self._events
             if isinstance(event, yaml.DocumentStartEvent)
         ]
-        filled = [each for each in documents if not isinstance(each, Scalar) or each.text]
+        filled = [document for document in documents if not isinstance(document, Scalar) or document.text]
         if len(filled) > 1:
             message = "a second YAML document starts here"
             raise UnreadableError(filled[1].line, message, "Remove the `---` above it.")
@@ -161,7 +161,7 @@ class _Composer:
             node = self._scalar(event, span)
         else:
             if isinstance(event, yaml.SequenceStartEvent):
-                node = Items(span, [self._node(each, depth + 1) for each in self._children()])
+                node = Items(span, [self._node(child, depth + 1) for child in self._children()])
             else:
                 node = self._table(span, depth, is_braced=bool(event.flow_style))
             node.span = self._span(start, self._end)

@@ -33,7 +33,7 @@ class ElementWriter:
         return self([element] if element else [])
 
     def __call__(self, elements: Iterable[Piece | Element]) -> Markup:
-        return Markup("".join([self._element(each) for each in elements]))
+        return Markup("".join([self._element(element) for element in elements]))
 
     def _element(self, element: Piece | Element | NoteSection | CodeBlock) -> str:
         if macro := self._macros.get(type(element)):

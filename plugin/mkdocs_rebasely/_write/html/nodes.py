@@ -67,7 +67,7 @@ class NodeWriter:
             case nodes.Quote():
                 return self._alert(block, note)
             case nodes.Footnotes():
-                items = "".join(self._footnote(each, note) for each in block.children)
+                items = "".join(self._footnote(footnote, note) for footnote in block.children)
                 opening = (
                     '<hr class="footnotes-sep">\n<section class="footnotes">\n<ol class="footnotes-list">'
                 )
@@ -133,7 +133,7 @@ class NodeWriter:
         return f"{''.join(pieces)}</li>\n"
 
     def _table(self, table: nodes.Table, note: Note) -> str:
-        styles = [f' style="text-align:{each}"' if each else "" for each in table.alignments]
+        styles = [f' style="text-align:{alignment}"' if alignment else "" for alignment in table.alignments]
 
         def row(cells: Iterable[nodes.Inlines], tag: str) -> str:
             written = (

@@ -27,7 +27,7 @@ def small_map(graph: NoteGraph, href: Callable[[Note], str], note: Note) -> Mark
     highest, lowest = min(y for _, y in offsets), max(y for _, y in offsets)
     centre = _LABEL_ROOM - highest
     height = centre + lowest + (_LABEL_ROOM if lowest > _MARGIN else _MARGIN)
-    places = {each: (x, centre + y) for each, (x, y) in zip(shown, offsets, strict=True)}
+    places = {neighbour: (x, centre + y) for neighbour, (x, y) in zip(shown, offsets, strict=True)}
 
     spokes = "".join(f"M50 {centre} {x} {y}" for x, y in places.values())
     chords = "".join(
@@ -36,11 +36,11 @@ def small_map(graph: NoteGraph, href: Callable[[Note], str], note: Note) -> Mark
         if graph.are_linked(one, other)
     )
     links = "".join(
-        f'<a href="{href(each)}" data-hue="{graph.hues[each.type]}" style="left:{x}%;top:{y}px"'
+        f'<a href="{href(neighbour)}" data-hue="{graph.hues[neighbour.type]}" style="left:{x}%;top:{y}px"'
         + " data-below" * (y - centre > _MARGIN)
-        + ' data-hollow title="Superseded"' * each.is_superseded
-        + f"><span>{escape(each.title[:_MAX_LABEL_LENGTH])}</span></a>\n"
-        for each, (x, y) in places.items()
+        + ' data-hollow title="Superseded"' * neighbour.is_superseded
+        + f"><span>{escape(neighbour.title[:_MAX_LABEL_LENGTH])}</span></a>\n"
+        for neighbour, (x, y) in places.items()
     )
     return Markup(
         f'<div style="height:{height}px">'

@@ -32,7 +32,8 @@ def home_text(site: Site, name: str, description: str) -> str:
     """A home page, for a site with none of its own."""
     links = PageLinks(site, "index.md", "export")
     sections = (
-        section(escape(each.title), bullets(_contents(links, each.items))) for each in site.outline.sections
+        section(escape(group.title), bullets(_contents(links, group.items)))
+        for group in site.outline.sections
     )
     return blocks(heading(1, escape(name)), escape(description), *sections) + "\n"
 

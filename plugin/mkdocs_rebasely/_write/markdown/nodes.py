@@ -92,9 +92,11 @@ class NodeWriter(Struct, frozen=True):
                 return blocks(opening, content, f"</{tag}>")
             case nodes.Table():
                 columns, *rows = ([self.line(cell) for cell in row.cells] for row in block.children)
-                return table(columns, rows, [_RULES[each] for each in block.alignments])
+                return table(columns, rows, [_RULES[alignment] for alignment in block.alignments])
             case nodes.Footnotes():
-                return blocks(*(self._item(f"[^{each.number}]:", each.children) for each in block.children))
+                return blocks(
+                    *(self._item(f"[^{footnote.number}]:", footnote.children) for footnote in block.children)
+                )
         return "---"
 
     def _embedded(self, link: Link) -> str:
@@ -106,7 +108,7 @@ class NodeWriter(Struct, frozen=True):
             box = {None: "", False: "[ ] ", True: "[x] "}[item.is_done]
             marker = "-" if block.start is None else f"{number}."
             items.append(self._item(marker, item.children, box, is_tight=block.is_tight))
-        return ("\n\n" if any("\n\n" in each for each in items) else "\n").join(items)
+        return ("\n\n" if any("\n\n" in item_text for item_text in items) else "\n").join(items)
 
     def _item(self, marker: str, children: nodes.Blocks, box: str = "", *, is_tight: bool = False) -> str:
         # Python-Markdown wants an item to start with text.
@@ -208,6 +210,6 @@ def _as_entities(text: str) -> str:
 
 def _anchors(block: nodes.Heading) -> str:
     """Hosts make the same anchor of plain words, but of little else, so any other is spelled out."""
-    is_plain = not any(isinstance(each, Link) for each in block.children)
+    is_plain = not any(isinstance(child, Link) for child in block.children)
     is_agreed = is_plain and block.anchor == anchor_for(block.text) == slugify(block.text, "-")
     return "" if is_agreed else f'<a id="{escape_html(block.anchor)}"></a>'

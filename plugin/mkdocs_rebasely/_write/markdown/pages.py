@@ -44,7 +44,7 @@ class PageWriter(Struct, frozen=True):
     def page(self, page: Page) -> str:
         note, sidebar = page.note, page.sidebar
         title = note.body.title if note else None
-        banners = (self._element(each) for each in (*page.banners, page.problems) if each)
+        banners = (self._element(banner) for banner in (*page.banners, page.problems) if banner)
         facts = self._facts(page.facts)
         return blocks(
             heading(1, NodeWriter(self.links, note).line(title.children) if title else escape(page.title)),
@@ -122,7 +122,7 @@ class PageWriter(Struct, frozen=True):
                 return ""  # These only lead to what the page has further down.
 
     def _facts(self, facts: Iterable[Fact]) -> str:
-        return bullets(f"**{escape(each.label)}:** {self._text(each.value)}" for each in facts if each.value)
+        return bullets(f"**{escape(fact.label)}:** {self._text(fact.value)}" for fact in facts if fact.value)
 
     def _doubtful_sentence(self, sentence: elements.DoubtfulSentence) -> str:
         places = joined((change.place for change in sentence.changes), ", ")
@@ -143,7 +143,7 @@ class PageWriter(Struct, frozen=True):
             [] if any(node.is_focus for node in diagram.nodes) else list(map(self._text, _entries(figure)))
         )
         if diagram.type == "flow" and not figure.steps:
-            return blocks(drawing, "\n".join(f"{number}. {each}" for number, each in enumerate(entries, 1)))
+            return blocks(drawing, "\n".join(f"{number}. {entry}" for number, entry in enumerate(entries, 1)))
         return blocks(
             drawing, section(figure.list_title, bullets(entries)) if figure.list_title else bullets(entries)
         )

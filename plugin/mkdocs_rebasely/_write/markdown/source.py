@@ -26,7 +26,9 @@ def resolved_source(links: PageLinks, note: Note, embed: EmbedWriter) -> str:
     edits = [(span, "") for span in body.hidden]
     if body.title:
         edits.append((body.title.span, ""))
-    for link in (each for each in (*body.links, *body.web_links) if each.line >= body.first_line):
+    for link in (
+        candidate for candidate in (*body.links, *body.web_links) if candidate.line >= body.first_line
+    ):
         edits += _embed_edits(note, link, embed) or _link_edits(links, note, link, targets.get(link))
     # Whatever is written after an open fence would be taken for its code.
     return f"{_edited(body.source, body.first_line, edits).rstrip(chr(10))}\n{body.open_fence}".strip("\n")

@@ -54,10 +54,13 @@ def document_of(page: PageEntry, outline: Outline) -> Document:
     elif isinstance(subject, View):
         blocks.append(subject.description)
     elif page.base and page.kind == "workflows":
-        blocks += (" · ".join([each.name, *(job.name for job in each.jobs)]) for each in page.base.workflows)
+        blocks += (
+            " · ".join([workflow.name, *(job.name for job in workflow.jobs)])
+            for workflow in page.base.workflows
+        )
     sections = (DocumentSection("", "", tuple(filter(None, blocks))),)
     if isinstance(subject, Component | View | Flow):
-        labels = tuple(each.text for each in subject.owns) if isinstance(subject, Component) else ()
+        labels = tuple(pattern.text for pattern in subject.owns) if isinstance(subject, Component) else ()
         return Document(page.address, page.title, sections, (subject.name,), labels, page.kind)
     return Document(page.address, page.title, sections, boost=0.5)
 
@@ -68,7 +71,7 @@ def _note_document(note: Note, page: PageEntry, outline: Outline) -> Document:
     while end and current is not end and steps < 100:
         steps, current = steps + 1, knowledge.successors[current]
     unnumbered = re.sub(r"^\D{0,5}\d+\W*", "", note.title) if note.number else ""
-    facts = (note.component, note.owner, *(each.text for each in note.describes))
+    facts = (note.component, note.owner, *(pattern.text for pattern in note.describes))
     return Document(
         key=page.address,
         title=page.title,

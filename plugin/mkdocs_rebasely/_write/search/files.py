@@ -28,7 +28,7 @@ def search_files(index: Index, url_of: Callable[[Document], str]) -> dict[str, b
     contents = {f"terms-{number}": _json(shard) for number, shard in enumerate(shards)}
     for number, start in enumerate(range(0, len(documents), DOCUMENTS_IN_A_FILE)):
         own = documents[start : start + DOCUMENTS_IN_A_FILE]
-        contents[f"pages-{number}"] = _json([_record(each, url_of(each)) for each in own])
+        contents[f"pages-{number}"] = _json([_record(document, url_of(document)) for document in own])
     buckets = phrase_filter(index.word_hashes)
     contents |= {f"phrases-{number}": b'"%s"' % b64encode(bucket) for number, bucket in enumerate(buckets)}
     contents["index"] = _json(
@@ -36,7 +36,9 @@ def search_files(index: Index, url_of: Callable[[Document], str]) -> dict[str, b
             "count": len(documents),
             "phraseBuckets": len(buckets),
             "starts": [shard[0][0] for shard in shards],
-            "boosts": {number: each.boost for number, each in enumerate(documents) if each.boost != 1},
+            "boosts": {
+                number: document.boost for number, document in enumerate(documents) if document.boost != 1
+            },
             "successors": index.successors,
         }
     )
@@ -88,7 +90,7 @@ def _packed(postings: Iterable[int]) -> str:
 
 
 def _record(document: Document, url: str) -> dict[str, Any]:
-    sections = [(each.anchor, each.title, *each.blocks) for each in document.sections]
+    sections = [(section.anchor, section.title, *section.blocks) for section in document.sections]
     facts = {"type": document.type, "status": document.status}
     return {
         "url": url,

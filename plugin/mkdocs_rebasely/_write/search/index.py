@@ -34,7 +34,9 @@ class Index:
         """For each document, the hashes of its words in their order."""
         vocabulary = Vocabulary()
         by_number: list[array[int]] = []
-        sizes = [sum([len(b) for part in each.sections for b in part.blocks]) for each in self.documents]
+        sizes = [
+            sum([len(b) for part in document.sections for b in part.blocks]) for document in self.documents
+        ]
         usual = sum(sizes) / max(sum(map(bool, sizes)), 1) or 1
         for number, size in enumerate(sizes):
             self._add(number, size / usual, vocabulary, by_number)
@@ -150,16 +152,16 @@ class Index:
     def _ranked(self, scores: dict[int, float]) -> list[int]:
         """By score, except that superseded notes follow the one in force, which takes their best place."""
         chains: dict[int, list[int]] = {}
-        for number in sorted(scores, key=lambda each: (-round(scores[each], 3), each)):
+        for number in sorted(scores, key=lambda number: (-round(scores[number], 3), number)):
             end = self.successors.get(number, (number, 0))[0]
             chains.setdefault(end, []).extend([number] if number != end else [])
         ranked = [
-            each
+            member
             for end, replaced in chains.items()
-            for each in (end, *sorted(replaced, key=lambda number: self.successors[number][1]))
+            for member in (end, *sorted(replaced, key=lambda number: self.successors[number][1]))
         ]
         # However long its the note that was asked for by name stays in the first three.
-        named = next((each for each in ranked if scores.get(each, 0) >= _EXACT), None)
+        named = next((candidate for candidate in ranked if scores.get(candidate, 0) >= _EXACT), None)
         if named is not None and ranked.index(named) > 2:
             ranked.remove(named)
             ranked.insert(2, named)

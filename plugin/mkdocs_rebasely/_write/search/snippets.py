@@ -21,7 +21,7 @@ def best_snippet(document: Document, query: Query) -> tuple[str, str]:
     best, most = ("", ""), -1.0
     for section in document.sections:
         is_wanted = bool(_starts(section.title, query) or _phrase_starts(section.title, query))
-        for text in (" ".join(each.split()) for each in section.blocks):
+        for text in (" ".join(block.split()) for block in section.blocks):
             starts = _starts(text, query)
             phrases = _phrase_starts(text, query)
             if (count := MAX_TERMS * len(phrases) + len(starts) + 0.5 * is_wanted) > most:
@@ -33,7 +33,7 @@ def _starts(text: str, query: Query) -> list[int]:
     """Where each of the terms that the text has first stands."""
     pieces = [(found.start(), _remembered_terms(found[0])) for found in _PIECE.finditer(text)]
     firsts = (next((at for at, own in pieces if any(map(term.share, own))), None) for term in query.terms)
-    return [each for each in firsts if each is not None]
+    return [first for first in firsts if first is not None]
 
 
 def _phrase_starts(text: str, query: Query) -> list[int]:
@@ -52,7 +52,9 @@ def _phrase_starts(text: str, query: Query) -> list[int]:
 
 def _excerpt(text: str, starts: Sequence[int]) -> str:
     reach = _LENGTH - _LEAD_IN
-    at = max(sorted(starts), key=lambda first: sum(0 <= each - first < reach for each in starts), default=0)
+    at = max(
+        sorted(starts), key=lambda first: sum(0 <= position - first < reach for position in starts), default=0
+    )
     start = max(min(at - _LEAD_IN, len(text) - _LENGTH), 0)
     start = (text.find(" ", start, at) + 1 or start) if start else 0
     end = start + _LENGTH

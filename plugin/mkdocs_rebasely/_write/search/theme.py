@@ -30,13 +30,14 @@ def theme_sections(
     if note and not note.is_in_force:
         # As a result of its own, a section would not say that it no longer holds.
         title += f" ({note.effective_status})"
-        blocks += (text for each in rest for text in (each.title, *each.blocks))
+        blocks += (text for section in rest for text in (section.title, *section.blocks))
         rest = []
-    for anchor, names in _other_names(note, knowledge) if note and note.type != "index" else ():
-        if favours_titles:
-            rest.append(DocumentSection(anchor, names, ()))
-        else:
-            blocks.append(names)
+    if note and note.type != "index":
+        for anchor, names in _other_names(note, knowledge):
+            if favours_titles:
+                rest.append(DocumentSection(anchor, names, ()))
+            else:
+                blocks.append(names)
     return [replace(opening, anchor="top", title=title, blocks=tuple(blocks)), *rest]
 
 
@@ -57,10 +58,10 @@ def parsed_sections(sections: list[DocumentSection]) -> Iterator[SimpleNamespace
     def as_html(text: str) -> str:
         return escape(text, quote=False).replace("\n", " ")
 
-    for each in sections:
-        text = [f"<p>{as_html(block)}</p> " for block in each.blocks]
+    for section in sections:
+        text = [f"<p>{as_html(block)}</p> " for block in section.blocks]
         yield SimpleNamespace(
-            id=each is not sections[0] and each.anchor, title=[as_html(each.title)], text=text
+            id=section is not sections[0] and section.anchor, title=[as_html(section.title)], text=text
         )
 
 
@@ -79,11 +80,14 @@ def _other_names(note: Note, knowledge: Knowledge) -> Iterator[tuple[str, str]]:
         yield "rb-facts", f"Id: {note.id}"
     # By the old titles too, or a search for one could not put the successor first.
     replaced = list(knowledge.predecessors.get(note, ())[:_REPLACED_NAMED])
-    for each in replaced:
-        earlier = knowledge.predecessors.get(each, ())[: _REPLACED_NAMED - len(replaced)]
+    for predecessor in replaced:
+        earlier = knowledge.predecessors.get(predecessor, ())[: _REPLACED_NAMED - len(replaced)]
         replaced += (other for other in earlier if other is not note)
     if replaced:
-        names = (f"{each.title} · {each.id}" if _id_adds_words(each) else each.title for each in replaced)
+        names = (
+            f"{predecessor.title} · {predecessor.id}" if _id_adds_words(predecessor) else predecessor.title
+            for predecessor in replaced
+        )
         yield "rb-replaces", f"Replaces {' · '.join(names)}"
 
 

@@ -80,12 +80,14 @@ def _character_hint(character: str) -> str:
 
 def texts(value: object) -> list[str]:
     """The strings of a setting that holds one or a list of them."""
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, str)]
 
 
 def tables(value: object) -> list[Table]:
     """The tables of a setting that holds one or a list of them."""
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, dict)]
 
 
 def entries_of(parents: Iterable[Table], key: str) -> list[Table]:

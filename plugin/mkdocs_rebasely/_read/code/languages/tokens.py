@@ -139,8 +139,8 @@ class _Reader:
             if child_kind.endswith("comment"):
                 self._add_comment(child)
             elif child.child_count:
-                is_aside = child_kind in grammar.imports or child_kind in grammar.annotations
-                yield child, self.imports_and_types if is_aside else lines
+                is_import_or_type = child_kind in grammar.imports or child_kind in grammar.annotations
+                yield child, self.imports_and_types if is_import_or_type else lines
             elif is_plain and child_kind not in self._special and not _is_text(child_kind) and offset > start:
                 # Most leaves are names and signs, so these take the shortest way.
                 text = source[start:offset].decode()
@@ -148,8 +148,8 @@ class _Reader:
                 self.tree.append(text)
             elif child.is_missing or not self._is_layout(child_kind, kind, children, index):
                 following = children[index + 1] if index + 1 < len(children) else child
-                is_aside = child_kind in _BEFORE_ANNOTATION and following.type in grammar.annotations
-                self._add_leaf(child, kind, self.imports_and_types if is_aside else lines, is_group)
+                is_import_or_type = child_kind in _BEFORE_ANNOTATION and following.type in grammar.annotations
+                self._add_leaf(child, kind, self.imports_and_types if is_import_or_type else lines, is_group)
         end = parent.end_byte
         if end > offset and (is_text or not _CONTINUATION.fullmatch(source, offset, end)):
             self._add_hidden(offset, end, children[-1] if children else parent, lines)

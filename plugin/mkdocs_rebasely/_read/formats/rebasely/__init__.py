@@ -19,7 +19,9 @@ PARTS = ("kb", "architecture", "workflows")
 
 
 def _find(folders: Sequence[Path]) -> Place | None:
-    return next(((each, ".") for each in folders if any(is_folder(each / n) for n in FOLDER_NAMES)), None)
+    return next(
+        ((folder, ".") for folder in folders if any(is_folder(folder / n) for n in FOLDER_NAMES)), None
+    )
 
 
 def _read(source: BaseSource) -> Base:

@@ -21,12 +21,12 @@ def read_architecture(tree: Tree, folder: str) -> Architecture:
     found = _find_files(tree, folder, findings)
     path = found[""].get("system", f"{folder}/system.yaml")
     components = _read_system(tree, path, findings) if found[""] else {}
-    views = tuple(_read_view(tree, Problems(each, name, findings)) for name, each in found["views"].items())
-    flow_files = [Problems(each, name, findings) for name, each in found["flows"].items()]
+    views = tuple(_read_view(tree, Problems(file, name, findings)) for name, file in found["views"].items())
+    flow_files = [Problems(file, name, findings) for name, file in found["flows"].items()]
     if len(flow_files) > MAX_FLOWS:
         message = f"the number of flows, {len(flow_files)}, is past the limit of {MAX_FLOWS}"
         flow_files[MAX_FLOWS].add("limit", 1, message, "Merge or remove some flows.")
-    flows = tuple(read_flow(tree, each) for each in flow_files[:MAX_FLOWS])
+    flows = tuple(read_flow(tree, flow_file) for flow_file in flow_files[:MAX_FLOWS])
     return Architecture(path, components or {}, views, flows, tuple(findings), is_damaged=components is None)
 
 
@@ -80,7 +80,11 @@ def _read_component(entries: Fields, name: str) -> Component:
             binding=fields.text("binding"),
             binding_line=fields.line_of("binding"),
             owns=fields.patterns("owns"),
-            talks_to=tuple({(each.target, each.via): each for each in _connections(fields)}.values()),
+            talks_to=tuple(
+                {
+                    (connection.target, connection.via): connection for connection in _connections(fields)
+                }.values()
+            ),
             # What a repeated key of the file held is lost, and it may have been in any component.
             is_damaged=system.has_errors or problems.has_errors,
         )
@@ -121,6 +125,6 @@ def _read_view(tree: Tree, problems: Problems) -> View:
         fields = Fields(node, problems, "a view", ("description", "components"))
         if "components" not in fields.values:
             problems.add("unreadable", 1, "the view has no `components`", "Add `components: [a, b]`.")
-        components = {each.text: each.line for each in fields.texts("components")}
+        components = {scalar.text: scalar.line for scalar in fields.texts("components")}
         return View(problems.subject, problems.path, fields.text("description"), components)
     return View(problems.subject, problems.path, "", {})

@@ -25,7 +25,7 @@ def read_flow(tree: Tree, problems: Problems) -> Flow:
         node = parse_yaml(read_text(tree, problems.path, MAX_FILE_BYTES), problems)
         fields = Fields(node, problems, "a flow", ("title", "description", "actors", "steps"))
         title = fields.text("title")
-        actors = tuple(dict.fromkeys(each.text for each in fields.texts("actors")))
+        actors = tuple(dict.fromkeys(actor.text for actor in fields.texts("actors")))
         if not title and "title" not in fields.misread:
             fields.report("flow", "title", "the flow has no title", "Add a `title:` line.")
         if not fields.items("steps"):

@@ -48,13 +48,15 @@ def read_notebook(source: BaseSource, folder: str) -> Notebook:
 def _with_supersedes_hints(findings: list[Finding], notes: list[Note]) -> list[Finding]:
     """Other tools name the old decision in the new one. Here that leaves the old one in force."""
     hints = {}
-    for note in (each for each in notes if "supersedes" in each.lines):
-        names = {each.target.lstrip("0") for each in note.supersedes}
+    for note in (candidate for candidate in notes if "supersedes" in candidate.lines):
+        names = {link.target.lstrip("0") for link in note.supersedes}
         named = [
-            each for each in notes if each.number and names & {each.id.lstrip("0"), each.number.lstrip("0")}
+            other
+            for other in notes
+            if other.number and names & {other.id.lstrip("0"), other.number.lstrip("0")}
         ]
         hint = "Name this decision in the `superseded-by` of the one that it replaces."
-        if old := next((each for each in named if not each.is_superseded), None):
+        if old := next((other for other in named if not other.is_superseded), None):
             hint = (
                 f"`{old.id}` is still {old.status or 'in force'}. In {old.path}, write `status: superseded` "
                 f"and `superseded-by: {note.id}`. Then remove this key."
@@ -118,7 +120,9 @@ def _from_fields(fields: Fields, path: str, folder: str, body: Body) -> Note:
     for line, (key, value) in fields.unknown.items():
         if fold_key(key) == "supersedes":
             lines["supersedes"] = line
-            supersedes = [Link("wiki", each.text.strip("[] "), "", "", line) for each in scalars_in(value)]
+            supersedes = [
+                Link("wiki", scalar.text.strip("[] "), "", "", line) for scalar in scalars_in(value)
+            ]
     return replace(
         note,
         supersedes=tuple(supersedes),
@@ -152,7 +156,7 @@ def _type(fields: Fields) -> str:
 
 def _owners(fields: Fields) -> tuple[str, ...]:
     if isinstance(fields.values.get("owner"), Items) and (owners := fields.texts("owner")):
-        return tuple(each.text for each in owners)
+        return tuple(owner.text for owner in owners)
     return tuple(filter(None, [_required(fields, "owner", "<who keeps it current>")]))
 
 

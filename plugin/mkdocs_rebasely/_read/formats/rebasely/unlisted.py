@@ -19,9 +19,9 @@ def unlisted_folders(bases: Sequence[Base], site_folder: Path, root: Path) -> It
     listed = {base.root for base in bases if base.format is REBASELY.rules}
     if listed and not bases[0].name:
         return  # The user has picked one of them.
-    folders = {each / name for each in folders_upwards(site_folder) for name in FOLDER_NAMES}
+    folders = {folder / name for folder in folders_upwards(site_folder) for name in FOLDER_NAMES}
     for top, paths in {base.top: base.files.repository_paths for base in bases}.items():
-        folders |= {top / each for each in {m.string[: m.end()] for m in map(_IN_A_PART.search, paths) if m}}
+        folders |= {top / part for part in {m.string[: m.end()] for m in map(_IN_A_PART.search, paths) if m}}
     for folder in sorted(folders):
         if folder.parent not in listed and any(os.path.isdir(folder / part) for part in PARTS):
             path, entry = relative_path(folder, root), relative_path(folder.parent, site_folder)

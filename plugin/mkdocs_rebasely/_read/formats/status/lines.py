@@ -30,32 +30,37 @@ _MAX_STATUS_LENGTH = 40
 
 def status_statements(entry: Entry, text: Sequence[Statement]) -> Iterator[Statement]:
     """Each gives only what is said, without the label before it."""
-    keys = (each for each in entry.fields.values if is_status_label(each) and entry.fields.text(each))
+    keys = (name for name in entry.fields.values if is_status_label(name) and entry.fields.text(name))
     if key := next(keys, ""):
         yield value_statement(entry.fields.line_of(key), entry.fields.text(key))
         return
-    for each in text:
-        field, is_in_section = _FIELD.match(each.text), is_status_label(each.section)
-        if field and is_status_label(field[1]) and (each.is_heading or is_in_section or each.is_in_header):
-            yield from [_with_badge_read(replace(each, text=field[2]))] if field[2] else []
+    for statement in text:
+        field, is_in_section = _FIELD.match(statement.text), is_status_label(statement.section)
+        if (
+            field
+            and is_status_label(field[1])
+            and (statement.is_heading or is_in_section or statement.is_in_header)
+        ):
+            if field[2]:
+                yield _with_badge_read(replace(statement, text=field[2]))
         elif (
             is_in_section
-            and not each.is_heading
+            and not statement.is_heading
             and not (field and field[1].lower() in ("date", "datum", "fecha"))
         ):
-            yield _with_badge_read(each)
-        elif not each.section and (badge := next(filter(_is_status_badge, each.links), None)):
-            yield replace(each, text=_badge_word(badge), links=())
+            yield _with_badge_read(statement)
+        elif not statement.section and (badge := next(filter(_is_status_badge, statement.links), None)):
+            yield replace(statement, text=_badge_word(badge), links=())
 
 
 def current_statement(said: Sequence[Statement]) -> Statement | None:
     """The statement that gives the present status, among relations, remarks and history in either order."""
-    plain = [each for each in said if not _RELATION.match(each.text)]
+    plain = [statement for statement in said if not _RELATION.match(statement.text)]
     if not plain or read_status_clause(plain[0].text) not in LIFE_CYCLE:
         return next(iter(plain), None)
     # A line in lower case is a remark that wrapped.
     later = (e for e in plain if not e.text[:1].islower() and read_status_clause(e.text) in LIFE_CYCLE)
-    return max([plain[0], *later], key=lambda each: LIFE_CYCLE.index(read_status_clause(each.text)))
+    return max([plain[0], *later], key=lambda statement: LIFE_CYCLE.index(read_status_clause(statement.text)))
 
 
 def read_status_clause(typed: str, *, keeps_any_word: bool = False) -> str:
@@ -73,7 +78,7 @@ def read_status_clause(typed: str, *, keeps_any_word: bool = False) -> str:
             return UNKNOWN
         typed = following
     clause = re.split(r"[,;:.]\s|\s[(\[–—-]|\sby\b", typed, maxsplit=1)[0].strip(" .|")
-    words = [read_status(translated(each)) for each in _WORD.findall(clause)] or [""]
+    words = [read_status(translated(word)) for word in _WORD.findall(clause)] or [""]
     if (is_partial(typed) or is_limited(typed)) and SUPERSEDED in words[:2]:
         return PARTLY_SUPERSEDED
     if words[0] in STATUSES or words[0].lower() == "replaced":
@@ -94,9 +99,9 @@ def _starts_with_status(typed: str) -> bool:
 
 def is_list_of_choices(typed: str) -> bool:
     """Whether it is a template's line that nobody has filled in, such as "proposed | accepted | ..."."""
-    choices = (_WORD.search(each) for each in re.split(r"[|/]| or ", typed))
-    words = [read_status(translated(each[0])) for each in choices if each]
-    return len({each for each in words if each in STATUSES or OTHER_STATUSES.match(each)}) > 1
+    choices = (_WORD.search(part) for part in re.split(r"[|/]| or ", typed))
+    words = [read_status(translated(choice[0])) for choice in choices if choice]
+    return len({word for word in words if word in STATUSES or OTHER_STATUSES.match(word)}) > 1
 
 
 def _with_badge_read(statement: Statement) -> Statement:

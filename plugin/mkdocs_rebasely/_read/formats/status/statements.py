@@ -69,9 +69,9 @@ def statements(body: Body) -> list[Statement]:
         is_in_header = bool(_HEADER_SECTIONS.fullmatch(section))
         number = leaf.span.line
         for index, line in enumerate(_lines(inlines)):
-            text = "".join(each if isinstance(each, str) else LINK_MARK for each in line)
+            text = "".join(piece if isinstance(piece, str) else LINK_MARK for piece in line)
             text = " ".join(text[: 2 * _MAX_LENGTH].split())[:_MAX_LENGTH]
-            links = tuple(each for each in line if isinstance(each, Link))
+            links = tuple(piece for piece in line if isinstance(piece, Link))
             # A link at the start of a line completes the line above, such as "Superseded by".
             if index and found and text.startswith("[") and not found[-1].links:
                 found[-1] = replace(found[-1], text=f"{found[-1].text} {text}", links=links)
@@ -112,7 +112,7 @@ def _texts(blocks: Iterable[Block]) -> Iterator[tuple[Leaf, Inlines]]:
                     for name, cell in zip(names, row.cells, strict=True)
                 )
             else:
-                for row in (each for each in block.children if len(each.cells) > 1):
+                for row in (child for child in block.children if len(child.cells) > 1):
                     yield row, (Passage(row.cells[0]).text.rstrip(" :") + ": ", *row.cells[1])
         elif isinstance(block, Container):
             yield from _texts(block.children)
@@ -134,11 +134,11 @@ def _lines(inlines: Inlines) -> list[list[str | Link]]:
         match node:
             case str() | Code():
                 text = (node if isinstance(node, str) else node.text).replace(LINK_MARK[1], "")
-                pieces = [[each] for each in text.split("\n")]
+                pieces = [[line] for line in text.split("\n")]
             case LineBreak():
                 pieces = [[], []]
             case Styled():
-                pieces = [[] if node.tag == "s" else each for each in _lines(node.children)]
+                pieces = [[] if node.tag == "s" else line for line in _lines(node.children)]
             case Link(children=(Link(kind="image") as badge,)):
                 pieces = [[badge]]
             case Link():

@@ -111,7 +111,7 @@ def resolve_supersession(base: Base, entries: Mapping[Entry, Sequence[Claim]]) -
     finder = _Finder(base, [entry.note for entry in entries])
     by_path = {entry.note.path: entry for entry in entries}
     found = [(entry, claim, finder.find(claim, entry.note)) for entry in entries for claim in entries[entry]]
-    for entry, claim, other in sorted(found, key=lambda each: each[1].is_successor):
+    for entry, claim, other in sorted(found, key=lambda triple: triple[1].is_successor):
         if not claim.is_successor:
             if not claim.other and "superseded-by" not in entry.note.lines:
                 entry.show("Superseded by", claim.text)
@@ -125,7 +125,7 @@ def resolve_supersession(base: Base, entries: Mapping[Entry, Sequence[Claim]]) -
 def supersede_across(bases: Sequence[Base]) -> list[Base]:
     """The bases, with each note marked that a note of another base says it replaces."""
     resolver, marked = Resolver(bases), {}
-    for base in (each for each in bases if each.format.has_status_in_text):
+    for base in (candidate for candidate in bases if candidate.format.has_status_in_text):
         for note in base.notes:
             for old in (resolver.target(link, note, base) for link in note.supersedes):
                 if (
@@ -140,7 +140,10 @@ def supersede_across(bases: Sequence[Base]) -> list[Base]:
                     )
     return [
         replace(
-            base, notebook=replace(base.notebook, notes=tuple(marked.get(each, each) for each in base.notes))
+            base,
+            notebook=replace(
+                base.notebook, notes=tuple(marked.get(original, original) for original in base.notes)
+            ),
         )
         if marked and base.notebook
         else base
@@ -184,8 +187,9 @@ class _Finder:
         self._resolver = Resolver([self._base])
         self._numbered: dict[tuple[str | None, int], list[Note]] = defaultdict(list)
         for note in notes:
-            for folder in (posixpath.dirname(note.path), None) if note.number else ():
-                self._numbered[folder, int(note.number)].append(note)
+            if note.number:
+                for folder in (posixpath.dirname(note.path), None):
+                    self._numbered[folder, int(note.number)].append(note)
 
     def find(self, claim: Claim, note: Note) -> Note | None:
         if not (link := claim.other):

@@ -147,7 +147,9 @@ class DepartureFinder:
 def _whole_file_pattern(note: Note, path: str) -> Pattern | None:
     """The pattern by which a note describes all of a file. Of a folder, only the code is followed."""
     is_wanted = is_code(path) and not is_test(path)
-    for pattern in note.describes if covers(note.describes, path) else ():
+    if not covers(note.describes, path):
+        return None
+    for pattern in note.describes:
         is_named = pattern.glob == path and not path.lower().endswith(MARKDOWN_SUFFIXES)
         if not (pattern.symbol or pattern.is_exclusion) and (is_named or is_wanted) and pattern.matches(path):
             return pattern

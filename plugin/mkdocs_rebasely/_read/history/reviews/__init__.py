@@ -41,7 +41,9 @@ def read_reviews(tree: Tree, notes: Sequence[Note]) -> tuple[dict[str, tuple[Rev
             findings.append(
                 Finding("unreadable", path, error.line, folder.removeprefix(f"{FOLDER}/"), message, hint)
             )
-    found = ((note, by_folder.get(review_folder(note.id))) for note in (notes if by_folder else ()))
+    if not by_folder:
+        return {}, findings
+    found = ((note, by_folder.get(review_folder(note.id))) for note in notes)
     by_note = {
         note.path: tuple(sorted(reviews, key=lambda review: review.day)) for note, reviews in found if reviews
     }

@@ -157,7 +157,8 @@ class _Exports:
         line = line_of(statement)
         if declaration := statement.child_by_field_name("declaration"):
             is_default = any(child.type == "default" for child in statement.children)
-            for name in ["default"] if is_default else _declared_names(declaration):
+            names = ["default"] if is_default else _declared_names(declaration)
+            for name in names:
                 self._define(name, line, is_type_only or declaration.type in TYPE_DECLARATIONS)
             return
         specifier = string_value(statement.child_by_field_name("source"))

@@ -35,7 +35,8 @@ class Inheritance:
                 break
             # A partial type may get its supertypes in another file.
             match = self._index.find(self._projects.of(path), holder, [own_name], (Kind.TYPE,))
-            waiting = [(part, name) for part in (match.files if match else [path])]
+            parts = match.files if match else [path]
+            waiting = [(part, name) for part in parts]
             while waiting and len(in_scope) < MAX_SUPERTYPES:
                 if (found := waiting.pop(0)) not in in_scope:
                     in_scope[found] = None
