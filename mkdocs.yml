@@ -42,6 +42,7 @@ nav:
           - private.md
           - writing.md
           - staleness.md
+          - symbols.md
           - map-and-code.md
           - changes.md
           - site.md
@@ -55,6 +56,9 @@ nav:
           - options.md
           - rules.md
           - command-line.md
+          - history.md
+          - languages.md
+          - deployment.md
           - compatibility.md
           - safety.md
           - speed.md
