@@ -14,7 +14,7 @@ _SETTINGS = {"binding": "wrangler", "vanished-service": "compose"}
 
 
 def notices(knowledge: Knowledge) -> Iterator[Finding]:
-    """One for each repository."""
+    """One notice for each repository that is a sparse checkout."""
     by_top = {base.top: base.absent for base in knowledge.bases if base.absent.repository_paths}
     for absent in by_top.values():
         folders = sorted({path.partition("/")[0] for path in absent.repository_paths})

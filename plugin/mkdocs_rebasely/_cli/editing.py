@@ -76,7 +76,10 @@ def _source_folders(settings: Settings) -> list[Path]:
 
 
 def _model_files(knowledge: Knowledge) -> set[Path]:
-    """The checked pages are not among them, since each edit of those looks at the text that it replaces."""
+    """The files of the notes and the maps.
+
+    The checked pages are left out, since an edit to one of those verifies the text that it replaces.
+    """
     files = {base.root / note.path for base in knowledge.bases for note in base.notes_with_index}
     for base in knowledge.bases:
         if architecture := base.architecture:
@@ -87,7 +90,7 @@ def _model_files(knowledge: Knowledge) -> set[Path]:
 
 
 def _contents(files: set[Path]) -> Iterator[tuple[Path, bytes]]:
-    """The content of those that the readers can open and don't find too large."""
+    """The content of each file that can be opened and is not too large for the readers."""
     for path in files:
         with suppress(OSError):
             if path.stat().st_size <= 2 * MIB:

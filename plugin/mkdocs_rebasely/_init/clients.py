@@ -51,7 +51,11 @@ _STARTED_BY_ASPIRE = (
 
 
 def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
-    """Needs compose services or an app host, as a library's drivers show only what its users may choose."""
+    """Connects components to the stores and models whose client libraries they depend on.
+
+    It does nothing without compose services or an Aspire app host, since a library's drivers show only what
+    its users may choose.
+    """
     services = [(c, c.service) for c in draft.components.values() if c.service]
     listed = {dependency for folder in repo.builds for dependency in repo.dependencies(folder)}
     started = [server for server in _STARTED_BY_ASPIRE if f"aspire.{server[2]}" in listed]
@@ -95,7 +99,10 @@ def add_clients(repo: RepoInventory, draft: DraftMap) -> None:
 
 
 def _direct_users(clients: str, users: Mapping[str, list[DraftComponent]]) -> list[DraftComponent]:
-    """An app often lists the driver of a library that it imports, only so that its bundler finds it."""
+    """The components that list one of the clients, less those that import another such component.
+
+    An app often lists the driver of a library that it imports, only so that its bundler finds it.
+    """
     listing = [user for client in clients.split() for user in users[client]]
     return [
         user for user in listing if all(user.talks_to.get(other) != "import" for other in listing)

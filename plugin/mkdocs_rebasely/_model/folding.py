@@ -7,7 +7,10 @@ from .notes import Notebook
 
 
 def with_pages_as_notes(knowledge: Knowledge) -> Knowledge:
-    """The pages join the only base. Beside several, or one in another repository, they are one more."""
+    """The knowledge with the checked pages that describe code among its notes.
+
+    They join the base if there is one, unnamed and with the same root. Otherwise they form another.
+    """
     pages, bases = knowledge.checked, knowledge.bases
     if not (pages and pages.changes):
         return knowledge

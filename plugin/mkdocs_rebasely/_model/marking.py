@@ -74,7 +74,10 @@ class _Finder:
             yield self._pass(node.tex if isinstance(node, Math) else " "), node
 
     def _pass(self, token: str) -> int | None:
-        """Moves past a token, and gives its sentence. One that is spelled otherwise stays where we are."""
+        """Moves the cursor past a token, and returns the index of the sentence that holds it.
+
+        If the source spells the token differently, the cursor stays where it is.
+        """
         if token.isspace():
             space = _SPACE.match(self._text, self._cursor)
             start, self._cursor = space.span(1) if space else (self._cursor, self._cursor)

@@ -62,7 +62,10 @@ class _Evidence(NamedTuple):
 def find_passages(
     note: Note, targets: Mapping[Link, Target], indexes: Sequence[tuple[FileTarget, LineIndex]]
 ) -> tuple[StalePassage, ...]:
-    """The strongest first. Of those that are as strong, the one that more lines bear on."""
+    """The sentences of a note that the changed lines bear on.
+
+    Those with the strongest evidence come first. In a tie, the one with more such evidence does.
+    """
     if not indexes:
         return ()
     ranked = []

@@ -29,7 +29,7 @@ class DeadReference(Struct, frozen=True):
 
 
 def by_finding(references: Iterable[DeadReference]) -> list[list[DeadReference]]:
-    """Those of one line to one file belong together, as a link and its label do. A link comes first."""
+    """Groups the references that make one finding: those on one line to one file, with any link first."""
     groups: dict[tuple[int, str], list[DeadReference]] = {}
     for reference in sorted(references, key=lambda reference: not reference.is_link):
         groups.setdefault((reference.span.line, reference.old_path), []).append(reference)

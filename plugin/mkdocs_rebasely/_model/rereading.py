@@ -27,7 +27,10 @@ class Rereadings:
         self._index_of = cache(LineIndex)
 
     def of(self, note: Note, paths: FileSet | None = None) -> Rereading:
-        """Empty unless the note is stale. With `paths`, only the changes to those files are looked at."""
+        """What to read again for a note, which is nothing unless it is stale.
+
+        With `paths`, only the changes to those files count.
+        """
         base = self._knowledge.base_of[note]
         freshness = base.freshness(note)
         if not freshness or freshness.state != "stale":
@@ -83,7 +86,7 @@ class Rereadings:
 
     @cached_property
     def _links_of_decisions(self) -> Mapping[str, list[tuple[Link, Note]]]:
-        """By the absolute path of the file or folder that each leads to."""
+        """The links of the decisions in force, by the absolute path of the file or folder they lead to."""
         found = defaultdict(list)
         for decision in filter(_is_decision_in_force, self._knowledge.base_of):
             for link, target in self._knowledge.targets(decision).items():

@@ -69,7 +69,7 @@ class BodySource:
         self._line_starts = [0, *accumulate(len(line) + 1 for line in body.source.split("\n"))]
 
     def offsets(self, span: Span) -> tuple[int, int]:
-        """A span in the frontmatter is empty, and comes before every sentence."""
+        """Where a span starts and ends in the body's source. Both are -1 for a span in the frontmatter."""
         if span.line < self._first_line:
             return -1, -1
         first, last = (self._line_starts[line - self._first_line] for line in (span.line, span.end_line))

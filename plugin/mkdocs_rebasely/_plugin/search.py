@@ -26,7 +26,10 @@ _MARKUP = re.compile(r"</?\w+>|\u200b")
 
 
 def uses_our_search(config: MkDocsConfig, wanted: str) -> bool:
-    """To be asked before the theme's plugin fills in its defaults, which hides what the user has set."""
+    """Whether our search replaces the theme's.
+
+    Ask before the theme's plugin fills in its defaults, which hides what the user has set.
+    """
     plugin = config.plugins.get("material/search")
     if wanted == "theme" or not plugin or not plugin.config["enabled"]:
         return False

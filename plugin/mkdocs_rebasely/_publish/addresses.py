@@ -13,13 +13,13 @@ _ENDING = re.compile(r"(?:/index)?\.(?:md|html)$")
 
 
 class PrivateAddresses:
-    """Those of the private notes, and of the lists that would have no other notes."""
+    """The addresses of the private notes, and of the lists that would hold only private notes."""
 
     def __init__(self, knowledge: Knowledge, prefix: str) -> None:
         self._knowledge, self._prefix = knowledge, prefix
 
     def __contains__(self, address: str) -> bool:
-        """It may be written as a Markdown file, a folder or an HTML file."""
+        """Whether an address is private, be it written as a Markdown file, a folder or an HTML file."""
         return _stem(address) in self._stems
 
     def has_link(self, target: str, page: SitePage) -> bool:

@@ -31,7 +31,10 @@ _PLAIN_IMAGES = tuple(suffix for suffix in IMAGE_SUFFIXES if suffix != ".svg")
 
 
 class DocsFiles:
-    """In a folder of notes, a file is published only because something public names it."""
+    """Decides which files of `docs_dir` are withheld from the site.
+
+    In a folder of notes, a file is published only if something public names it.
+    """
 
     def __init__(
         self,

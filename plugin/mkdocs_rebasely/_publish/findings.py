@@ -31,7 +31,7 @@ class Findings(Struct, frozen=True, dict=True):
 
     @cached_property
     def by_path(self) -> Mapping[str, Sequence[Finding]]:
-        """Those of a build's log."""
+        """The findings that a build's log shows, by their paths."""
         found = defaultdict(list)
         for finding in self.of_build:
             found[finding.path].append(finding)

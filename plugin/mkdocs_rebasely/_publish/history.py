@@ -34,7 +34,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def public_history(history: History, is_public: Callable[[str], bool], commits: PrivateCommits) -> History:
-    """`is_public` tells of a path."""
+    """The history without the paths that `is_public` rejects, and the subjects of private commits."""
     return replace(
         history,
         freshness={
@@ -52,7 +52,7 @@ def public_history(history: History, is_public: Callable[[str], bool], commits: 
 def _public_freshness(
     freshness: Freshness, is_public: Callable[[str], bool], commits: PrivateCommits
 ) -> Freshness:
-    """A note's `describes` may take in a private note."""
+    """A note's freshness without the private notes that its `describes` happens to match."""
     changes = (
         replace(change, commit=commits.public(change.commit), paths=tuple(filter(is_public, change.paths)))
         for change in freshness.changes

@@ -84,7 +84,10 @@ class PrivateLinks:
         return is_file or self._addresses.has_link(link.target, source)
 
     def _text(self, source: Source, link: Link, target: Target) -> str:
-        """The author's own words. A name counts as such only in a vault, where links are written as words."""
+        """The text that replaces a link: its label if that is the author's own words, or else `STAND_IN`.
+
+        In a vault, links are written as words of the sentence, so there the target's name may stay too.
+        """
         knowledge = self._knowledge
         # Tools write the successor's title into the record that it replaces, and translators copy it.
         if isinstance(source, Note) and (source.language or target in knowledge.all_successors(source)):
@@ -143,7 +146,7 @@ def _names_record(label: str, note: Note) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    """Those after a record's number."""
+    """The words of a record's title or file name, without its number."""
     return re.findall(r"\w+", _NUMBER.sub("", name.casefold()))
 
 

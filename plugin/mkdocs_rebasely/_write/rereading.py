@@ -19,7 +19,7 @@ _LEAD_IN = 40
 
 
 def rereading_record(rereading: Rereading, most: int | None = None) -> dict[str, Any]:
-    """With `most`, only so many passages, and so many changes of each."""
+    """A rereading as JSON values. `most` limits the passages, and the changes of each."""
     return {
         "passages": [
             {

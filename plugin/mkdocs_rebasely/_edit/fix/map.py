@@ -29,7 +29,7 @@ from ..plan import EditPlan
 from ..yaml_editor import YamlEditor
 
 _Edits = Iterator[tuple[bool, str]]
-"""Whether each edit could be made, and what it is."""
+"""For each edit, whether it could be made, and its description."""
 
 
 class _Preview(WorkTree):

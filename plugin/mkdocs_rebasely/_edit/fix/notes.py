@@ -69,7 +69,10 @@ def _new_patterns(note: Note, base: Base, rules: Collection[str]) -> tuple[dict[
 
 
 def _with_patterns(file: SourceFile, replaced: dict[str, str], added: list[str]) -> SourceFile | None:
-    """None if not all of it can be done. With nothing to do, the frontmatter need not be valid."""
+    """The file with its `describes` edited, or None if any of the edits can't be made.
+
+    With nothing to edit, the frontmatter need not be valid.
+    """
     if not (replaced or added):
         return file
     editor = YamlEditor(file, is_frontmatter=True)
@@ -90,7 +93,7 @@ def _new_links(note: Note, base: Base, knowledge: Knowledge, rules: Collection[s
 def _moved_references(
     note: Note, base: Base, reported: Collection[tuple[str, int, str]]
 ) -> list[DeadReference]:
-    """Those whose findings the user has not ignored, by path, line and subject."""
+    """The references that have a replacement, and whose finding's path, line and subject are `reported`."""
     path = base.reported_path(note.path)
     return [
         reference

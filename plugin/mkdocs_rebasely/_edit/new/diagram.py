@@ -14,7 +14,7 @@ from .note import NoteRequest, find_component
 
 
 def plan_diagram(plan: EditPlan, base: Base, request: NoteRequest) -> str:
-    """Returns the file's path. Raises `UsageError`."""
+    """Plans the file of a view or flow, and returns its path. Raises `UsageError`."""
     kind, architecture = request.type, base.architecture
     if request.describes or request.owner:
         raise UsageError(f"A {kind} takes only a title and `--component`.")

@@ -39,19 +39,19 @@ class NoteRequest(Struct, frozen=True):
 
     @property
     def component(self) -> str:
-        """A note is about one component."""
+        """The last component that was given, since a note is about only one."""
         return self.components[-1] if self.components else ""
 
     @property
     def name(self) -> str:
-        """Its id, without a number. Raises `UsageError`."""
+        """The note's id, without a number. Raises `UsageError`."""
         if name := kebab_case(self.title):
             return name
         raise UsageError("The title needs a letter or a digit, since the file's name is made from it.")
 
     @property
     def status(self) -> str:
-        """That of a decision."""
+        """The status that the note gets if it is a decision."""
         return "accepted" if self.supersedes else "proposed"
 
     def heading(self, prefix: str) -> str:
@@ -59,7 +59,7 @@ class NoteRequest(Struct, frozen=True):
 
 
 def plan_note(plan: EditPlan, knowledge: Knowledge, base: Base, request: NoteRequest) -> str:
-    """Returns the note's path. Raises `UsageError`."""
+    """Plans the note's file, and returns its path. Raises `UsageError`."""
     tree, folder = WorkTree(base.root), _folder(base, request.type)
     number, prefix = _next_number(base, folder) if request.type == "decision" else ("", "")
     id_ = "-".join(filter(None, (number, request.name)))
@@ -123,7 +123,7 @@ def next_number(folder: Path, latest: str) -> str:
 
 
 def find_component(base: Base, name: str) -> Component:
-    """Raises `UsageError`."""
+    """The component with this name. Raises `UsageError` if the map has none."""
     if name not in base.components:
         hint = Vocabulary(base.components).hint(name, "Add it there first.")
         raise UsageError(f"`{name}` is not a component of system.yaml. {hint}")

@@ -27,7 +27,7 @@ _TABLE_START = "| | |\n|---|---|\n"
 
 
 def plan_record(plan: EditPlan, knowledge: Knowledge, base: Base, request: NoteRequest) -> str:
-    """Returns the record's path. Raises `UsageError`."""
+    """Plans the record's file, and returns its path. Raises `UsageError`."""
     if request.type != "decision" or request.describes or request.component or request.owner:
         raise UsageError("A folder of decision records takes only `new decision TITLE [--supersedes ID]`.")
     records, old = _series(base, request.supersedes), request.supersedes
@@ -68,7 +68,10 @@ def _series(base: Base, old: Note | None) -> list[Note]:
 
 
 def _last_number(base: Base, records: list[Note]) -> str:
-    """Where no two records share a number, all the folders are one series."""
+    """The number that the new record follows.
+
+    It is the highest of all folders if no two records share a number, or else the last of `records`.
+    """
     numbers = [note.number for note in base.notes if note.number]
     is_one_series = records[-1].number and len(set(map(int, numbers))) == len(numbers)
     return max(numbers, key=int) if is_one_series else records[-1].number
@@ -132,7 +135,7 @@ def _status_like(file: SourceFile, latest: Note, status: str, *, is_in_section: 
 
 
 def _joined(fields: list[str]) -> str:
-    """Bullets make one list, and single rows one table."""
+    """The fields as one text: a list if they are bullets, a table if they are rows, or else paragraphs."""
     are_rows = bool(fields) and all("|" in field and "\n" not in field for field in fields)
     if are_rows:
         return _TABLE_START + "\n".join(fields)

@@ -21,7 +21,7 @@ def record_link(title: str, file: Path, source: Path) -> str:
 
 
 def supersede(plan: EditPlan, base: Base, old: Note, new_base: Base, new: Note) -> None:
-    """`base` is that of the old decision. Raises `UsageError`."""
+    """Plans the edit that marks `old`, a decision of `base`, as superseded. Raises `UsageError`."""
     path, new_file = base.root / old.path, new_base.root / new.path
     file, line = plan.read(path), old.line_of("status")
     if base.format.has_fixed_layout:

@@ -35,7 +35,7 @@ class ClaimMender(Struct, frozen=True):
     new_number: str
 
     def mend(self) -> None:
-        """Raises `UsageError`."""
+        """Plans the edits to each record that names the renamed note. Raises `UsageError`."""
         base = self.knowledge.base_of[self.note]
         if not base.format.has_status_in_text:
             return
@@ -75,7 +75,7 @@ def _folder(note: Note) -> str:
 
 
 def _claims(file: SourceFile, note: Note, knowledge: Knowledge) -> Iterator[Claim]:
-    """Those in a file as it stands after the edits so far."""
+    """The claims of supersession in a file, as it stands after the edits so far."""
     problems, (yaml, first_line) = Problems("", ""), header_of(file.text)
     header = parse_yaml(yaml, problems, first_line)
     if isinstance(header, Table):

@@ -49,7 +49,7 @@ def mend_rules(
 def _new_reasons(
     rules: Sequence[ForbidRule], knowledge: Knowledge, old: Named, new: NewName
 ) -> Iterator[tuple[str, str]]:
-    """An alias stays as it is."""
+    """The old and the new text of each `because` that names the renamed note. An alias is left alone."""
     for rule in rules:
         if note_behind(rule, knowledge) is old.subject and (
             text := with_name(rule.because, old.name, new.name)
@@ -59,7 +59,10 @@ def _new_reasons(
 
 
 def _new_names(knowledge: Knowledge, old: Named, new: NewName) -> dict[str, str]:
-    """A name with no base stays if another base has such a component too."""
+    """The new text for each way in which a rule may name the renamed component.
+
+    A name without a base is left alone if another base has such a component too.
+    """
     if old.kind != "component":
         return {}
     is_shared = sum(old.name in base.components for base in knowledge.bases) > 1

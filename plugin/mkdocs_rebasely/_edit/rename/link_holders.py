@@ -42,7 +42,10 @@ class LinkMender(Struct, frozen=True):
     """The real paths of the files that are mended. Two bases, or a symbolic link, may share one."""
 
     def mend(self, site_pages: dict[str, Path]) -> None:
-        """`site_pages` are by their paths within `docs_dir`. Raises `UsageError`."""
+        """Plans the edits to the links in notes and pages. Raises `UsageError`.
+
+        `site_pages` has the site's own pages, by their paths within `docs_dir`.
+        """
         knowledge = self.relinkers[0].before
         # A note that is a symbolic link comes after its target, from whose folder the links start.
         notes = [(note, base) for base in knowledge.bases for note in base.notes_with_index]
@@ -139,7 +142,7 @@ class LinkMender(Struct, frozen=True):
 
 
 def _parsed(source: Source, text: str, base: Base | None) -> Source:
-    """Raises `UnreadableError`."""
+    """A note or page with its body parsed from `text`. Raises `UnreadableError`."""
     if isinstance(source, SitePage):
         return parse_site_page(text, source.uri, source.path, source.file)
     assert base
@@ -164,7 +167,7 @@ def _files_among_notes(base: Base) -> set[str]:
 
 
 def _edits(path: Path, file: SourceFile, body: Body, targets: dict[Link, str]) -> Iterator[Edit]:
-    """Raises `UsageError`."""
+    """The edits that give links their new targets. Raises `UsageError` if a link can't be edited."""
     mended, by_reference = set(), []
     for link, target in targets.items():
         if is_wiki(link):

@@ -80,7 +80,7 @@ def _stem(path: str) -> str:
 
 
 def _with_name(everything: list[Named], name: str) -> list[Named]:
-    """Those whose whole name it is, or else those whose name ends in it."""
+    """The things with exactly this name or, if there are none, those whose name ends in `/name`."""
     found = [named for named in everything if f"/{named.full_name.partition(':')[2]}".endswith(f"/{name}")]
     return [named for named in found if named.full_name.partition(":")[2] == name] or found
 

@@ -25,7 +25,7 @@ _MAX_NAME_BYTES = 240
 class NewName(Struct, frozen=True):
     name: str
     id: str
-    """For a note whose id has folders, with those."""
+    """The name with the folders before it, for a note whose id has folders."""
     file: Path
 
 
@@ -70,7 +70,10 @@ def top_folder(old: Named) -> Path:
 
 
 def _folder_and_name(typed: str, old: Named, *, is_path: bool) -> tuple[Path, str]:
-    """A name with a folder that can't be used comes back whole, to be refused."""
+    """Splits what the user typed into a folder and a name.
+
+    If the folder can't be used, the whole text is returned as the name, which is then refused.
+    """
     start, slash, name = typed.replace(os.sep, "/").rpartition("/")
     if not slash:
         return old.file.parent, typed

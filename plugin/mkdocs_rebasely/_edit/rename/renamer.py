@@ -44,7 +44,10 @@ class Renamer(Struct, frozen=True):
         return "/".join([*start, *map(slug, self.new.id.split("/"))]) + ".md"
 
     def rename_references(self, moved: Knowledge) -> None:
-        """Follows it in all but links. `moved` has the files under their new names. Raises `UsageError`."""
+        """Updates every reference but the links. Raises `UsageError`.
+
+        `moved` is the knowledge with the files under their new names.
+        """
         subject = self.old.subject
         if isinstance(subject, Component):
             self._rename_component(self.old.base)
@@ -133,7 +136,10 @@ class Renamer(Struct, frozen=True):
 
 
 def rename_all(renamers: Sequence[Renamer], preview: Preview, site_pages: dict[str, Path]) -> None:
-    """`site_pages` are the site's own, by their paths within `docs_dir`. Raises `UsageError`."""
+    """Plans the moves, and the edits to every link and reference. Raises `UsageError`.
+
+    `site_pages` has the site's own pages, by their paths within `docs_dir`.
+    """
     plan, knowledge, trial = renamers[0].plan, renamers[0].knowledge, EditPlan()
     new_files = {one.old.file: one.new.file for one in renamers if one.old.kind != "component"}
     for old, new in new_files.items():

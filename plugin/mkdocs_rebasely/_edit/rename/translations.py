@@ -11,7 +11,10 @@ from .new_name import NewName, top_folder
 
 
 def renamed_translations(old: Named, new: NewName) -> Iterator[tuple[Named, NewName]]:
-    """Nothing where the original changes its folder, since it is not known where they would go."""
+    """Each translation of a renamed record, with its new name.
+
+    There are none if the original moves to another folder, since it is not known where they would go.
+    """
     if not isinstance(note := old.subject, Note) or note.language or new.file.parent != old.file.parent:
         return
     plain_id = split_language(note.id)[0]

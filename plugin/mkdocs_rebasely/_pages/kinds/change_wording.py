@@ -78,7 +78,7 @@ class ChangeWording(Struct, frozen=True, dict=True):
         return self.changes.is_empty and not self.gaps
 
     def topics(self) -> list[Topic]:
-        """Those that have entries."""
+        """The topics that have entries."""
         changes = self.changes
         has_map = changes.components or changes.connections
         draw_map = partial(changed_map, self.base, changes) if has_map else None
@@ -112,7 +112,7 @@ class ChangeWording(Struct, frozen=True, dict=True):
 
     @cached_property
     def note_changes(self) -> Mapping[str, NoteChange]:
-        """By the path that a finding gives."""
+        """The change to each note, by the note's path as findings give it."""
         return {self.base.reported_path(change.latest.path): change for change in self.changes.notes}
 
     @cached_property
@@ -201,7 +201,7 @@ def field_edits(edits: Iterable[FieldEdit]) -> Words:
 
 
 def _field_edit(edit: FieldEdit) -> Words:
-    """Of a list, only the entries that differ, unless no more than their order does."""
+    """Words the edit of a field: the entries that a list gained and lost, or else the old and new value."""
     differences = [
         [verb, *_joined(([Name(name)] for name in names), ", ")]
         for verb, names in (("added ", edit.added), ("removed ", edit.removed))

@@ -107,7 +107,7 @@ def _marks(site: Site, note: Note, spans: Sequence[Span]) -> tuple[Marks, dict[i
 
 
 def _unlinked(site: Site, note: Note, inlines: Inlines) -> Iterator[str | Code]:
-    """Only the words and the code, since the whole quote is a link."""
+    """A sentence as plain words and code. It can hold no links, since the whole quote becomes one."""
     for node in inlines:
         match node:
             case str() | Code():

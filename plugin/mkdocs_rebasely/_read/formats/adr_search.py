@@ -37,7 +37,11 @@ _SAMPLED_FILES, _SAMPLED_BYTES = 5, 8192
 
 
 def find_unmarked_adr(root: Path, is_named: bool) -> Place | None:
-    """A named folder, unless it is a repository's top, which holds other Markdown. Raises `UsageError`."""
+    """Finds a folder of decision records that nothing marks as one. Raises `UsageError` if there are several.
+
+    A folder that the user named is taken as it is, unless it is a repository's top, which holds other
+    Markdown too. Otherwise the repository is searched.
+    """
     if is_named and not is_repository(root):
         return (root, ".") if has_markdown(root) else None
     top = repository_top(root) or root
@@ -77,7 +81,10 @@ def record_folders(tree: WorkTree) -> list[str]:
 
 
 def _is_in_vault(root: Path, folder: str) -> bool:
-    """A vault decides which of its notes are private, so its records are read as such only on request."""
+    """Whether a folder is in a vault below the root.
+
+    A vault decides which of its notes are private, so its records are read as such only on request.
+    """
     return any(os.path.isdir(root / home / SETTINGS) for home in (folder, *ancestors(folder)) if home != ".")
 
 

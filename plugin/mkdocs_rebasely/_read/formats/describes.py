@@ -10,7 +10,10 @@ from .note_files import read_date
 
 
 def with_describes(note: Note, fields: Fields) -> Note:
-    """Without `describes`, a key called `reviewed` may mean anything, and is not read."""
+    """The note with the `describes` and `reviewed` of its frontmatter.
+
+    Without `describes`, a key called `reviewed` may mean anything, and is not read.
+    """
     keys = {key.lower(): key for key in fields.values if key.lower() in ("describes", "reviewed")}
     if "describes" not in keys:
         return note
@@ -23,9 +26,11 @@ def with_describes(note: Note, fields: Fields) -> Note:
 
 
 def with_patterns_from_root(note: Note, files: FileSet) -> Note:
-    """The root of such notes is often their own folder, so their patterns may start at a folder above it.
+    """The note with its `describes` patterns made relative to the root.
 
-    That is the nearest in which one of them finds a file or, failing that, its first folder.
+    The root of such notes is often their own folder, so the patterns may start at a folder above it. That is
+    the nearest one in which they match a file or, failing that, in which the first pattern's first folder
+    exists.
     """
     if not (note.describes and files.prefix):
         return note

@@ -54,7 +54,7 @@ def _marked(versions: list[tuple[str, Entry]]) -> Iterator[tuple[Entry, Entry]]:
 
 
 def share_status(translation: Entry, original: Entry) -> None:
-    """A translation often lags behind, so the original's status is the one that counts."""
+    """Gives a translation the status of its public original, since a translation often lags behind."""
     if not original.note.is_private:
         # The original names the successor for both.
         lines = {**translation.note.lines, "superseded-by": 1}

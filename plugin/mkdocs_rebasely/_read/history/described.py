@@ -14,7 +14,7 @@ TextOf = Callable[[Version], str | None]
 
 
 class DescribedCode:
-    """Paths are from the top of the repository."""
+    """The files and symbols that one note describes. Paths are from the top of the repository."""
 
     def __init__(self, log: Log, prefix: str, patterns: tuple[Pattern, ...], text_of: TextOf) -> None:
         self.log, self.text_of = log, text_of

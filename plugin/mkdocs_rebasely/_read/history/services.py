@@ -27,7 +27,10 @@ _Names = dict[str, str]
 def vanished_services(
     tree: WorkTree, architecture: Architecture, code: CodeFacts, cache: BuildCache
 ) -> tuple[VanishedService, ...]:
-    """Git is asked only if some component has no code, no binding and no service."""
+    """The services that components stood for, and that the compose files no longer have.
+
+    Git is asked only if some component has no code, no binding and no service.
+    """
     if code.compose_files is None or not tree.git:
         return ()
     explained = components_with_code(code.owners) | set(code.services.values())

@@ -26,7 +26,7 @@ def read_symbols(tree: Tree, path: str, cache: BuildCache) -> FileSymbols:
 def find_missing(
     tree: Tree, label: str, paths: Sequence[str], name: str, cache: BuildCache
 ) -> MissingSymbol | None:
-    """None if one of the files has the symbol. `label` is what to call them."""
+    """A `MissingSymbol`, or None if one of the files has the symbol. `label` names the files in messages."""
     files = []
     for path in paths:
         files.append(read_symbols(tree, path, cache))

@@ -64,7 +64,7 @@ def read_image(image: FileTarget, report: Callable[[Finding], object]) -> bytes:
 
 
 def _size(tree: Tree, base: Base, path: str) -> int:
-    """Raises `OSError`, also for a file that is there but closed to us."""
+    """A file's size in bytes. Raises `OSError`, also if the file exists but can't be opened."""
     tree.read(path, 0)
     return (base.top / base.files.from_top(path)).stat().st_size
 

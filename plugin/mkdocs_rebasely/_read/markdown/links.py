@@ -47,7 +47,7 @@ def vault_image(image: Link, *, is_in_link: bool) -> Link:
 
 
 def _sized(image: Link) -> Link:
-    """In a vault, an image's label may end in its width, as in `|300`."""
+    """The image with the width that its label ends in, as a vault writes it: `|300`."""
     size = _SIZE.search(image.label)
     return (
         replace(image, label=image.label[: size.start()], attributes=(("width", size[1]),)) if size else image

@@ -38,7 +38,10 @@ class PrivateNotes(Struct, frozen=True):
 def find_private(
     source: BaseSource, notes: Sequence[Note], vault: VaultChoices | None = None
 ) -> PrivateNotes:
-    """With a `vault`, a single note that is marked for publishing keeps the unmarked ones back."""
+    """The notes that are held back by mkdocs.yml, by a vault's settings, or for lack of a mark.
+
+    In a `vault`, one note that is marked for publishing holds back the unmarked ones by default.
+    """
     has_chosen = vault and (vault.uses_publish or any(note.says_publish for note in notes))
     is_opt_in = source.options.publish == "marked" or bool(has_chosen and not source.options.publish)
     paths = {note.path for note in notes if _is_hidden(source, note) or (vault and _is_no_note(note, vault))}

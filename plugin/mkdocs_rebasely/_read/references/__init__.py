@@ -108,7 +108,10 @@ class ReferenceFinder:
 
 
 def _places(tree: WorkTree, log: Log | None, cache: BuildCache) -> Places:
-    """It stays the same object while no file comes or goes, and so do the results that depend on it."""
+    """The repository's present and lost files.
+
+    The same object is returned until a file is added or removed, so results cached by it stay valid.
+    """
     gone = _gone_files(tree, log) if log else frozenset[str]()
     present = tree.files.repository_paths.union(log.blobs if log else ()) - gone
     return cache.get((Places, log, present, gone), partial(Places, present, gone))

@@ -41,7 +41,7 @@ class _Lost(NamedTuple):
 
 
 class Judge:
-    """Judges the pages of one base. Paths start at the top of the repository."""
+    """Decides which references in one base's pages are dead. Paths start at the top of the repository."""
 
     def __init__(
         self,
@@ -100,7 +100,10 @@ class Judge:
     def _written_earlier(
         self, page: str, body: Body, writings: Mapping[Reference, Writing | None]
     ) -> Iterator[tuple[Reference, Writing]]:
-        """Those that stood in the page just before their files went. Their lines were edited since."""
+        """The references that the page already had just before their files were removed.
+
+        This finds the ones whose lines have been edited since.
+        """
         with self._git.reader() as read_object:
 
             @cache
@@ -167,7 +170,7 @@ class Judge:
                 yield item
 
     def _ignored(self, paths: set[str]) -> set[str]:
-        """Git is asked for a folder with its slash, since it can't see that a missing path is one."""
+        """The paths that git ignores. A folder gets a slash, as git can't tell that a missing path is one."""
         names = "".join(f"{path}{'/' * (path not in self._places.gone)}\0" for path in paths)
         command = ("check-ignore", "--no-index", "-z", "--stdin")
         output = self._git.search(*command, stdin=names.encode()) if paths else b""

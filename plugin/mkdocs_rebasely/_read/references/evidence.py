@@ -61,7 +61,7 @@ def _unquoted(name: bytes) -> str:
 
 
 class Past:
-    """Answers from the log, which has every commit's changes."""
+    """Tells which files the repository had in a commit, and when they came and went."""
 
     def __init__(self, git: Git, log: Log, present: frozenset[str]) -> None:
         self._git, self._log, self._present = git, log, present

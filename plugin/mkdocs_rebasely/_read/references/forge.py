@@ -44,6 +44,9 @@ def _declared_urls(tree: WorkTree) -> Iterator[str]:
 
 
 def _main_branch_names(git: Git, default: str) -> list[str]:
-    """A forge leads from a branch's former name to the new one, unless a branch has that name."""
+    """The names by which an address may mean the main branch.
+
+    A forge redirects a branch's former name to the new one, unless another branch has that name.
+    """
     listing = git.answer("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes").split("\n")
     return [*filter(None, ("HEAD", default)), *(name for name in _USUAL_BRANCHES if name not in listing)]

@@ -24,7 +24,7 @@ class Place(NamedTuple):
     ending: str = ""
     """What a link leaves out."""
     is_partial: bool = False
-    """The reference is only the end of the path, and nothing but that fit speaks for it."""
+    """Whether the reference matches only the end of the path, which is weak evidence."""
 
 
 class Places:
@@ -40,7 +40,7 @@ class Places:
         return _by_name(_with_folders(self._present.repository_paths))
 
     def exists(self, path: str) -> bool:
-        """What lies behind a symbolic link to a folder, or in a submodule, is taken to exist."""
+        """Whether a file or folder exists. Anything behind a symbolic link or in a submodule is taken to."""
         files = self._present.repository_paths
         return path in files or self._present.is_folder(path) or not files.isdisjoint(_folders_above(path))
 
@@ -59,7 +59,7 @@ class Places:
         return is_lost and bool(self.former(reference, page))
 
     def is_alive(self, reference: Reference, page: str) -> bool:
-        """Whether any fair reading of it leads to a file or folder."""
+        """Whether any plausible reading of a reference leads to a file or folder."""
         places = list(exact_places(reference, page))
         if reference.kind == "link" and not reference.path.lower().endswith((".md", ".mdx")):
             # On a site, a page's address is a folder.

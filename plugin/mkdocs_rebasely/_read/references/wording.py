@@ -116,7 +116,7 @@ class Wording:
         return any(map(_OF_ANY_SUCH_FILE.search, sentences))
 
     def _is_label_of_another_site(self, reference: Reference) -> bool:
-        """That of a link to a commit or a tag is as good as the link."""
+        """Whether a reference is the label of a web link, other than one to this repository's main branch."""
         if not (link := _LINKED_ELSEWHERE.match(self._text, reference.end)):
             return False
         return not (self._own_address and self._own_address.match(self._text, link.end()))

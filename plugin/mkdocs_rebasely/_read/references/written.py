@@ -49,7 +49,7 @@ class Reference(NamedTuple):
 
 
 def find_references(text: str, own_address: re.Pattern[str] | None) -> list[Reference]:
-    """Those in code blocks and comments are among them, since only a parse can tell."""
+    """Every possible reference in a text, even in code blocks and comments, which only a parse can tell."""
     taken = bytearray(len(text))
     found = []
     for start, end, reference in (*_web_links(text, own_address), *_links(text), *_code(text)):

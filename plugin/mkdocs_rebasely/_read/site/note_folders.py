@@ -33,5 +33,5 @@ class NoteFolders:
         return bool(self.note_at(file) or self.base_holding(file, docs_dir))
 
     def _names(self, file: Path) -> tuple[Path, ...]:
-        """MkDocs follows symbolic links."""
+        """A file's path and its real path, since MkDocs follows symbolic links."""
         return (file, Path(os.path.realpath(file))) if self._bases else ()

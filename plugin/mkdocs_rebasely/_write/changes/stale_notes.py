@@ -17,7 +17,7 @@ class StaleNote(NamedTuple):
 
 
 def stale_notes_of(base: Base, knowledge: Knowledge) -> list[StaleNote]:
-    """Those whose code the branch changes in a way that counts. The ones with passages come first."""
+    """The stale notes whose code the branch changes in more than a minor way, those with passages first."""
     assert base.changes
     changed, rereadings, found = base.changes.files, Rereadings(knowledge), []
     for note in base.notes_with_index:

@@ -160,7 +160,7 @@ class Index:
             for end, replaced in chains.items()
             for member in (end, *sorted(replaced, key=lambda number: self.successors[number][1]))
         ]
-        # However long its the note that was asked for by name stays in the first three.
+        # However long its chain, the note that was asked for by name stays in the first three.
         named = next((candidate for candidate in ranked if scores.get(candidate, 0) >= _EXACT), None)
         if named is not None and ranked.index(named) > 2:
             ranked.remove(named)

@@ -15,7 +15,7 @@ from .documents import Document
 from .terms import SPACED_WORD, UNSPACED, lower, without_accents
 
 SENTENCE_END = "."
-"""It counts as a word, so that "cold start" is not found in "It was cold. Start again."."""
+"""A sentence's end counts as a word, so that "cold start" is not found in "It was cold. Start again."."""
 PAIR_BITS, PLACE_BITS = 0x7FF80000, 0x0007FFFF
 """An entry of the filter has some bits of the key of two words, and their place."""
 _ENTRIES_IN_A_BUCKET = 4000
@@ -52,7 +52,7 @@ _remembered_words = lru_cache(maxsize=1 << 16)(chunk_words)
 
 
 def word_hash(word: str) -> int:
-    """It is odd, so that no run of four zero bytes lies within hashes."""
+    """A word's 32-bit hash. It is odd, so that no run of four zero bytes lies within hashes."""
     return crc32(word.encode()) | 1
 
 

@@ -31,9 +31,9 @@ CYRILLIC_ENDINGS = (
     "ть ти ет ит ут ют ат ят ать ять ить еть ает яет ают яют ал ала али ил ила или ати ити "
     "ется ится ются ятся ается яется аются яются аться яться иться та то те ът ата ите"
 )
-"""Russian, Ukrainian and Bulgarian. They have no accents, as terms have none: й is и."""
+"""Word endings of Russian, Ukrainian and Bulgarian. They have no accents, as terms have none: й is и."""
 FILLER = "a an the i we it is are do does can to of in on for and or how what why when where which"
-"""Agents ask whole questions, and in a small base such words are rare enough to mislead."""
+"""The filler words of a question. In a small base they are rare enough to mislead the ranking."""
 PREFIX_SHARE = 0.6
 """What a word that merely starts with the query counts for."""
 QUOTED = '["“„«]([^"“”„«»]*)["“”»]'

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from .query import QueryTerm
 
 MIN_TYPO_LENGTH = 4
-"""A shorter word is one letter away from too many others."""
+"""The shortest word that is corrected. A shorter one is one letter away from too many others."""
 MAX_CORRECTIONS = 3
 SPELLING_MARK = "?"
 _MAX_WORD_LENGTH = 40
@@ -35,7 +35,10 @@ def words_by_key(words: Iterable[str]) -> dict[str, list[str]]:
 
 
 def may_be_mistyped(term: QueryTerm, *, starts_a_word: bool) -> bool:
-    """For a term that no document has. The start of a word is more often unfinished than mistyped."""
+    """Whether a term that no document has is worth correcting.
+
+    The start of a word must be longer, since it is more often unfinished than mistyped.
+    """
     return term.text[0].isalpha() and len(term.text) >= MIN_TYPO_LENGTH + starts_a_word
 
 

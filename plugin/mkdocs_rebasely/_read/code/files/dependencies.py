@@ -36,7 +36,10 @@ _VERSION = re.compile(
 
 
 def dependency_change(path: str, old: str, new: str) -> Literal["versions", "dependencies", ""]:
-    """Empty if anything else changed, or if the file is of no such kind or can't be read."""
+    """Says whether only the versions of a file's dependencies changed, or only its dependencies.
+
+    It is empty if anything else changed, or if the file is of no such kind or can't be read.
+    """
     name = posixpath.basename(path)
     before, after = _split(name, old), _split(name, new)
     if not (before and after and before[0] == after[0]):

@@ -36,7 +36,7 @@ def _values(value: object, name: str) -> Iterator[str]:
 
 
 def _members(value: object) -> list[tuple[str, object]]:
-    """Raises `LookupError` where a YAML merge may bring in more."""
+    """The keys or indexes within a value, each with its value. Raises `LookupError` at a YAML merge."""
     match value:
         case tuple(documents):
             return [member for document in documents for member in _members(document)]

@@ -41,7 +41,7 @@ class ImportGraph:
         return self._imports[path]
 
     def possible_imports(self, path: str) -> list[Resolved] | None:
-        """All the code that a file could need, or None if only parsing it can tell."""
+        """Every import that a file might have: perhaps too many, never too few. None if it must be parsed."""
         if (modules := self._sources.possible_modules(path)) is None:
             return None
         if not (resolver := self._resolver(path)):

@@ -111,9 +111,9 @@ class _Version:
         self.lines = syntax.text.split("\n")
 
     def definitions(self, line: int, *, is_added: bool = False) -> tuple[list[str], list[str]]:
-        """The symbols around a line, and apart from them the classes of whose outline it changes nothing.
+        """The symbols that hold a line and, in a second list, the classes that hold it only in a method.
 
-        That is so within the body of a method, and for a line that is added to or with one.
+        A class goes in the second list if the line is in a method's body, or is added to or with a method.
         """
         symbols, classes = list[str](), list[str]()
         is_in_method = line in (self._function_lines if is_added else self._body_lines)

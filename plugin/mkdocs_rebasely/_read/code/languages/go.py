@@ -27,7 +27,7 @@ from .parsing import ParsedCode, error_line, field_text, line_of, parts_of, text
 _GRAMMAR = "tree_sitter_go:language"
 # By custom no build has these tags, so such a file is a generator or a list of tools.
 _NEVER_BUILT = re.compile(r"^//go:build (?:ignore|tools)\b", re.MULTILINE)
-# As by `go list ./...`. The code right in a folder named `vendor` is an ordinary package.
+# The folders that `go list ./...` skips. Code directly in a folder named `vendor` is an ordinary package.
 _PASSED_OVER = re.compile(r"(?:^|/)(?:_|\.(?!\./)|vendor/[^/]+/)")
 _DIRECTIVE = re.compile(r"^[ \t]*(module|use|replace)\b[ \t]*(?:\(([^)]*)|(.*))", re.MULTILINE)
 _WORD = re.compile(r'"([^"]*)"|`([^`]*)`|(\S+)')

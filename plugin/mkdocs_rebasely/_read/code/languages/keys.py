@@ -12,7 +12,7 @@ from ..files.settings import STRING, TOML_STRING, parse_settings, without_commen
 
 SUFFIXES = ("yaml", "yml", "json", "jsonc", "toml")
 MAX_KEYS = 300_000
-"""What an alias repeats counts each time, or a short file could take very long."""
+"""The most keys that are read. Each repeat by a YAML alias counts, or a short file could take very long."""
 
 Key = tuple[str, range]
 """A key's full name, and some of its lines."""

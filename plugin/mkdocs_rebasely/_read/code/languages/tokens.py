@@ -14,7 +14,7 @@ from .language import Grammar, Layout, UnscannableError
 from .parsing import line_of
 
 TEXT = "\1"
-"""It stands before a token that is text, in which signs are no operators and spaces matter."""
+"""The prefix of a token that is text, in which signs are not operators and spaces matter."""
 END = "\0"
 """The token for the end of a statement or block, which indentation or a line break may mark."""
 

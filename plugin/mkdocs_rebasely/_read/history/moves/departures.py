@@ -23,7 +23,10 @@ MAX_READ_CHANGES = 200
 
 
 class DepartureFinder:
-    """`place_of` tells where a file is now, by its former path from the root."""
+    """Finds the code that moved out of the files that notes describe.
+
+    `place_of` tells where a file is now, by its former path from the root.
+    """
 
     def __init__(
         self,
@@ -40,7 +43,10 @@ class DepartureFinder:
         self._has_unlisted = memoize(self._find_unlisted)
 
     def find(self, notes: Sequence[Note], moves: Moves) -> dict[str, tuple[Departure, ...]]:
-        """By a note's path. A departure stays until `describes` takes in each new file, or excludes it."""
+        """The departures from each note, by its path.
+
+        A departure is reported until `describes` matches each new file, or excludes it.
+        """
         suspects = [
             (note, pattern, touch)
             for note, pattern, touch in self._suspects(notes)
@@ -80,7 +86,10 @@ class DepartureFinder:
                     yield from ((note, pattern, touch) for touch in touches)
 
     def _accompanied(self, notes: Sequence[Note]) -> Iterator[Touch]:
-        """The changes to described files that have a change to another file at hand, to take their code."""
+        """The renames of described files, and the edits and deletions that may have moved their code.
+
+        That needs another file that changed in the same commit, or was added in one nearby.
+        """
         files, by_commit = self._log.files.seen_from(self._files.prefix), self._log.by_commit
         patterns = {
             pattern.glob: pattern for note in notes for pattern in note.describes if not pattern.symbol

@@ -25,7 +25,10 @@ _WORD = re.compile(r"[\w$]+")
 
 
 class SymbolTracker:
-    """Paths are from the top of the repository, except in what `find` takes and gives."""
+    """Finds where symbols have moved to.
+
+    Paths are from the top of the repository, except in what `find` takes and returns.
+    """
 
     def __init__(
         self, tree: WorkTree, log: Log, text_of: Callable[[Version], str | None], cache: BuildCache
@@ -34,7 +37,7 @@ class SymbolTracker:
         self._former = log.files.seen_from(tree.files.prefix)
 
     def find(self, anchor: Anchor) -> SymbolMove | None:
-        """None if its file never had the symbol, or no file has one of that name now."""
+        """Where a symbol went. None if its file never had it, or no file has one of that name now."""
         name, files = anchor.symbol, self._tree.files
         is_path = anchor.glob in self._former
         paths = [anchor.glob] if is_path else self._former.matching(Pattern(f"/{anchor.glob}"))
@@ -86,7 +89,7 @@ class SymbolTracker:
         return ""
 
     def _loss(self, paths: Iterable[str], name: str) -> Touch | None:
-        """The last commit to find the symbol in one of some files, none of which has it now."""
+        """The latest change that removed the symbol from one of these files, or renamed its file."""
         touches = [
             touch
             for path in paths

@@ -30,14 +30,17 @@ def short_blob(version: Version) -> int:
 
 
 def fingerprint(code: DescribedCode, version: Version) -> Fingerprint | None:
-    """That of the described part of a version."""
+    """The fingerprint of the described part of a version."""
     if (lines := described_lines(code, version)) is None:
         return None
     return Fingerprint(sum_of_pairs(lines), text_hash(lines), syntax_hash(code, version))
 
 
 def described_lines(code: DescribedCode, version: Version) -> list[str] | None:
-    """None if it is no text. Two different bytes that can't be decoded would read alike."""
+    """The lines of the described part of a version, or None if it is not text.
+
+    Text with bytes that can't be decoded counts as none, since different bytes would read alike.
+    """
     text = code.text(version)
     if text is None or "\N{REPLACEMENT CHARACTER}" in text:
         return None

@@ -38,7 +38,10 @@ def patched(old: Sequence[str], hunks: Iterable[Hunk]) -> list[str]:
 def without_some(
     old: Sequence[str], hunks: Sequence[Hunk], amounts: Container[int | None]
 ) -> Iterator[tuple[list[Hunk], int]]:
-    """The hunks less some that add one of `amounts` to the sum of a file's pairs, with that amount."""
+    """Each way to leave out hunks that together add one of `amounts` to the file's `sum_of_pairs`.
+
+    Yields the hunks that remain, and that amount.
+    """
     padded, added = ["\0", *old, "\0"], []
     for start, stop, lines in hunks:
         neighbours = padded[start], padded[stop + 1]

@@ -22,7 +22,7 @@ class SeenByReview:
     def __init__(
         self, code: DescribedCode, review: Review, added: Collection[int], *, is_lenient: bool
     ) -> None:
-        """`added` has the commits that added the review. It is lenient if layout needs no review."""
+        """`added` has the commits that added the review. `is_lenient` says that layout needs no review."""
         self.parts: dict[Touch, str] = {}
         """For a change that was seen in part, the file with only that part. `changes` fills it."""
         self._code, self._review, self._graph = code, review, code.log.graph

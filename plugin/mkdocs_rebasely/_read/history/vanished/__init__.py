@@ -49,6 +49,7 @@ def _sentence_with(name: str, text: str, line: int) -> str:
 def vanished_names(
     note: Note, code: DescribedCode, present: PresentCode, inherited: int, build_cache: BuildCache
 ) -> tuple[VanishedName, ...]:
+    """The names and paths that a note's code has lost. No name counts if some code can't be searched."""
     if not (note.body.code_spans and note.is_in_force):
         return ()
     key = (
@@ -139,7 +140,7 @@ class _Losses:
 
     @cached_property
     def _as_committed(self) -> list[str]:
-        """Those that can be read from disk, which is quicker than asking git."""
+        """The changed files that are on disk as committed. Reading those is quicker than asking git."""
         touched = self._present.tree.repository.touched
         return [path for path in self._changed if path in self._log.blobs and path not in touched]
 
@@ -163,7 +164,10 @@ class _Losses:
         return None if is_before_clone else self._log.graph.head
 
     def _read_earlier_code(self, commit: int | None) -> list[tuple[str, str]]:
-        """The path and text of each file that changed after a commit: as it was then, and of late."""
+        """The paths and earlier texts of the files that changed after a commit.
+
+        A file's text is read as it was before its first such change, and before each of the latest changes.
+        """
         is_later, by_path = self._log.graph.outside(commit), self._log.by_path
         firsts = [
             touch

@@ -26,7 +26,7 @@ _MARKS_OF_OUR_OUTPUT = ("rebasely.json", ".rebasely-export.json")
 
 
 class PresentCode:
-    """Paths are from the top of the repository."""
+    """Searches the code as it is now for names. Paths are from the top of the repository."""
 
     def __init__(self, tree: WorkTree, log: Log, versions: Mapping[str, Version], text_of: TextOf) -> None:
         """`versions` has the committed version of each note whose text is committed."""
@@ -57,7 +57,7 @@ class PresentCode:
         return self._versions.get(note.path) or Version(path, self._log.blobs.get(path, ""))
 
     def _has_anywhere(self, name: str) -> bool:
-        """It is also true if the name may be in code that can't be searched."""
+        """Whether any code has a name. It is also true if some code can't be searched."""
         nested = self.tree.repository.nested
         if any(f"{path}/" not in nested for path in self._log.submodules):
             return True

@@ -35,7 +35,7 @@ class Compose(Struct, frozen=True):
     services: Sequence[Service] = ()
     paths: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
-    """With any, some services may be missing."""
+    """The faults in the files. If there are any, some services may be missing."""
 
 
 class _Project(Struct, frozen=True):
@@ -65,7 +65,10 @@ def read_compose(tree: Tree) -> Compose:
 
 
 def _projects(loader: Loader, paths: list[str]) -> list[_Project]:
-    """A variant such as compose.dev.yaml only adds to what the main file and its override say."""
+    """One project for each folder of compose files.
+
+    A variant such as compose.dev.yaml only adds to what the main file and its override say.
+    """
     loaded = [(group[0], loader.load(group)) for group in file_groups(paths)]
     projects: dict[str, _Project] = {}
     for path, definitions in loaded:
@@ -79,7 +82,11 @@ def _projects(loader: Loader, paths: list[str]) -> list[_Project]:
 
 
 def _home(project: _Project, projects: Mapping[str, _Project]) -> str:
-    """A project that mostly repeats one in a folder above it is another way to run that one."""
+    """The folder that a project is about.
+
+    A project that mostly repeats one in a folder above it is another way to run that one, and shares its
+    home.
+    """
     is_deployment = any(map(is_deployment_folder, ancestors(project.folder)))
     builds = any(("build",) in given.values for given in project.definitions.values())
     for outer in filter(None, map(projects.get, ancestors(project.folder))):

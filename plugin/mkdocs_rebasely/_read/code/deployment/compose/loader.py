@@ -22,7 +22,7 @@ REMOTE = re.compile(r"\w[\w+]*://|git@")
 
 
 def parse_compose(text: str, problems: Problems) -> Table:
-    """Raises `UnreadableError`."""
+    """The top-level mapping of a compose file. Raises `UnreadableError`."""
     document = parse_yaml(text, problems, tags=(RESET, OVERRIDE))
     for node in (document, document.values.get("services") if isinstance(document, Table) else None):
         if node and not isinstance(node, Table) and (isinstance(node, Items) or node.text):
@@ -57,7 +57,10 @@ def _listed(node: Node | None) -> Sequence[Node]:
 
 
 class Loader:
-    """The format asks nothing of compose files, so a fault in one is only info."""
+    """Loads compose files, and collects their faults.
+
+    The format of .rebasely asks nothing of these files, so a fault in one is only info.
+    """
 
     def __init__(self, tree: Tree) -> None:
         self.findings: dict[Finding, None] = {}

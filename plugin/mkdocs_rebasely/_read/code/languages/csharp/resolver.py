@@ -122,7 +122,7 @@ class CSharpResolver(NameResolver):
         return projects
 
     def _needs_no_reference(self, importer: str, match: Match, is_imported: bool) -> bool:
-        """A namespace that is named after a project comes from there, unless from its published package."""
+        """Whether the match's namespace is named after its project, and no package of that name is used."""
         home = self._home_of_namespace(match)
         packages = (self._builds.settings(project).items for project in self._projects.of(importer))
         return bool(home) and not any(home in items.get("PackageReference", ()) for items in packages)
@@ -183,7 +183,10 @@ class CSharpResolver(NameResolver):
         return [file for folder in ancestors(path) if (file := join(folder, name)) in self._manifests.files]
 
     def _razor_namespace(self, path: str) -> str:
-        """The one that a file gives, or else that of its imports or its project with the folders below it."""
+        """The namespace of a Razor file.
+
+        Unless the file declares one, it is that of its imports or its project, plus the folders in between.
+        """
         if own := self._names(path).namespace:
             return own
         starts = [(file, self._names(file).namespace) for file in self._razor_imports(path)]

@@ -97,7 +97,7 @@ class _Scanner(NameScanner):
         modifiers, parts = modifiers_of(node), {part.type: part for part in node.named_children}
         self.names.may_inherit |= "partial" in modifiers or "base_list" in parts
         if scope.holder in self._partial_types:
-            # The other parts see it.
+            # A private type is visible in the other parts of the partial type that holds it.
             modifiers.discard("private")
         if "file" in modifiers:
             modifiers.add("private")
@@ -130,7 +130,7 @@ class _Scanner(NameScanner):
         return Scope(scope.namespace, None)
 
     def _extension(self, node: Node, holder: str, is_internal: bool) -> None:
-        """An extension is in scope with its class's namespace, or after a `using static` of its class."""
+        """Declares an extension in its class's namespace, and in its class for a `using static`."""
         name, is_function = field_text(node, "name"), node.type == "method_declaration"
         details = is_function, is_internal or holder in self._internal_types, self._signature(node)
         for scope in (holder.rpartition(".")[0], holder):

@@ -23,7 +23,7 @@ class JvmScanner(NameScanner):
     def scan(self) -> Scan:
         names = self.read()
         if line := error_line(self._code.root):
-            # What follows an error may have no tokens, and an import is seldom there for nothing.
+            # The code after a syntax error may have no tokens, so any word in it may use an import.
             self._words.update(_WORD.findall(_NOT_CODE.sub("", self._code.source.decode())))
         imported_names = {imported.name for imported in self._imports}
         names.mentions = {

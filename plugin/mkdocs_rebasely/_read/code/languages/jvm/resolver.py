@@ -66,7 +66,7 @@ class JvmResolver(NameResolver):
         )
 
     def _find_named(self, path: str) -> set[str]:
-        """The words that a file names types by, among others."""
+        """Every word of the names that a file mentions, and the last word of each import."""
         mentioned = {part for mention in self._names(path).mentions for part in mention.parts}
         return mentioned | {imported.module.rpartition(".")[2] for imported in self._scan(path).imports}
 
@@ -75,11 +75,14 @@ class JvmResolver(NameResolver):
         return Resolved(match.files[0], is_certain, match.files)
 
     def _needs_no_reference(self, importer: str, match: Match, is_imported: bool) -> bool:
-        """Unrelated projects may share a package, or generate the same types, but seldom import by chance."""
+        """Whether an import leads to the match, and its file is Java or Kotlin source.
+
+        Unrelated projects may share a package, or generate the same types, but seldom import by chance.
+        """
         return is_imported and match.files[0].endswith((".java", ".kt"))
 
     def _declarations(self) -> Iterator[tuple[str, Declaration]]:
-        """With the types that the build generates, each at the file that it is made from."""
+        """The declarations in the code, and the types that the build generates, each with its source file."""
         yield from super()._declarations()
         for path in self._files:
             stem, suffix = posixpath.splitext(posixpath.basename(path))

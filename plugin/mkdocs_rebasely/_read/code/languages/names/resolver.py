@@ -170,7 +170,10 @@ class NameResolver(ImportResolver):
         return min(hidden, key=lambda found: found[0].reach, default=None)
 
     def _extension(self, importer: str, mention: Mention) -> Resolved | None:
-        """The extension that a member may be. Receivers have no types here, so a rival leaves it in doubt."""
+        """The extension that a member's name may refer to.
+
+        The receiver's type is not known, so the result is uncertain if some type has a member of that name.
+        """
         found = self._search(importer, mention.namespace, mention.parts, (Kind.EXTENSION,))
         if not found:
             return None
