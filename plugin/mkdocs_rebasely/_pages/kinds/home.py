@@ -61,8 +61,9 @@ def notebook_page(site: Site, base: Base, index: Note | None) -> Page:
     headings = _Headings(site.outline.front_page(base).title, index)
     blocks = [*page.blocks, *_map(site, base, headings)]
     linked = {note for _, note in site.knowledge.linked_notes(index)} if index else set()
-    for number, group in enumerate(base.notebook.groups if base.notebook else (), 1):
-        blocks += _group(site, base, group, f"rb-group-{number}", linked, headings)
+    if base.notebook:
+        for number, group in enumerate(base.notebook.groups, 1):
+            blocks += _group(site, base, group, f"rb-group-{number}", linked, headings)
     banners = [banner for banner in page.banners if banner.kind == "stale"]
     return replace(page, blocks=blocks, banners=banners, sidebar=None)
 

@@ -43,7 +43,8 @@ def _rule(entry: object, file: Path, node: Node | None) -> ForbidRule:
         key, value = given.get(name, (name, None))
         if value in (None, []):
             raise error(key, f"an entry of `forbid` needs `{name}`. {_EXAMPLE}")
-        for index, text in enumerate(value if isinstance(value, list) else [value]):
+        written = value if isinstance(value, list) else [value]
+        for index, text in enumerate(written):
             if not (isinstance(text, str) and text.strip()):
                 raise error(key, f"`{name}` must be a name, a pattern or a list of them. Put each in quotes.")
             item = item_of(values.get(key), index)
