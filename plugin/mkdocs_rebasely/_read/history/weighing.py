@@ -79,7 +79,7 @@ class Weigher:
         if not weight:
             return None
         names = _touched_names(self._mentions(note.body), weight)
-        is_cited = _changes_linked_lines(note, old, weight) or _changes_stated_version(note, weight)
+        is_cited = _changes_embedded_lines(note, old, weight) or _changes_stated_version(note, weight)
         if names or is_cited or (weight.reason == _STYLES and _is_all_about(note, is_style_or_asset)):
             return replace(weight, counts_up_to="significant", reason="", names=names)
         return weight
@@ -184,10 +184,10 @@ def _touched_names(mentions: Mentions, weight: Weight) -> tuple[str, ...]:
     return tuple(sorted({name for line in weight.difference.lines for name in touched(line)}))
 
 
-def _changes_linked_lines(note: Note, old: Version, weight: Weight) -> bool:
-    """Whether a change is within lines that a note links to or embeds, in a file of this name."""
+def _changes_embedded_lines(note: Note, old: Version, weight: Weight) -> bool:
+    """Whether a change is within lines that a note embeds, in a file of this name."""
     name = posixpath.basename(old.path)
-    links = (link for link in note.body.links if posixpath.basename(link.target) == name and link.lines)
+    links = (link for link in note.body.embeds if posixpath.basename(link.target) == name and link.lines)
     return any(leads_to(link, line) for link in links for line in weight.difference.lines)
 
 
