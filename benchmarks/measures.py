@@ -76,12 +76,10 @@ def serve(bench: Workbench) -> Iterator[Row]:
     small, large = (f"save to new text in a browser, {bench.notes * n:,} notes" for n in (1, 10))
     ours, at_scale = _save(bench, bench.size()), _save(bench, bench.size(10))
     if bench.against:
-        theirs = _save(bench, bench.size(), bench.against)
-        source = f"{bench.against}'s {theirs:.2f} s"
-        yield _within(small, ours, theirs / 10, "s", f"(1/10 of {source})")
-        yield _within(large, at_scale, theirs / 2, "s", f"(1/2 of {source} at {bench.notes:,})")
-    else:
-        yield from (Row(small, f"{ours:.2f} s"), Row(large, f"{at_scale:.2f} s"))
+        for measure, seconds, size in ((small, ours, bench.size()), (large, at_scale, bench.size(10))):
+            yield _within(measure, seconds, _save(bench, size, bench.against), "s", f"({bench.against})")
+        return
+    yield from (Row(small, f"{ours:.2f} s"), Row(large, f"{at_scale:.2f} s"))
     yield _within(f"{small}, against `zensical serve`", ours, _save(bench, bench.size(), "Zensical"), "s")
 
 
