@@ -59,7 +59,7 @@ def test_the_commands_pass_before_any_commit_and_a_second_run_changes_nothing(re
     ("readme", "description"),
     [
         (
-            "# <img src=a.png>\n\n[![CI](a.svg)](b)\n\n<!-- Hush. -->\n\nIt *keeps* links.\n",
+            "# <img src=a.png>\n\n[![CI](a.svg)](b) [![Chat](c.svg)](d)\n\n<!-- Hush. -->\n\nIt *keeps* links.\n",
             "It keeps links.",
         ),
         ("# Shop\n\n## Install\n\nRun it.\n", None),

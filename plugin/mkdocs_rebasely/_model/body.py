@@ -208,7 +208,7 @@ def _word_count(leaf: Leaf) -> float:
 def _has_words(node: Paragraph | Styled | Link) -> bool:
     """Whether it holds any text besides code, images and `[[links]]`."""
     return any(
-        isinstance(child, str) or (isinstance(child, Styled | Link) and _has_words(child))
+        child.strip() if isinstance(child, str) else isinstance(child, Styled | Link) and _has_words(child)
         for child in node.children
     )
 
