@@ -70,6 +70,8 @@ PACKAGE = '{\n"version": "1.0.0",\n"config": {"port": "8080"},\n"dependencies": 
         ("a.rs", "fn f() { for i in 0..n {} }", "0..n", "0..=n"),
         ("a.rs", "fn f() -> i32 { g() }", "g()", "g();"),
         ("a.rs", "fn f() { let (a,) = b; }", "(a,)", "(a)"),
+        ("a.kt", "fun f() {\n    val c = a\n    -b\n}", "a\n    -b", "a - b"),
+        ("a.kt", "fun f() {\n    val c = a[b]\n}", "a[b]", "a\n    [b]"),
         ("a.go", "//go:build go1.21\npackage a", "go1.21", "go1.22"),
         ("a.yml", "retry: yes", "retry", "# retry"),
         ("a.yml", "tls: on", "on", "off"),

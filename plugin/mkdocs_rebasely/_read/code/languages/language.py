@@ -162,6 +162,8 @@ class Layout(Struct, frozen=True):
     string_starts: Collection[str] = ()
     """The leaves that hold a string's prefix with its quote."""
     has_optional_semicolons: bool = False
+    statement_starts: Collection[str] = ()
+    """The signs that start a new statement after a line break, where the grammar reads on regardless."""
     directive: str = ""
     """A regular expression that finds the comments which a compiler or the system obeys."""
 

@@ -103,6 +103,7 @@ class _Reader:
         self.error_line = 0
         self._has_errors = False
         self._special = {*layout.ignored, *layout.string_starts, *_BEFORE_ANNOTATION, ",", ";", "\n"}
+        self._special.update(layout.statement_starts)
         self._source, self._grammar, self._layout, self._wanted = text.encode(), grammar, layout, wanted
 
     def read(self, root: Node) -> None:
@@ -147,6 +148,9 @@ class _Reader:
                 lines[child.start_point[0] + 1].append(text)
                 self.tree.append(text)
             elif child.is_missing or not self._is_layout(child_kind, kind, children, index):
+                is_on_new_line = index > 0 and children[index - 1].end_point[0] < child.start_point[0]
+                if is_on_new_line and child_kind in self._layout.statement_starts:
+                    self._add_text(";", line_of(child), lines)
                 following = children[index + 1] if index + 1 < len(children) else child
                 is_import_or_type = child_kind in _BEFORE_ANNOTATION and following.type in grammar.annotations
                 self._add_leaf(child, kind, self.imports_and_types if is_import_or_type else lines, is_group)

@@ -80,6 +80,7 @@ KOTLIN = Language(
         },
         groups={"parenthesized_expression"},
         has_optional_semicolons=True,
+        statement_starts={"+", "-", "[", "::"},
         directive="^@",  # Annotations that `parse_kotlin` has made a comment of.
     ),
     has_lookup=True,
