@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache as memoize
 from heapq import nlargest
 
@@ -36,7 +36,7 @@ class DepartureFinder:
         place_of: Callable[[str], str],
         cache: BuildCache,
     ) -> None:
-        self._files, self._log = tree.files, log
+        self._files, self._log, self._cache = tree.files, log, cache
         self._text_of, self._place_of = text_of, place_of
         self._finder = PartFinder(Git(tree.top), log, text_of, cache)
         # One commit may change and add thousands of files.
@@ -69,9 +69,14 @@ class DepartureFinder:
 
     def _suspects(self, notes: Sequence[Note]) -> Iterator[tuple[Note, Pattern, Touch]]:
         """Each change that moved or shrank a described file, and that is newer than its note."""
-        by_source = defaultdict(list)
-        for touch in sorted(self._finder.losses(set(self._accompanied(notes)))):
-            by_source[touch.before[0].path].append(touch)
+        patterns = {
+            pattern.glob: pattern for note in notes for pattern in note.describes if not pattern.symbol
+        }
+        # A save under `serve` seldom changes the patterns, and never the log.
+        key = (DepartureFinder, self._log, self._files.prefix, frozenset(patterns))
+        by_source = self._cache.get(key, lambda: self._losses_by_source(patterns.values()))
+        if not by_source:
+            return
         sources = FileSet(by_source, self._files.prefix)
         for note in notes:
             edits = self._edits(note)
@@ -85,16 +90,19 @@ class DepartureFinder:
                 if touches and (pattern := _whole_file_pattern(note, path)):
                     yield from ((note, pattern, touch) for touch in touches)
 
-    def _accompanied(self, notes: Sequence[Note]) -> Iterator[Touch]:
+    def _losses_by_source(self, patterns: Iterable[Pattern]) -> dict[str, list[Touch]]:
+        by_source = defaultdict(list)
+        for touch in sorted(self._finder.losses(set(self._possible_moves(patterns)))):
+            by_source[touch.before[0].path].append(touch)
+        return dict(by_source)
+
+    def _possible_moves(self, patterns: Iterable[Pattern]) -> Iterator[Touch]:
         """The renames of described files, and the edits and deletions that may have moved their code.
 
         That needs another file that changed in the same commit, or was added in one nearby.
         """
         files, by_commit = self._log.files.seen_from(self._files.prefix), self._log.by_commit
-        patterns = {
-            pattern.glob: pattern for note in notes for pattern in note.describes if not pattern.symbol
-        }
-        for path in {path for pattern in patterns.values() for path in files.matching(pattern)}:
+        for path in {path for pattern in patterns for path in files.matching(pattern)}:
             for touch in self._log.by_path.get(files.from_top(path), ()):
                 has_company = len(by_commit[touch.commit]) > 1 or self._finder.added_near(touch.commit)
                 if touch.status == "R" or (touch.status in ("M", "D") and has_company):
