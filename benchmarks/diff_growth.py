@@ -19,7 +19,8 @@ from running import PROGRAMS, Row, timed
 from workbench import Workbench
 
 from mkdocs_rebasely._read.code.files.unified_diff import unified_diff
-from mkdocs_rebasely._read.code.languages.comparison import compare, read_syntax
+from mkdocs_rebasely._read.code.languages.comparison import compare
+from mkdocs_rebasely._read.code.languages.tokens import read_syntax
 
 MAX_GROWTH = 12
 _EVERY_OTHER = "every other row changed"
