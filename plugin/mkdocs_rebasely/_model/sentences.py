@@ -1,16 +1,16 @@
 """Splits a note into its sentences and table rows, each with its place in the file."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from msgspec import Struct
 
 from .body import Body
 from .nodes import NOWHERE, Code, Heading, Link, Paragraph, Row, leaves
 from .plain_text import SENTENCE_END, without_inner_stops
-from .span import Span
+from .span import SourceLines, Span
 
 _LINE_BREAK = re.compile(r"\s*\n[\s>]*")
 BLOCK_MARKERS = re.compile(r"(?:[\s>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\])\s)*")
@@ -61,24 +61,15 @@ def sentences_of(body: Body) -> Iterator[Sentence]:
                 )
 
 
-class BodySource:
+class BodySource(SourceLines):
     """Turns spans into offsets within a body's source, and back."""
 
     def __init__(self, body: Body) -> None:
-        self._first_line = body.first_line
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in body.source.split("\n"))]
+        super().__init__(body.source, body.first_line)
 
     def offsets(self, span: Span) -> tuple[int, int]:
         """Where a span starts and ends in the body's source. Both are -1 for a span in the frontmatter."""
-        if span.line < self._first_line:
-            return -1, -1
-        first, last = (self._line_starts[line - self._first_line] for line in (span.line, span.end_line))
-        return first + span.column, last + span.end_column
-
-    def between(self, start: int, end: int) -> Span:
-        first, last = (bisect_right(self._line_starts, offset) - 1 for offset in (start, end))
-        column, end_column = start - self._line_starts[first], end - self._line_starts[last]
-        return Span(self._first_line + first, column, self._first_line + last, end_column)
+        return (-1, -1) if span.line < self._first_line else super().offsets(span)
 
     def masked(self, text: str, spans: Sequence[Span], filler: str) -> str:
         """The text with a filler for each character within the spans."""

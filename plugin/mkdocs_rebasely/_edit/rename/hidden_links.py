@@ -8,6 +8,7 @@ from ..._model.body import Body
 from ..._model.format import GITHUB
 from ..._model.nodes import Link
 from ..._read.markdown.comments import find_comments
+from ..._read.markdown.links import URL_START
 from ..._read.markdown.positions import Positions
 from ..._read.markdown.syntax import WIKI_LINK, split_wiki_link
 
@@ -19,7 +20,6 @@ _DEFINITION = re.compile(
     re.MULTILINE,
 )
 _ATTRIBUTE = re.compile(r"""<(?:a|img)\s(?:[^<>]*?\s)?(?:href|src)\s*=\s*["']([^"'<>]+)["']""", re.IGNORECASE)
-_WEB_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
 def hidden_links(body: Body, *, is_site_page: bool = False) -> Iterator[Link]:
@@ -52,4 +52,4 @@ def _links_within(text: str, positions: Positions, pieces: Iterable[tuple[int, i
 
 
 def _target(address: str) -> str:
-    return "" if _WEB_ADDRESS.match(address) else unquote(re.split("[#?]", address)[0]).replace("\\", "/")
+    return "" if URL_START.match(address) else unquote(re.split("[#?]", address)[0]).replace("\\", "/")

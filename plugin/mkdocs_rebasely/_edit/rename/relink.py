@@ -16,6 +16,7 @@ from ..._model.knowledge import Knowledge, Source
 from ..._model.nodes import Link
 from ..._model.notes import Note, SitePage
 from ..._model.resolver import FileTarget
+from ..._repo.text import MARKDOWN_SUFFIXES
 from .named import Named
 from .new_name import NewName
 
@@ -97,7 +98,7 @@ class Relinker(Struct, frozen=True):
     def _names(self, link: Link, file: Path, source: Source, base: Base | None) -> Iterator[str]:
         """Other ways of naming a file, those in the link's own style first."""
         home = self.old.base
-        is_bare = file.suffix.lower() in (".md", ".markdown") and Path(link.target).suffix != file.suffix
+        is_bare = file.suffix.lower() in MARKDOWN_SUFFIXES and Path(link.target).suffix != file.suffix
         file = file.with_suffix("") if is_bare else file
         in_notebook = relative_path(file, home.root / (home.notebook.folder if home.notebook else ""))
         rooted = [

@@ -1,35 +1,23 @@
 """Finds where tokens stand in the source. markdown-it itself keeps only the lines of blocks."""
 
 import re
-from bisect import bisect_left, bisect_right
-from itertools import accumulate
+from bisect import bisect_left
 
 from markdown_it.token import Token
 
-from ..._model.span import Span
+from ..._model.span import SourceLines, Span
 
 _QUOTE_MARKERS = re.compile(r"[\s>]*")
 
 
-class Positions:
+class Positions(SourceLines):
     def __init__(self, source: str, first_line: int) -> None:
-        self._lines, self._first_line = source.split("\n"), first_line
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
+        super().__init__(source, first_line)
         self._content_lines: list[tuple[int, int, int]] = []
         """For each line of the current inline content: its start there, its line, and its column."""
         self._escapes: list[int] = []
         """Where a table's row has lost the backslash of a `\\|`."""
         self._row, self._row_cursor = "", 0
-
-    def between(self, start: int, end: int) -> Span:
-        """The span between two offsets in the source."""
-        first, last = (bisect_right(self._line_starts, offset) - 1 for offset in (start, end))
-        column, end_column = start - self._line_starts[first], end - self._line_starts[last]
-        return Span(self._first_line + first, column, self._first_line + last, end_column)
-
-    def offsets(self, span: Span) -> tuple[int, int]:
-        first, last = (self._line_starts[line - self._first_line] for line in (span.line, span.end_line))
-        return first + span.column, last + span.end_column
 
     def before(self, span: Span) -> str:
         """What stands before a span on its line."""

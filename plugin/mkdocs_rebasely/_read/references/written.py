@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from ..markdown.links import URL_START
+
 _DESTINATION = r"(?:<(?P<angled>[^<>\n]{1,1000})>|(?P<bare>(?:\\.|[^\s()]|\([^\s()]{0,200}\)){1,1000}+))"
 _LINKS = (
     re.compile(rf"\]\([ \t]*\n?[ \t]*{_DESTINATION}(?=\s*[)\"'(])"),
@@ -15,7 +17,6 @@ _DEFINITION_START = re.compile(r"[ \t>]*\[[^\]^][^\]]*")
 _WEB_ADDRESS = re.compile(
     r"""https?://(?:[^\s<>"'`()\[\]|]|\([^\s()]{0,200}\)|\[[^\s\[\]]{1,200}\]){1,2000}+"""
 )
-_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _CODE = re.compile(r"`([^`\n]{2,500})`")
 # A path may be followed by its lines, a heading or a symbol, and a folder by a pattern for its files.
 _PATH_IN_CODE = re.compile(r"@?(?P<path>[^\s:#*=<>|,;'\"][^:#*=<>|,;'\"]*?)(?:[:#][\w:#.,()-]+|(?<=/)\*\S*)?")
@@ -83,7 +84,7 @@ def _links(text: str) -> Iterator[_Piece]:
             start, end = link.span(link.lastgroup or 0)
             typed = re.split(r"[#?]", text[start:end])[0]
             path = unquote(re.sub(r"\\(\W)", r"\1", typed))
-            is_local = path and not _SCHEME.match(typed)
+            is_local = path and not URL_START.match(typed)
             yield start, end, Reference(start, start + len(typed), "link", path) if is_local else None
 
 

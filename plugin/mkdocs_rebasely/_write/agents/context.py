@@ -11,7 +11,7 @@ from ..._model.notes import Note
 from ..._model.patterns import Pattern, covers
 from ..._model.resolver import FileTarget
 from ..._model.truncate import first_few
-from ..records import Record, note_record
+from ..records import Record, note_id, note_record
 
 _MAX_NAMED = 3
 _Reasons = dict[Note, list[str]]
@@ -40,20 +40,20 @@ def context_record(knowledge: Knowledge, path: str) -> Record:
 
 def _decisions_in_force(knowledge: Knowledge, reasons: _Reasons) -> _Reasons:
     """The decisions among the notes or linked from them, with its latest successor for a superseded one."""
-
-    def name(note: Note) -> str:
-        return knowledge.base_of[note].qualified(note.id)
-
     found = [(note, reason) for note, why in reasons.items() if note.type == "decision" for reason in why]
     for note in reasons:
         if note.type != "decision":
             linked = (target for _, target in knowledge.linked_notes(note) if target.type == "decision")
-            found += [(target, f"is linked from {name(note)}") for target in dict.fromkeys(linked)]
+            found += [
+                (target, f"is linked from {note_id(note, knowledge)}") for target in dict.fromkeys(linked)
+            ]
     decisions: _Reasons = defaultdict(list)
     for decision, reason in found:
         latest = knowledge.chain_ends.get(decision, decision)
         if latest.is_in_force:
-            why = reason if latest is decision else f"supersedes {name(decision)}, which {reason}"
+            why = (
+                reason if latest is decision else f"supersedes {note_id(decision, knowledge)}, which {reason}"
+            )
             decisions[latest].append(why)
     return decisions
 
