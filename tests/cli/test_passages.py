@@ -157,10 +157,11 @@ def test_a_sentence_and_a_line_of_code_stay_text(repo):
     assert [text.parent.name for text in page.find_all(string=lambda text: "@someone" in text)] == ["code"]
 
 
-def test_a_deleted_private_note_is_not_quoted(repo):
-    repo.write({"src/plan.md": "---\nprivate: true\n---\nMAX_TRIES hides a layoff.\n"})
+@pytest.mark.parametrize("path", ["src/plan.md", "src/plan.mkd", "src/plan.mdc"])
+def test_a_deleted_private_note_is_not_quoted(repo, path):
+    repo.write({path: "---\nprivate: true\n---\nMAX_TRIES hides a layoff.\n"})
     repo.note("retries", "Mind `MAX_TRIES`.", type="concept", describes=["src/**"]).commit()
-    repo.write({"src/plan.md": None}).commit()
+    repo.write({path: None}).commit()
     answer = Agent(repo.root).call("kb.read", id="retries")
     assert answer["state"] == "stale" and "layoff" not in json.dumps(answer)
 

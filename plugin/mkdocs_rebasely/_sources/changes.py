@@ -10,7 +10,7 @@ from .._model.files import FileSet, relative_path
 from .._model.options import Options
 from .._pages.site import Site
 from .._read.code.languages import is_code
-from .._read.site.checked_pages import CHECKED_SUFFIXES
+from .._read.site.config import CHECKED_SUFFIXES
 from .._repo.git import Git, repository_top
 from .._repo.text import YAML_SUFFIXES, is_editor_litter
 from .._repo.tree import WorkTree

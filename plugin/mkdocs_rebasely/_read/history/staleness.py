@@ -11,6 +11,7 @@ from ..._model.history import Change, FileChange, Freshness
 from ..._model.notes import Note
 from ..._model.options import STALE_ON
 from ..._model.patterns import Pattern, symbols_named
+from ..site.config import CHECKED_SUFFIXES
 from .described import DescribedCode
 from .graph import as_bits
 from .log import Log
@@ -20,7 +21,6 @@ from .weighing import Weigher, Weight
 
 MAX_COMPARED_FILES = 200
 """How many files are compared for one note. A change to any further file counts without being read."""
-_MARKDOWN = (".md", ".markdown", ".mdx")
 
 Weighed = list[tuple[Revision, Weight]]
 
@@ -88,7 +88,7 @@ class Refiner(Struct, frozen=True):
                 size=weight.difference.changed,
                 names=weight.names,
                 # What a Markdown file said before may have been private.
-                lines=() if revision.old.path.lower().endswith(_MARKDOWN) else weight.difference.lines,
+                lines=() if revision.old.path.lower().endswith(CHECKED_SUFFIXES) else weight.difference.lines,
                 problem=weight.problem,
                 diff=self.weigher.diff(revision, symbols, self.files.from_root) if self.keeps_diffs else "",
                 former_path=self.files.from_root(revision.old.path),

@@ -9,7 +9,7 @@ from ..._model.options import HiddenPages
 from ..._repo.problems import UnreadableError
 from ..._repo.text import read_text
 from ..._repo.tree import WorkTree
-from ..site.config import PAGE_SUFFIXES
+from ..site.config import CHECKED_SUFFIXES
 from .marks import read_privacy
 
 
@@ -25,7 +25,7 @@ def why_not_to_embed(tree: WorkTree, path: str, hidden: HiddenPages | None) -> R
     if not repository.tracked.issuperset(names):
         hint = "If it may be published, add it with `git add`."
         return Refusal("held-back", f"{start}: git neither tracks it nor has staged it", hint)
-    if names[-1].lower().endswith((*PAGE_SUFFIXES, ".mdx")):
+    if names[-1].lower().endswith(CHECKED_SUFFIXES):
         with suppress(UnreadableError):
             text = read_text(tree, path)
             if "%%" in text or "<!--" in text or read_privacy(text).privacy in ("private", "unknown"):
@@ -44,7 +44,7 @@ def quotable_files(tree: WorkTree, history: History, hidden: HiddenPages | None)
     refused = {
         path
         for path, former in names
-        if any(name.lower().endswith((*PAGE_SUFFIXES, ".mdx")) for name in (path, former))
+        if any(name.lower().endswith(CHECKED_SUFFIXES) for name in (path, former))
         or why_not_to_embed(tree, path, hidden)
         or is_excluded(tree, former, hidden)
     }

@@ -25,11 +25,10 @@ from ..markdown.frontmatter import find_header, parse_document
 from ..privacy.files import is_excluded
 from ..privacy.marks import read_privacy
 from ..references import ReferenceFinder
-from .config import PAGE_SUFFIXES
+from .config import CHECKED_SUFFIXES
 from .option_lines import find_option, item_of
 from .pages import says_what_it_describes, with_tabs_as_admonitions
 
-CHECKED_SUFFIXES = (*PAGE_SUFFIXES, ".mdx", ".mdc")
 _SYNTAX = Syntax(has_html=True, has_admonitions=True)
 # The site does not depend on these pages, so by default none of them fails its build.
 CHECKED_PAGES = FormatRules(

@@ -19,6 +19,7 @@ from ..formats.rebasely import FOLDER_NAMES
 from ..yaml.nodes import explain_yaml_error
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+CHECKED_SUFFIXES = (*PAGE_SUFFIXES, ".mdx", ".mdc")
 _NEVER_BUILT = GitIgnoreSpec.from_lines([".*", "/templates/"])
 
 
